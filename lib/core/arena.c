@@ -1,0 +1,81 @@
+#include "core/arena.h"
+
+#include "core/saturate.h"
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define PV_HAS_ASAN
+#endif
+#endif
+
+/* Under ASan a poisoned gap follows each allocation, or an overrun would land unseen in its neighbour. */
+#if defined(PV_HAS_ASAN) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
+enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
+
+struct pv_arena_block {
+    struct pv_arena_block *older;
+    size_t size;
+    uint64_t payload[];
+};
+
+static uint8_t *add_block(pv_arena *arena, uint64_t payload_size) {
+    uint64_t size = pv_add_sat(sizeof(struct pv_arena_block), payload_size);
+    struct pv_arena_block *block = pv_resize(arena->ctx, NULL, 0, size);
+    if (!block) return NULL;
+    block->older = arena->blocks;
+    block->size = (size_t)size;
+    arena->blocks = block;
+    ASAN_POISON_MEMORY_REGION(block->payload, (size_t)payload_size);
+    return (uint8_t *)block->payload;
+}
+
+static uint8_t *take(pv_arena *arena, uint64_t bytes) {
+    if (bytes > arena->left) {
+        size_t block_size = (size_t)pv_min(pv_max(FIRST_BLOCK, 2 * (uint64_t)arena->block_size), LARGEST_BLOCK);
+        /* A large item gets a block of its own, so that the current block's rest is not wasted. */
+        if (bytes > block_size / 4) return add_block(arena, bytes);
+        uint8_t *fresh = add_block(arena, block_size);
+        if (!fresh) return NULL;
+        arena->next = fresh;
+        arena->left = arena->block_size = block_size;
+    }
+    uint8_t *start = arena->next;
+    arena->next += bytes;
+    arena->left -= (size_t)bytes;
+    return start;
+}
+
+void *pv_arena_alloc(pv_arena *arena, uint64_t count, size_t size) {
+    uint64_t bytes = pv_mul_sat(count, size);
+    uint8_t *start = take(arena, pv_max(8, pv_add_sat(bytes, pv_pad8(bytes) + GAP)));
+    if (start) ASAN_UNPOISON_MEMORY_REGION(start, (size_t)bytes);
+    return start;
+}
+
+void *pv_arena_zeroed(pv_arena *arena, uint64_t count, size_t size) {
+    void *items = pv_arena_alloc(arena, count, size);
+    return items ? memset(items, 0, (size_t)count * size) : NULL;
+}
+
+void *pv_arena_copy(pv_arena *arena, const void *items, uint64_t count, size_t size) {
+    void *copy = pv_arena_alloc(arena, count, size);
+    return copy && count ? memcpy(copy, items, (size_t)count * size) : copy;
+}
+
+void pv_arena_free(pv_arena *arena) {
+    while (arena->blocks) {
+        struct pv_arena_block *block = arena->blocks;
+        arena->blocks = block->older;
+        ASAN_UNPOISON_MEMORY_REGION(block, block->size);
+        pv_release(arena->ctx, block, block->size);
+    }
+    *arena = pv_arena_new(arena->ctx);
+}

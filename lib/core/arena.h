@@ -1,0 +1,23 @@
+/* Memory that is freed all at once. */
+#ifndef PV_CORE_ARENA_H
+#define PV_CORE_ARENA_H
+
+#include "core/context.h"
+
+typedef struct pv_arena {
+    pv_context *ctx;
+    struct pv_arena_block *blocks;
+    uint8_t *next;
+    size_t left;
+    size_t block_size;
+} pv_arena;
+
+static inline pv_arena pv_arena_new(pv_context *ctx) { return (pv_arena){.ctx = ctx}; }
+void pv_arena_free(pv_arena *arena);
+
+/* Room for `count` items, aligned to 8. NULL only after a reported failure, even for no items. */
+PV_MUST_USE void *pv_arena_alloc(pv_arena *arena, uint64_t count, size_t size);
+PV_MUST_USE void *pv_arena_zeroed(pv_arena *arena, uint64_t count, size_t size);
+PV_MUST_USE void *pv_arena_copy(pv_arena *arena, const void *items, uint64_t count, size_t size);
+
+#endif

@@ -1,0 +1,15 @@
+/* zlib streams. This is the library's only caller of zlib. */
+#ifndef PV_CORE_COMPRESS_H
+#define PV_CORE_COMPRESS_H
+
+#include "core/cur.h"
+#include "core/out.h"
+
+/* Reads a stream of `packed_size` bytes that must inflate to exactly `plain_size`. `plain` lasts as long as the
+ * read does. `region` names the content ("the names"). */
+PV_MUST_USE bool pv_inflate(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char *region, pv_cur *plain);
+
+/* Appends the form that both families use: the plain size and the packed size as ULEB128, then the stream. */
+void pv_put_compressed(pv_out *out, pv_string plain);
+
+#endif

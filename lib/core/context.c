@@ -1,0 +1,94 @@
+#include "core/context.h"
+
+#include "core/diag.h"
+#include "core/os.h"
+#include "core/saturate.h"
+
+#include <stdlib.h>
+
+static void *resize_with_libc(void *user, void *block, size_t old_size, size_t new_size) {
+    (void)user;
+    (void)old_size;
+    if (new_size > 0) return realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+static uint64_t or_default(uint64_t value, uint64_t fallback) { return value ? value : fallback; }
+
+static pv_limits with_defaults(pv_limits given) {
+    return (pv_limits){
+        .input_size = or_default(given.input_size, 16 * PV_GIB),
+        .inflated_size = or_default(given.inflated_size, 8 * PV_GIB),
+        .inflate_ratio = or_default(given.inflate_ratio, 64),
+        .expansion = or_default(given.expansion, 200),
+        .depth = pv_min(or_default(given.depth, 1024), PV_DEPTH_CEILING),
+        .memory = or_default(given.memory, 32 * PV_GIB),
+    };
+}
+
+pv_context *pv_context_new(const pv_context_options *options) {
+    pv_context_options known = {0};
+    if (!pv_copy_options(&known, sizeof known, options)) return NULL;
+    pv_resize_fn resize = known.resize ? known.resize : resize_with_libc;
+    pv_context *ctx = resize(known.user, NULL, 0, sizeof *ctx);
+    if (!ctx) return NULL;
+    *ctx = (pv_context){
+        .on_finding = known.on_finding,
+        .resize = resize,
+        .user = known.user,
+        .limits = with_defaults(known.limits),
+        .hash_seed = known.hash_seed ? known.hash_seed : pv_os_random(),
+        .memory_ceiling = UINT64_MAX,
+    };
+    return ctx;
+}
+
+void pv_context_free(pv_context *context) {
+    if (context) context->resize(context->user, context, sizeof *context, 0);
+}
+
+const pv_limits *pv_context_limits(const pv_context *context) { return &context->limits; }
+
+uint64_t pv_expansion_allowance(const pv_context *ctx, uint64_t input_size) {
+    return pv_add_sat(32 * PV_MIB, pv_mul_sat(input_size, ctx->limits.expansion));
+}
+
+void *pv_resize(pv_context *ctx, void *block, size_t old_size, uint64_t new_size) {
+    uint64_t used = pv_add_sat(ctx->memory_used - old_size, new_size);
+    if (used > ctx->memory_ceiling) {
+        pv_report(ctx, PV_R_LIMIT, PV_NO_NAME,
+                  "reading needs more memory than %" PRIu64 " times the input's size (limit max-expansion)",
+                  ctx->limits.expansion);
+        return NULL;
+    }
+    if (used > ctx->limits.memory) {
+        pv_report(ctx, PV_R_LIMIT, PV_NO_NAME, "more than %" PRIu64 " bytes of memory are needed (limit max-memory)",
+                  ctx->limits.memory);
+        return NULL;
+    }
+    void *resized = new_size <= PTRDIFF_MAX ? ctx->resize(ctx->user, block, old_size, (size_t)new_size) : NULL;
+    if (!resized) {
+        pv_report(ctx, PV_R_OUT_OF_MEMORY, PV_NO_NAME, "cannot allocate %" PRIu64 " bytes", new_size);
+        return NULL;
+    }
+    ctx->memory_used = used;
+    return resized;
+}
+
+void pv_release(pv_context *ctx, void *block, size_t size) {
+    if (!block) return;
+    ctx->resize(ctx->user, block, size, 0);
+    ctx->memory_used -= size;
+}
+
+bool pv_copy_options(void *known, size_t known_size, const void *given) {
+    if (!given) return true;
+    size_t given_size;
+    memcpy(&given_size, given, sizeof given_size);
+    if (given_size < sizeof given_size) return false;
+    for (size_t i = known_size; i < given_size; i++)
+        if (((const uint8_t *)given)[i]) return false;
+    memcpy(known, given, (size_t)pv_min(given_size, known_size));
+    return true;
+}

@@ -1,0 +1,35 @@
+/* The context: allocator, limits, and the outcome of the call in progress. */
+#ifndef PV_CORE_CONTEXT_H
+#define PV_CORE_CONTEXT_H
+
+#include "core/base.h"
+
+/* Code may recurse to the depth limit, so no setting raises it past this. */
+enum { PV_DEPTH_CEILING = 4096 };
+
+struct pv_context {
+    pv_finding_fn on_finding;
+    pv_resize_fn resize;
+    void *user;
+    pv_limits limits;
+    uint64_t hash_seed;
+    uint64_t memory_used;
+
+    /* Of the public call in progress. */
+    pv_status status;
+    const char *source;
+    uint64_t memory_ceiling; /* what the expansion limit allows while one input is read */
+    uint64_t finding_counts[PV_RULE_END];
+};
+
+/* The only way to memory. Reports a failure and returns NULL, leaving `block` as it was. */
+PV_MUST_USE void *pv_resize(pv_context *ctx, void *block, size_t old_size, uint64_t new_size);
+void pv_release(pv_context *ctx, void *block, size_t size);
+
+/* The bytes of memory, work or output that the expansion limit grants to `input_size` bytes of input. */
+uint64_t pv_expansion_allowance(const pv_context *ctx, uint64_t input_size);
+
+/* Copies a caller's sized options over `known`, which must be zeroed. False if they set a member unknown here. */
+PV_MUST_USE bool pv_copy_options(void *known, size_t known_size, const void *given);
+
+#endif

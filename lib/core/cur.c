@@ -1,0 +1,137 @@
+#include "core/cur.h"
+
+#include "core/saturate.h"
+
+#include <stdio.h>
+
+void pv_report_short(const pv_cur *c, uint64_t count, size_t size, const char *field) {
+    char needed[64];
+    uint64_t bytes = pv_mul_sat(count, size);
+    if (bytes == UINT64_MAX) snprintf(needed, sizeof needed, "%" PRIu64 " x %zu bytes", count, size);
+    else snprintf(needed, sizeof needed, "%" PRIu64 " byte%s", bytes, pv_plural(bytes));
+
+    if (c->region)
+        pv_flag(c->ps, PV_R_OVERRUN, pv_here(c), "%s needs %s, but %s has only %zu left; a size or count is damaged",
+                field, needed, c->region, c->left);
+    else
+        pv_flag(c->ps, PV_R_TRUNCATED, pv_offset_place(c->offset + c->left),
+                "cut off in %s: it needs %s from byte %" PRIu64 ", and the file has %" PRIu64
+                "; was the write or the copy interrupted?",
+                field, needed, c->offset, c->offset + c->left);
+}
+
+void pv_trace_span(const pv_cur *span, pv_field_kind kind, const char *field, uint64_t value) {
+    if (span->left == 0) return;
+    pv_trace(span->ps,
+             (pv_field){.kind = kind, .place = pv_here(span), .bytes = pv_unread(span), .name = field, .value = value});
+}
+
+/* For a size that is known to be in bounds. */
+static pv_cur advance(pv_cur *c, size_t size) {
+    pv_cur span = *c;
+    span.left = size;
+    c->p += size;
+    c->left -= size;
+    c->offset += size;
+    return span;
+}
+
+bool pv_uint_array(pv_cur *c, uint64_t count, size_t width, const char *field, pv_arena *arena, uint64_t **values) {
+    pv_cur span;
+    if (!pv_take(c, count, width, field, &span)) return false;
+    uint64_t *array = pv_arena_alloc(arena, count, sizeof *array);
+    if (!array) return false;
+    *values = array;
+    if (width == 8 && !pv_tracing(c->ps)) {
+        for (size_t i = 0; i < count; i++) array[i] = pv_load(span.p + (8 * i), 8, c->ps->big_endian);
+        return true;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!pv_uint(&span, width, field, &array[i])) return false;
+    return true;
+}
+
+bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
+    uint64_t result = 0;
+    size_t size = 0;
+    uint8_t byte = 0x80;
+    while (byte & 0x80) {
+        if (!pv_need(c, size + 1, 1, field)) return false;
+        byte = c->p[size];
+        if (size == 9 && byte > 1)
+            return pv_fail(c->ps, PV_R_BAD_NUMBER, pv_here(c), "%s does not fit in 64 bits; the file is damaged",
+                           field);
+        result |= (uint64_t)(byte & 0x7f) << (7 * size++);
+    }
+    pv_cur span = advance(c, size);
+    if (pv_tracing(c->ps)) pv_trace_span(&span, PV_FIELD_NUMBER, field, result);
+    *value = result;
+    return true;
+}
+
+static bool read_string(pv_cur *c, uint64_t size, pv_field_kind kind, const char *field, pv_string *string) {
+    pv_cur span;
+    if (!pv_take(c, size, 1, field, &span)) return false;
+    if (pv_tracing(c->ps)) pv_trace_span(&span, kind, field, 0);
+    *string = pv_unread(&span);
+    return true;
+}
+
+bool pv_bytes(pv_cur *c, uint64_t size, const char *field, pv_string *bytes) {
+    return read_string(c, size, PV_FIELD_BYTES, field, bytes);
+}
+
+bool pv_text(pv_cur *c, uint64_t size, const char *field, pv_string *text) {
+    return read_string(c, size, PV_FIELD_TEXT, field, text);
+}
+
+static size_t distance_to(const pv_cur *c, char byte) {
+    const uint8_t *found = c->left ? memchr(c->p, byte, c->left) : NULL;
+    return found ? (size_t)(found - c->p) : c->left;
+}
+
+bool pv_c_string(pv_cur *c, const char *field, pv_string *text) {
+    if (!pv_text(c, (uint64_t)distance_to(c, '\0') + 1, field, text)) return false;
+    text->size--;
+    return true;
+}
+
+pv_string pv_until(pv_cur *c, char separator, bool *separated) {
+    pv_cur span = advance(c, distance_to(c, separator));
+    *separated = c->left > 0;
+    if (*separated) advance(c, 1);
+    return pv_unread(&span);
+}
+
+bool pv_skip(pv_cur *c, uint64_t size, const char *field) {
+    pv_string ignored;
+    return pv_bytes(c, size, field, &ignored);
+}
+
+size_t pv_skip_zeros(pv_cur *c, const char *field) {
+    size_t count = 0;
+    while (count < c->left && c->p[count] == 0) count++;
+    pv_cur span = advance(c, count);
+    if (pv_tracing(c->ps)) pv_trace_span(&span, PV_FIELD_BYTES, field, 0);
+    return count;
+}
+
+bool pv_ahead(const pv_cur *c, uint64_t distance, pv_cur *moved) {
+    if (distance > c->left) return false;
+    *moved = *c;
+    advance(moved, (size_t)distance);
+    return true;
+}
+
+bool pv_peek(const pv_cur *c, uint64_t distance, size_t width, uint64_t *value) {
+    if (distance > c->left || width > c->left - distance) return false;
+    *value = pv_load(c->p + distance, width, c->ps->big_endian);
+    return true;
+}
+
+bool pv_expect_end(const pv_cur *c) {
+    if (c->left == 0) return true;
+    return pv_fail(c->ps, PV_R_TRAILING_DATA, pv_here(c), "%zu unexplained byte%s at the end of %s; %s", c->left,
+                   pv_plural(c->left), c->region ? c->region : "the file",
+                   c->region ? "a size or count is damaged" : "was other output appended?");
+}

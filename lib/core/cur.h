@@ -1,0 +1,119 @@
+/* The bounds-checked cursor, through which every byte of input is read. Each read names its field, and that name
+ * feeds both the error and the trace. A read that fails has reported why, and returns false. */
+#ifndef PV_CORE_CUR_H
+#define PV_CORE_CUR_H
+
+#include "core/parse.h"
+
+typedef struct pv_cur {
+    const uint8_t *p; /* only core/ touches these two */
+    size_t left;
+    uint64_t offset;    /* of p, in the file or in the inflated bytes */
+    uint64_t stream_at; /* the file offset of the zlib stream, or 0 outside one */
+    const char *region; /* what ends where the cursor does ("the names section"); NULL for the file */
+    pv_parse *ps;
+} pv_cur;
+
+static inline pv_cur pv_cur_open(pv_parse *ps, const void *data, size_t size) {
+    return (pv_cur){.p = data, .left = size, .ps = ps};
+}
+
+static inline size_t pv_left(const pv_cur *c) { return c->left; }
+static inline bool pv_at_end(const pv_cur *c) { return c->left == 0; }
+
+static inline pv_place pv_here(const pv_cur *c) {
+    return c->stream_at ? (pv_place){PV_IN_COMPRESSED, c->stream_at, c->offset} : pv_offset_place(c->offset);
+}
+
+/* The unread bytes, for comparing or hashing as a whole. Parsers do not index them. */
+static inline pv_string pv_unread(const pv_cur *c) { return (pv_string){(const char *)c->p, c->left}; }
+
+/* `width` is 1 to 8. */
+static inline uint64_t pv_load(const uint8_t *p, size_t width, bool big_endian) {
+    uint64_t value = 0;
+    memcpy(&value, p, width);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    value = __builtin_bswap64(value);
+#endif
+    return big_endian ? __builtin_bswap64(value) >> (64 - (8 * width)) : value;
+}
+
+PV_COLD void pv_report_short(const pv_cur *c, uint64_t count, size_t size, const char *field);
+PV_COLD void pv_trace_span(const pv_cur *span, pv_field_kind kind, const char *field, uint64_t value);
+
+/* Whether `count` items of `size` bytes remain. Reports nothing. */
+static inline bool pv_has(const pv_cur *c, uint64_t count, size_t size) {
+    uint64_t bytes;
+    return !__builtin_mul_overflow(count, size, &bytes) && bytes <= c->left;
+}
+
+/* Checks a count before memory is taken for it: each item needs at least `size` bytes. */
+PV_MUST_USE static inline bool pv_need(const pv_cur *c, uint64_t count, size_t size, const char *field) {
+    if (pv_has(c, count, size)) return true;
+    pv_report_short(c, count, size, field);
+    return false;
+}
+
+/* Moves `count` items of `size` bytes from `c` to `child`, which cannot read past them. Traces nothing. */
+PV_MUST_USE static inline bool pv_take(pv_cur *c, uint64_t count, size_t size, const char *region, pv_cur *child) {
+    if (!pv_need(c, count, size, region)) return false;
+    size_t bytes = (size_t)count * size;
+    *child = *c;
+    child->left = bytes;
+    child->region = region;
+    c->p += bytes;
+    c->left -= bytes;
+    c->offset += bytes;
+    return true;
+}
+
+/* An unsigned integer of `width` bytes, in the input's byte order. */
+PV_MUST_USE static inline bool pv_uint(pv_cur *c, size_t width, const char *field, uint64_t *value) {
+    pv_cur span;
+    if (!pv_take(c, 1, width, field, &span)) return false;
+    *value = pv_load(span.p, width, c->ps->big_endian);
+    if (pv_tracing(c->ps)) pv_trace_span(&span, PV_FIELD_NUMBER, field, *value);
+    return true;
+}
+
+PV_MUST_USE static inline bool pv_u64(pv_cur *c, const char *field, uint64_t *value) {
+    return pv_uint(c, 8, field, value);
+}
+
+PV_MUST_USE static inline bool pv_u32(pv_cur *c, const char *field, uint32_t *value) {
+    uint64_t wide;
+    if (!pv_uint(c, 4, field, &wide)) return false;
+    *value = (uint32_t)wide;
+    return true;
+}
+
+/* `count` integers of `width` bytes, as a new array in `arena`. */
+PV_MUST_USE bool pv_uint_array(pv_cur *c, uint64_t count, size_t width, const char *field, pv_arena *arena,
+                               uint64_t **values);
+
+PV_MUST_USE bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value);
+
+PV_MUST_USE static inline bool pv_uleb(pv_cur *c, const char *field, uint64_t *value) {
+    return c->left > 0 && c->p[0] < 0x80 ? pv_uint(c, 1, field, value) : pv_long_uleb(c, field, value);
+}
+
+/* The strings that these return point into the input. */
+PV_MUST_USE bool pv_bytes(pv_cur *c, uint64_t size, const char *field, pv_string *bytes);
+PV_MUST_USE bool pv_text(pv_cur *c, uint64_t size, const char *field, pv_string *text);
+PV_MUST_USE bool pv_c_string(pv_cur *c, const char *field, pv_string *text);
+/* Up to the next `separator`, which is consumed, or to the end. Traces nothing. */
+pv_string pv_until(pv_cur *c, char separator, bool *separated);
+
+/* Passes over bytes whose value does not matter. */
+PV_MUST_USE bool pv_skip(pv_cur *c, uint64_t size, const char *field);
+/* Passes over any zero bytes, and returns how many. */
+size_t pv_skip_zeros(pv_cur *c, const char *field);
+
+/* A copy of `c` that starts `distance` bytes on. False, with nothing reported, if that is past the end. */
+PV_MUST_USE bool pv_ahead(const pv_cur *c, uint64_t distance, pv_cur *moved);
+/* Looks at an integer `distance` bytes on. False, with nothing reported, if it is not all there. */
+PV_MUST_USE bool pv_peek(const pv_cur *c, uint64_t distance, size_t width, uint64_t *value);
+
+PV_MUST_USE bool pv_expect_end(const pv_cur *c);
+
+#endif

@@ -1,0 +1,53 @@
+#include "core/diag.h"
+
+#include <stdio.h>
+
+/* Beyond this many findings of one rule in one call, only their number is reported. */
+enum { SHOWN_PER_RULE = 10 };
+
+static void deliver(const pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *message) {
+    pv_finding finding = {
+        .rule = rule,
+        .severity = pv_rule_describe(rule)->severity,
+        .source = ctx->source,
+        .place = place,
+        .function = function,
+        .message = message,
+    };
+    if (ctx->on_finding) ctx->on_finding(ctx->user, &finding);
+}
+
+void pv_call_begin(pv_context *ctx, const char *source) {
+    ctx->status = PV_OK;
+    ctx->source = source;
+    memset(ctx->finding_counts, 0, sizeof ctx->finding_counts);
+}
+
+pv_status pv_call_end(pv_context *ctx) {
+    for (int rule = 1; rule < PV_RULE_END; rule++) {
+        if (ctx->finding_counts[rule] <= SHOWN_PER_RULE) continue;
+        char message[64];
+        snprintf(message, sizeof message, "%" PRIu64 " more like the above",
+                 ctx->finding_counts[rule] - SHOWN_PER_RULE);
+        deliver(ctx, (pv_rule)rule, PV_NO_PLACE, PV_NO_NAME, message);
+    }
+    ctx->source = NULL;
+    ctx->memory_ceiling = UINT64_MAX;
+    return ctx->status;
+}
+
+void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *format,
+                va_list arguments) {
+    if (ctx->status == PV_OK) ctx->status = pv_rule_describe(rule)->status;
+    if (++ctx->finding_counts[rule] > SHOWN_PER_RULE) return;
+    char message[2048];
+    vsnprintf(message, sizeof message, format, arguments);
+    deliver(ctx, rule, place, function, message);
+}
+
+void pv_report(pv_context *ctx, pv_rule rule, pv_string function, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    pv_vreport(ctx, rule, PV_NO_PLACE, function, format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,30 @@
+/* Findings. A rule whose status is not PV_OK also fails the public call in progress. */
+#ifndef PV_CORE_DIAG_H
+#define PV_CORE_DIAG_H
+
+#include "core/context.h"
+
+#include <stdarg.h>
+
+#define PV_NO_NAME ((pv_string){0})
+#define PV_NO_PLACE ((pv_place){0})
+
+/* For "%.*s": enough of a string to recognise it, leaving room for the rest of the message. */
+#define PV_QUOTE(string) (int)pv_min((string).size, 200), (string).size ? (string).data : ""
+
+static inline pv_place pv_offset_place(uint64_t offset) { return (pv_place){.kind = PV_AT_OFFSET, .position = offset}; }
+
+/* Every public call that can report runs between these two. `source` may be NULL. */
+void pv_call_begin(pv_context *ctx, const char *source);
+pv_status pv_call_end(pv_context *ctx);
+
+PV_COLD PV_PRINTF(5, 0) void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string function,
+                                        const char *format, va_list arguments);
+
+/* A finding with no place in a file. Parsers use pv_flag and pv_fail. */
+PV_COLD PV_PRINTF(4, 5) void pv_report(pv_context *ctx, pv_rule rule, pv_string function, const char *format, ...);
+
+/* pv_report as an expression that is false, for `return pv_refuse(...)`. */
+#define pv_refuse(...) (pv_report(__VA_ARGS__), false)
+
+#endif

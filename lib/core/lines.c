@@ -1,0 +1,67 @@
+#include "core/lines.h"
+
+#define BYTE_ORDER_MARK PV_LITERAL("\xef\xbb\xbf")
+
+const char *pv_wide_encoding(pv_string start) {
+    if (pv_str_starts(start, PV_LITERAL("\xff\xfe\0\0")) || pv_str_starts(start, PV_LITERAL("\0\0\xfe\xff")))
+        return "UTF-32";
+    if (pv_str_starts(start, PV_LITERAL("\xff\xfe")) || pv_str_starts(start, PV_LITERAL("\xfe\xff"))) return "UTF-16";
+    /* With no mark, ASCII in UTF-16 shows as every other byte being zero. */
+    size_t zero = pv_str_at(start, 0) == 0 ? 0 : 1;
+    for (size_t i = 0; i < 8; i += 2) {
+        int letter = pv_str_at(start, i + 1 - zero);
+        if (pv_str_at(start, i + zero) != 0 || letter < '\t' || letter > '~') return NULL;
+    }
+    return "UTF-16";
+}
+
+pv_lines pv_lines_peek(const pv_cur *file) {
+    pv_cur rest;
+    bool marked = pv_str_starts(pv_unread(file), BYTE_ORDER_MARK) && pv_ahead(file, BYTE_ORDER_MARK.size, &rest);
+    return (pv_lines){.rest = marked ? rest : *file};
+}
+
+static bool refuse_byte(pv_lines lines, char byte, const char *message) {
+    if (!pv_str_has(pv_unread(&lines.rest), byte)) return true;
+    while (pv_next_line(&lines))
+        if (pv_str_has(lines.text, byte))
+            return pv_fail(lines.rest.ps, PV_R_TEXT_ENCODING, pv_line_place(&lines), "%s", message);
+    return true;
+}
+
+bool pv_lines_open(const pv_cur *file, pv_lines *lines) {
+    pv_parse *ps = file->ps;
+    *lines = (pv_lines){.rest = *file};
+    if (pv_str_starts(pv_unread(file), BYTE_ORDER_MARK)) {
+        if (!pv_skip(&lines->rest, BYTE_ORDER_MARK.size, "byte order mark")) return false;
+        pv_flag(ps, PV_R_BYTE_ORDER_MARK, (pv_place){.kind = PV_AT_LINE, .position = 1},
+                "a UTF-8 byte order mark (BOM) at byte 0, which LLVM trips over; save the file without it");
+    }
+    return refuse_byte(*lines, '\0', "a NUL byte in a text profile; was the write interrupted, or is a part UTF-16?") &&
+           refuse_byte(*lines, '\r', "a CR that no LF follows; line ends must be LF or CRLF");
+}
+
+bool pv_next_line(pv_lines *lines) {
+    if (pv_at_end(&lines->rest)) return false;
+    bool ended;
+    lines->span = lines->rest;
+    lines->text = pv_until(&lines->rest, '\n', &ended);
+    lines->span.left -= lines->rest.left;
+    if (pv_str_last(lines->text) == '\r') lines->text.size--;
+    lines->number++;
+    return true;
+}
+
+bool pv_line_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what, uint64_t *value) {
+    if (pv_str_to_u64(digits, 10, value) && *value <= most) return true;
+    pv_parse *ps = lines->rest.ps;
+    pv_place place = pv_line_place(lines);
+    if (pv_str_is_digits(digits))
+        return pv_fail(ps, PV_R_BAD_NUMBER, place, "%s is %.*s, and can be at most %" PRIu64, what, PV_QUOTE(digits),
+                       most);
+    if (pv_str_is_digits(pv_str_trim(digits)))
+        return pv_fail(ps, PV_R_BAD_NUMBER, place, "%s has white space around it (\"%.*s\"); remove that", what,
+                       PV_QUOTE(digits));
+    return pv_fail(ps, PV_R_BAD_NUMBER, place, "found \"%.*s\", expected %s as a decimal number", PV_QUOTE(digits),
+                   what);
+}

@@ -1,0 +1,40 @@
+/* The cursor for text: line ends, encodings and numbers, the same for both families. */
+#ifndef PV_CORE_LINES_H
+#define PV_CORE_LINES_H
+
+#include "core/cur.h"
+#include "core/str.h"
+
+typedef struct pv_lines {
+    pv_cur rest;
+    pv_cur span;     /* the current line with its line end */
+    pv_string text;  /* the current line without LF or CR LF */
+    uint64_t number; /* of the current line, from 1 */
+} pv_lines;
+
+/* The name of the encoding if `start` looks like UTF-16 or UTF-32, else NULL. */
+const char *pv_wide_encoding(pv_string start);
+
+/* Starts after any byte order mark, reporting nothing. For telling formats apart. */
+pv_lines pv_lines_peek(const pv_cur *file);
+
+/* The same for a reader: reports the mark, and refuses NUL bytes and CR-only line ends. */
+PV_MUST_USE bool pv_lines_open(const pv_cur *file, pv_lines *lines);
+
+/* Moves to the next line, blank or not. False at the end. */
+bool pv_next_line(pv_lines *lines);
+
+static inline pv_place pv_line_place(const pv_lines *lines) {
+    return (pv_place){.kind = PV_AT_LINE, .position = lines->number};
+}
+
+/* Names the current line in the trace. A reader calls it once for each line. */
+static inline void pv_trace_line(const pv_lines *lines, const char *field) {
+    if (pv_tracing(lines->rest.ps)) pv_trace_span(&lines->span, PV_FIELD_TEXT, field, 0);
+}
+
+/* A decimal number of at most `most`, from a part of the current line. `what` reads like "the head count". */
+PV_MUST_USE bool pv_line_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what,
+                                uint64_t *value);
+
+#endif

@@ -1,0 +1,51 @@
+#include "core/map.h"
+
+#include "core/diag.h"
+#include "core/saturate.h"
+
+#define MOST_ITEMS (UINT64_C(1) << 30)
+
+static void place(pv_map *map, pv_slot slot) {
+    size_t i = slot.tag & (map->capacity - 1);
+    while (map->slots[i].id_plus_one) i = (i + 1) & (map->capacity - 1);
+    map->slots[i] = slot;
+    map->count++;
+}
+
+static bool refuse_size(pv_context *ctx) {
+    return pv_refuse(ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^30 items of one kind (a fixed limit)");
+}
+
+bool pv_map_reserve(pv_context *ctx, pv_map *map, uint64_t extra) {
+    uint64_t wanted = pv_add_sat(map->count, extra);
+    if (wanted <= map->capacity - (map->capacity / 4)) return true;
+    if (wanted > MOST_ITEMS) return refuse_size(ctx);
+    uint64_t capacity = 16;
+    while (wanted > capacity - (capacity / 4)) capacity *= 2;
+
+    pv_map grown = {.slots = pv_resize(ctx, NULL, 0, capacity * sizeof(pv_slot)), .capacity = (size_t)capacity};
+    if (!grown.slots) return false;
+    pv_map_clear(&grown);
+    for (size_t i = 0; i < map->capacity; i++)
+        if (map->slots[i].id_plus_one) place(&grown, map->slots[i]);
+    pv_map_free(ctx, map);
+    *map = grown;
+    return true;
+}
+
+bool pv_map_add(pv_context *ctx, pv_map *map, uint64_t hash, size_t id) {
+    if (id >= MOST_ITEMS) return refuse_size(ctx);
+    if (!pv_map_reserve(ctx, map, 1)) return false;
+    place(map, (pv_slot){.tag = (uint32_t)(hash >> 32), .id_plus_one = (uint32_t)id + 1});
+    return true;
+}
+
+void pv_map_clear(pv_map *map) {
+    if (map->slots) memset(map->slots, 0, map->capacity * sizeof(pv_slot));
+    map->count = 0;
+}
+
+void pv_map_free(pv_context *ctx, pv_map *map) {
+    pv_release(ctx, map->slots, map->capacity * sizeof(pv_slot));
+    *map = (pv_map){0};
+}

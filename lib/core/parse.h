@@ -1,0 +1,51 @@
+/* The state of reading one input: its budgets, its trace, and findings that have a place. */
+#ifndef PV_CORE_PARSE_H
+#define PV_CORE_PARSE_H
+
+#include "core/arena.h"
+#include "core/diag.h"
+
+typedef struct pv_parse {
+    pv_context *ctx;
+    pv_read_options options;
+    pv_arena scratch; /* freed when the read ends */
+    uint64_t file_size;
+    uint64_t inflated; /* bytes so far */
+    uint64_t work_left;
+    bool big_endian;
+    bool release_reported;
+    uint32_t version;   /* set by the reader as soon as it is known */
+    pv_string function; /* what findings and the trace name; a reader keeps it current */
+} pv_parse;
+
+void pv_parse_begin(pv_parse *ps, pv_context *ctx, const pv_read_options *options, uint64_t file_size);
+void pv_parse_end(pv_parse *ps);
+
+/* Reports a finding. The message says what was found, what was expected, and the likely cause. */
+PV_COLD PV_PRINTF(4, 5) void pv_flag(pv_parse *ps, pv_rule rule, pv_place place, const char *format, ...);
+
+/* pv_flag as an expression that is false, for a format error: `return pv_fail(...)`. */
+#define pv_fail(...) (pv_flag(__VA_ARGS__), false)
+
+/* Charges work that the input's size does not pay for, such as a second walk over shared bytes. */
+PV_MUST_USE bool pv_spend(pv_parse *ps, uint64_t bytes, pv_place place);
+
+/* Refuses nesting beyond the depth limit. */
+PV_MUST_USE bool pv_check_depth(pv_parse *ps, uint64_t depth, pv_place place);
+
+enum { PV_NO_RELEASE = 0, PV_EVERY_LATER_RELEASE = 9999 };
+
+/* Says that only releases `first` to `last` read what the format string names ("raw version 8"). That is a finding,
+ * once for an input, if the caller asked about another release. PV_NO_RELEASE for both means that none does. */
+PV_PRINTF(5, 6)
+void pv_read_only_by(pv_parse *ps, uint32_t first, uint32_t last, pv_place place, const char *format, ...);
+
+static inline bool pv_tracing(const pv_parse *ps) { return PV_UNLIKELY(ps->options.on_field != NULL); }
+
+PV_COLD void pv_trace(pv_parse *ps, pv_field field);
+PV_COLD PV_PRINTF(2, 3) void pv_trace_meaning(pv_parse *ps, const char *format, ...);
+
+/* Tells the trace what the field just read means. The arguments are evaluated only when tracing. */
+#define PV_MEANS(ps, ...) (pv_tracing(ps) ? pv_trace_meaning(ps, __VA_ARGS__) : (void)0)
+
+#endif

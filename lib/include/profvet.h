@@ -1,0 +1,359 @@
+/* profvet: reads, validates, merges and writes LLVM profiles.
+ *
+ * The library prints nothing, never exits and keeps no global state. Everything hangs off a pv_context. A context,
+ * with the profiles and mergers made from it, is for one thread at a time; separate contexts share nothing.
+ *
+ * An options struct starts with its own size. Zero is the default of every other member, and NULL stands for a struct
+ * of defaults. */
+#ifndef PROFVET_H
+#define PROFVET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PV_VERSION "0.1.0"
+#define PV_OLDEST_RELEASE 9
+#define PV_NEWEST_RELEASE 23
+
+/* Every status but PV_OK comes with a finding that gives the details. */
+typedef enum pv_status {
+    PV_OK = 0,
+    PV_INVALID = 1,     /* the input is damaged, or is no profile */
+    PV_UNSUPPORTED = 2, /* a version, flag or format that this library does not know */
+    PV_OVER_LIMIT = 3,
+    PV_NO_MEMORY = 4,
+    PV_REFUSED = 5, /* sound input, but the merge or conversion would give a wrong result */
+    PV_IO_ERROR = 6,
+    PV_BAD_ARGUMENT = 7,
+} pv_status;
+
+/* Bytes from a profile: not NUL-terminated, not escaped, and not always UTF-8. */
+typedef struct pv_string {
+    const char *data;
+    size_t size;
+} pv_string;
+
+/* ---- Rules and findings ---- */
+
+typedef enum pv_severity { PV_WARNING = 1, PV_ERROR = 2 } pv_severity;
+
+/* The numbers and names of rules never change. */
+typedef enum pv_rule {
+    PV_R_EMPTY_FILE = 1,
+    PV_R_UNKNOWN_FORMAT = 2,
+    PV_R_UNSUPPORTED_FORMAT = 3,
+    PV_R_UNKNOWN_VERSION = 4,
+    PV_R_UNKNOWN_FLAG = 5,
+    PV_R_TRUNCATED = 6,
+    PV_R_OVERRUN = 7,
+    PV_R_TRAILING_DATA = 8,
+    PV_R_BAD_FIELD = 9,
+    PV_R_BAD_OFFSET = 10,
+    PV_R_BAD_INDEX = 11,
+    PV_R_BAD_COMPRESSION = 12,
+    PV_R_BAD_NUMBER = 13,
+    PV_R_SYNTAX = 14,
+    PV_R_TEXT_ENCODING = 15,
+    PV_R_RAW_COUNTER_RANGE = 16,
+    PV_R_RAW_BITMAP_RANGE = 17,
+    PV_R_MIXED_OBJECTS = 18,
+    PV_R_TWO_WRITERS = 19,
+    PV_R_MISSING_NAME = 20,
+    PV_R_NAME_HASH = 21,
+    PV_R_VALUE_DATA = 22,
+    PV_R_LOOKUP_TABLE = 23,
+    PV_R_MIXED_KINDS = 24,
+    PV_R_NEEDS_BINARY = 25,
+    PV_R_LIMIT = 26,
+    PV_R_OUT_OF_MEMORY = 27,
+    PV_R_IO = 28,
+    PV_R_BAD_ARGUMENT = 29,
+    PV_R_BYTE_ORDER_MARK = 30,
+    PV_R_IMPLAUSIBLE_COUNT = 31,
+    PV_R_SATURATED_COUNT = 32,
+    PV_R_HUGE_COUNT = 33,
+    PV_R_SUMMARY_MISMATCH = 34,
+    PV_R_DUPLICATE_RECORD = 35,
+    PV_R_DUPLICATE_VALUE = 36,
+    PV_R_GARBLED_NAME = 37,
+    PV_R_COUNTER_OVERLAP = 38,
+    PV_R_MISSING_VALUE_DATA = 39,
+    PV_R_EMPTY_PROFILE = 40,
+    PV_R_ALL_ZERO = 41,
+    PV_R_UNKNOWN_SECTION = 42,
+    PV_R_INDENTATION = 43,
+    PV_R_LLVM_RELEASE = 44,
+    PV_R_COUNT_CONFLICT = 45,
+    PV_R_CHECKSUM_CONFLICT = 46,
+    PV_R_OVERFLOW = 47,
+    PV_R_SEVERAL_BUILDS = 48,
+    PV_R_AMBIGUOUS_NAME = 49,
+    PV_R_WOULD_LOSE_DATA = 50,
+    PV_R_LOST_DATA = 51,
+    PV_R_LOST_DESCRIPTION = 52,
+    PV_R_HASH_MEANING = 53,
+    PV_R_CANNOT_WRITE = 54,
+    PV_RULE_END /* one past the last rule of this release */
+} pv_rule;
+
+typedef struct pv_rule_info {
+    const char *name;
+    pv_severity severity;
+    pv_status status; /* what a call returns when the rule fires; PV_OK for a content finding */
+    const char *cause;
+    const char *remedy;
+} pv_rule_info;
+
+/* NULL if there is no such rule. */
+const pv_rule_info *pv_rule_describe(pv_rule rule);
+bool pv_rule_find(const char *name, pv_rule *rule);
+
+typedef enum pv_place_kind { PV_NOWHERE = 0, PV_AT_OFFSET = 1, PV_AT_LINE = 2, PV_IN_COMPRESSED = 3 } pv_place_kind;
+
+typedef struct pv_place {
+    pv_place_kind kind;
+    uint64_t position;        /* a file offset, a line from 1, or the file offset of a zlib stream */
+    uint64_t inflated_offset; /* for PV_IN_COMPRESSED */
+} pv_place;
+
+/* Valid during the callback only. `function` and `message` can hold any bytes from the profile: escape them. */
+typedef struct pv_finding {
+    pv_rule rule;
+    pv_severity severity;
+    const char *source; /* the input's name, or NULL if no single input is at fault */
+    pv_place place;
+    pv_string function; /* empty if none */
+    const char *message;
+} pv_finding;
+
+typedef void (*pv_finding_fn)(void *user, const pv_finding *finding);
+
+/* ---- Context ---- */
+
+/* Zero selects the default; docs/limits.md gives the defaults and what each limit protects against. */
+typedef struct pv_limits {
+    uint64_t input_size;
+    uint64_t inflated_size;
+    uint64_t inflate_ratio;
+    uint64_t expansion;
+    uint64_t depth;
+    uint64_t memory;
+} pv_limits;
+
+/* As realloc; a `new_size` of 0 frees. */
+typedef void *(*pv_resize_fn)(void *user, void *block, size_t old_size, size_t new_size);
+
+typedef struct pv_context_options {
+    size_t size;
+    pv_finding_fn on_finding;
+    pv_resize_fn resize;
+    void *user; /* for both callbacks */
+    pv_limits limits;
+    uint64_t hash_seed; /* for hash tables; random by default, and no result depends on it */
+} pv_context_options;
+
+typedef struct pv_context pv_context;
+
+/* NULL if out of memory or if the options are not understood. Free a context after all that was made from it. */
+pv_context *pv_context_new(const pv_context_options *options);
+void pv_context_free(pv_context *context);
+/* The limits in force, with defaults filled in. */
+const pv_limits *pv_context_limits(const pv_context *context);
+
+/* ---- Reading ---- */
+
+typedef enum pv_family { PV_ANY_FAMILY = 0, PV_INSTR = 1, PV_SAMPLE = 2 } pv_family;
+
+typedef enum pv_format {
+    PV_NO_FORMAT = 0,
+    PV_RAW = 1,
+    PV_INDEXED = 2,
+    PV_INSTR_TEXT = 3,
+    PV_SAMPLE_TEXT = 4,
+    PV_SAMPLE_BINARY = 5,
+    PV_SAMPLE_COMPACT = 6,
+    PV_SAMPLE_EXTBINARY = 7,
+    PV_SAMPLE_GCOV = 8,
+} pv_format;
+
+/* The word that `profvet convert --to` takes; "unknown" for PV_NO_FORMAT. */
+const char *pv_format_name(pv_format format);
+pv_family pv_format_family(pv_format format);
+
+typedef enum pv_field_kind {
+    PV_FIELD_NUMBER = 0,
+    PV_FIELD_TEXT = 1,
+    PV_FIELD_BYTES = 2,
+    PV_FIELD_MEANING = 3, /* no bytes: `name` says what the field before it means */
+} pv_field_kind;
+
+/* One step of a parser. Valid during the callback only. */
+typedef struct pv_field {
+    pv_field_kind kind;
+    pv_place place;
+    pv_string bytes;
+    const char *name;
+    uint64_t value; /* for PV_FIELD_NUMBER */
+    pv_string function;
+} pv_field;
+
+typedef void (*pv_field_fn)(void *user, const pv_field *field);
+
+/* What is known of an input, even of one that is refused. */
+typedef struct pv_file_info {
+    pv_format format;
+    uint32_t version; /* 0 for text */
+} pv_file_info;
+
+typedef struct pv_profile pv_profile;
+
+typedef struct pv_read_options {
+    size_t size;
+    const char *source;    /* names the input in findings */
+    pv_family family;      /* refuse the other family */
+    uint32_t llvm_release; /* report what this release could not read */
+    bool audit;            /* also run the checks that no result depends on, such as the stored summary's */
+    pv_field_fn on_field;
+    void *user;
+    pv_file_info *info; /* filled in if not NULL */
+} pv_read_options;
+
+/* Reads a profile of any format. Content findings leave the status PV_OK. The profile does not refer to `data`. */
+pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
+                  pv_profile **profile);
+void pv_profile_free(pv_profile *profile);
+
+/* ---- Looking into a profile. What these return lasts until the profile is changed or freed. ---- */
+
+/* The first 8 bytes of the name's MD5: its name hash, or GUID. */
+uint64_t pv_name_hash(pv_string name);
+
+pv_family pv_profile_family(const pv_profile *profile);
+/* What the counts mean, for people: "IR-level", "front-end single-byte coverage". A static string. */
+const char *pv_profile_kind(const pv_profile *profile);
+size_t pv_profile_function_count(const pv_profile *profile);
+/* The sum of all counters, or of all functions' total samples. It stops at 2^64-1. */
+uint64_t pv_profile_total_count(const pv_profile *profile);
+/* The name that has this hash; `data` is NULL if the profile does not know it. */
+pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash);
+
+/* The flags of an instrumentation profile, as they stand in the version word. */
+#define PV_INSTR_LOOP_ENTRIES (UINT64_C(1) << 55)
+#define PV_INSTR_IR (UINT64_C(1) << 56)
+#define PV_INSTR_CONTEXT_SENSITIVE (UINT64_C(1) << 57)
+#define PV_INSTR_ENTRY_FIRST (UINT64_C(1) << 58)
+#define PV_INSTR_DEBUG_INFO (UINT64_C(1) << 59)
+#define PV_INSTR_SINGLE_BYTE (UINT64_C(1) << 60)
+#define PV_INSTR_ENTRY_ONLY (UINT64_C(1) << 61)
+#define PV_INSTR_MEMPROF (UINT64_C(1) << 62)
+#define PV_INSTR_TEMPORAL (UINT64_C(1) << 63)
+
+/* As a first counter, these mark the function instead of counting it. */
+#define PV_MARK_HOT UINT64_MAX
+#define PV_MARK_WARM (UINT64_MAX - 1)
+
+typedef enum pv_value_kind { PV_CALL_TARGET = 0, PV_MEMOP_SIZE = 1, PV_VTABLE = 2 } pv_value_kind;
+#define PV_VALUE_KINDS 3
+
+typedef struct pv_value {
+    uint64_t value; /* a size or a name hash; 0 is a target outside the profile */
+    uint64_t count;
+} pv_value;
+
+typedef struct pv_instr_function {
+    pv_string name;
+    uint64_t name_hash;
+    uint64_t hash;
+    const uint64_t *counters;
+    size_t counter_count;
+    const uint64_t *uniform_counters; /* of a GPU run, one for each counter; else NULL */
+    const uint8_t *bitmap;
+    size_t bitmap_size;
+    size_t site_count[PV_VALUE_KINDS];
+} pv_instr_function;
+
+typedef struct pv_trace_info {
+    uint64_t weight;
+    const uint64_t *name_hashes;
+    size_t length;
+} pv_trace_info;
+
+/* Those that take an index return false past the last item. A sample profile has none of these items. */
+uint64_t pv_instr_flags(const pv_profile *profile);
+/* Functions are in the order in which they were first met. */
+bool pv_instr_function_at(const pv_profile *profile, size_t index, pv_instr_function *function);
+bool pv_instr_function_find(const pv_profile *profile, uint64_t name_hash, uint64_t hash, size_t *index);
+/* A site's values, by rising value. */
+bool pv_instr_site_at(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site,
+                      const pv_value **values, size_t *count);
+bool pv_instr_binary_id_at(const pv_profile *profile, size_t index, pv_string *id);
+bool pv_instr_trace_at(const pv_profile *profile, size_t index, pv_trace_info *trace);
+uint64_t pv_instr_traces_seen(const pv_profile *profile);
+/* True for a correlated raw profile, whose counters mean nothing without the binary. It cannot be merged or written. */
+bool pv_instr_needs_binary(const pv_profile *profile);
+
+/* ---- Changing a profile ---- */
+
+/* `name` is a function's name, or its context without the brackets. */
+typedef bool (*pv_keep_fn)(void *user, pv_string name);
+
+pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user);
+/* Drops each name whose records all have only zero counters and bitmaps, as llvm-profdata's --sparse does. */
+pv_status pv_profile_drop_unused(pv_profile *profile);
+
+/* ---- Merging ---- */
+
+typedef struct pv_merge_options {
+    size_t size;
+    uint64_t trace_reservoir;  /* temporal traces kept; default 100 */
+    uint64_t max_trace_length; /* default 10000 */
+} pv_merge_options;
+
+typedef struct pv_merger pv_merger;
+
+pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger);
+/* Adds a profile of the same context, and frees it whatever the outcome. After PV_REFUSED the merger is as it was;
+ * after another failure it can only be freed. Order matters only for conflicts, where the first record is kept. */
+pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight);
+/* Reports conflicts and overflows, and hands over the result. The merger can then only be freed. */
+pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile);
+void pv_merger_free(pv_merger *merger);
+
+/* ---- Writing ---- */
+
+typedef enum pv_byte_order { PV_AS_INPUT = 0, PV_LITTLE_ENDIAN = 1, PV_BIG_ENDIAN = 2 } pv_byte_order;
+
+typedef struct pv_write_options {
+    size_t size;
+    pv_format format;
+    uint32_t llvm_release;   /* write what this release reads */
+    uint32_t format_version; /* with neither, docs/releases.md says what is chosen */
+    bool allow_loss;         /* warn, in place of refusing, if the target cannot hold some measurements */
+
+    /* Instrumentation profiles. */
+    bool drop_vtable_names;
+    uint32_t max_site_values; /* by default as many as the format holds */
+
+    /* Raw profiles. The layout follows a raw input, and is otherwise 64-bit little-endian. */
+    uint32_t pointer_size;
+    pv_byte_order byte_order;
+    bool plain_names;
+    bool development_v7; /* relative pointers and padded IDs, as between releases 13 and 14 */
+} pv_write_options;
+
+/* Takes the next bytes. Returns NULL, or the reason why it cannot. */
+typedef const char *(*pv_sink_fn)(void *user, const void *bytes, size_t size);
+
+/* The same profile and options give the same bytes. PV_REFUSED comes before the first byte. */
+pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

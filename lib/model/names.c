@@ -1,0 +1,59 @@
+#include "model/names.h"
+
+#include "core/str.h"
+
+void pv_names_free(pv_names *names) {
+    pv_context *ctx = names->text.ctx;
+    PV_VEC_FREE(ctx, &names->all);
+    pv_map_free(ctx, &names->by_hash);
+    pv_arena_free(&names->text);
+}
+
+uint32_t pv_names_find(const pv_names *names, uint64_t hash) {
+    pv_probe probe = pv_map_probe(&names->by_hash, pv_hash(names->text.ctx, hash));
+    for (uint32_t id; pv_map_next(&names->by_hash, &probe, &id);)
+        if (names->all.items[id].hash == hash) return id;
+    return PV_NO_ID;
+}
+
+pv_string pv_names_text(const pv_names *names, uint64_t hash) {
+    uint32_t id = pv_names_find(names, hash);
+    return id == PV_NO_ID ? PV_NO_NAME : names->all.items[id].text;
+}
+
+bool pv_names_add(pv_names *names, pv_name name, uint32_t *id) {
+    pv_context *ctx = names->text.ctx;
+    *id = pv_names_find(names, name.hash);
+    if (*id == PV_NO_ID) {
+        if (!PV_RESERVE(ctx, &names->all, 1) ||
+            !pv_map_add(ctx, &names->by_hash, pv_hash(ctx, name.hash), names->all.count))
+            return false;
+        *id = (uint32_t)names->all.count++;
+        names->all.items[*id] = (pv_name){.hash = name.hash};
+    }
+    if (!name.text.data) return true;
+
+    pv_string *known = &names->all.items[*id].text;
+    if (known->data)
+        return pv_str_equal(*known, name.text) ||
+               pv_refuse(ctx, PV_R_NAME_HASH, name.text,
+                         "has the same name hash as %.*s, so no tool can tell them apart", PV_QUOTE(*known));
+    const char *copy = pv_arena_copy(&names->text, name.text.data, name.text.size, 1);
+    if (!copy) return false;
+    *known = (pv_string){copy, name.text.size};
+    return true;
+}
+
+static bool is_control(uint8_t byte) { return byte < ' ' || byte == 0x7f; }
+
+void pv_check_name(pv_parse *ps, pv_string text, pv_place place) {
+    /* A leading 01 is LLVM's mark for a name that must not be mangled. */
+    pv_string plain = pv_str_drop(text, pv_str_at(text, 0) == 1);
+    uint8_t garbled = 0;
+    for (size_t i = 0; i < plain.size; i++) garbled |= is_control((uint8_t)plain.data[i]);
+    if (!garbled) return;
+    pv_string outer = ps->function;
+    ps->function = text;
+    pv_flag(ps, PV_R_GARBLED_NAME, place, "the name holds control characters; was it overwritten?");
+    ps->function = outer;
+}

@@ -1,0 +1,39 @@
+/* The names of one profile, each stored once and identified by its hash (its GUID). */
+#ifndef PV_MODEL_NAMES_H
+#define PV_MODEL_NAMES_H
+
+#include "core/map.h"
+#include "core/parse.h"
+#include "core/vec.h"
+
+typedef struct pv_name {
+    uint64_t hash;
+    pv_string text; /* data is NULL while only the hash is known */
+} pv_name;
+
+typedef struct pv_names {
+    pv_arena text;
+    PV_VEC(pv_name) all;
+    pv_map by_hash;
+} pv_names;
+
+static inline pv_names pv_names_new(pv_context *ctx) { return (pv_names){.text = pv_arena_new(ctx)}; }
+void pv_names_free(pv_names *names);
+
+/* The pointer lasts until the next name is added; the text, as long as the table. */
+static inline const pv_name *pv_name_at(const pv_names *names, uint32_t id) { return &names->all.items[id]; }
+
+/* PV_NO_ID if absent. */
+uint32_t pv_names_find(const pv_names *names, uint64_t hash);
+/* The text for a hash; data is NULL if it is not known. */
+pv_string pv_names_text(const pv_names *names, uint64_t hash);
+
+/* Finds or adds a name, copying its text. Text completes an entry that had only the hash. */
+PV_MUST_USE bool pv_names_add(pv_names *names, pv_name name, uint32_t *id);
+
+static inline pv_name pv_name_of(pv_string text) { return (pv_name){pv_name_hash(text), text}; }
+
+/* The content check on a function name that was just read. */
+void pv_check_name(pv_parse *ps, pv_string text, pv_place place);
+
+#endif

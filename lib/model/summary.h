@@ -1,0 +1,38 @@
+/* The distribution of counts, from which compilers take their hot and cold thresholds. Both families use it. */
+#ifndef PV_MODEL_SUMMARY_H
+#define PV_MODEL_SUMMARY_H
+
+#include "core/saturate.h"
+#include "core/vec.h"
+
+enum { PV_CUTOFF_SCALE = 1000000, PV_HOT_CUTOFF = 990000, PV_COLD_CUTOFF = 999999, PV_STANDARD_CUTOFFS = 16 };
+
+extern const uint32_t pv_standard_cutoffs[PV_STANDARD_CUTOFFS];
+
+/* The `counts` largest counts, none below `min_count`, make up `cutoff` millionths of the total. */
+typedef struct pv_cutoff {
+    uint64_t cutoff, min_count, counts;
+} pv_cutoff;
+
+/* Zeroed, it is empty. */
+typedef struct pv_histogram {
+    uint64_t counts, total, max;
+    PV_VEC(uint64_t) nonzero;
+    bool sorted;
+} pv_histogram;
+
+PV_MUST_USE static inline bool pv_histogram_add(pv_context *ctx, pv_histogram *histogram, uint64_t count) {
+    histogram->counts++;
+    if (count == 0) return true;
+    histogram->total = pv_add_sat(histogram->total, count);
+    histogram->max = pv_max(histogram->max, count);
+    histogram->sorted = false;
+    return PV_PUSH(ctx, &histogram->nonzero, count);
+}
+
+/* Fills in each entry from its `cutoff`. The cutoffs must rise, and be at most PV_CUTOFF_SCALE. */
+void pv_histogram_cut(pv_histogram *histogram, pv_cutoff *entries, size_t count);
+void pv_histogram_cut_standard(pv_histogram *histogram, pv_cutoff entries[PV_STANDARD_CUTOFFS]);
+void pv_histogram_free(pv_context *ctx, pv_histogram *histogram);
+
+#endif

@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# Package lists and helpers for the scripts in ci/, .ci/ and corpus/.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# The LLVM releases that Debian 12 carries. tests/toolchains/toolchain.py has the same list.
+debian_releases=(13 14 15 16 19 22)
+
+say() { printf '== %s\n' "$*" >&2; }
+
+die() {
+    printf '%s: %s\n' "$0" "$*" >&2
+    exit 2
+}
+
+# Prints the Debian packages that one purpose needs.
+packages_for() {
+    case $1 in
+    build) echo gcc libc6-dev make cmake zlib1g-dev libmd-dev libjansson-dev libinih-dev libelf-dev libiberty-dev ;;
+    test) echo libcmocka-dev python3-pytest ;;
+    lint) echo git clang-format-22 clang-tidy-22 shellcheck mypy ;;
+    corpus) echo g++ gcc-multilib lld ;;
+    toolchains)
+        local release
+        for release in "${debian_releases[@]}"; do
+            echo "clang-$release llvm-$release"
+            case $release in
+            13 | 15) echo "libclang-common-$release-dev" ;; # these have no separate runtime package
+            *) echo "libclang-rt-$release-dev" ;;
+            esac
+        done
+        ;;
+    *) die "no package list is named $1" ;;
+    esac
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# install_for PURPOSE...: installs those of their packages that are missing.
+install_for() {
+    local purpose package packages missing=()
+    for purpose; do
+        packages=$(packages_for "$purpose")
+        if ! command -v dpkg-query >/dev/null; then
+            say "This is not Debian or Ubuntu. Expecting the equivalents of: ${packages//$'\n'/ }"
+            continue
+        fi
+        for package in $packages; do
+            [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
+                missing+=("$package")
+        done
+    done
+    ((${#missing[@]})) || return 0
+    say "Installing ${missing[*]}"
+    as_root apt-get update -qq </dev/null >&2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
+        </dev/null >&2
+}
+
+# conda_install DIR SPEC...: installs from conda-forge into DIR, unless the same specs are there already.
+conda_install() {
+    local prefix=$1
+    shift
+    [[ -f $prefix/specs && $(<"$prefix/specs") == "$*" ]] && return
+    command -v micromamba >/dev/null || die "micromamba is needed to install $* from conda-forge"
+    say "Installing $* from conda-forge"
+    micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
+    echo "$*" >"$prefix/specs"
+}
+
+# configure DIR [CMAKE_OPTION...], with DIR relative to the project's root.
+configure() {
+    cmake -S "$root" -B "$root/$1" "${@:2}"
+}
+
+# build DIR [BUILD_OPTION...]
+build() {
+    cmake --build "$root/$1" --parallel "$(nproc)" "${@:2}"
+}
+
+# run_tests DIR [CTEST_OPTION...]. A selection that matches no test is a failure.
+run_tests() {
+    (cd "$root/$1" && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}")
+}

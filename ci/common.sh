@@ -18,7 +18,7 @@ packages_for() {
     case $1 in
     build) echo gcc libc6-dev make cmake zlib1g-dev libmd-dev libjansson-dev libinih-dev libelf-dev libiberty-dev ;;
     test) echo libcmocka-dev python3-pytest ;;
-    lint) echo git clang-format-22 clang-tidy-22 shellcheck mypy ;;
+    lint) echo git clang-22 clang-format-22 clang-tidy-22 shellcheck mypy ;;
     corpus) echo g++ gcc-multilib lld ;;
     toolchains)
         local release

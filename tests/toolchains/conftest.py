@@ -1,0 +1,16 @@
+import pytest
+
+SKIP_RETURN_CODE = 77  # as in CMakeLists.txt
+
+
+@pytest.fixture(autouse=True)
+def neutral_environment(monkeypatch, tmp_path):
+    """Keeps a developer's default release and .profvet.ini out of the tests."""
+    monkeypatch.delenv("PROFVET_LLVM", raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+def pytest_sessionfinish(session, exitstatus):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if exitstatus == pytest.ExitCode.OK and reporter.stats.get("skipped"):
+        session.exitstatus = SKIP_RETURN_CODE

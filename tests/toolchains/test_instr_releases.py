@@ -1,0 +1,96 @@
+"""Each llvm-profdata release against the corpus, and against what profvet writes for that release."""
+
+import itertools
+import re
+from pathlib import Path
+
+import pytest
+from toolchain import CORPUS, RELEASES, llvm, profvet
+
+FILES = sorted(
+    f"{folder}/{path.name}" for folder in ("raw", "indexed", "instr-text") for path in (CORPUS / folder).iterdir()
+)
+
+# The first release whose formats have a place for these measurements.
+FIRST_TO_HOLD = {"mcdc": 18, "continuous": 18, "temporal": 17, "vtables": 19}
+
+
+def stored_text(file):
+    """What the file's own release printed for it."""
+    return CORPUS / "expected" / Path(file).with_suffix(".txt")
+
+
+def convertible(file):
+    """Leaves out memory profiles and release 18's bitmaps, which none of the releases here takes unchanged."""
+    return stored_text(file).exists() and not re.search("memprof|v9-mcdc|indexed/v11-mcdc", file)
+
+
+def first_to_hold(file):
+    return max((release for word, release in FIRST_TO_HOLD.items() if word in file), default=0)
+
+
+def content(text, release):
+    """A text profile without what releases print differently: comments, the order of records, and that of values
+    with equal counts. Before release 18, nothing marks byte coverage."""
+    directives, blocks = [], []
+    for block in text.split("\n\n"):
+        lines = [line for line in block.splitlines() if line and not line.startswith("#")]
+        directives += [line for line in lines if line.startswith(":")]
+        runs = itertools.groupby((line for line in lines if not line.startswith(":")), key=lambda line: ":" in line)
+        blocks.append([line for are_values, run in runs for line in (sorted(run) if are_values else run)])
+    if release < 18:
+        directives = [line for line in directives if line != ":single_byte_coverage"]
+    return directives, sorted(filter(None, blocks))
+
+
+def read_with(release, path, status=0):
+    options = ["--keep-vtable-symbols"] if release >= 19 else []
+    return llvm(release, "llvm-profdata", "merge", "--text", *options, path, "-o", "-", status=status)
+
+
+CONVERSIONS = [(file, release) for file in FILES if convertible(file) for release in RELEASES]
+
+
+@pytest.mark.parametrize("target", ["raw", "indexed"])
+@pytest.mark.parametrize(("file", "release"), [pair for pair in CONVERSIONS if pair[1] >= first_to_hold(pair[0])])
+def test_release_reads_what_was_written_for_it(file, release, target):
+    profvet("convert", CORPUS / file, "--to", target, "--llvm", release, "-o", "out")
+    done = read_with(release, "out")
+    assert done.stderr == ""
+    assert content(done.stdout, release) == content(stored_text(file).read_text(), release)
+    profvet("check", "--llvm", release, "out")
+
+
+@pytest.mark.parametrize("target", ["raw", "indexed"])
+@pytest.mark.parametrize(("file", "release"), [pair for pair in CONVERSIONS if pair[1] < first_to_hold(pair[0])])
+def test_release_reads_what_is_left_after_an_allowed_loss(file, release, target):
+    command = ("convert", CORPUS / file, "--to", target, "--llvm", release, "-o", "out")
+    profvet(*command, status=1)
+    assert not Path("out").exists()
+    profvet(*command, "--allow-loss")
+    done = read_with(release, "out")
+    assert done.stderr == ""
+    counters = re.compile(r"^(.+)\n# Func Hash:\n(\d+)\n# Num Counters:\n\d+\n# Counter Values:\n((?:\d+\n)+)", re.M)
+    kept = sorted(counters.findall(done.stdout))
+    assert kept
+    assert kept == sorted(counters.findall(stored_text(file).read_text()))
+
+
+@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("file", FILES)
+def test_check_agrees_with_the_release(file, release):
+    done = read_with(release, CORPUS / file, status=None)
+    readable = done.returncode == 0 and done.stderr == ""
+    if readable and stored_text(file).exists():
+        # A release may also take a file and misread it.
+        readable = content(done.stdout, release) == content(stored_text(file).read_text(), release)
+    profvet("check", "--llvm", release, CORPUS / file, status=0 if readable else 1)
+
+
+@pytest.mark.parametrize("options", [(), ("--keep-vtable-symbols",), ("--sparse",)], ids=["plain", "vtables", "sparse"])
+@pytest.mark.parametrize("file", [file for file in FILES if not re.search(r"raw/v(\d|11)-|v14-|correlated", file)])
+def test_text_equals_release_22_line_for_line(file, options):
+    command = ("merge", "--text", *options, CORPUS / file, "-o", "-")
+    theirs = llvm(22, "llvm-profdata", *command).stdout
+    assert "# Func Hash:" in theirs
+    assert profvet(*command).stdout == theirs

@@ -18,6 +18,12 @@ static inline pv_place pv_offset_place(uint64_t offset) { return (pv_place){.kin
 void pv_call_begin(pv_context *ctx, const char *source);
 pv_status pv_call_end(pv_context *ctx);
 
+/* pv_call_end for a step that returned `ok`. A step can fail on content findings alone, which set no status. */
+static inline pv_status pv_call_finish(pv_context *ctx, bool ok) {
+    if (!ok && ctx->status == PV_OK) ctx->status = PV_INVALID;
+    return pv_call_end(ctx);
+}
+
 PV_COLD PV_PRINTF(5, 0) void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string function,
                                         const char *format, va_list arguments);
 

@@ -98,6 +98,9 @@ typedef enum pv_rule {
     PV_R_LOST_DESCRIPTION = 52,
     PV_R_HASH_MEANING = 53,
     PV_R_CANNOT_WRITE = 54,
+    PV_R_SAME_INPUT = 55,
+    PV_R_OUTPUT_AMONG_INPUTS = 56,
+    PV_R_SKIPPED_INPUTS = 57,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 
@@ -288,14 +291,20 @@ uint64_t pv_instr_flags(const pv_profile *profile);
 /* Functions are in the order in which they were first met. */
 bool pv_instr_function_at(const pv_profile *profile, size_t index, pv_instr_function *function);
 bool pv_instr_function_find(const pv_profile *profile, uint64_t name_hash, uint64_t hash, size_t *index);
-/* A site's values, by rising value. */
+/* A site's values, in no particular order. */
 bool pv_instr_site_at(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site,
                       const pv_value **values, size_t *count);
 bool pv_instr_binary_id_at(const pv_profile *profile, size_t index, pv_string *id);
 bool pv_instr_trace_at(const pv_profile *profile, size_t index, pv_trace_info *trace);
 uint64_t pv_instr_traces_seen(const pv_profile *profile);
-/* True for a correlated raw profile, whose counters mean nothing without the binary. It cannot be merged or written. */
-bool pv_instr_needs_binary(const pv_profile *profile);
+
+/* Measurements that the input has and the profile lacks. Writing such a profile loses them. */
+typedef struct pv_instr_unread {
+    uint64_t memprof_bytes;
+    uint64_t uncorrelated_counters; /* their records are in the program's binary */
+} pv_instr_unread;
+
+pv_instr_unread pv_instr_unread_parts(const pv_profile *profile);
 
 /* ---- Changing a profile ---- */
 
@@ -310,6 +319,7 @@ pv_status pv_profile_drop_unused(pv_profile *profile);
 
 typedef struct pv_merge_options {
     size_t size;
+    pv_family family;          /* of the result if nothing is added; default PV_INSTR */
     uint64_t trace_reservoir;  /* temporal traces kept; default 100 */
     uint64_t max_trace_length; /* default 10000 */
 } pv_merge_options;

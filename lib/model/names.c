@@ -38,9 +38,26 @@ bool pv_names_add(pv_names *names, pv_name name, uint32_t *id) {
         return pv_str_equal(*known, name.text) ||
                pv_refuse(ctx, PV_R_NAME_HASH, name.text,
                          "has the same name hash as %.*s, so no tool can tell them apart", PV_QUOTE(*known));
-    const char *copy = pv_arena_copy(&names->text, name.text.data, name.text.size, 1);
+    const char *copy = names->borrows ? name.text.data : pv_arena_copy(&names->text, name.text.data, name.text.size, 1);
     if (!copy) return false;
     *known = (pv_string){copy, name.text.size};
+    return true;
+}
+
+bool pv_names_unite(pv_names *names, const pv_names *other) {
+    uint32_t id;
+    for (size_t i = 0; i < other->all.count; i++)
+        if (!pv_names_add(names, other->all.items[i], &id)) return false;
+    return true;
+}
+
+bool pv_names_sorted(const pv_names *names, pv_arena *arena, pv_string **texts, size_t *count) {
+    *count = 0;
+    *texts = pv_arena_alloc(arena, names->all.count, sizeof **texts);
+    if (!*texts) return false;
+    for (size_t i = 0; i < names->all.count; i++)
+        if (names->all.items[i].text.data) (*texts)[(*count)++] = names->all.items[i].text;
+    pv_sort(*texts, *count, sizeof **texts, pv_compare_strings);
     return true;
 }
 

@@ -15,6 +15,7 @@ typedef struct pv_names {
     pv_arena text;
     PV_VEC(pv_name) all;
     pv_map by_hash;
+    bool borrows; /* the text outlives the table, and is not copied */
 } pv_names;
 
 static inline pv_names pv_names_new(pv_context *ctx) { return (pv_names){.text = pv_arena_new(ctx)}; }
@@ -30,6 +31,11 @@ pv_string pv_names_text(const pv_names *names, uint64_t hash);
 
 /* Finds or adds a name, copying its text. Text completes an entry that had only the hash. */
 PV_MUST_USE bool pv_names_add(pv_names *names, pv_name name, uint32_t *id);
+
+/* Adds every name of another table. */
+PV_MUST_USE bool pv_names_unite(pv_names *names, const pv_names *other);
+/* The known texts in rising order, as an array in `arena`. */
+PV_MUST_USE bool pv_names_sorted(const pv_names *names, pv_arena *arena, pv_string **texts, size_t *count);
 
 static inline pv_name pv_name_of(pv_string text) { return (pv_name){pv_name_hash(text), text}; }
 

@@ -1,0 +1,25 @@
+/* The table of formats, and telling them apart by content. */
+#ifndef PV_API_FORMATS_H
+#define PV_API_FORMATS_H
+
+#include "api/profile.h"
+#include "core/cur.h"
+#include "core/out.h"
+
+typedef struct pv_format_row {
+    pv_format format;
+    pv_family family;
+    const char *name;
+    bool is_text;
+    bool (*sniff)(const pv_cur *file);
+    /* The pair of its family is set. */
+    bool (*read_instr)(pv_cur *file, pv_instr *instr);
+    bool (*write_instr)(const pv_instr *instr, const pv_write_options *options, pv_out *out);
+} pv_format_row;
+
+/* NULL if there is no such format. */
+const pv_format_row *pv_format_row_of(pv_format format);
+/* NULL after reporting what the file looks like instead. */
+const pv_format_row *pv_detect_format(const pv_cur *file);
+
+#endif

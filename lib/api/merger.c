@@ -1,0 +1,69 @@
+#include "api/profile.h"
+#include "core/saturate.h"
+#include "merge/instr.h"
+
+struct pv_merger {
+    pv_context *ctx;
+    pv_arena source_names;
+    pv_family family;
+    const char *family_source; /* the first input with functions; NULL until there is one */
+    uint64_t input_size;
+    pv_instr_merger instr;
+};
+
+pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger) {
+    pv_merge_options known = {0};
+    pv_call_begin(context, NULL);
+    *merger =
+        pv_take_options(context, &known, sizeof known, options) ? pv_resize(context, NULL, 0, sizeof **merger) : NULL;
+    if (*merger) {
+        **merger = (pv_merger){
+            .ctx = context, .source_names = pv_arena_new(context), .family = known.family ? known.family : PV_INSTR};
+        pv_instr_merger_init(&(*merger)->instr, context, &known);
+    }
+    return pv_call_end(context);
+}
+
+void pv_merger_free(pv_merger *merger) {
+    if (!merger) return;
+    pv_instr_merger_free(&merger->instr);
+    pv_arena_free(&merger->source_names);
+    pv_release(merger->ctx, merger, sizeof *merger);
+}
+
+static bool add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
+    pv_context *ctx = merger->ctx;
+    if (weight == 0 || profile->ctx != ctx)
+        return pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
+                         "a merge takes profiles of its own context, with a weight of at least 1");
+    const char *source = pv_arena_copy(&merger->source_names, profile->source, strlen(profile->source) + 1, 1);
+    if (!source) return false;
+    bool has_functions = pv_profile_function_count(profile) > 0;
+    if (merger->family_source && has_functions && profile->family != merger->family)
+        return pv_refuse(ctx, PV_R_MIXED_KINDS, PV_NO_NAME,
+                         "this is %s profile, but %s is %s profile; the two cannot be added",
+                         pv_family_name(profile->family), merger->family_source, pv_family_name(merger->family));
+    if (!merger->family_source) {
+        merger->family = profile->family;
+        if (has_functions) merger->family_source = source;
+    }
+    merger->input_size = pv_add_sat(merger->input_size, profile->input_size);
+    return pv_instr_merger_add(&merger->instr, &profile->instr, weight, source);
+}
+
+pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
+    pv_call_begin(merger->ctx, profile->source);
+    pv_status status = pv_call_finish(merger->ctx, add(merger, profile, weight));
+    pv_profile_free(profile);
+    return status;
+}
+
+pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile) {
+    pv_call_begin(merger->ctx, NULL);
+    *profile = pv_profile_new(merger->ctx, merger->family, "the merged profile");
+    if (*profile) {
+        (*profile)->input_size = merger->input_size;
+        pv_instr_merger_finish(&merger->instr, &(*profile)->instr);
+    }
+    return pv_call_end(merger->ctx);
+}

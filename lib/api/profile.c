@@ -1,0 +1,51 @@
+#include "api/profile.h"
+
+pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const char *source) {
+    size_t source_size = strlen(source) + 1;
+    pv_profile *profile = pv_resize(ctx, NULL, 0, sizeof *profile + source_size);
+    if (!profile) return NULL;
+    *profile = (pv_profile){.ctx = ctx, .family = family, .source = memcpy(profile + 1, source, source_size)};
+    pv_instr_init(&profile->instr, ctx);
+    return profile;
+}
+
+void pv_profile_free(pv_profile *profile) {
+    if (!profile) return;
+    pv_instr_free(&profile->instr);
+    pv_release(profile->ctx, profile, sizeof *profile + strlen(profile->source) + 1);
+}
+
+bool pv_take_options(pv_context *ctx, void *known, size_t known_size, const void *given) {
+    return pv_copy_options(known, known_size, given) ||
+           pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
+                     "the options lack their size, or set a member that this library does not know");
+}
+
+bool pv_check_release(pv_context *ctx, uint32_t release) {
+    return release == 0 || (release >= PV_OLDEST_RELEASE && release <= PV_NEWEST_RELEASE) ||
+           pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "LLVM %" PRIu32 " is not among the known releases, %d to %d",
+                     release, PV_OLDEST_RELEASE, PV_NEWEST_RELEASE);
+}
+
+pv_family pv_profile_family(const pv_profile *profile) { return profile->family; }
+
+const char *pv_profile_kind(const pv_profile *profile) { return pv_instr_kind(profile->instr.flags); }
+
+size_t pv_profile_function_count(const pv_profile *profile) { return profile->instr.records.count; }
+
+uint64_t pv_profile_total_count(const pv_profile *profile) { return pv_instr_total(&profile->instr); }
+
+pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash) {
+    pv_string name = pv_names_text(&profile->instr.names, name_hash);
+    return name.data ? name : pv_names_text(&profile->instr.vtable_names, name_hash);
+}
+
+pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user) {
+    pv_call_begin(profile->ctx, NULL);
+    return pv_call_finish(profile->ctx, pv_instr_filter(&profile->instr, keep, user));
+}
+
+pv_status pv_profile_drop_unused(pv_profile *profile) {
+    pv_call_begin(profile->ctx, NULL);
+    return pv_call_finish(profile->ctx, pv_instr_drop_unused(&profile->instr));
+}

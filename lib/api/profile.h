@@ -1,0 +1,26 @@
+/* The handle that holds a profile of either family. */
+#ifndef PV_API_PROFILE_H
+#define PV_API_PROFILE_H
+
+#include "model/instr.h"
+
+struct pv_profile {
+    pv_context *ctx;
+    pv_family family;
+    char *source;
+    uint64_t input_size; /* of all the files that it came from; bounds the output's */
+    pv_instr instr;
+};
+
+/* An empty profile. NULL after a reported failure. */
+PV_MUST_USE pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const char *source);
+
+/* Copies a caller's options over a zeroed struct, or refuses them. */
+PV_MUST_USE bool pv_take_options(pv_context *ctx, void *known, size_t known_size, const void *given);
+PV_MUST_USE bool pv_check_release(pv_context *ctx, uint32_t release);
+
+static inline const char *pv_family_name(pv_family family) {
+    return family == PV_SAMPLE ? "a sample" : "an instrumentation";
+}
+
+#endif

@@ -1,0 +1,23 @@
+#include "api/formats.h"
+
+static bool write_profile(const pv_profile *profile, const pv_write_options *options, pv_out *out) {
+    pv_context *ctx = profile->ctx;
+    const pv_format_row *row = pv_format_row_of(options->format);
+    if (!row)
+        return pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "there is no format number %d", (int)options->format);
+    if (row->family != profile->family)
+        return pv_refuse(ctx, PV_R_CANNOT_WRITE, PV_NO_NAME, "this is %s profile, and %s is %s format",
+                         pv_family_name(profile->family), row->name, pv_family_name(row->family));
+    return pv_check_release(ctx, options->llvm_release) && row->write_instr(&profile->instr, options, out) &&
+           pv_out_finish(out);
+}
+
+pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user) {
+    pv_context *ctx = profile->ctx;
+    pv_write_options known = {0};
+    pv_out out = pv_out_stream(ctx, sink, user, pv_expansion_allowance(ctx, profile->input_size));
+    pv_call_begin(ctx, NULL);
+    bool ok = pv_take_options(ctx, &known, sizeof known, options) && write_profile(profile, &known, &out);
+    pv_out_free(&out);
+    return pv_call_finish(ctx, ok);
+}

@@ -1,0 +1,115 @@
+#include "instr/blobs.h"
+
+#include "core/compress.h"
+#include "core/str.h"
+
+enum { NAME_SEPARATOR = 1 };
+/* Hashing a name costs as much as this many bytes do, however short it is. */
+enum { COST_OF_A_NAME = 128 };
+
+static bool read_names(pv_cur c, pv_names *names) {
+    for (bool more = true; more;) {
+        pv_cur span = c;
+        pv_place place = pv_here(&c);
+        pv_string text = pv_until(&c, NAME_SEPARATOR, &more);
+        if (text.size == 0)
+            return pv_fail(c.ps, PV_R_MISSING_NAME, place, "an empty name in %s; was it overwritten with zeros?",
+                           c.region);
+        pv_name name = pv_name_of(text);
+        uint32_t id;
+        if (!pv_spend(c.ps, COST_OF_A_NAME, place) || !pv_names_add(names, name, &id)) return false;
+        if (!pv_tracing(c.ps)) continue;
+        if (!pv_text(&span, text.size, "name", &text)) return false;
+        PV_MEANS(c.ps, "name hash 0x%016" PRIx64, name.hash);
+        if (!pv_skip(&span, more, "separator")) return false;
+    }
+    return true;
+}
+
+static bool read_chunk(pv_cur *section, pv_names *names) {
+    pv_place place = pv_here(section);
+    size_t section_left = pv_left(section);
+    uint64_t plain_size;
+    uint64_t packed_size;
+    if (!pv_uleb(section, "chunk's plain length", &plain_size) ||
+        !pv_uleb(section, "chunk's zlib length", &packed_size))
+        return false;
+    uint64_t stored = packed_size ? packed_size : plain_size;
+    if (stored > pv_left(section))
+        return pv_fail(section->ps, PV_R_OVERRUN, place,
+                       "the chunk at byte %" PRIu64 " declares a length of %" PRIu64
+                       ", but %s has only %zu bytes from there; was it overwritten?",
+                       place.position, stored, section->region, section_left);
+    pv_cur plain;
+    return (packed_size ? pv_inflate(section, packed_size, plain_size, section->region, &plain)
+                        : pv_take(section, plain_size, 1, section->region, &plain)) &&
+           read_names(plain, names);
+}
+
+bool pv_read_name_chunks(pv_cur section, pv_names *names) {
+    while (!pv_at_end(&section)) {
+        if (!read_chunk(&section, names)) return false;
+        pv_skip_zeros(&section, "padding");
+    }
+    return true;
+}
+
+bool pv_put_name_chunk(pv_out *out, const pv_string *names, size_t count, bool compress) {
+    for (size_t i = 0; i < count; i++)
+        if (pv_str_has(names[i], NAME_SEPARATOR))
+            return pv_refuse(out->ctx, PV_R_CANNOT_WRITE, names[i],
+                             "the name holds the byte 01, which separates names here");
+    if (count == 0) return true;
+
+    pv_out joined = pv_out_memory(out->ctx);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0) pv_put_char(&joined, NAME_SEPARATOR);
+        pv_put_string(&joined, names[i]);
+    }
+    if (compress && !joined.failed) {
+        pv_put_compressed(out, pv_out_content(&joined));
+    } else {
+        pv_put_uleb(out, joined.size);
+        pv_put_uleb(out, 0);
+        pv_put_out(out, &joined);
+    }
+    pv_out_free(&joined);
+    return !out->failed;
+}
+
+static bool walk_ends_exactly(pv_cur c, bool padded) {
+    for (uint64_t size; pv_peek(&c, 0, 8, &size);)
+        if (size == 0 || size > pv_left(&c) || !pv_ahead(&c, 8 + size + (padded ? pv_pad8(size) : 0), &c)) return false;
+    return pv_at_end(&c);
+}
+
+bool pv_read_binary_ids(pv_cur section, pv_names *ids, bool *padded) {
+    *padded = walk_ends_exactly(section, true) || !walk_ends_exactly(section, false);
+    while (!pv_at_end(&section)) {
+        pv_place place = pv_here(&section);
+        uint64_t size;
+        pv_string bytes;
+        uint32_t id;
+        if (!pv_u64(&section, "binary ID length", &size)) return false;
+        if (size == 0)
+            return pv_fail(section.ps, PV_R_BAD_FIELD, place, "a binary ID has length 0; the file is damaged");
+        if (!pv_bytes(&section, size, "binary ID", &bytes) ||
+            !pv_skip(&section, *padded ? pv_pad8(size) : 0, "padding") || !pv_names_add(ids, pv_name_of(bytes), &id))
+            return false;
+    }
+    return true;
+}
+
+bool pv_put_binary_ids(pv_out *out, const pv_names *ids, bool padded) {
+    pv_arena scratch = pv_arena_new(out->ctx);
+    pv_string *sorted;
+    size_t count;
+    bool ok = pv_names_sorted(ids, &scratch, &sorted, &count);
+    for (size_t i = 0; ok && i < count; i++) {
+        pv_put_u64(out, sorted[i].size);
+        pv_put_string(out, sorted[i]);
+        if (padded) pv_put_zeros(out, pv_pad8(sorted[i].size));
+    }
+    pv_arena_free(&scratch);
+    return ok && !out->failed;
+}

@@ -1,0 +1,28 @@
+/* The parts of the indexed reader. */
+#ifndef PV_INSTR_INDEXED_H
+#define PV_INSTR_INDEXED_H
+
+#include "core/cur.h"
+#include "instr/indexed_versions.h"
+#include "model/instr_summary.h"
+
+typedef struct pv_stored_summary {
+    pv_place place; /* of the first field */
+    uint64_t fields[PV_SUM_FIELDS];
+    pv_cutoff *entries;
+    size_t entry_count;
+} pv_stored_summary;
+
+PV_MUST_USE bool pv_indexed_read_summary(pv_cur *file, pv_stored_summary *summary);
+/* Reports the first difference from the summary of the profile's records. */
+PV_MUST_USE bool pv_indexed_audit_summary(pv_parse *ps, const pv_instr *instr, pv_record_set set,
+                                          const pv_stored_summary *stored);
+
+/* Reads the chains, and the bucket array at `buckets_at`, which is not before the cursor. */
+PV_MUST_USE bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t buckets_at,
+                                       pv_instr *instr);
+
+/* Reads all the records of one name. */
+PV_MUST_USE bool pv_indexed_read_records(pv_cur data, const pv_indexed_version *row, pv_name name, pv_instr *instr);
+
+#endif

@@ -1,0 +1,102 @@
+/* The on-disk hash table. llvm-profdata walks the chains and a compiler goes through the buckets, so both ways must
+ * lead to the same functions. */
+#include "instr/indexed.h"
+
+enum { SMALLEST_ITEM = 24 + 1 + 16 };
+
+typedef struct table_reader {
+    const pv_indexed_version *row;
+    pv_instr *instr;
+    pv_cur buckets;
+    uint64_t bucket_count;
+    uint64_t names, chains; /* met so far */
+} table_reader;
+
+static bool check_bucket(const table_reader *table, uint64_t name_hash, uint64_t chain_at) {
+    uint64_t bucket = name_hash & (table->bucket_count - 1);
+    uint64_t target = 0;
+    if (pv_peek(&table->buckets, bucket * 8, 8, &target) && target == chain_at) return true;
+    return pv_fail(table->buckets.ps, PV_R_LOOKUP_TABLE, pv_offset_place(table->buckets.offset + (bucket * 8)),
+                   "bucket %" PRIu64 " points to byte %" PRIu64 ", but the function's chain is at byte %" PRIu64
+                   ", so a compiler would not find it; the table is damaged",
+                   bucket, target, chain_at);
+}
+
+static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
+    pv_parse *ps = chains->ps;
+    pv_place place = pv_here(chains);
+    pv_name name;
+    uint64_t name_size;
+    uint64_t data_size;
+    if (!pv_u64(chains, "name hash", &name.hash) || !pv_u64(chains, "name length", &name_size) ||
+        !pv_u64(chains, "data length", &data_size) || !pv_text(chains, name_size, "name", &name.text))
+        return false;
+    if (name_size == 0)
+        return pv_fail(ps, PV_R_MISSING_NAME, place, "a function has an empty name; the table is damaged");
+    ps->function = name.text;
+    uint64_t true_hash = pv_name_hash(name.text);
+    if (true_hash != name.hash)
+        return pv_fail(ps, PV_R_NAME_HASH, place,
+                       "the stored name hash is 0x%016" PRIx64 ", but the name's is 0x%016" PRIx64
+                       "; one of them is damaged",
+                       name.hash, true_hash);
+    pv_cur data;
+    if (!pv_take(chains, data_size, 1, "the function's data", &data) || !check_bucket(table, name.hash, chain_at))
+        return false;
+    if (pv_names_find(&table->instr->names, name.hash) != PV_NO_ID)
+        return pv_fail(ps, PV_R_LOOKUP_TABLE, place, "the name has a second entry, which a compiler would never reach");
+    if (!pv_indexed_read_records(data, table->row, name, table->instr)) return false;
+    ps->function = PV_NO_NAME;
+    table->names++;
+    return true;
+}
+
+/* Fewer than 8 bytes are the padding before the bucket array. */
+static bool read_chains(table_reader *table, pv_cur *chains) {
+    while (pv_has(chains, 1, 8)) {
+        pv_place place = pv_here(chains);
+        uint64_t items;
+        if (!pv_uint(chains, 2, "items in the chain", &items)) return false;
+        if (items == 0)
+            return pv_fail(chains->ps, PV_R_LOOKUP_TABLE, place,
+                           "a chain has no items; was it overwritten with zeros?");
+        for (uint64_t i = 0; i < items; i++)
+            if (!read_item(table, chains, place.position)) return false;
+        table->chains++;
+    }
+    return pv_skip(chains, pv_left(chains), "padding");
+}
+
+static bool read_buckets(table_reader *table, pv_place place, uint64_t name_count) {
+    pv_parse *ps = table->buckets.ps;
+    uint64_t used = 0;
+    for (uint64_t i = 0; i < table->bucket_count; i++) {
+        uint64_t target;
+        if (!pv_u64(&table->buckets, "bucket", &target)) return false;
+        used += target != 0;
+    }
+    if (name_count != table->names || used != table->chains)
+        return pv_fail(ps, PV_R_LOOKUP_TABLE, place,
+                       "the table declares %" PRIu64 " names in %" PRIu64 " buckets, but holds %" PRIu64 " in %" PRIu64
+                       " chains; it is damaged",
+                       name_count, used, table->names, table->chains);
+    return true;
+}
+
+bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t buckets_at, pv_instr *instr) {
+    table_reader table = {.row = row, .instr = instr};
+    pv_cur chains;
+    uint64_t name_count;
+    if (!pv_take(file, buckets_at - file->offset, 1, "the table of functions", &chains)) return false;
+    pv_place place = pv_here(file);
+    if (!pv_need(file, 2, 8, "the bucket array") || !pv_u64(file, "NumBuckets", &table.bucket_count) ||
+        !pv_u64(file, "NumEntries", &name_count))
+        return false;
+    if (table.bucket_count == 0 || (table.bucket_count & (table.bucket_count - 1)))
+        return pv_fail(file->ps, PV_R_LOOKUP_TABLE, place,
+                       "the table has %" PRIu64 " buckets, expected a power of two; it or its offset is damaged",
+                       table.bucket_count);
+    return pv_take(file, table.bucket_count, 8, "the bucket array", &table.buckets) &&
+           pv_instr_reserve(instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
+           read_chains(&table, &chains) && read_buckets(&table, place, name_count);
+}

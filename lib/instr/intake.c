@@ -1,0 +1,125 @@
+#include "instr/intake.h"
+
+#include "core/saturate.h"
+
+#include <stdio.h>
+
+bool pv_flag_large_counter(pv_parse *ps, const pv_record *record, uint32_t index, pv_place place, bool raw) {
+    uint64_t value = record->counters[index];
+    if (value <= PV_LARGEST_PLAUSIBLE || (!raw && pv_is_marked(record))) return false;
+    char byte[48] = "";
+    if (place.kind == PV_AT_OFFSET) snprintf(byte, sizeof byte, " at byte %" PRIu64, place.position);
+    if (!raw && value >= PV_LARGEST_COUNTER) {
+        pv_flag(ps, PV_R_SATURATED_COUNT, place,
+                "counter %" PRIu32 "%s is saturated at %" PRIu64 "; a merge overflowed", index, byte, value);
+        return false;
+    }
+    bool wrapped = 0 - value <= PV_LARGEST_PLAUSIBLE;
+    pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, place, "counter %" PRIu32 "%s is %" PRIu64 ", expected at most 2^56; %s", index,
+            byte, value, wrapped ? "did it wrap below zero?" : "was it overwritten?");
+    return true;
+}
+
+bool pv_flag_large_counters(pv_parse *ps, const pv_record *record, pv_place first, bool raw) {
+    bool implausible = false;
+    for (uint32_t i = 0; i < record->counter_count; i++)
+        if (PV_UNLIKELY(record->counters[i] > PV_LARGEST_PLAUSIBLE))
+            implausible |=
+                pv_flag_large_counter(ps, record, i, pv_offset_place(first.position + (8 * (uint64_t)i)), raw);
+    return implausible;
+}
+
+static void check_value_counts(pv_parse *ps, const pv_site *site, pv_place place) {
+    for (uint32_t i = 0; i < site->count; i++) {
+        uint64_t count = site->values[i].count;
+        if (count == UINT64_MAX)
+            pv_flag(ps, PV_R_SATURATED_COUNT, place, "a value count is saturated at %" PRIu64 "; a merge overflowed",
+                    count);
+        else if (count > PV_LARGEST_PLAUSIBLE)
+            pv_flag(ps, PV_R_HUGE_COUNT, place, "a value count is %" PRIu64 ", expected at most 2^56; did it wrap?",
+                    count);
+    }
+}
+
+/* Each target outside the profile is 0, and one vtable has several address points, so those repeat rightly. */
+static bool repeats(pv_value_kind kind, pv_value a, pv_value b) {
+    return a.value == b.value && (kind == PV_MEMOP_SIZE || (kind == PV_CALL_TARGET && a.value != 0));
+}
+
+/* A small site keeps its order, and is searched pair by pair. */
+static const pv_value *find_repeat(pv_value_kind kind, const pv_site *site) {
+    for (uint32_t i = 1; i < site->count; i++)
+        for (uint32_t j = site->sorted ? i - 1 : 0; j < i; j++)
+            if (repeats(kind, site->values[i], site->values[j])) return &site->values[i];
+    return NULL;
+}
+
+static void add_up_repeats(pv_site *site) {
+    pv_site_sort(site);
+    uint32_t last = 0;
+    for (uint32_t i = 1; i < site->count; i++) {
+        if (site->values[i].value != site->values[last].value) site->values[++last] = site->values[i];
+        else site->values[last].count = pv_add_sat(site->values[last].count, site->values[i].count);
+    }
+    site->count = last + 1;
+}
+
+bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, pv_place place) {
+    enum { SMALL_SITE = 24 };
+    check_value_counts(ps, site, place);
+    pv_site searched = *site;
+    if (site->count > SMALL_SITE) {
+        searched.values = pv_arena_copy(&ps->scratch, site->values, site->count, sizeof *site->values);
+        if (!searched.values) return false;
+        pv_site_sort(&searched);
+    }
+    const pv_value *repeat = find_repeat(kind, &searched);
+    if (!repeat) return true;
+    pv_flag(ps, PV_R_DUPLICATE_VALUE, place,
+            "a site lists the %s %" PRIu64 " more than once; did threads race to add it?",
+            kind == PV_MEMOP_SIZE ? "size" : "call target with name hash", repeat->value);
+    if (kind != PV_MEMOP_SIZE) return true;
+    pv_read_only_by(ps, PV_OLDEST_RELEASE, 15, place, "a repeated size without complaint");
+    add_up_repeats(site);
+    return true;
+}
+
+static uint64_t bytes_of_values(const pv_record *record) {
+    const pv_extras *extras = pv_extras_of(record);
+    uint64_t bytes = 0;
+    for (int kind = 0; kind < PV_VALUE_KINDS; kind++)
+        for (uint32_t i = 0; i < extras->site_count[kind]; i++)
+            bytes += (1 + (uint64_t)extras->sites[kind][i].count) * sizeof(pv_value);
+    return bytes;
+}
+
+static bool add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv_record *record, pv_place place,
+                           bool raw) {
+    unsigned met = 0;
+    if (!pv_spend(ps, bytes_of_values(earlier), place) || !pv_record_add(&instr->arena, earlier, record, 1, &met))
+        return false;
+    if (met) pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "records that do not add up without complaint");
+    if (met & PV_OVERFLOWED)
+        pv_flag(ps, PV_R_OVERFLOW, place, "counter overflow: the function's records add up to more than 64 bits hold");
+    if (met & PV_ANY_CONFLICT) {
+        char first[192];
+        char second[192];
+        pv_describe_shape(earlier, met, first, sizeof first);
+        pv_describe_shape(record, met, second, sizeof second);
+        pv_flag(ps, PV_R_COUNT_CONFLICT, place, "has %s here, and %s earlier under the same hash; the first is kept",
+                second, first);
+    } else if (!raw) {
+        pv_flag(ps, PV_R_DUPLICATE_RECORD, place, "a second record with hash %" PRIu64 "; the counts are added up",
+                record->hash);
+    }
+    return true;
+}
+
+bool pv_take_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {
+    pv_record *earlier = pv_instr_find(instr, name.hash, record->hash);
+    /* Many records can share one long name, and each compares it. */
+    if (!pv_spend(ps, name.text.size, place) || !pv_names_add(&instr->names, name, &record->name)) return false;
+    if (earlier) return add_to_earlier(ps, instr, earlier, record, place, raw);
+    pv_check_name(ps, name.text, place);
+    return pv_instr_append(instr, record);
+}

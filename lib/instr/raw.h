@@ -1,0 +1,91 @@
+/* The raw reader's three stages, run for each module (executable or shared library) in a file.
+ *
+ * Frame cuts the module into sections. Layout validates the records and names, and reads nothing that differs between
+ * two runs of one binary. Payload reads the counters, bitmaps and values against that layout. */
+#ifndef PV_INSTR_RAW_H
+#define PV_INSTR_RAW_H
+
+#include "core/cur.h"
+#include "instr/raw_versions.h"
+#include "model/instr.h"
+
+typedef struct pv_raw_frame {
+    pv_cur start; /* the file from the magic on */
+    pv_raw_shape shape;
+    uint64_t flags;
+    uint64_t header[H_FIELDS];
+    pv_cur sections[S_SECTIONS];
+} pv_raw_frame;
+
+/* Whether a raw magic stands at `c`, and its layout. */
+bool pv_raw_magic_at(const pv_cur *c, unsigned *pointer_size, bool *big_endian);
+/* Leaves `file` at the module's value data. */
+PV_MUST_USE bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame);
+
+/* Offsets are in bytes from the start of their section, and every range is in bounds. */
+typedef struct pv_raw_record {
+    pv_name name;
+    uint64_t hash;
+    uint64_t counters_at, bitmap_at, uniform_at;
+    uint32_t counter_count; /* with the timestamp */
+    uint32_t bitmap_size;
+    uint16_t site_count[PV_VALUE_KINDS];
+    uint16_t wave_size;
+    bool has_uniform;
+} pv_raw_record;
+
+/* In the read's scratch arena. */
+typedef struct pv_raw_layout {
+    pv_raw_record *records;
+    size_t count;
+    bool has_sites;
+} pv_raw_layout;
+
+PV_MUST_USE bool pv_raw_read_layout(const pv_raw_frame *frame, pv_raw_layout *layout);
+
+static inline pv_place pv_raw_record_place(const pv_raw_frame *frame, size_t index, pv_record_field field) {
+    return pv_offset_place(frame->sections[S_DATA].offset + ((uint64_t)index * frame->shape.record_size) +
+                           frame->shape.offset[field]);
+}
+
+/* A record's field without tracing it; 0 if the version lacks it. */
+uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index, pv_record_field field);
+
+/* Whether the module's counter pointers are relative to their records. Only the pointers tell v6's and v7's apart. */
+PV_MUST_USE bool pv_raw_choose_dialect(const pv_raw_frame *frame, bool *relative);
+uint64_t pv_raw_section_offset(const pv_raw_frame *frame, size_t index, uint64_t pointer, pv_header_field delta,
+                               bool relative);
+/* Reports records that share counters without sharing a name. */
+PV_MUST_USE bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout);
+
+/* One run's addresses of functions and vtables, with which value data is turned into name hashes. */
+typedef struct pv_address_range {
+    uint64_t start, size, name_hash;
+} pv_address_range;
+
+typedef struct pv_raw_addresses {
+    pv_address_range *ranges[PV_VALUE_KINDS]; /* by rising start */
+    size_t count[PV_VALUE_KINDS];
+} pv_raw_addresses;
+
+PV_MUST_USE bool pv_raw_read_addresses(const pv_raw_frame *frame, const pv_raw_layout *layout,
+                                       pv_raw_addresses *addresses);
+/* For a pv_value_map over pv_raw_addresses. */
+uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address);
+
+typedef struct pv_first_call {
+    uint64_t timestamp, name_hash;
+} pv_first_call;
+
+/* What the modules of one file build up. */
+typedef struct pv_raw_file {
+    pv_instr *instr;
+    PV_VEC(pv_first_call) first_calls;
+    bool implausible; /* LLVM refuses a raw file with such a counter, but all of them are reported first */
+} pv_raw_file;
+
+/* Reads the value data from `file`, and adds the module's records to the profile. */
+PV_MUST_USE bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout,
+                                     pv_raw_file *raw);
+
+#endif

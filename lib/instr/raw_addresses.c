@@ -1,0 +1,59 @@
+#include "instr/raw.h"
+
+static int compare_ranges(const void *left, const void *right) {
+    const pv_address_range *a = left;
+    const pv_address_range *b = right;
+    /* Where the linker folded several into one address, the choice must still be the same in every run. */
+    return a->start != b->start ? pv_order(a->start, b->start) : pv_order(b->name_hash, a->name_hash);
+}
+
+static bool read_functions(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_addresses *addresses) {
+    pv_address_range *ranges = pv_arena_alloc(&frame->start.ps->scratch, layout->count, sizeof *ranges);
+    if (!ranges) return false;
+    addresses->ranges[PV_CALL_TARGET] = ranges;
+    for (size_t i = 0; i < layout->count; i++) {
+        uint64_t address = pv_raw_peek_field(frame, i, D_FUNCTION_PTR);
+        if (address)
+            ranges[addresses->count[PV_CALL_TARGET]++] = (pv_address_range){address, 1, layout->records[i].name.hash};
+    }
+    return true;
+}
+
+static bool read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses) {
+    pv_cur c = frame->sections[S_VTABLES];
+    size_t count = (size_t)frame->header[H_NUM_VTABLES];
+    pv_address_range *ranges = pv_arena_alloc(&c.ps->scratch, count, sizeof *ranges);
+    if (!ranges) return false;
+    addresses->ranges[PV_VTABLE] = ranges;
+    size_t pointer_size = frame->shape.pointer_size;
+    for (size_t i = 0; i < count; i++) {
+        pv_address_range range;
+        if (!pv_u64(&c, "VTableNameHash", &range.name_hash) ||
+            !pv_uint(&c, pointer_size, "VTablePointer", &range.start) || !pv_uint(&c, 4, "VTableSize", &range.size) ||
+            !pv_skip(&c, pv_pad8(pointer_size + 4), "padding"))
+            return false;
+        if (range.start && range.size) ranges[addresses->count[PV_VTABLE]++] = range;
+    }
+    return true;
+}
+
+bool pv_raw_read_addresses(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_addresses *addresses) {
+    *addresses = (pv_raw_addresses){0};
+    if (!read_vtables(frame, addresses) || (layout->has_sites && !read_functions(frame, layout, addresses)))
+        return false;
+    for (int kind = 0; kind < PV_VALUE_KINDS; kind++)
+        pv_sort(addresses->ranges[kind], addresses->count[kind], sizeof(pv_address_range), compare_ranges);
+    return true;
+}
+
+uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address) {
+    const pv_raw_addresses *table = addresses;
+    const pv_address_range *ranges = table->ranges[kind];
+    size_t below = 0; /* ranges that start at or below the address */
+    for (size_t end = table->count[kind]; below < end;) {
+        size_t middle = below + ((end - below) / 2);
+        if (ranges[middle].start <= address) below = middle + 1;
+        else end = middle;
+    }
+    return below && address - ranges[below - 1].start < ranges[below - 1].size ? ranges[below - 1].name_hash : 0;
+}

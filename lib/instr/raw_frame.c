@@ -1,0 +1,138 @@
+#include "core/saturate.h"
+#include "instr/raw.h"
+#include "instr/releases.h"
+
+/* A size past this is damage, not a write that stopped. */
+#define IMPOSSIBLE_SIZE (UINT64_C(1) << 40)
+
+bool pv_raw_magic_at(const pv_cur *c, unsigned *pointer_size, bool *big_endian) {
+    uint64_t magic;
+    if (!pv_peek(c, 0, 8, &magic)) return false;
+    bool swapped = magic >> 56 != PV_RAW_MAGIC_64 >> 56;
+    if (swapped) magic = __builtin_bswap64(magic);
+    *big_endian = swapped != c->ps->big_endian;
+    *pointer_size = magic == PV_RAW_MAGIC_64 ? 8 : 4;
+    return magic == PV_RAW_MAGIC_64 || magic == PV_RAW_MAGIC_32;
+}
+
+static bool fail_cut(const pv_raw_frame *frame, const char *part, uint64_t end, bool exact) {
+    pv_parse *ps = frame->start.ps;
+    return pv_fail(ps, PV_R_TRUNCATED, pv_offset_place(ps->file_size),
+                   "cut off in %s: %" PRIu64 " of %s%" PRIu64 " bytes; was the process killed?", part, ps->file_size,
+                   exact ? "" : "at least ", end);
+}
+
+static pv_place header_place(const pv_raw_frame *frame, pv_header_field field) {
+    uint64_t offset = frame->start.offset + 16;
+    for (const uint8_t *listed = frame->shape.row->header; *listed != field; listed++) offset += 8;
+    return pv_offset_place(offset);
+}
+
+static bool read_version(pv_cur *file, pv_raw_frame *frame) {
+    pv_parse *ps = file->ps;
+    unsigned pointer_size = 0;
+    uint64_t magic;
+    uint32_t version;
+    if (!pv_raw_magic_at(file, &pointer_size, &ps->big_endian) || !pv_has(file, 2, 8))
+        return fail_cut(frame, "the header", file->offset + 16, false);
+    if (!pv_u64(file, "Magic", &magic)) return false;
+    PV_MEANS(ps, "raw profile, %u-bit, %s-endian", 8 * pointer_size, ps->big_endian ? "big" : "little");
+    pv_place place = pv_here(file);
+    if (!pv_read_version_word(file, &version, &frame->flags)) return false;
+    const pv_raw_version *row = pv_raw_version_row(version);
+    if (!row)
+        return pv_fail(ps, PV_R_UNKNOWN_VERSION, place, "raw version %" PRIu32 ", expected %d to %d; %s", version,
+                       PV_OLDEST_RAW, PV_NEWEST_RAW,
+                       version > PV_NEWEST_RAW ? "is the compiler newer than profvet?"
+                                               : "is the compiler older than LLVM 4?");
+    frame->shape = pv_raw_shape_of(row, pointer_size);
+    pv_release_range readers = pv_releases_of_raw(version);
+    pv_read_only_by(ps, readers.first, readers.last, place, "raw version %" PRIu32, version);
+    return pv_check_flags(ps, frame->flags, place);
+}
+
+static bool read_header(pv_cur *file, pv_raw_frame *frame) {
+    const pv_raw_version *row = frame->shape.row;
+    uint64_t end = header_place(frame, H_NONE).position;
+    for (const uint8_t *field = row->header; *field; field++) {
+        if (!pv_has(file, 1, 8)) return fail_cut(frame, "the header", end, false);
+        if (!pv_u64(file, pv_header_field_names[*field], &frame->header[*field])) return false;
+    }
+    if (frame->header[H_VALUE_KIND_LAST] + 1 != row->value_kinds)
+        return pv_fail(file->ps, PV_R_BAD_FIELD, header_place(frame, H_VALUE_KIND_LAST),
+                       "ValueKindLast is %" PRIu64
+                       ", expected %d in raw v%d; do the runtime and the compiler come from "
+                       "different releases?",
+                       frame->header[H_VALUE_KIND_LAST], row->value_kinds - 1, row->version);
+    return true;
+}
+
+static size_t item_size(const pv_raw_frame *frame, pv_raw_section section) {
+    switch (section) {
+    case S_DATA: return frame->shape.record_size;
+    case S_COUNTERS: return pv_raw_counter_size(frame->flags);
+    case S_UNIFORM: return 8;
+    case S_VTABLES: return frame->shape.vtable_size;
+    default: return 1;
+    }
+}
+
+static uint64_t section_size(const pv_raw_frame *frame, pv_raw_section section) {
+    return pv_mul_sat(frame->header[pv_section_rows[section].count], item_size(frame, section));
+}
+
+static uint64_t padding_after(const pv_raw_frame *frame, pv_raw_section section) {
+    const pv_section_row *row = &pv_section_rows[section];
+    return row->padded_to_8 ? pv_pad8(section_size(frame, section)) : frame->header[row->padding];
+}
+
+/* The sizes are bounded first, so that their sum cannot wrap. */
+static bool measure_sections(const pv_raw_frame *frame, uint64_t *total) {
+    pv_parse *ps = frame->start.ps;
+    *total = 0;
+    for (pv_raw_section section = 0; section < S_SECTIONS; section++) {
+        const pv_section_row *row = &pv_section_rows[section];
+        uint64_t size = section_size(frame, section);
+        uint64_t padding = padding_after(frame, section);
+        pv_header_field field = size > padding ? row->count : row->padding;
+        if (pv_max(size, padding) > pv_max(IMPOSSIBLE_SIZE, ps->file_size))
+            return pv_fail(ps, PV_R_BAD_FIELD, header_place(frame, field),
+                           "%s is %" PRIu64 ", which puts %s far past the end of a file of %" PRIu64
+                           " bytes; the header is damaged",
+                           pv_header_field_names[field], frame->header[field], row->name, ps->file_size);
+        *total += size + padding;
+    }
+    return true;
+}
+
+/* Value data has no stated size, so the whole size is known only if the records are there and declare none. */
+static bool lacks_value_data(const pv_raw_frame *frame, pv_raw_section cut_section) {
+    if (cut_section <= S_DATA) return false;
+    for (size_t i = 0; i < frame->header[H_NUM_DATA]; i++)
+        for (pv_record_field field = D_CALL_SITES; field <= D_VTABLE_SITES; field++)
+            if (pv_raw_peek_field(frame, i, field)) return false;
+    return true;
+}
+
+bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
+    *frame = (pv_raw_frame){.start = *file};
+    uint64_t size;
+    if (!read_version(file, frame) || !read_header(file, frame) || !measure_sections(frame, &size)) return false;
+    uint64_t end = file->offset + size;
+    for (pv_raw_section section = 0; section < S_SECTIONS; section++) {
+        const char *name = pv_section_rows[section].name;
+        uint64_t bytes = section_size(frame, section);
+        uint64_t padding = padding_after(frame, section);
+        if (!pv_has(file, bytes + padding, 1)) return fail_cut(frame, name, end, lacks_value_data(frame, section));
+        if (!pv_take(file, bytes, 1, name, &frame->sections[section]) || !pv_skip(file, padding, "padding"))
+            return false;
+    }
+    return true;
+}
+
+uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index, pv_record_field field) {
+    const pv_raw_shape *shape = &frame->shape;
+    uint64_t distance = ((uint64_t)index * shape->record_size) + shape->offset[field];
+    uint64_t value;
+    return shape->width[field] && pv_peek(&frame->sections[S_DATA], distance, shape->width[field], &value) ? value : 0;
+}

@@ -1,0 +1,134 @@
+#include "instr/blobs.h"
+#include "instr/raw.h"
+
+typedef struct layout_reader {
+    const pv_raw_frame *frame;
+    pv_parse *ps;
+    pv_names names;
+    bool relative;
+} layout_reader;
+
+static bool read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]) {
+    uint64_t start = data->offset;
+    for (const uint8_t *field = shape->row->record; *field; field++) {
+        uint64_t padding = start + shape->offset[*field] - data->offset;
+        if (padding && !pv_skip(data, padding, "padding")) return false;
+        if (!pv_uint(data, shape->width[*field], pv_record_field_names[*field], &fields[*field])) return false;
+    }
+    uint64_t padding = start + shape->record_size - data->offset;
+    return !padding || pv_skip(data, padding, "padding");
+}
+
+/* A record from another compiler has a believable number of counters where that compiler's version puts it. */
+static const pv_raw_version *foreign_version(const pv_raw_frame *frame, size_t index) {
+    uint64_t start = pv_raw_record_place(frame, index, D_NAME_REF).position - frame->start.offset;
+    for (uint32_t version = PV_NEWEST_RAW; version >= PV_OLDEST_RAW; version--) {
+        pv_raw_shape other = pv_raw_shape_of(pv_raw_version_row(version), frame->shape.pointer_size);
+        uint64_t at = start + other.offset[D_NUM_COUNTERS];
+        uint64_t count;
+        bool inside = frame->start.offset + at < frame->sections[S_COUNTERS].offset;
+        if (other.offset[D_NUM_COUNTERS] != frame->shape.offset[D_NUM_COUNTERS] && inside &&
+            pv_peek(&frame->start, at, 4, &count) && count >= 1 && count <= frame->header[H_NUM_COUNTERS])
+            return other.row;
+    }
+    return NULL;
+}
+
+static bool check_counter_count(const layout_reader *reader, size_t index, uint64_t count) {
+    const pv_raw_frame *frame = reader->frame;
+    if (count > pv_raw_timestamp_slots(frame->flags) && count <= frame->header[H_NUM_COUNTERS]) return true;
+    const pv_raw_version *foreign = foreign_version(frame, index);
+    pv_place record = pv_raw_record_place(frame, index, D_NAME_REF);
+    if (foreign)
+        return pv_fail(reader->ps, PV_R_MIXED_OBJECTS, record,
+                       "the record at byte %" PRIu64 " has %" PRIu64 " counters as raw v%d, but fits the layout of raw "
+                       "v%d; were objects from two compiler versions linked into one binary?",
+                       record.position, count, frame->shape.row->version, foreign->version);
+    return pv_fail(reader->ps, PV_R_RAW_COUNTER_RANGE, pv_raw_record_place(frame, index, D_NUM_COUNTERS),
+                   "the function has %" PRIu64 " counters, expected %" PRIu32 " to the %" PRIu64
+                   " that the section holds; the record is damaged",
+                   count, pv_raw_timestamp_slots(frame->flags) + 1, frame->header[H_NUM_COUNTERS]);
+}
+
+/* One of the three arrays that a record points to. */
+typedef struct array_row {
+    pv_raw_section section;
+    pv_record_field pointer;
+    pv_header_field delta;
+    pv_rule rule;
+    const char *items;
+} array_row;
+
+static const array_row counters_row = {S_COUNTERS, D_COUNTER_PTR, H_COUNTERS_DELTA, PV_R_RAW_COUNTER_RANGE, "counters"};
+static const array_row bitmap_row = {S_BITMAP, D_BITMAP_PTR, H_BITMAP_DELTA, PV_R_RAW_BITMAP_RANGE, "bitmap bytes"};
+static const array_row uniform_row = {S_UNIFORM, D_UNIFORM_PTR, H_UNIFORM_DELTA, PV_R_RAW_COUNTER_RANGE,
+                                      "uniform counters"};
+
+static bool locate(const layout_reader *reader, size_t index, const uint64_t *fields, const array_row *array,
+                   uint64_t count, size_t size, uint64_t *offset) {
+    const pv_raw_frame *frame = reader->frame;
+    uint64_t section = pv_left(&frame->sections[array->section]);
+    *offset = pv_raw_section_offset(frame, index, fields[array->pointer], array->delta, reader->relative);
+    if (*offset <= section && count * size <= section - *offset && (*offset & (size - 1)) == 0) return true;
+    int64_t signed_offset = frame->shape.pointer_size == 8 ? (int64_t)*offset : (int32_t)*offset;
+    return pv_fail(reader->ps, array->rule, pv_raw_record_place(frame, index, array->pointer),
+                   "the function uses %" PRIu64 " %s from byte %" PRId64 " of a section of %" PRIu64
+                   " bytes%s; its pointer or count is damaged",
+                   count, array->items, signed_offset, section, *offset % size ? ", between two of them" : "");
+}
+
+static bool read_record(const layout_reader *reader, pv_cur *data, size_t index, pv_raw_record *record) {
+    const pv_raw_frame *frame = reader->frame;
+    uint64_t name_hash = pv_raw_peek_field(frame, index, D_NAME_REF);
+    reader->ps->function = pv_names_text(&reader->names, name_hash);
+    uint64_t fields[D_FIELDS] = {0};
+    if (!read_fields(data, &frame->shape, fields)) return false;
+    if (!reader->ps->function.data)
+        return pv_fail(reader->ps, PV_R_MISSING_NAME, pv_raw_record_place(frame, index, D_NAME_REF),
+                       "record %zu has name hash 0x%016" PRIx64 ", which none of the %zu names has; the record or the "
+                       "names are damaged",
+                       index, name_hash, reader->names.all.count);
+    *record = (pv_raw_record){
+        .name = {name_hash, reader->ps->function},
+        .hash = fields[D_FUNC_HASH],
+        .counter_count = (uint32_t)fields[D_NUM_COUNTERS],
+        .bitmap_size = (uint32_t)fields[D_NUM_BITMAP_BYTES],
+        .site_count = {(uint16_t)fields[D_CALL_SITES], (uint16_t)fields[D_MEMOP_SITES],
+                       (uint16_t)fields[D_VTABLE_SITES]},
+        .wave_size = (uint16_t)fields[D_WAVE_SIZE],
+        .has_uniform = fields[D_UNIFORM_PTR] != 0 && frame->header[H_NUM_UNIFORM] != 0,
+    };
+    return check_counter_count(reader, index, record->counter_count) &&
+           locate(reader, index, fields, &counters_row, record->counter_count, pv_raw_counter_size(frame->flags),
+                  &record->counters_at) &&
+           (!record->bitmap_size ||
+            locate(reader, index, fields, &bitmap_row, record->bitmap_size, 1, &record->bitmap_at)) &&
+           (!record->has_uniform ||
+            locate(reader, index, fields, &uniform_row, record->counter_count, 8, &record->uniform_at));
+}
+
+static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
+    pv_cur data = reader->frame->sections[S_DATA];
+    size_t count = (size_t)reader->frame->header[H_NUM_DATA];
+    layout->records = pv_arena_alloc(&reader->ps->scratch, count, sizeof *layout->records);
+    if (!layout->records || !pv_raw_choose_dialect(reader->frame, &reader->relative)) return false;
+    for (; layout->count < count; layout->count++) {
+        pv_raw_record *record = &layout->records[layout->count];
+        if (!read_record(reader, &data, layout->count, record)) return false;
+        for (int kind = 0; kind < PV_VALUE_KINDS; kind++) layout->has_sites |= record->site_count[kind] > 0;
+    }
+    reader->ps->function = PV_NO_NAME;
+    return true;
+}
+
+bool pv_raw_read_layout(const pv_raw_frame *frame, pv_raw_layout *layout) {
+    pv_parse *ps = frame->start.ps;
+    layout_reader reader = {.frame = frame, .ps = ps, .names = pv_names_new(ps->ctx)};
+    reader.names.borrows = true;
+    *layout = (pv_raw_layout){0};
+    bool ok = pv_map_reserve(ps->ctx, &reader.names.by_hash, frame->header[H_NUM_DATA]) &&
+              pv_read_name_chunks(frame->sections[S_NAMES], &reader.names) && read_records(&reader, layout) &&
+              pv_raw_check_overlap(frame, layout);
+    pv_names_free(&reader.names);
+    return ok;
+}

@@ -1,0 +1,156 @@
+#include "instr/intake.h"
+#include "instr/raw.h"
+#include "instr/values.h"
+
+enum { BYTE_COVERED = 0x00, BYTE_NOT_COVERED = 0xff };
+
+typedef struct payload_reader {
+    const pv_raw_frame *frame;
+    pv_parse *ps;
+    pv_raw_file *raw;
+    pv_arena *arena;
+    pv_cur *values; /* NULL if the module has no value data */
+    pv_value_map addresses;
+} payload_reader;
+
+/* The layout has checked every offset, so a failure here would be a fault of ours; an empty cursor reports it. */
+static pv_cur section_from(const payload_reader *reader, pv_raw_section section, uint64_t offset) {
+    pv_cur c;
+    return pv_ahead(&reader->frame->sections[section], offset, &c) ? c : pv_cur_open(reader->ps, NULL, 0);
+}
+
+static bool read_timestamp(const payload_reader *reader, pv_cur *counters, uint64_t name_hash) {
+    uint64_t timestamp;
+    if (!pv_u64(counters, "timestamp", &timestamp)) return false;
+    bool ran = timestamp != 0 && timestamp != UINT64_MAX;
+    return !ran || PV_PUSH(reader->ps->ctx, &reader->raw->first_calls, (pv_first_call){timestamp, name_hash});
+}
+
+static void decode_bytes(pv_parse *ps, pv_record *record, pv_place first) {
+    for (uint32_t i = 0; i < record->counter_count; i++) {
+        uint64_t byte = record->counters[i];
+        if (byte != BYTE_COVERED && byte != BYTE_NOT_COVERED)
+            pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, pv_offset_place(first.position + i),
+                    "coverage byte %" PRIu32 " is %02" PRIx64 ", expected 00 or ff; was it overwritten?", i, byte);
+        record->counters[i] = byte == BYTE_COVERED;
+    }
+}
+
+static bool read_counters(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
+    uint64_t flags = reader->frame->flags;
+    pv_cur c = section_from(reader, S_COUNTERS, declared->counters_at);
+    if ((flags & PV_INSTR_TEMPORAL) && !read_timestamp(reader, &c, declared->name.hash)) return false;
+    pv_place first = pv_here(&c);
+    record->counter_count = declared->counter_count - pv_raw_timestamp_slots(flags);
+    if (!pv_uint_array(&c, record->counter_count, pv_raw_counter_size(flags), "counter", reader->arena,
+                       &record->counters))
+        return false;
+    if (flags & PV_INSTR_SINGLE_BYTE) decode_bytes(reader->ps, record, first);
+    else reader->raw->implausible |= pv_flag_large_counters(reader->ps, record, first, true);
+    return true;
+}
+
+static bool read_extras(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
+    if (!declared->bitmap_size && !declared->has_uniform && !declared->wave_size) return true;
+    pv_extras *extras = pv_own_extras(reader->arena, record);
+    if (!extras) return false;
+    extras->wave_size = declared->wave_size;
+    if (declared->bitmap_size) {
+        pv_cur c = section_from(reader, S_BITMAP, declared->bitmap_at);
+        pv_string bytes;
+        if (!pv_bytes(&c, declared->bitmap_size, "MC/DC bitmap", &bytes)) return false;
+        extras->bitmap = pv_arena_copy(reader->arena, bytes.data, bytes.size, 1);
+        if (!extras->bitmap) return false;
+        extras->bitmap_size = declared->bitmap_size;
+        extras->bitmap_encoding = reader->frame->shape.row->bitmap_encoding;
+    }
+    if (!declared->has_uniform) return true;
+    pv_cur c = section_from(reader, S_UNIFORM, declared->uniform_at);
+    return pv_skip(&c, 8 * (uint64_t)(declared->counter_count - record->counter_count), "unused") &&
+           pv_uint_array(&c, record->counter_count, 8, "uniform counter", reader->arena, &extras->uniform);
+}
+
+/* Compilers ignore a function's values unless it has as many sites as they expect, so the sites stay. */
+static bool add_empty_sites(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
+    pv_extras *extras = pv_own_extras(reader->arena, record);
+    for (int kind = 0; extras && kind < PV_VALUE_KINDS; kind++) {
+        extras->site_count[kind] = declared->site_count[kind];
+        extras->sites[kind] = pv_arena_zeroed(reader->arena, declared->site_count[kind], sizeof(pv_site));
+        if (!extras->sites[kind]) return false;
+    }
+    return extras != NULL;
+}
+
+static bool read_values(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
+    const uint16_t *sites = declared->site_count;
+    if (!sites[PV_CALL_TARGET] && !sites[PV_MEMOP_SIZE] && !sites[PV_VTABLE]) return true;
+    if (!reader->values) return add_empty_sites(reader, declared, record);
+    pv_place place = pv_here(reader->values);
+    if (!pv_read_value_block(reader->values, reader->frame->shape.row->value_kinds, &reader->addresses, reader->arena,
+                             record))
+        return false;
+    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
+        if (pv_extras_of(record)->site_count[kind] != sites[kind])
+            return pv_fail(reader->ps, PV_R_VALUE_DATA, place,
+                           "the value data has %" PRIu32
+                           " sites of %s, but the record declares %d; one of them is damaged",
+                           pv_extras_of(record)->site_count[kind], pv_value_kind_name(kind), sites[kind]);
+    return true;
+}
+
+static bool value_data_is_absent(const pv_cur *file) {
+    unsigned pointer_size;
+    bool big_endian;
+    if (!pv_at_end(file) && !pv_raw_magic_at(file, &pointer_size, &big_endian)) return false;
+    pv_flag(file->ps, PV_R_MISSING_VALUE_DATA, pv_here(file),
+            "records declare value sites, but the value data is absent, as continuous mode (%%c) leaves it; all the "
+            "counters are whole, and merge keeps them");
+    return true;
+}
+
+/* So that the trace accounts for alignment gaps, and for the counters of a correlated profile. */
+static bool trace_unclaimed(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_section section) {
+    pv_cur c = frame->sections[section];
+    size_t size = pv_left(&c);
+    bool *claimed = pv_arena_zeroed(&c.ps->scratch, size, sizeof *claimed);
+    if (!claimed) return false;
+    for (const pv_raw_record *record = layout->records; record < layout->records + layout->count; record++) {
+        if (section == S_COUNTERS)
+            memset(claimed + record->counters_at, true, record->counter_count * pv_raw_counter_size(frame->flags));
+        else if (section == S_BITMAP) memset(claimed + record->bitmap_at, true, record->bitmap_size);
+        else if (record->has_uniform) memset(claimed + record->uniform_at, true, (size_t)record->counter_count * 8);
+    }
+    for (size_t start = 0, end = 0; start < size; start = end) {
+        while (end < size && claimed[end] == claimed[start]) end++;
+        pv_cur run;
+        if (!pv_take(&c, end - start, 1, c.region, &run)) return false;
+        if (!claimed[start]) pv_trace_span(&run, PV_FIELD_BYTES, "claimed by no record", 0);
+    }
+    return true;
+}
+
+bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_file *raw) {
+    pv_parse *ps = file->ps;
+    pv_raw_addresses addresses;
+    if (!pv_raw_read_addresses(frame, layout, &addresses) || !pv_instr_reserve(raw->instr, layout->count)) return false;
+    payload_reader reader = {
+        .frame = frame,
+        .ps = ps,
+        .raw = raw,
+        .arena = &raw->instr->arena,
+        .values = layout->has_sites && value_data_is_absent(file) ? NULL : file,
+        .addresses = {pv_raw_resolve, &addresses},
+    };
+    for (size_t i = 0; i < layout->count; i++) {
+        const pv_raw_record *declared = &layout->records[i];
+        pv_record record = {.hash = declared->hash};
+        ps->function = declared->name.text;
+        if (!read_counters(&reader, declared, &record) || !read_extras(&reader, declared, &record) ||
+            !read_values(&reader, declared, &record) ||
+            !pv_take_record(ps, raw->instr, declared->name, &record, pv_raw_record_place(frame, i, D_NAME_REF), true))
+            return false;
+    }
+    ps->function = PV_NO_NAME;
+    return !pv_tracing(ps) || (trace_unclaimed(frame, layout, S_COUNTERS) && trace_unclaimed(frame, layout, S_BITMAP) &&
+                               trace_unclaimed(frame, layout, S_UNIFORM));
+}

@@ -1,0 +1,159 @@
+/* A raw file: its modules one after another, and what lies between them. */
+#include "core/str.h"
+#include "instr/blobs.h"
+#include "instr/evidence.h"
+#include "instr/formats.h"
+#include "instr/raw.h"
+
+bool pv_raw_sniff(const pv_cur *file) {
+    unsigned pointer_size;
+    bool big_endian;
+    return pv_raw_magic_at(file, &pointer_size, &big_endian);
+}
+
+static bool take_flags(const pv_raw_frame *frame, pv_instr *instr) {
+    pv_parse *ps = frame->start.ps;
+    pv_place place = pv_here(&frame->start);
+    uint64_t flags = frame->flags & ~PV_INSTR_DEBUG_INFO;
+    if (flags & PV_INSTR_MEMPROF)
+        return pv_fail(ps, PV_R_UNKNOWN_FLAG, place,
+                       "the MemProf flag is set, which only an indexed file can have; the header is damaged");
+    /* A module with no records, such as one that only links the runtime, has whatever flags the runtime defaults to. */
+    if (instr->records.count == 0) {
+        instr->flags = flags;
+        return true;
+    }
+    if (frame->header[H_NUM_DATA] == 0) return true;
+    if (!pv_instr_kinds_mix(instr->flags, flags))
+        return pv_fail(ps, PV_R_MIXED_KINDS, place,
+                       "the module at byte %" PRIu64 " is %s, but the earlier ones are %s; were a program and its "
+                       "library built with different flags?",
+                       place.position, pv_instr_kind(flags), pv_instr_kind(instr->flags));
+    if ((flags ^ instr->flags) & PV_INSTR_TEMPORAL)
+        pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "modules with and without timestamps in one file");
+    instr->flags |= flags;
+    return true;
+}
+
+static bool read_ids(const pv_raw_frame *frame, pv_instr *instr) {
+    const pv_cur *section = &frame->sections[S_BINARY_IDS];
+    bool padded;
+    if (!pv_read_binary_ids(*section, &instr->binary_ids, &padded)) return false;
+    if (!padded) pv_read_only_by(section->ps, 13, 13, pv_here(section), "binary IDs without padding");
+    return true;
+}
+
+static void note_correlated(const pv_raw_frame *frame, pv_instr *instr) {
+    uint64_t counters = frame->header[H_NUM_COUNTERS];
+    if (frame->header[H_NUM_DATA] > 0 || counters == 0) return;
+    instr->uncorrelated_counters += counters;
+    pv_flag(frame->start.ps, PV_R_NEEDS_BINARY, pv_here(&frame->start),
+            "%" PRIu64 " counter%s but no records: a correlated profile, whose records are in the program's %s",
+            counters, pv_plural(counters), frame->flags & PV_INSTR_DEBUG_INFO ? "debug info" : "binary");
+}
+
+static bool read_module(pv_cur *file, pv_raw_file *raw) {
+    pv_instr *instr = raw->instr;
+    size_t first_record = instr->records.count;
+    pv_raw_frame frame;
+    pv_raw_layout layout;
+    if (!pv_raw_read_frame(file, &frame) || !take_flags(&frame, instr) || !read_ids(&frame, instr) ||
+        !pv_raw_read_layout(&frame, &layout) || !pv_read_name_chunks(frame.sections[S_VNAMES], &instr->vtable_names) ||
+        !pv_raw_read_payload(file, &frame, &layout, raw))
+        return false;
+    note_correlated(&frame, instr);
+    const pv_raw_version *row = frame.shape.row;
+    pv_note_origin(instr, first_record,
+                   (pv_origin){.newest_read = row->newest_read,
+                               .hashes = row->hashes,
+                               .release_unclear = row->release_unclear,
+                               .raw_version = row->version,
+                               .pointer_size = frame.shape.pointer_size,
+                               .big_endian = file->ps->big_endian});
+    return true;
+}
+
+/* Runtimes append, so a second writer's header lands inside the first one's module. */
+static void flag_second_writer(const pv_cur *module, pv_string magic, uint64_t reached) {
+    size_t distance = pv_str_find(pv_str_drop(pv_unread(module), 1), magic);
+    if (distance == SIZE_MAX || module->offset + 1 + distance >= reached) return;
+    module->ps->function = PV_NO_NAME;
+    pv_flag(module->ps, PV_R_TWO_WRITERS, pv_offset_place(module->offset + 1 + distance),
+            "another profile starts at byte %" PRIu64 ", inside the one at byte %" PRIu64
+            "; did two processes write this file at once?",
+            module->offset + 1 + distance, module->offset);
+}
+
+static bool looks_like_text(pv_string bytes) {
+    for (size_t i = 0; i < bytes.size && i < 64; i++)
+        if (pv_str_at(bytes, i) < '\t' || pv_str_at(bytes, i) > '~') return false;
+    return true;
+}
+
+/* `magic` is the file's first, with which a cut header would start. */
+static bool check_next_header(const pv_cur *file, pv_string magic) {
+    pv_parse *ps = file->ps;
+    pv_string rest = pv_unread(file);
+    pv_place place = pv_here(file);
+    if (pv_str_starts(magic, rest)) return true;
+    if (pv_raw_sniff(file)) {
+        if (!pv_str_starts(rest, magic))
+            pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place,
+                            "modules of different pointer sizes or byte orders");
+        if (file->offset % 8)
+            pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a module that is not aligned to 8");
+        return true;
+    }
+    if (looks_like_text(rest))
+        return pv_fail(ps, PV_R_TRAILING_DATA, place,
+                       "%zu byte%s of text after the profile, which ends at byte %" PRIu64
+                       "; did other output go to this file?",
+                       rest.size, pv_plural(rest.size), file->offset);
+    return pv_fail(ps, PV_R_TWO_WRITERS, place,
+                   "%zu byte%s after the profile, which ends at byte %" PRIu64
+                   ", and no header; did two processes write this file, the shorter profile over the longer?",
+                   rest.size, pv_plural(rest.size), file->offset);
+}
+
+static bool read_modules(pv_cur *file, pv_raw_file *raw) {
+    pv_string magic = pv_str_head(pv_unread(file), 8);
+    for (;;) {
+        pv_cur module = *file;
+        if (!read_module(file, raw)) {
+            if (file->ps->ctx->status == PV_INVALID) {
+                bool cut = file->ps->ctx->finding_counts[PV_R_TRUNCATED] > 0;
+                flag_second_writer(&module, magic, cut ? file->ps->file_size : file->offset);
+            }
+            return false;
+        }
+        pv_skip_zeros(file, "padding");
+        if (pv_at_end(file)) return true;
+        if (!check_next_header(file, magic)) return false;
+    }
+}
+
+static int compare_first_calls(const void *left, const void *right) {
+    const pv_first_call *a = left;
+    const pv_first_call *b = right;
+    return a->timestamp != b->timestamp ? pv_order(a->timestamp, b->timestamp) : pv_order(a->name_hash, b->name_hash);
+}
+
+static bool build_trace(pv_raw_file *raw) {
+    pv_instr *instr = raw->instr;
+    size_t length = raw->first_calls.count;
+    if (length == 0) return true;
+    pv_sort(raw->first_calls.items, length, sizeof(pv_first_call), compare_first_calls);
+    uint64_t *name_hashes = pv_arena_alloc(&instr->arena, length, sizeof *name_hashes);
+    if (!name_hashes) return false;
+    for (size_t i = 0; i < length; i++) name_hashes[i] = raw->first_calls.items[i].name_hash;
+    instr->traces_seen = 1;
+    instr->traces_take_weight = true;
+    return PV_PUSH(instr->ctx, &instr->traces, (pv_instr_trace){1, name_hashes, length});
+}
+
+bool pv_raw_read(pv_cur *file, pv_instr *instr) {
+    pv_raw_file raw = {.instr = instr};
+    bool ok = read_modules(file, &raw) && build_trace(&raw);
+    PV_VEC_FREE(instr->ctx, &raw.first_calls);
+    return ok && !raw.implausible;
+}

@@ -1,0 +1,308 @@
+#include "core/lines.h"
+#include "instr/evidence.h"
+#include "instr/formats.h"
+#include "instr/intake.h"
+#include "instr/releases.h"
+#include "instr/text.h"
+
+/* A digit and a line end. */
+enum { SHORTEST_ITEM = 2 };
+
+/* `lines` stands on the next item, unless `at_end`. */
+typedef struct text_reader {
+    pv_lines lines;
+    bool at_end;
+    pv_parse *ps;
+    pv_instr *instr;
+} text_reader;
+
+static bool is_item(pv_string line) { return pv_str_at(line, 0) != '#' && pv_str_trim(line).size > 0; }
+
+static bool peek_item(pv_lines *lines) {
+    while (pv_next_line(lines))
+        if (is_item(lines->text)) return true;
+    return false;
+}
+
+bool pv_instr_text_sniff(const pv_cur *file) {
+    pv_lines lines = pv_lines_peek(file);
+    if (!peek_item(&lines) || pv_str_at(lines.text, 0) == ':') return true;
+    if (!peek_item(&lines)) return false;
+    pv_string hash = pv_str_trim(lines.text);
+    return pv_str_is_digits(hash) || pv_str_starts(hash, PV_LITERAL("0x")) || pv_str_starts(hash, PV_LITERAL("0X"));
+}
+
+static pv_place here(const text_reader *reader) { return pv_line_place(&reader->lines); }
+
+static void find_item(text_reader *reader) {
+    while (pv_next_line(&reader->lines)) {
+        pv_string line = reader->lines.text;
+        if (is_item(line)) return;
+        bool comment = pv_str_at(line, 0) == '#';
+        pv_trace_line(&reader->lines, comment ? "comment" : "blank line");
+        if (!comment && line.size)
+            pv_read_only_by(reader->ps, PV_NO_RELEASE, PV_NO_RELEASE, here(reader), "a line of only white space");
+    }
+    reader->at_end = true;
+}
+
+static void pass(text_reader *reader, const char *what) {
+    pv_trace_line(&reader->lines, what);
+    find_item(reader);
+}
+
+static bool expect_item(const text_reader *reader, const char *what) {
+    return !reader->at_end ||
+           pv_fail(reader->ps, PV_R_TRUNCATED, here(reader), "the file ends before %s; was it cut off?", what);
+}
+
+static bool read_number(text_reader *reader, uint64_t most, const char *what, uint64_t *value) {
+    if (!expect_item(reader, what) || !pv_line_number(&reader->lines, reader->lines.text, most, what, value))
+        return false;
+    pass(reader, what);
+    return true;
+}
+
+static bool read_decimal_or_hex(text_reader *reader, uint64_t most, const char *what, uint64_t *value) {
+    if (!expect_item(reader, what)) return false;
+    pv_string line = reader->lines.text;
+    pv_place place = here(reader);
+    if (pv_str_equal_any_case(pv_str_head(line, 2), PV_LITERAL("0x"))) {
+        if (!pv_str_to_u64(pv_str_drop(line, 2), 16, value) || *value > most)
+            return pv_fail(reader->ps, PV_R_BAD_NUMBER, place, "found \"%.*s\", expected %s, at most 0x%" PRIx64,
+                           PV_QUOTE(line), what, most);
+        pass(reader, what);
+        return true;
+    }
+    if (!read_number(reader, most, what, value)) return false;
+    if (pv_str_at(line, 0) == '0' && *value > 7)
+        return pv_fail(reader->ps, PV_R_BAD_NUMBER, place,
+                       "%s is \"%.*s\", which LLVM would take for octal; remove the leading zeros", what,
+                       PV_QUOTE(line));
+    return true;
+}
+
+/* Room for a declared number of items, of which the rest of the file must be able to hold that many. */
+static void *items_for(text_reader *reader, uint64_t count, size_t size, const char *items) {
+    uint64_t room = reader->at_end ? 0 : 1 + ((pv_left(&reader->lines.rest) + 1) / SHORTEST_ITEM);
+    if (count <= room) return pv_arena_zeroed(&reader->instr->arena, count, size);
+    pv_flag(reader->ps, PV_R_TRUNCATED, here(reader),
+            "%" PRIu64 " %s are declared, but the file ends before that many; was it cut off?", count, items);
+    return NULL;
+}
+
+static bool read_trace(text_reader *reader, pv_instr_trace *trace) {
+    pv_instr *instr = reader->instr;
+    if (!read_number(reader, UINT64_MAX, "a trace's weight", &trace->weight) || !expect_item(reader, "a trace's names"))
+        return false;
+    pv_string rest = reader->lines.text;
+    size_t most = 1;
+    for (size_t i = 0; i < rest.size; i++) most += pv_str_at(rest, i) == ',';
+    trace->name_hashes = pv_arena_alloc(&instr->arena, most, sizeof *trace->name_hashes);
+    if (!trace->name_hashes) return false;
+    for (bool more = true; more;) {
+        pv_string text = rest;
+        more = pv_str_split(rest, ',', &text, &rest);
+        text = pv_str_trim(text);
+        if (text.size == 0) continue;
+        pv_name name = pv_name_of(text);
+        uint32_t id;
+        if (!pv_names_add(&instr->names, name, &id)) return false;
+        trace->name_hashes[trace->length++] = name.hash;
+    }
+    pass(reader, "a trace's names");
+    return true;
+}
+
+static bool read_traces(text_reader *reader) {
+    pv_instr *instr = reader->instr;
+    uint64_t count;
+    if (!read_number(reader, UINT32_MAX, "the number of traces", &count) ||
+        !read_number(reader, UINT64_MAX, "the number of traces seen", &instr->traces_seen))
+        return false;
+    for (uint64_t i = 0; i < count; i++) {
+        pv_instr_trace trace = {0};
+        if (!read_trace(reader, &trace) || !PV_PUSH(instr->ctx, &instr->traces, trace)) return false;
+    }
+    return true;
+}
+
+static const pv_flag_row *find_directive(pv_string word) {
+    for (const pv_flag_row *row = pv_flag_rows; row < pv_flag_rows + PV_FLAG_ROWS; row++)
+        if (row->directive && pv_str_equal_any_case(word, pv_str(row->directive))) return row;
+    return NULL;
+}
+
+static bool read_directive(text_reader *reader, bool *front_end) {
+    uint64_t *flags = &reader->instr->flags;
+    pv_string word = pv_str_drop(reader->lines.text, 1);
+    pv_place place = here(reader);
+    bool undo = pv_str_equal_any_case(word, PV_LITERAL("not_entry_first"));
+    const pv_flag_row *row = find_directive(undo ? PV_LITERAL("entry_first") : word);
+    if (row) {
+        if (*flags & row->bit & PV_INSTR_TEMPORAL)
+            return pv_fail(reader->ps, PV_R_SYNTAX, place, "a second list of traces; join the two");
+        pv_read_only_by(reader->ps, row->first_text_release, PV_EVERY_LATER_RELEASE, place, "the directive :%.*s",
+                        PV_QUOTE(word));
+        *flags = undo ? *flags & ~row->bit : *flags | row->bit;
+        if (row->bit == PV_INSTR_CONTEXT_SENSITIVE) *flags |= PV_INSTR_IR;
+    } else if (pv_str_equal_any_case(word, PV_LITERAL("fe"))) {
+        *front_end = true;
+    } else {
+        return pv_fail(reader->ps, PV_R_UNKNOWN_FLAG, place, "unknown directive \":%.*s\"; %s", PV_QUOTE(word),
+                       pv_str_trim(word).size < word.size ? "remove the white space"
+                                                          : "is it mistyped, or newer than profvet?");
+    }
+    if (*front_end && (*flags & PV_INSTR_IR))
+        return pv_fail(reader->ps, PV_R_MIXED_KINDS, place,
+                       "the directives say both front-end (:fe) and IR-level; keep one");
+    pass(reader, "directive");
+    return !row || row->bit != PV_INSTR_TEMPORAL || read_traces(reader);
+}
+
+static bool read_counters(text_reader *reader, pv_record *record) {
+    pv_place place = here(reader);
+    uint64_t count;
+    if (!read_number(reader, UINT32_MAX, "the number of counters", &count)) return false;
+    if (count == 0) return pv_fail(reader->ps, PV_R_SYNTAX, place, "the function has 0 counters, expected at least 1");
+    record->counters = items_for(reader, count, sizeof *record->counters, "counters");
+    if (!record->counters) return false;
+    record->counter_count = (uint32_t)count;
+    for (uint32_t i = 0; i < count; i++) {
+        place = here(reader);
+        if (!read_number(reader, UINT64_MAX, "a counter", &record->counters[i])) return false;
+        pv_flag_large_counter(reader->ps, record, i, place, false);
+    }
+    return true;
+}
+
+static bool read_bitmap(text_reader *reader, pv_record *record) {
+    uint64_t size;
+    pv_read_only_by(reader->ps, PV_FIRST_TEXT_BITMAP_RELEASE, PV_EVERY_LATER_RELEASE, here(reader), "MC/DC bitmaps");
+    if (!pv_line_number(&reader->lines, pv_str_trim(pv_str_drop(reader->lines.text, 1)), UINT32_MAX,
+                        "the number of bitmap bytes", &size))
+        return false;
+    pass(reader, "the number of bitmap bytes");
+    if (size == 0) return true;
+    pv_extras *extras = pv_own_extras(&reader->instr->arena, record);
+    uint8_t *bitmap = extras ? items_for(reader, size, 1, "bitmap bytes") : NULL;
+    if (!bitmap) return false;
+    extras->bitmap = bitmap;
+    extras->bitmap_size = (uint32_t)size;
+    for (size_t i = 0; i < size; i++) {
+        uint64_t byte;
+        if (!read_decimal_or_hex(reader, UINT8_MAX, "a bitmap byte", &byte)) return false;
+        bitmap[i] = (uint8_t)byte;
+    }
+    return true;
+}
+
+static bool read_target(text_reader *reader, pv_value_kind kind, pv_string target, uint64_t *value) {
+    if (kind == PV_MEMOP_SIZE) return pv_line_number(&reader->lines, target, UINT64_MAX, "a size", value);
+    if (target.size == 0)
+        return pv_fail(reader->ps, PV_R_MISSING_NAME, here(reader),
+                       "the target's name is empty; a target outside the profile is written " PV_EXTERNAL_SYMBOL);
+    *value = 0;
+    if (pv_str_equal(target, PV_LITERAL(PV_EXTERNAL_SYMBOL))) return true;
+    pv_name name = pv_name_of(target);
+    uint32_t id;
+    *value = name.hash;
+    return pv_names_add(kind == PV_VTABLE ? &reader->instr->vtable_names : &reader->instr->names, name, &id);
+}
+
+static bool read_site(text_reader *reader, pv_value_kind kind, pv_site *site) {
+    pv_place place = here(reader);
+    uint64_t count;
+    if (!read_number(reader, UINT32_MAX / 2, "a site's number of values", &count)) return false;
+    if (count == 0) return true;
+    site->values = items_for(reader, count, sizeof *site->values, "values");
+    if (!site->values) return false;
+    site->count = site->capacity = (uint32_t)count;
+    for (pv_value *value = site->values; value < site->values + count; value++) {
+        pv_string target;
+        pv_string digits;
+        if (!expect_item(reader, "a value")) return false;
+        if (!pv_str_split_last(reader->lines.text, ':', &target, &digits))
+            return pv_fail(reader->ps, PV_R_SYNTAX, here(reader), "found \"%.*s\", expected VALUE:COUNT; %s",
+                           PV_QUOTE(reader->lines.text),
+                           pv_at_end(&reader->lines.rest) ? "was the file cut off?"
+                                                          : "is the site's number of values right?");
+        if (!read_target(reader, kind, target, &value->value) ||
+            !pv_line_number(&reader->lines, digits, UINT64_MAX, "a value's count", &value->count))
+            return false;
+        pass(reader, "a value and its count");
+    }
+    return pv_check_site(reader->ps, kind, site, place);
+}
+
+static bool read_kind(text_reader *reader, pv_extras *extras) {
+    pv_place place = here(reader);
+    uint64_t kind;
+    uint64_t count;
+    if (!read_number(reader, PV_VALUE_KINDS - 1, "a value kind", &kind)) return false;
+    if (extras->sites[kind])
+        return pv_fail(reader->ps, PV_R_VALUE_DATA, place, "value kind %" PRIu64 " comes twice in one function", kind);
+    if (kind == PV_VTABLE)
+        pv_read_only_by(reader->ps, PV_FIRST_TEXT_VTABLE_RELEASE, PV_EVERY_LATER_RELEASE, place, "vtable targets");
+    if (!read_number(reader, UINT32_MAX, "the number of sites", &count)) return false;
+    extras->sites[kind] = items_for(reader, count, sizeof(pv_site), "sites");
+    if (!extras->sites[kind]) return false;
+    extras->site_count[kind] = (uint32_t)count;
+    for (size_t i = 0; i < count; i++)
+        if (!read_site(reader, (pv_value_kind)kind, &extras->sites[kind][i])) return false;
+    return true;
+}
+
+static bool read_values(text_reader *reader, pv_record *record) {
+    uint64_t count;
+    if (!pv_str_to_u64(reader->lines.text, 10, &count) || count < 1 || count > PV_VALUE_KINDS)
+        return pv_fail(
+            reader->ps, PV_R_SYNTAX, here(reader),
+            "found %.*s after the counters, expected a name or a number of value kinds from 1 to %d; are there "
+            "more counters than the %" PRIu32 " declared?",
+            PV_QUOTE(reader->lines.text), PV_VALUE_KINDS, record->counter_count);
+    pass(reader, "the number of value kinds");
+    pv_extras *extras = pv_own_extras(&reader->instr->arena, record);
+    for (uint64_t i = 0; extras && i < count; i++)
+        if (!read_kind(reader, extras)) return false;
+    return extras != NULL;
+}
+
+static bool read_record(text_reader *reader) {
+    pv_place place = here(reader);
+    pv_string name = reader->ps->function = reader->lines.text;
+    if (pv_str_at(name, 0) == ':' && (find_directive(pv_str_drop(name, 1)) || pv_str_equal(name, PV_LITERAL(":fe"))))
+        return pv_fail(reader->ps, PV_R_SYNTAX, place,
+                       "a directive after the first function; were two files joined? Merge them instead");
+    pass(reader, "function name");
+    pv_record record = {0};
+    if (!read_decimal_or_hex(reader, UINT64_MAX, "the function hash", &record.hash) || !read_counters(reader, &record))
+        return false;
+    if (!reader->at_end && pv_str_at(reader->lines.text, 0) == '$') {
+        if (!pv_is_bitmap_size_line(reader->lines.text))
+            pv_read_only_by(reader->ps, PV_OLDEST_RELEASE, PV_FIRST_TEXT_BITMAP_RELEASE - 1, here(reader),
+                            "a name that starts with $ straight after counters");
+        else if (!read_bitmap(reader, &record)) return false;
+    }
+    if (!reader->at_end && pv_str_is_digits(reader->lines.text) && !read_values(reader, &record)) return false;
+    return pv_take_record(reader->ps, reader->instr, pv_name_of(name), &record, place, false);
+}
+
+bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
+    text_reader reader = {.ps = file->ps, .instr = instr};
+    if (!pv_lines_open(file, &reader.lines)) return false;
+    if (!pv_starts_in_ascii(pv_unread(file)))
+        pv_read_only_by(file->ps, PV_NO_RELEASE, PV_NO_RELEASE, (pv_place){.kind = PV_AT_LINE, .position = 1},
+                        "text whose first 8 bytes are not all ASCII");
+    find_item(&reader);
+    bool front_end = false;
+    for (unsigned count = 0; !reader.at_end && pv_str_at(reader.lines.text, 0) == ':'; count++) {
+        if (count > 0) pv_read_only_by(file->ps, 12, PV_EVERY_LATER_RELEASE, here(&reader), "more than one directive");
+        if (!read_directive(&reader, &front_end)) return false;
+    }
+    while (!reader.at_end)
+        if (!read_record(&reader)) return false;
+    file->ps->function = PV_NO_NAME;
+    pv_note_origin(instr, 0, (pv_origin){0});
+    return true;
+}

@@ -1,0 +1,163 @@
+#include "merge/instr.h"
+
+#include "core/saturate.h"
+#include "core/str.h"
+
+#include <stdio.h>
+
+enum { DEFAULT_RESERVOIR = 100, DEFAULT_TRACE_LENGTH = 10000 };
+
+void pv_instr_merger_init(pv_instr_merger *merger, pv_context *ctx, const pv_merge_options *options) {
+    *merger = (pv_instr_merger){
+        .reservoir = {.size = options->trace_reservoir ? options->trace_reservoir : DEFAULT_RESERVOIR,
+                      .max_length = options->max_trace_length ? options->max_trace_length : DEFAULT_TRACE_LENGTH},
+    };
+    pv_instr_init(&merger->sum, ctx);
+}
+
+void pv_instr_merger_free(pv_instr_merger *merger) {
+    PV_VEC_FREE(merger->sum.ctx, &merger->sources);
+    pv_instr_free(&merger->sum);
+}
+
+PV_PRINTF(3, 4) static void tally(pv_tally *tally, pv_string function, const char *format, ...) {
+    if (tally->count++ > 0) return;
+    tally->function = function;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(tally->first, sizeof tally->first, format, arguments);
+    va_end(arguments);
+}
+
+static const char *current_source(const pv_instr_merger *merger) {
+    return merger->sources.items[merger->sources.count - 1];
+}
+
+static void note_outcome(pv_instr_merger *merger, const pv_record *kept, const pv_record *added, unsigned met) {
+    pv_string name = pv_record_name(&merger->sum, kept)->text;
+    if (met & PV_OVERFLOWED) tally(&merger->overflows, name, "counter overflow on adding %s", current_source(merger));
+    if (!(met & PV_ANY_CONFLICT)) return;
+    char first[192];
+    char second[192];
+    pv_describe_shape(kept, met, first, sizeof first);
+    pv_describe_shape(added, met, second, sizeof second);
+    tally(&merger->conflicts, name, "has %s in %s, but %s under the same hash in %s", first,
+          merger->sources.items[kept->source], second, current_source(merger));
+}
+
+/* Small functions of different programs can share a hash, and every program has a main. */
+static void note_shared_main(pv_instr_merger *merger, const pv_instr *input) {
+    const pv_names *known = &merger->sum.binary_ids;
+    if (known->all.count == 0 || input->binary_ids.all.count == 0) return;
+    bool new_build = false;
+    for (size_t i = 0; i < input->binary_ids.all.count; i++)
+        new_build |= pv_names_find(known, input->binary_ids.all.items[i].hash) == PV_NO_ID;
+    uint32_t main_id = new_build ? pv_names_find(&input->names, pv_name_hash(PV_LITERAL("main"))) : PV_NO_ID;
+    for (size_t i = 0; main_id != PV_NO_ID && i < input->records.count; i++) {
+        const pv_record *record = &input->records.items[i];
+        if (record->name != main_id) continue;
+        const pv_record *kept = pv_instr_find(&merger->sum, pv_record_name(input, record)->hash, record->hash);
+        if (kept)
+            tally(&merger->shared_mains, pv_record_name(&merger->sum, kept)->text,
+                  "%s and %s have two different build IDs", merger->sources.items[kept->source],
+                  current_source(merger));
+    }
+}
+
+static bool add_record(pv_instr_merger *merger, pv_record *record, uint32_t name, uint64_t weight) {
+    pv_instr *sum = &merger->sum;
+    pv_record *kept = pv_instr_find(sum, pv_name_at(&sum->names, name)->hash, record->hash);
+    unsigned met = 0;
+    if (kept) {
+        if (!pv_record_add(&sum->arena, kept, record, weight, &met)) return false;
+        if (met) note_outcome(merger, kept, record, met);
+        return true;
+    }
+    pv_record fresh = *record;
+    fresh.name = name;
+    fresh.source = (uint32_t)(merger->sources.count - 1);
+    pv_record_scale(&fresh, weight, &met);
+    if (met) note_outcome(merger, &fresh, record, met);
+    return pv_record_move(&sum->arena, &fresh) && pv_instr_append(sum, &fresh);
+}
+
+static bool add_records(pv_instr_merger *merger, pv_instr *input, uint64_t weight) {
+    uint32_t *ids = pv_arena_alloc(&input->arena, input->names.all.count, sizeof *ids);
+    if (!ids) return false;
+    for (size_t i = 0; i < input->names.all.count; i++)
+        if (!pv_names_add(&merger->sum.names, input->names.all.items[i], &ids[i])) return false;
+    for (size_t i = 0; i < input->records.count; i++) {
+        pv_record *record = &input->records.items[i];
+        if (!add_record(merger, record, ids[record->name], weight)) return false;
+    }
+    return true;
+}
+
+static void adopt(pv_instr_merger *merger, pv_instr *input, uint64_t weight) {
+    pv_instr empty = merger->sum;
+    merger->sum = *input;
+    *input = empty;
+    for (size_t i = 0; i < merger->sum.records.count; i++) {
+        pv_record *record = &merger->sum.records.items[i];
+        unsigned met = 0;
+        record->source = 0;
+        pv_record_scale(record, weight, &met);
+        if (met) note_outcome(merger, record, record, met);
+    }
+}
+
+/* A profile with no records has no counts to mean anything, so it neither has a kind nor conflicts with one. */
+static bool settle_kind(pv_instr_merger *merger, pv_instr *input, const char *source) {
+    pv_instr *sum = &merger->sum;
+    if (input->records.count == 0) {
+        if (merger->kind_source) input->flags &= PV_INSTR_TEMPORAL;
+        return true;
+    }
+    if (!merger->kind_source) {
+        merger->kind_source = source;
+        sum->flags &= PV_INSTR_TEMPORAL;
+        return true;
+    }
+    return pv_instr_kinds_mix(sum->flags, input->flags) ||
+           pv_refuse(sum->ctx, PV_R_MIXED_KINDS, PV_NO_NAME,
+                     "this profile is %s, but %s is %s; their counts mean different things and cannot be added",
+                     pv_instr_kind(input->flags), merger->kind_source, pv_instr_kind(sum->flags));
+}
+
+bool pv_instr_merger_add(pv_instr_merger *merger, pv_instr *input, uint64_t weight, const char *source) {
+    pv_instr *sum = &merger->sum;
+    if (!settle_kind(merger, input, source) || !PV_PUSH(sum->ctx, &merger->sources, source)) return false;
+    pv_fit_traces(&merger->reservoir, input, weight);
+    if (merger->sources.count == 1) {
+        adopt(merger, input, weight);
+        return true;
+    }
+    sum->flags |= input->flags;
+    pv_origin_join(&sum->origin, input->origin);
+    sum->memprof_bytes = pv_add_sat(sum->memprof_bytes, input->memprof_bytes);
+    sum->uncorrelated_counters = pv_add_sat(sum->uncorrelated_counters, input->uncorrelated_counters);
+    note_shared_main(merger, input);
+    return add_records(merger, input, weight) && pv_names_unite(&sum->vtable_names, &input->vtable_names) &&
+           pv_names_unite(&sum->binary_ids, &input->binary_ids) && pv_merge_traces(&merger->reservoir, sum, input);
+}
+
+static void report_tally(pv_context *ctx, pv_rule rule, const pv_tally *tally, const char *outcome) {
+    if (tally->count == 0) return;
+    char others[64] = "";
+    if (tally->count > 1) snprintf(others, sizeof others, " (the first of %" PRIu64 " such records)", tally->count);
+    pv_report(ctx, rule, tally->function, "%s%s; %s", tally->first, others, outcome);
+}
+
+void pv_instr_merger_finish(pv_instr_merger *merger, pv_instr *result) {
+    pv_context *ctx = merger->sum.ctx;
+    report_tally(ctx, PV_R_COUNT_CONFLICT, &merger->conflicts, "the first is kept; are these from different builds?");
+    report_tally(ctx, PV_R_OVERFLOW, &merger->overflows, "the count is saturated");
+    report_tally(ctx, PV_R_SEVERAL_BUILDS, &merger->shared_mains,
+                 "their counts for this function are added up all the same");
+    if (merger->reservoir.cut_short)
+        pv_report(ctx, PV_R_LOST_DATA, PV_NO_NAME,
+                  "%" PRIu64 " temporal trace%s cut to %" PRIu64 " functions (--temporal-profile-max-trace-length)",
+                  merger->reservoir.cut_short, pv_plural(merger->reservoir.cut_short), merger->reservoir.max_length);
+    *result = merger->sum;
+    pv_instr_init(&merger->sum, ctx);
+}

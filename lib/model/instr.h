@@ -1,0 +1,61 @@
+/* An instrumentation profile, free of any format or version. */
+#ifndef PV_MODEL_INSTR_H
+#define PV_MODEL_INSTR_H
+
+#include "model/names.h"
+#include "model/origin.h"
+#include "model/record.h"
+
+typedef struct pv_instr_trace {
+    uint64_t weight;
+    uint64_t *name_hashes;
+    size_t length;
+} pv_instr_trace;
+
+typedef struct pv_instr {
+    pv_context *ctx;
+    pv_arena arena;
+    uint64_t flags;
+    pv_origin origin;
+
+    pv_names names; /* of records, call targets and the functions in traces */
+    PV_VEC(pv_record) records;
+    pv_map by_identity; /* name hash and function hash */
+
+    pv_names vtable_names;
+    pv_names binary_ids; /* a set of byte strings */
+
+    PV_VEC(pv_instr_trace) traces;
+    uint64_t traces_seen;
+    bool traces_take_weight; /* a raw input's trace has no weight of its own */
+
+    /* Measurements that were read past. No writer can hold them, and each says so. */
+    uint64_t memprof_bytes;
+    uint64_t uncorrelated_counters;
+} pv_instr;
+
+void pv_instr_init(pv_instr *instr, pv_context *ctx);
+void pv_instr_free(pv_instr *instr);
+
+static inline const pv_name *pv_record_name(const pv_instr *instr, const pv_record *record) {
+    return pv_name_at(&instr->names, record->name);
+}
+
+/* NULL if absent. The pointer lasts until the next record is added. */
+pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
+/* Adds a record of a new identity, whose name and arrays already belong to the profile. */
+PV_MUST_USE bool pv_instr_append(pv_instr *instr, const pv_record *record);
+PV_MUST_USE bool pv_instr_reserve(pv_instr *instr, uint64_t records);
+
+/* For each name id, whether a record has that name. NULL after a reported failure. */
+PV_MUST_USE bool *pv_instr_defined_names(const pv_instr *instr, pv_arena *arena);
+
+PV_MUST_USE bool pv_instr_filter(pv_instr *instr, pv_keep_fn keep, void *user);
+PV_MUST_USE bool pv_instr_drop_unused(pv_instr *instr);
+
+uint64_t pv_instr_total(const pv_instr *instr);
+const char *pv_instr_kind(uint64_t flags);
+/* Whether counts taken under these two sets of flags mean the same. */
+bool pv_instr_kinds_mix(uint64_t flags, uint64_t other);
+
+#endif

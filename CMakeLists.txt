@@ -38,3 +38,4 @@ function(profvet_find_library name header debian_package)
 endfunction()
 
 add_subdirectory(lib)
+add_subdirectory(convert)

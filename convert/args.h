@@ -1,0 +1,69 @@
+/* Options in llvm-profdata's syntax: one dash or two, a value after '=' or as the next word, in any order. */
+#ifndef PROFVET_ARGS_H
+#define PROFVET_ARGS_H
+
+#include "util.h"
+
+#include <stdio.h>
+
+/* The comment gives the type of the member that the option sets. */
+typedef enum option_kind {
+    OPTION_FLAG,       /* bool; takes =true or =false */
+    OPTION_SELECT,     /* int, set to `least`; options that share a member exclude each other */
+    OPTION_CHOICE,     /* int, set to the word's place in `value_name` ("a|b|c"), from 1 */
+    OPTION_NUMBER,     /* uint64_t, from `least` to `most` (0 for no bound) */
+    OPTION_SIZE,       /* uint64_t; takes K, M, G or T */
+    OPTION_REAL,       /* given_real, from `least` to `most`; a '%' may follow */
+    OPTION_TEXT,       /* const char * */
+    OPTION_WORDS,      /* word_list, one word longer with each use */
+    OPTION_UNSUPPORTED /* none; refused by name */
+} option_kind;
+
+typedef struct given_real {
+    bool given;
+    double value;
+} given_real;
+
+/* A table ends with a row that has no name. */
+typedef struct option {
+    const char *name;
+    option_kind kind;
+    size_t member;
+    const char *value_name;
+    const char *help; /* NULL hides it */
+    char letter;
+    uint64_t least, most;
+} option;
+
+typedef struct option_group {
+    const char *title;
+    const option *options;
+    void *values;
+} option_group;
+
+typedef struct command_line {
+    const char *command;
+    const char *usage; /* the lines before the options in --help */
+    const char *examples;
+    const option_group *groups; /* ends with one that has no options */
+    word_list *operands;
+} command_line;
+
+typedef enum parse_result { PARSED, SHOWED_HELP, BAD_USAGE } parse_result;
+
+/* `words` follow the command's name, and must outlive the values. */
+parse_result parse_command_line(const command_line *line, char *const *words, size_t count);
+
+/* Sets one option from its text. Returns NULL, or what was expected, for the caller to free. */
+char *set_option(const option *row, void *values, const char *text);
+/* Frees the word lists among a group's values. */
+void free_option_values(const option_group *groups);
+
+/* The candidate that a mistyped word is closest to, over repeated calls. Start with a zeroed struct. */
+typedef struct suggestion {
+    const char *best;
+    size_t distance;
+} suggestion;
+void consider(suggestion *found, const char *typed, const char *candidate);
+
+#endif

@@ -1,0 +1,156 @@
+#include "commands.h"
+#include "filter.h"
+#include "merge_inputs.h"
+#include "save.h"
+#include "terminal.h"
+
+static const char usage[] = "Usage: profvet merge [OPTION...] PATH... -o OUT\n\n"
+                            "Adds up profiles of any versions and formats. A PATH is a file, a directory, - or @FILE.\n"
+                            "The syntax is llvm-profdata's, and every failure exits with 1.\n";
+static const char examples[] = "  profvet merge -sparse profiles/ -o coverage.profdata\n"
+                               "  profvet merge --llvm 16 a.profraw --weighted-input=3,b.profdata -o app.profdata\n";
+
+/* What llvm-profdata keeps of a value site, in text too. */
+enum { LLVM_SITE_VALUES = 255 };
+/* The indexed version of --write-prev-version, in releases 19 to 22. */
+enum { PREVIOUS_INDEXED_VERSION = 11 };
+
+enum { AS_BINARY = 1, AS_EXTBINARY, AS_COMPBINARY, AS_GCOV, AS_TEXT };
+
+typedef struct merge_request {
+    int encoding;
+    bool sparse, keep_vtable_symbols, previous_version;
+    input_options named;
+    merge_policy policy;
+    function_filter filter;
+    save_options save;
+} merge_request;
+
+static const option encoding_options[] = {
+    {.name = "text",
+     .kind = OPTION_SELECT,
+     .member = offsetof(merge_request, encoding),
+     .least = AS_TEXT,
+     .help = "write text"},
+    {.name = "binary",
+     .kind = OPTION_SELECT,
+     .member = offsetof(merge_request, encoding),
+     .least = AS_BINARY,
+     .help = "write indexed, or for samples plain binary"},
+    {.name = "extbinary",
+     .kind = OPTION_SELECT,
+     .member = offsetof(merge_request, encoding),
+     .least = AS_EXTBINARY,
+     .help = "write indexed, or for samples extbinary (default)"},
+    {.name = "compbinary",
+     .kind = OPTION_SELECT,
+     .member = offsetof(merge_request, encoding),
+     .least = AS_COMPBINARY,
+     .help = "write samples as compact binary"},
+    {.name = "gcc",
+     .kind = OPTION_SELECT,
+     .member = offsetof(merge_request, encoding),
+     .least = AS_GCOV,
+     .help = "write samples in GCC's format"},
+    {0},
+};
+
+static const option instr_options[] = {
+    {.name = "sparse",
+     .kind = OPTION_FLAG,
+     .member = offsetof(merge_request, sparse),
+     .help = "leave out functions that never ran"},
+    {.name = "keep-vtable-symbols",
+     .kind = OPTION_FLAG,
+     .member = offsetof(merge_request, keep_vtable_symbols),
+     .help = "keep the names of vtables"},
+    {.name = "write-prev-version",
+     .kind = OPTION_FLAG,
+     .member = offsetof(merge_request, previous_version),
+     .help = "the same as --format-version 11"},
+    {0},
+};
+
+static const option unsupported_options[] = {
+    {.name = "debug-info", .kind = OPTION_UNSUPPORTED},
+    {.name = "binary-file", .kind = OPTION_UNSUPPORTED},
+    {.name = "correlate", .kind = OPTION_UNSUPPORTED},
+    {.name = "debug-file-directory", .kind = OPTION_UNSUPPORTED},
+    {.name = "debuginfod", .kind = OPTION_UNSUPPORTED},
+    {.name = "profiled-binary", .kind = OPTION_UNSUPPORTED},
+    {.name = "remapping-file", .letter = 'r', .kind = OPTION_UNSUPPORTED},
+    {.name = "convert-sample-profile-layout", .kind = OPTION_UNSUPPORTED},
+    {.name = "sample-merge-cold-context", .kind = OPTION_UNSUPPORTED},
+    {.name = "sample-trim-cold-context", .kind = OPTION_UNSUPPORTED},
+    {.name = "sample-frame-depth-for-cold-context", .kind = OPTION_UNSUPPORTED},
+    {.name = "output-size-limit", .kind = OPTION_UNSUPPORTED},
+    {0},
+};
+
+static pv_format format_for(int encoding, pv_family family) {
+    switch (encoding) {
+    case AS_TEXT: return text_format_of(family);
+    case AS_COMPBINARY: return PV_SAMPLE_COMPACT;
+    case AS_GCOV: return PV_SAMPLE_GCOV;
+    case AS_BINARY: return family == PV_SAMPLE ? PV_SAMPLE_BINARY : PV_INDEXED;
+    default: return family == PV_SAMPLE ? PV_SAMPLE_EXTBINARY : PV_INDEXED;
+    }
+}
+
+static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
+    pv_status status = apply_filter(&request->filter, sum);
+    if (status == PV_OK && request->sparse) status = pv_profile_drop_unused(sum);
+    if (status == PV_OK && pv_profile_function_count(sum) == 0)
+        add_finding(&run->findings, PV_R_EMPTY_PROFILE, NULL, "the result has 0 functions");
+    if (flush_findings(run, status) != PV_OK) return false;
+    pv_write_options options = {
+        .format = format_for(request->encoding, pv_profile_family(sum)),
+        .allow_loss = true,
+        .drop_vtable_names = !request->keep_vtable_symbols,
+        .max_site_values = LLVM_SITE_VALUES,
+    };
+    if (request->previous_version && options.format == PV_INDEXED && !request->save.format_version)
+        request->save.format_version = PREVIOUS_INDEXED_VERSION;
+    return save_profile(run, sum, &request->save, options) == PV_OK;
+}
+
+static bool merge(job *run, merge_request *request) {
+    input_list inputs = {0};
+    bool ok = prepare_saving(run, &request->save, request->encoding == AS_TEXT) && compile_filter(&request->filter) &&
+              gather_inputs(&request->named, &inputs);
+    if (ok) {
+        start_job(run);
+        pv_profile *sum = merge_inputs(run, &request->policy, &inputs, request->save.path);
+        ok = sum && save_sum(run, request, sum);
+        pv_profile_free(sum);
+        end_job(run);
+    }
+    free_filter(&request->filter);
+    free_inputs(&inputs);
+    return ok;
+}
+
+int run_merge(char *const *words, size_t count) {
+    job run = {0};
+    merge_request request = {0};
+    const option_group groups[] = {
+        {"Inputs", list_option, &request.named},
+        {NULL, weighted_input_option, &request.named},
+        {NULL, family_options, &run},
+        {NULL, merge_policy_options, &request.policy},
+        {"Output", save_option_table, &request.save},
+        {NULL, release_option, &run},
+        {NULL, encoding_options, &request},
+        {NULL, filter_options, &request.filter},
+        {"Instrumentation profiles", instr_options, &request},
+        {"Limits", limit_options, &run},
+        {NULL, unsupported_options, NULL},
+        {0},
+    };
+    parse_result parsed =
+        parse_command_line(&(command_line){"merge", usage, examples, groups, &request.named.paths}, words, count);
+    bool ok = parsed == SHOWED_HELP || (parsed == PARSED && merge(&run, &request));
+    free_option_values(groups);
+    free_words(&request.named.paths);
+    return ok ? EXIT_DONE : EXIT_FINDING;
+}

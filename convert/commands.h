@@ -1,0 +1,11 @@
+/* Each takes the words after its name, and returns the exit code. */
+#ifndef PROFVET_COMMANDS_H
+#define PROFVET_COMMANDS_H
+
+#include <stddef.h>
+
+int run_check(char *const *words, size_t count);
+int run_convert(char *const *words, size_t count);
+int run_merge(char *const *words, size_t count);
+
+#endif

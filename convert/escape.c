@@ -1,0 +1,58 @@
+#include "escape.h"
+
+#include <iconv.h>
+#include <wchar.h>
+
+static bool is_plain_ascii(char byte) { return byte >= ' ' && byte <= '~'; }
+
+static bool is_shown(wchar_t character) {
+    static const struct {
+        wchar_t first, last;
+    } hidden[] = {
+        {0, 0x9f},        /* controls; printable ASCII never gets here */
+        {0x061c, 0x061c}, /* Arabic letter mark */
+        {0x200b, 0x200f}, /* zero-width spaces and direction marks */
+        {0x2028, 0x202e}, /* line separators and direction overrides */
+        {0x2060, 0x206f}, /* direction isolates */
+        {0xfeff, 0xfeff}, /* byte order mark */
+        {0xfffe, 0xffff}, /* XML forbids these */
+    };
+    for (size_t i = 0; i < COUNT_OF(hidden); i++)
+        if (character >= hidden[i].first && character <= hidden[i].last) return false;
+    return character <= 0x10ffff;
+}
+
+/* The size of the character that starts `text`, or 0 if it must be escaped. */
+static size_t shown_size(iconv_t decoder, pv_string text) {
+    wchar_t character;
+    char *in = (char *)text.data;
+    char *out = (char *)&character;
+    size_t in_left = text.size < 4 ? text.size : 4;
+    size_t out_left = sizeof character;
+    iconv(decoder, &in, &in_left, &out, &out_left);
+    return out_left == 0 && is_shown(character) ? (size_t)(in - text.data) : 0;
+}
+
+void print_escaped(FILE *stream, pv_string text) {
+    iconv_t decoder = NULL;
+    for (size_t done = 0; done < text.size;) {
+        size_t size = 0;
+        while (done + size < text.size && is_plain_ascii(text.data[done + size])) size++;
+        if (size == 0) {
+            if (!decoder) decoder = iconv_open("WCHAR_T", "UTF-8");
+            size = shown_size(decoder, (pv_string){text.data + done, text.size - done});
+        }
+        if (size) fwrite(text.data + done, 1, size, stream);
+        else fprintf(stream, "\\x%02x", (uint8_t)text.data[done++]);
+        done += size;
+    }
+    if (decoder) iconv_close(decoder);
+}
+
+char *escaped(pv_string text) {
+    char *result = NULL;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&result, &size));
+    print_escaped(stream, text);
+    return allocated(fclose(stream) == 0 ? result : NULL);
+}

@@ -1,0 +1,58 @@
+#include "filter.h"
+
+#include "terminal.h"
+
+const option filter_options[] = {
+    {.name = "function",
+     .kind = OPTION_TEXT,
+     .member = offsetof(function_filter, wanted.text),
+     .value_name = "REGEX",
+     .help = "keep only the functions that match"},
+    {.name = "no-function",
+     .kind = OPTION_TEXT,
+     .member = offsetof(function_filter, unwanted.text),
+     .value_name = "REGEX",
+     .help = "leave out the functions that match"},
+    {0},
+};
+
+bool compile_pattern(name_pattern *pattern, const char *option_name) {
+    if (!pattern->text || !*pattern->text) return true;
+    int error = regcomp(&pattern->compiled, pattern->text, REG_EXTENDED | REG_NOSUB);
+    pattern->ready = error == 0;
+    if (pattern->ready) return true;
+    char reason[128];
+    regerror(error, &pattern->compiled, reason, sizeof reason);
+    return give_up("--%s is \"%s\", which is no regular expression: %s", option_name, pattern->text, reason);
+}
+
+bool pattern_matches(const name_pattern *pattern, pv_string name) {
+    char *text = copy_bytes(name);
+    bool matches = regexec(&pattern->compiled, text, 0, NULL, 0) == 0;
+    free(text);
+    return matches;
+}
+
+void free_pattern(name_pattern *pattern) {
+    if (pattern->ready) regfree(&pattern->compiled);
+    pattern->ready = false;
+}
+
+bool compile_filter(function_filter *filter) {
+    return compile_pattern(&filter->wanted, "function") && compile_pattern(&filter->unwanted, "no-function");
+}
+
+static bool keeps(void *user, pv_string name) {
+    const function_filter *filter = user;
+    return (!filter->wanted.ready || pattern_matches(&filter->wanted, name)) &&
+           !(filter->unwanted.ready && pattern_matches(&filter->unwanted, name));
+}
+
+pv_status apply_filter(function_filter *filter, pv_profile *profile) {
+    return filter->wanted.ready || filter->unwanted.ready ? pv_profile_filter(profile, keeps, filter) : PV_OK;
+}
+
+void free_filter(function_filter *filter) {
+    free_pattern(&filter->wanted);
+    free_pattern(&filter->unwanted);
+}

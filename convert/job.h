@@ -1,0 +1,41 @@
+/* What every command needs: the library's context, the options that all share, and the findings not yet reported. */
+#ifndef PROFVET_JOB_H
+#define PROFVET_JOB_H
+
+#include "args.h"
+#include "files.h"
+#include "findings.h"
+
+typedef struct job {
+    int family; /* a pv_family */
+    uint64_t llvm_release;
+    pv_limits limits;
+
+    pv_context *context;
+    finding_list findings;
+    file_buffer buffer; /* the file last loaded */
+} job;
+
+/* Their values are the job. */
+extern const option family_options[];
+extern const option release_option[];
+extern const option limit_options[];
+
+/* Call after the options are parsed. The job must not move afterwards. */
+void start_job(job *run);
+void end_job(job *run);
+
+/* Takes $PROFVET_LLVM if --llvm was not given. Complains and returns false if it is no known release. */
+bool take_default_release(job *run);
+
+/* Loads a file into the job's buffer. A failure is a finding; PV_IO_ERROR means that it could not be read at all. */
+pv_status load_file(job *run, const char *path);
+/* Loads and reads a profile. `options` need no size, source or family. */
+pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
+
+/* Prints and forgets the findings of a step that ended in `status`. If it went on, errors are shown as warnings. */
+pv_status flush_findings(job *run, pv_status status);
+
+int exit_code_for(pv_status status);
+
+#endif

@@ -1,0 +1,77 @@
+#include "args.h"
+#include "commands.h"
+#include "json.h"
+#include "output.h"
+#include "response.h"
+#include "terminal.h"
+
+#include <errno.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(char *const *words, size_t count);
+    int usage_exit; /* llvm-profdata's commands keep its exit code */
+    const char *summary;
+} commands[] = {
+    {"check", run_check, EXIT_USAGE, "is this profile sound, and fit for its purpose?"},
+    {"convert", run_convert, EXIT_USAGE, "one profile, in another format or for another release"},
+    {"merge", run_merge, EXIT_FINDING, "add profiles up, in llvm-profdata's syntax"},
+};
+
+static void print_usage(FILE *stream) {
+    fputs("profvet validates, converts and merges LLVM profiles.\n\nUsage: profvet COMMAND [OPTION...] [FILE...]\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
+    fputs("\nprofvet COMMAND --help lists a command's options, with examples.\n", stream);
+}
+
+static bool is_option(const char *word, const char *name) {
+    return word[0] == '-' && strcmp(word + (word[1] == '-' ? 2 : 1), name) == 0;
+}
+
+static const struct command *find_command(const char *word) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(word, commands[i].name) == 0) return &commands[i];
+    return NULL;
+}
+
+static int run_without_command(const char *word) {
+    if (is_option(word, "help") || is_option(word, "h") || strcmp(word, "help") == 0) {
+        print_usage(stdout);
+        return EXIT_DONE;
+    }
+    if (is_option(word, "version")) {
+        printf("profvet version %s, for LLVM %d to %d\n", PV_VERSION, PV_OLDEST_RELEASE, PV_NEWEST_RELEASE);
+        return EXIT_DONE;
+    }
+    suggestion near = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) consider(&near, word, commands[i].name);
+    if (near.best) complain("there is no command \"%s\"; did you mean %s?", word, near.best);
+    else complain("there is no command \"%s\"; see profvet --help", word);
+    return EXIT_USAGE;
+}
+
+static int run(const word_list *words) {
+    if (words->count == 0) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    const struct command *command = find_command(words->items[0]);
+    return command ? command->run(words->items + 1, words->count - 1) : run_without_command(words->items[0]);
+}
+
+int main(int argc, char **argv) {
+    guard_outputs();
+    set_up_json();
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a finding is printed in pieces, and parallel jobs share a log */
+    const struct command *named = argc > 1 ? find_command(argv[1]) : NULL;
+    int usage_exit = named ? named->usage_exit : EXIT_USAGE;
+
+    word_list words = {0};
+    int code = argc > 0 && expand_response_files(argv + 1, (size_t)argc - 1, &words) ? run(&words) : usage_exit;
+    free_words(&words);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return code;
+    complain("cannot write to standard output: %s", strerror(errno));
+    return usage_exit;
+}

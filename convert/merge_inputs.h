@@ -1,0 +1,22 @@
+/* Reads a merge's inputs and adds them up, deciding what a bad one means for the whole. */
+#ifndef PROFVET_MERGE_INPUTS_H
+#define PROFVET_MERGE_INPUTS_H
+
+#include "inputs.h"
+#include "job.h"
+
+/* In the order of the choices of --failure-mode. */
+enum { FAIL_ON_ANY = 1, FAIL_ON_ALL, FAIL_NEVER };
+
+typedef struct merge_policy {
+    int failure_mode;
+    uint64_t threads;
+    pv_merge_options library;
+} merge_policy;
+
+extern const option merge_policy_options[];
+
+/* Prints findings. NULL if the merge fails. */
+pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path);
+
+#endif

@@ -1,0 +1,30 @@
+/* Writing a profile to its output, for every command that does. */
+#ifndef PROFVET_SAVE_H
+#define PROFVET_SAVE_H
+
+#include "job.h"
+#include "output.h"
+
+typedef struct save_options {
+    const char *path;
+    uint64_t format_version;
+} save_options;
+
+extern const option save_option_table[];
+
+/* Settles the path and the release, before any input is read. Only text may go to standard output unasked.
+ * Complains and returns false otherwise. */
+bool prepare_saving(job *run, save_options *save, bool is_text);
+
+/* Writes and commits, or leaves the older file as it was. `options` need no size, release or version. Prints findings.
+ */
+pv_status save_profile(job *run, const pv_profile *profile, const save_options *save, pv_write_options options);
+
+/* Commits an output if the step that wrote it ended in PV_OK, and abandons it if not. Prints findings. */
+pv_status finish_output(job *run, output *out, pv_status status);
+
+static inline pv_format text_format_of(pv_family family) {
+    return family == PV_SAMPLE ? PV_SAMPLE_TEXT : PV_INSTR_TEXT;
+}
+
+#endif

@@ -101,6 +101,19 @@ typedef enum pv_rule {
     PV_R_SAME_INPUT = 55,
     PV_R_OUTPUT_AMONG_INPUTS = 56,
     PV_R_SKIPPED_INPUTS = 57,
+    PV_R_MIXED_INPUTS = 58,
+    PV_R_TOO_FEW_FILES = 59,
+    PV_R_TOO_FEW_FUNCTIONS = 60,
+    PV_R_TOO_FEW_COUNTS = 61,
+    PV_R_NOT_HOT = 62,
+    PV_R_LOW_OVERLAP = 63,
+    PV_R_THIN_PROFILE = 64,
+    PV_R_STALE_PROFILE = 65,
+    PV_R_WRONG_BINARY = 66,
+    PV_R_BINARY_MISMATCH = 67,
+    PV_R_SALVAGED = 68,
+    PV_R_NOTHING_TO_SALVAGE = 69,
+    PV_R_TOO_MANY_BAD = 70,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 

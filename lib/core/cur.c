@@ -11,8 +11,8 @@ void pv_report_short(const pv_cur *c, uint64_t count, size_t size, const char *f
     else snprintf(needed, sizeof needed, "%" PRIu64 " byte%s", bytes, pv_plural(bytes));
 
     if (c->region)
-        pv_flag(c->ps, PV_R_OVERRUN, pv_here(c), "%s needs %s, but %s has only %zu left; a size or count is damaged",
-                field, needed, c->region, c->left);
+        pv_flag(c->ps, PV_R_OVERRUN, pv_here(c), "%s needs %s, with only %zu left in %s; a size or count is damaged",
+                field, needed, c->left, c->region);
     else
         pv_flag(c->ps, PV_R_TRUNCATED, pv_offset_place(c->offset + c->left),
                 "cut off in %s: it needs %s from byte %" PRIu64 ", and the file has %" PRIu64

@@ -69,12 +69,14 @@ static bool locate(const layout_reader *reader, size_t index, const uint64_t *fi
     const pv_raw_frame *frame = reader->frame;
     uint64_t section = pv_left(&frame->sections[array->section]);
     *offset = pv_raw_section_offset(frame, index, fields[array->pointer], array->delta, reader->relative);
-    if (*offset <= section && count * size <= section - *offset && (*offset & (size - 1)) == 0) return true;
+    /* On Windows a section starts just after a one-byte marker, so the address is aligned and the offset is not. */
+    bool aligned = *offset % size == 0 || (*offset + frame->header[array->delta]) % size == 0;
+    if (*offset <= section && count * size <= section - *offset && aligned) return true;
     int64_t signed_offset = frame->shape.pointer_size == 8 ? (int64_t)*offset : (int32_t)*offset;
     return pv_fail(reader->ps, array->rule, pv_raw_record_place(frame, index, array->pointer),
                    "the function uses %" PRIu64 " %s from byte %" PRId64 " of a section of %" PRIu64
                    " bytes%s; its pointer or count is damaged",
-                   count, array->items, signed_offset, section, *offset % size ? ", between two of them" : "");
+                   count, array->items, signed_offset, section, aligned ? "" : ", between two of them");
 }
 
 static bool read_record(const layout_reader *reader, pv_cur *data, size_t index, pv_raw_record *record) {

@@ -133,7 +133,7 @@ static const pv_flag_row *find_directive(pv_string word) {
     return NULL;
 }
 
-static bool read_directive(text_reader *reader, bool *front_end) {
+static bool read_directive(text_reader *reader) {
     uint64_t *flags = &reader->instr->flags;
     pv_string word = pv_str_drop(reader->lines.text, 1);
     pv_place place = here(reader);
@@ -146,16 +146,11 @@ static bool read_directive(text_reader *reader, bool *front_end) {
                         PV_QUOTE(word));
         *flags = undo ? *flags & ~row->bit : *flags | row->bit;
         if (row->bit == PV_INSTR_CONTEXT_SENSITIVE) *flags |= PV_INSTR_IR;
-    } else if (pv_str_equal_any_case(word, PV_LITERAL("fe"))) {
-        *front_end = true;
-    } else {
+    } else if (!pv_str_equal_any_case(word, PV_LITERAL("fe"))) { /* sets no flag, so :ir beside it wins, as in LLVM */
         return pv_fail(reader->ps, PV_R_UNKNOWN_FLAG, place, "unknown directive \":%.*s\"; %s", PV_QUOTE(word),
                        pv_str_trim(word).size < word.size ? "remove the white space"
                                                           : "is it mistyped, or newer than profvet?");
     }
-    if (*front_end && (*flags & PV_INSTR_IR))
-        return pv_fail(reader->ps, PV_R_MIXED_KINDS, place,
-                       "the directives say both front-end (:fe) and IR-level; keep one");
     pass(reader, "directive");
     return !row || row->bit != PV_INSTR_TEMPORAL || read_traces(reader);
 }
@@ -295,10 +290,9 @@ bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
         pv_read_only_by(file->ps, PV_NO_RELEASE, PV_NO_RELEASE, (pv_place){.kind = PV_AT_LINE, .position = 1},
                         "text whose first 8 bytes are not all ASCII");
     find_item(&reader);
-    bool front_end = false;
     for (unsigned count = 0; !reader.at_end && pv_str_at(reader.lines.text, 0) == ':'; count++) {
         if (count > 0) pv_read_only_by(file->ps, 12, PV_EVERY_LATER_RELEASE, here(&reader), "more than one directive");
-        if (!read_directive(&reader, &front_end)) return false;
+        if (!read_directive(&reader)) return false;
     }
     while (!reader.at_end)
         if (!read_record(&reader)) return false;

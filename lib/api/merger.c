@@ -1,6 +1,7 @@
 #include "api/profile.h"
 #include "core/saturate.h"
 #include "merge/instr.h"
+#include "merge/sample.h"
 
 struct pv_merger {
     pv_context *ctx;
@@ -9,6 +10,7 @@ struct pv_merger {
     const char *family_source; /* the first input with functions; NULL until there is one */
     uint64_t input_size;
     pv_instr_merger instr;
+    pv_sample_merger sample;
 };
 
 pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger) {
@@ -20,6 +22,7 @@ pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv
         **merger = (pv_merger){
             .ctx = context, .source_names = pv_arena_new(context), .family = known.family ? known.family : PV_INSTR};
         pv_instr_merger_init(&(*merger)->instr, context, &known);
+        pv_sample_merger_init(&(*merger)->sample, context);
     }
     return pv_call_end(context);
 }
@@ -27,6 +30,7 @@ pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv
 void pv_merger_free(pv_merger *merger) {
     if (!merger) return;
     pv_instr_merger_free(&merger->instr);
+    pv_sample_merger_free(&merger->sample);
     pv_arena_free(&merger->source_names);
     pv_release(merger->ctx, merger, sizeof *merger);
 }
@@ -48,6 +52,7 @@ static bool add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
         if (has_functions) merger->family_source = source;
     }
     merger->input_size = pv_add_sat(merger->input_size, profile->input_size);
+    if (profile->family == PV_SAMPLE) return pv_sample_merger_add(&merger->sample, &profile->sample, weight, source);
     return pv_instr_merger_add(&merger->instr, &profile->instr, weight, source);
 }
 
@@ -63,7 +68,8 @@ pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile) {
     *profile = pv_profile_new(merger->ctx, merger->family, "the merged profile");
     if (*profile) {
         (*profile)->input_size = merger->input_size;
-        pv_instr_merger_finish(&merger->instr, &(*profile)->instr);
+        if (merger->family == PV_SAMPLE) pv_sample_merger_finish(&merger->sample, &(*profile)->sample);
+        else pv_instr_merger_finish(&merger->instr, &(*profile)->instr);
     }
     return pv_call_end(merger->ctx);
 }

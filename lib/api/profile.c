@@ -2,17 +2,28 @@
 
 pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const char *source) {
     size_t source_size = strlen(source) + 1;
-    pv_profile *profile = pv_resize(ctx, NULL, 0, sizeof *profile + source_size);
+    pv_profile *profile = pv_resize(ctx, NULL, 0, sizeof *profile + sizeof(pv_labels) + source_size);
     if (!profile) return NULL;
-    *profile = (pv_profile){.ctx = ctx, .family = family, .source = memcpy(profile + 1, source, source_size)};
+    pv_labels *labels = (pv_labels *)(profile + 1);
+    *labels = (pv_labels){.arena = pv_arena_new(ctx)};
+    *profile =
+        (pv_profile){.ctx = ctx, .family = family, .source = memcpy(labels + 1, source, source_size), .labels = labels};
+    pv_sample_init(&profile->sample, ctx);
     pv_instr_init(&profile->instr, ctx);
     return profile;
+}
+
+void pv_forget_labels(pv_profile *profile) {
+    pv_arena_free(&profile->labels->arena);
+    profile->labels->of_function = NULL;
 }
 
 void pv_profile_free(pv_profile *profile) {
     if (!profile) return;
     pv_instr_free(&profile->instr);
-    pv_release(profile->ctx, profile, sizeof *profile + strlen(profile->source) + 1);
+    pv_sample_free(&profile->sample);
+    pv_forget_labels(profile);
+    pv_release(profile->ctx, profile, sizeof *profile + sizeof(pv_labels) + strlen(profile->source) + 1);
 }
 
 bool pv_take_options(pv_context *ctx, void *known, size_t known_size, const void *given) {
@@ -29,20 +40,39 @@ bool pv_check_release(pv_context *ctx, uint32_t release) {
 
 pv_family pv_profile_family(const pv_profile *profile) { return profile->family; }
 
-const char *pv_profile_kind(const pv_profile *profile) { return pv_instr_kind(profile->instr.flags); }
+const char *pv_profile_kind(const pv_profile *profile) {
+    return profile->family == PV_SAMPLE ? pv_sample_kind(&profile->sample) : pv_instr_kind(profile->instr.flags);
+}
 
-size_t pv_profile_function_count(const pv_profile *profile) { return profile->instr.records.count; }
+size_t pv_profile_function_count(const pv_profile *profile) {
+    return profile->family == PV_SAMPLE ? profile->sample.functions.count : profile->instr.records.count;
+}
 
-uint64_t pv_profile_total_count(const pv_profile *profile) { return pv_instr_total(&profile->instr); }
+uint64_t pv_profile_total_count(const pv_profile *profile) {
+    return profile->family == PV_SAMPLE ? pv_sample_total(&profile->sample) : pv_instr_total(&profile->instr);
+}
+
+static const pv_names *names_of(const pv_profile *profile) {
+    return profile->family == PV_SAMPLE ? &profile->sample.names : &profile->instr.names;
+}
+
+bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name) {
+    const pv_names *names = names_of(profile);
+    if (index >= names->all.count) return false;
+    *name = names->all.items[index].text;
+    return true;
+}
 
 pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash) {
-    pv_string name = pv_names_text(&profile->instr.names, name_hash);
+    pv_string name = pv_names_text(names_of(profile), name_hash);
     return name.data ? name : pv_names_text(&profile->instr.vtable_names, name_hash);
 }
 
 pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user) {
     pv_call_begin(profile->ctx, NULL);
-    return pv_call_finish(profile->ctx, pv_instr_filter(&profile->instr, keep, user));
+    pv_forget_labels(profile);
+    return pv_call_finish(profile->ctx, profile->family == PV_SAMPLE ? pv_sample_filter(&profile->sample, keep, user)
+                                                                     : pv_instr_filter(&profile->instr, keep, user));
 }
 
 pv_status pv_profile_drop_unused(pv_profile *profile) {

@@ -3,17 +3,29 @@
 #define PV_API_PROFILE_H
 
 #include "model/instr.h"
+#include "model/sample.h"
+
+/* The names that pv_function_at has had to spell: contexts and GUIDs. */
+typedef struct pv_labels {
+    pv_arena arena;
+    pv_string *of_function; /* NULL until the first is needed */
+} pv_labels;
 
 struct pv_profile {
     pv_context *ctx;
     pv_family family;
     char *source;
     uint64_t input_size; /* of all the files that it came from; bounds the output's */
-    pv_instr instr;
+    pv_instr instr;      /* the other family's model stays empty */
+    pv_sample sample;
+    pv_labels *labels;
 };
 
 /* An empty profile. NULL after a reported failure. */
 PV_MUST_USE pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const char *source);
+
+/* Call after a change to a sample profile's functions or names. */
+void pv_forget_labels(pv_profile *profile);
 
 /* Copies a caller's options over a zeroed struct, or refuses them. */
 PV_MUST_USE bool pv_take_options(pv_context *ctx, void *known, size_t known_size, const void *given);

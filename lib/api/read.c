@@ -3,6 +3,10 @@
 static bool all_zero(const pv_profile *profile) {
     for (size_t i = 0; i < profile->instr.records.count; i++)
         if (!pv_record_is_zero(&profile->instr.records.items[i])) return false;
+    for (size_t i = 0; i < profile->sample.functions.count; i++) {
+        const pv_sample_function *function = &profile->sample.functions.items[i];
+        if (function->head || function->body.total || pv_largest_line(&function->body)) return false;
+    }
     return true;
 }
 
@@ -13,9 +17,8 @@ static void audit_content(pv_parse *ps, const pv_profile *profile) {
         pv_flag(ps, PV_R_EMPTY_PROFILE, PV_NO_PLACE, "0 functions, 0 %s; was anything profiled?",
                 profile->family == PV_SAMPLE ? "samples" : "counts");
     else if (all_zero(profile))
-        pv_flag(ps, PV_R_ALL_ZERO, PV_NO_PLACE,
-                "every count of its %zu function%s is zero; did the instrumented code run?", functions,
-                pv_plural(functions));
+        pv_flag(ps, PV_R_ALL_ZERO, PV_NO_PLACE, "every count of its %zu function%s is zero; did the %s code run?",
+                functions, pv_plural(functions), profile->family == PV_SAMPLE ? "sampled" : "instrumented");
 }
 
 static bool read_profile(pv_cur *file, pv_profile **result) {
@@ -34,7 +37,8 @@ static bool read_profile(pv_cur *file, pv_profile **result) {
         pv_profile_new(ps->ctx, row->family, options->source ? options->source : "the input");
     if (!profile) return false;
     profile->input_size = ps->file_size;
-    bool ok = row->read_instr(file, &profile->instr);
+    bool ok =
+        row->family == PV_SAMPLE ? row->read_sample(file, &profile->sample) : row->read_instr(file, &profile->instr);
     ps->function = PV_NO_NAME;
     if (ok && options->audit) audit_content(ps, profile);
     return ok;

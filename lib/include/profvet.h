@@ -258,6 +258,22 @@ uint64_t pv_profile_total_count(const pv_profile *profile);
 /* The name that has this hash; `data` is NULL if the profile does not know it. */
 pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash);
 
+/* The names that the profile mentions, in no particular order. `data` is NULL for one known only by its hash. */
+bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name);
+
+/* What functions of both families have in common. */
+typedef struct pv_function {
+    pv_string name;     /* a context has no brackets, and a name that is known only by its GUID is decimal */
+    uint64_t name_hash; /* for a context with callers, a hash of its frames' GUIDs and locations */
+    uint64_t hash;      /* the function hash or the probe checksum; 0 if there is none */
+    uint64_t total;     /* the sum of the counters (0 if marked hot or warm), or the total samples */
+    uint64_t max_count; /* the largest counter, or the largest count of a line, inlined ones included */
+} pv_function;
+
+/* Functions are in the order in which they were first met. False past the last one, and after a finding if there is
+ * no memory to spell the name. */
+bool pv_function_at(const pv_profile *profile, size_t index, pv_function *function);
+
 /* The flags of an instrumentation profile, as they stand in the version word. */
 #define PV_INSTR_LOOP_ENTRIES (UINT64_C(1) << 55)
 #define PV_INSTR_IR (UINT64_C(1) << 56)
@@ -319,6 +335,62 @@ typedef struct pv_instr_unread {
 
 pv_instr_unread pv_instr_unread_parts(const pv_profile *profile);
 
+/* The flags of a sample profile. */
+#define PV_SAMPLE_CONTEXTS UINT64_C(1)
+#define PV_SAMPLE_PROBES UINT64_C(2)
+#define PV_SAMPLE_PRE_INLINED UINT64_C(4)
+#define PV_SAMPLE_FS_DISCRIMINATORS UINT64_C(8)
+#define PV_SAMPLE_PARTIAL UINT64_C(16)
+#define PV_SAMPLE_MD5 UINT64_C(32) /* some name is known only by its GUID */
+
+/* The attribute bits of a sampled function. */
+enum { PV_WAS_INLINED = 1, PV_SHOULD_BE_INLINED = 2, PV_COPIED_INTO_BASE = 4 };
+
+typedef struct pv_sample_location {
+    uint32_t line; /* an offset from the function's first line, or a probe number */
+    uint32_t discriminator;
+} pv_sample_location;
+
+/* The samples of an outermost function or of an inlined callee. pv_profile_name turns a name hash into its name. */
+typedef struct pv_sample_body {
+    uint64_t name_hash;
+    pv_sample_location location; /* of a callee, in its caller */
+    uint64_t total;
+    uint64_t head; /* 0 for a callee */
+    uint64_t checksum;
+    uint32_t attributes;
+    size_t entry_count, callee_count;
+    size_t caller_count;  /* the frames of its context, but for the last; 0 for a callee */
+    const void *internal; /* for the library */
+} pv_sample_body;
+
+typedef enum pv_entry_kind { PV_ENTRY_LINE = 0, PV_ENTRY_TARGET = 1, PV_ENTRY_VTABLE = 2 } pv_entry_kind;
+
+/* One count in a body. A call target always has a line at its location; a vtable type need not. */
+typedef struct pv_sample_entry {
+    pv_entry_kind kind;
+    pv_sample_location location;
+    uint64_t name_hash; /* 0 for a line */
+    uint64_t count;
+} pv_sample_entry;
+
+typedef struct pv_sample_frame {
+    uint64_t name_hash;
+    pv_sample_location location; /* of the call to the next frame */
+} pv_sample_frame;
+
+/* Those that take an index return false past the last item. An instrumentation profile has none of these items. */
+uint64_t pv_sample_flags(const pv_profile *profile);
+/* In the order of pv_function_at. */
+bool pv_sample_function_at(const pv_profile *profile, size_t index, pv_sample_body *function);
+/* The outermost caller comes first. */
+bool pv_sample_caller_at(const pv_profile *profile, size_t function, size_t index, pv_sample_frame *caller);
+/* Entries are ordered by location and then kind, callees by location. */
+bool pv_sample_entry_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_entry *entry);
+bool pv_sample_callee_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_body *callee);
+/* The symbol list, which names what the profiled binary held: sorted, and each name once. */
+bool pv_sample_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
+
 /* ---- Changing a profile ---- */
 
 /* `name` is a function's name, or its context without the brackets. */
@@ -327,6 +399,17 @@ typedef bool (*pv_keep_fn)(void *user, pv_string name);
 pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user);
 /* Drops each name whose records all have only zero counters and bitmaps, as llvm-profdata's --sparse does. */
 pv_status pv_profile_drop_unused(pv_profile *profile);
+
+/* These are for sample profiles, and return PV_BAD_ARGUMENT for others. They copy the strings. */
+
+/* Turns each GUID that matches one of `names`, with or without its .llvm.N suffix, into that name. */
+pv_status pv_sample_name_guids(pv_profile *profile, const pv_string *names, size_t count);
+pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, size_t count);
+pv_status pv_sample_drop_symbols(pv_profile *profile);
+/* Sets PV_SAMPLE_FS_DISCRIMINATORS, for a profile from a format that has no such flag. */
+pv_status pv_sample_mark_flow_sensitive(pv_profile *profile);
+/* With that flag, keeps the low `bits` bits of each discriminator. Counts that meet add up. */
+pv_status pv_sample_mask_discriminators(pv_profile *profile, unsigned bits);
 
 /* ---- Merging ---- */
 
@@ -367,7 +450,18 @@ typedef struct pv_write_options {
     pv_byte_order byte_order;
     bool plain_names;
     bool development_v7; /* relative pointers and padded IDs, as between releases 13 and 14 */
+
+    /* Extbinary. It is also compressed, split or partial if the profile was read so, and has MD5 names if any name is
+     * known only by its GUID. */
+    bool use_md5;
+    bool compress;
+    bool split_layout; /* functions with nothing inlined go apart; text marks them !Flat */
+    bool partial;
+    bool drop_vtable_counts; /* a loss like any other, but the file suits releases before 22 */
 } pv_write_options;
+
+/* The format_version of gcov's "*704", which LLVM reads. GCC reads version 2. */
+#define PV_GCOV_704 704
 
 /* Takes the next bytes. Returns NULL, or the reason why it cannot. */
 typedef const char *(*pv_sink_fn)(void *user, const void *bytes, size_t size);

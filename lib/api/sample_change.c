@@ -1,0 +1,47 @@
+/* The changes that only a sample profile allows. */
+#include "api/profile.h"
+#include "core/str.h"
+#include "model/sample_sum.h"
+
+static bool begin_change(pv_profile *profile, const char *what) {
+    pv_call_begin(profile->ctx, NULL);
+    pv_forget_labels(profile);
+    return profile->family == PV_SAMPLE ||
+           pv_refuse(profile->ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "only a sample profile has %s", what);
+}
+
+/* They are input too, so the output may grow with them. */
+static bool take_strings(pv_profile *profile, const pv_string *strings, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (pv_str_has(strings[i], '\0'))
+            return pv_refuse(profile->ctx, PV_R_BAD_ARGUMENT, strings[i], "a name cannot hold a NUL byte");
+        profile->input_size = pv_add_sat(profile->input_size, (uint64_t)strings[i].size + 1);
+    }
+    return true;
+}
+
+pv_status pv_sample_name_guids(pv_profile *profile, const pv_string *names, size_t count) {
+    return pv_call_finish(profile->ctx, begin_change(profile, "GUIDs to name") && take_strings(profile, names, count) &&
+                                            pv_name_guids(&profile->sample, names, count));
+}
+
+pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, size_t count) {
+    return pv_call_finish(profile->ctx, begin_change(profile, "a symbol list") &&
+                                            take_strings(profile, symbols, count) &&
+                                            pv_add_symbols(&profile->sample, symbols, count));
+}
+
+pv_status pv_sample_drop_symbols(pv_profile *profile) {
+    if (begin_change(profile, "a symbol list")) pv_clear_symbols(&profile->sample);
+    return pv_call_end(profile->ctx);
+}
+
+pv_status pv_sample_mark_flow_sensitive(pv_profile *profile) {
+    if (begin_change(profile, "discriminators")) profile->sample.flags.fs_discriminators = true;
+    return pv_call_end(profile->ctx);
+}
+
+pv_status pv_sample_mask_discriminators(pv_profile *profile, unsigned bits) {
+    return pv_call_finish(profile->ctx,
+                          begin_change(profile, "discriminators") && pv_mask_discriminators(&profile->sample, bits));
+}

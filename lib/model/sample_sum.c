@@ -1,0 +1,208 @@
+#include "model/sample_sum.h"
+
+/* In the bytes that pv_spend counts. */
+enum { COMPARISON_COST = 16 };
+
+void pv_adder_free(pv_adder *adder) { PV_VEC_FREE(adder->arena->ctx, &adder->parts); }
+
+static int compare_entries(const void *a, const void *b) { return pv_entry_order(a, b); }
+static int compare_callees(const void *a, const void *b) { return pv_callee_order(a, b); }
+
+static int compare_parts(const void *a, const void *b) {
+    return pv_callee_order(*(const pv_body *const *)a, *(const pv_body *const *)b);
+}
+
+static bool paid_sort(pv_adder *adder, void *items, size_t count, size_t size,
+                      int (*compare)(const void *, const void *)) {
+    uint64_t comparisons = 0;
+    for (size_t run = count; run > 1; run /= 2) comparisons += count;
+    if (adder->ps && !pv_spend(adder->ps, comparisons * COMPARISON_COST, adder->place)) return false;
+    pv_sort(items, count, size, compare);
+    return true;
+}
+
+/* Usually only a line's targets are out of order. Gives up, with all entries still there, if there is more to do. */
+static bool sort_by_insertion(pv_entry *entries, size_t count) {
+    uint64_t moves = 0;
+    for (size_t i = 1; i < count; i++) {
+        if (pv_entry_order(&entries[i - 1], &entries[i]) <= 0) continue;
+        pv_entry entry = entries[i];
+        size_t hole = i;
+        for (; hole > 0 && pv_entry_order(&entries[hole - 1], &entry) > 0; hole--) entries[hole] = entries[hole - 1];
+        entries[hole] = entry;
+        moves += i - hole;
+        if (moves > 8 * (uint64_t)count) return false;
+    }
+    return true;
+}
+
+bool pv_tidy_entries(pv_adder *adder, pv_entry *entries, uint32_t *count) {
+    uint32_t last = 0;
+    while (last + 1 < *count && pv_entry_order(&entries[last], &entries[last + 1]) < 0) last++;
+    if (last + 1 >= *count) return true;
+
+    if (!sort_by_insertion(entries, *count) && !paid_sort(adder, entries, *count, sizeof *entries, compare_entries))
+        return false;
+    last = 0;
+    for (uint32_t i = 1; i < *count; i++) {
+        if (pv_entry_order(&entries[last], &entries[i]) != 0) entries[++last] = entries[i];
+        else entries[last].count = pv_add_weighted(entries[last].count, entries[i].count, 1, &adder->overflow);
+    }
+    adder->repeats |= last + 1 < *count;
+    *count = last + 1;
+    return true;
+}
+
+static bool callees_rise(const pv_body *callees, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        if (pv_callee_order(&callees[i - 1], &callees[i]) >= 0) return false;
+    return true;
+}
+
+bool pv_sort_callees(pv_adder *adder, pv_body *callees, size_t count, bool *repeated) {
+    if (callees_rise(callees, count)) return true;
+    if (!paid_sort(adder, callees, count, sizeof *callees, compare_callees)) return false;
+    *repeated |= !callees_rise(callees, count);
+    return true;
+}
+
+bool pv_add_part(pv_adder *adder, const pv_body *part) { return PV_PUSH(adder->arena->ctx, &adder->parts, part); }
+
+static bool fits_body(const pv_adder *adder, uint64_t count) {
+    return count <= UINT32_MAX ||
+           pv_refuse(adder->arena->ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^32 items in a function (a fixed limit)");
+}
+
+/* Everything but the callees. No result depends on the order of the parts, so no sort has to be stable. */
+static bool sum_own_counts(pv_adder *adder, size_t first, size_t end, pv_body *sum) {
+    const pv_body **parts = adder->parts.items;
+    *sum = (pv_body){.location = parts[first]->location, .name = parts[first]->name};
+    adder->repeats |= end - first > 1;
+    uint64_t entries = 0;
+    for (size_t i = first; i < end; i++) {
+        const pv_body *part = parts[i];
+        sum->total = pv_add_weighted(sum->total, part->total, 1, &adder->overflow);
+        adder->checksums_differ |= sum->checksum && part->checksum && sum->checksum != part->checksum;
+        sum->checksum = pv_max(sum->checksum, part->checksum);
+        sum->attributes |= part->attributes;
+        entries += part->entry_count;
+    }
+    if (entries == 0) return true;
+    if (!fits_body(adder, entries)) return false;
+    sum->entries = pv_arena_alloc(adder->arena, entries, sizeof(pv_entry));
+    if (!sum->entries) return false;
+    for (size_t i = first; i < end; i++)
+        for (size_t k = 0; k < parts[i]->entry_count; k++) sum->entries[sum->entry_count++] = parts[i]->entries[k];
+    sum->entry_room = sum->entry_count;
+    return pv_tidy_entries(adder, sum->entries, &sum->entry_count);
+}
+
+/* Where the run of equal parts that starts at `first` ends. */
+static size_t end_of_run(const pv_adder *adder, size_t first, size_t end) {
+    size_t next = first + 1;
+    while (next < end && pv_callee_order(adder->parts.items[first], adder->parts.items[next]) == 0) next++;
+    return next;
+}
+
+/* The parts are a stack: the callees of these go on top while they are summed. */
+static bool sum_run(pv_adder *adder, size_t first, size_t end, pv_body *sum) {
+    if (!sum_own_counts(adder, first, end, sum)) return false;
+    size_t bottom = adder->parts.count;
+    for (size_t i = first; i < end; i++)
+        for (size_t k = 0; k < adder->parts.items[i]->callee_count; k++)
+            if (!pv_add_part(adder, &adder->parts.items[i]->callees[k])) return false;
+    size_t top = adder->parts.count;
+    if (top == bottom) return true;
+    if (!fits_body(adder, top - bottom) ||
+        !paid_sort(adder, (void *)(adder->parts.items + bottom), top - bottom, sizeof(pv_body *), compare_parts))
+        return false;
+
+    for (size_t i = bottom; i < top; i = end_of_run(adder, i, top)) sum->callee_room++;
+    sum->callees = pv_arena_alloc(adder->arena, sum->callee_room, sizeof(pv_body));
+    if (!sum->callees) return false;
+    for (size_t i = bottom, next; i < top; i = next) {
+        next = end_of_run(adder, i, top);
+        if (!sum_run(adder, i, next, &sum->callees[sum->callee_count++])) return false;
+    }
+    adder->parts.count = bottom;
+    return true;
+}
+
+bool pv_sum_parts(pv_adder *adder, pv_body *sum) {
+    pv_body result;
+    bool ok = sum_run(adder, 0, adder->parts.count, &result);
+    adder->parts.count = 0;
+    if (ok) *sum = result;
+    return ok;
+}
+
+/* `next` chains the functions that have the name of the one at `first`. */
+static bool sum_chain(const pv_sample *sample, pv_adder *adder, const uint32_t *next, uint32_t first,
+                      pv_sample_function *sum) {
+    *sum = (pv_sample_function){0};
+    for (uint32_t i = first; i != PV_NO_ID; i = next[i]) {
+        sum->head = pv_add_weighted(sum->head, sample->functions.items[i].head, 1, &adder->overflow);
+        if (!pv_add_part(adder, &sample->functions.items[i].body)) return false;
+    }
+    return pv_sum_parts(adder, &sum->body);
+}
+
+bool pv_sum_contexts(const pv_sample *sample, pv_adder *adder, bool keep, pv_function_fn take, void *user) {
+    size_t name_count = sample->names.all.count;
+    pv_arena scratch = pv_arena_new(pv_sample_context(sample));
+    uint32_t *first = pv_arena_alloc(&scratch, (uint64_t)name_count + sample->functions.count, sizeof *first);
+    if (!first) return false;
+    uint32_t *next = first + name_count;
+    for (size_t name = 0; name < name_count; name++) first[name] = PV_NO_ID;
+    for (uint32_t i = 0; i < sample->functions.count; i++) {
+        uint32_t name = sample->functions.items[i].body.name;
+        next[i] = first[name];
+        first[name] = i;
+    }
+
+    bool ok = true;
+    for (size_t name = 0; ok && name < name_count; name++) {
+        if (first[name] == PV_NO_ID) continue;
+        pv_sample_function sum;
+        ok = sum_chain(sample, adder, next, first[name], &sum) && take(user, &sum);
+        if (!keep) pv_arena_free(adder->arena);
+    }
+    pv_arena_free(&scratch);
+    return ok;
+}
+
+/* Whether anything changed. */
+static bool mask_body(pv_body *body, pv_location dropped) {
+    pv_location seen = body->location;
+    body->location &= ~dropped;
+    for (size_t i = 0; i < body->entry_count; i++) {
+        seen |= body->entries[i].location;
+        body->entries[i].location &= ~dropped;
+    }
+    bool changed = (seen & dropped) != 0;
+    for (size_t i = 0; i < body->callee_count; i++) changed |= mask_body(&body->callees[i], dropped);
+    return changed;
+}
+
+bool pv_mask_discriminators(pv_sample *sample, unsigned bits) {
+    if (!sample->flags.fs_discriminators || bits >= 32) return true;
+    pv_sample_forget_input(sample);
+    pv_adder adder = {.arena = &sample->arena};
+    bool ok = true;
+    for (size_t i = 0; ok && i < sample->functions.count; i++) {
+        pv_body *body = &sample->functions.items[i].body;
+        if (!mask_body(body, pv_location_of(0, UINT32_MAX >> bits << bits))) continue;
+        ok = pv_add_part(&adder, body) && pv_sum_parts(&adder, body);
+        if (ok) continue;
+        pv_sample_mark_removed(&sample->functions.items[i]);
+        pv_sample_sweep(sample);
+    }
+    pv_context *ctx = pv_sample_context(sample);
+    if (adder.overflow)
+        pv_report(ctx, PV_R_OVERFLOW, PV_NO_NAME, "lines that meet without their discriminators add up past 2^64-1");
+    if (adder.checksums_differ)
+        pv_report(ctx, PV_R_CHECKSUM_CONFLICT, PV_NO_NAME,
+                  "inlined callees that meet without their discriminators differ in checksum, and were added up");
+    pv_adder_free(&adder);
+    return ok;
+}

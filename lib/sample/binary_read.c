@@ -1,0 +1,48 @@
+/* The two formats without sections: binary and compact binary. */
+#include "sample/formats.h"
+#include "sample/parts_read.h"
+
+bool pv_sample_binary_sniff(const pv_cur *file) { return pv_starts_with_magic(file, PV_BINARY_MAGIC); }
+bool pv_sample_compact_sniff(const pv_cur *file) { return pv_starts_with_magic(file, PV_COMPACT_MAGIC); }
+
+static bool check_whole(pv_part_reader *r) {
+    return pv_builder_settle(&r->b) && pv_check_summary(&r->b, false, r->summary_place);
+}
+
+bool pv_sample_binary_read(pv_cur *file, pv_sample *out) {
+    pv_part_reader r;
+    pv_part_reader_init(&r, file->ps, out);
+    bool ok = pv_read_magic_and_version(file, PV_BINARY_MAGIC, PV_SAMPLE_VERSION) && pv_read_summary(&r, file) &&
+              pv_read_name_table(&r, file, PV_NAMES_AS_TEXT) && pv_read_functions(&r, file, 0, UINT64_MAX) &&
+              check_whole(&r);
+    return pv_part_reader_finish(&r, ok);
+}
+
+static bool read_compact_functions(pv_part_reader *r, pv_cur *file) {
+    pv_place place = pv_here(file);
+    uint64_t table_at;
+    pv_cur functions;
+    if (!pv_u64(file, "offset of the offset table", &table_at)) return false;
+    if (table_at >= file->offset && table_at <= r->ps->file_size)
+        return pv_take(file, table_at - file->offset, 1, "the functions", &functions) &&
+               pv_read_functions(r, &functions, 0, UINT64_MAX);
+
+    /* The file was cut or the offset is damaged. Reading on tells which, and keeps the functions that are whole. */
+    uint64_t first = file->offset;
+    if (!pv_read_functions(r, file, 0, r->b.sample->stored_summary->functions)) return false;
+    if (pv_at_end(file)) return true;
+    return pv_fail(r->ps, PV_R_BAD_OFFSET, place,
+                   "the offset table is said to be at byte %" PRIu64 ", expected %" PRIu64 " to %" PRIu64
+                   "; the header is damaged",
+                   table_at, first, r->ps->file_size);
+}
+
+bool pv_sample_compact_read(pv_cur *file, pv_sample *out) {
+    pv_part_reader r;
+    pv_part_reader_init(&r, file->ps, out);
+    pv_read_only_by(file->ps, PV_SINCE_COMPACT, PV_LAST_WITH_COMPACT, pv_here(file), "compact binary");
+    bool ok = pv_read_magic_and_version(file, PV_COMPACT_MAGIC, PV_SAMPLE_VERSION) && pv_read_summary(&r, file) &&
+              pv_read_name_table(&r, file, PV_NAMES_AS_ULEB) && read_compact_functions(&r, file) &&
+              pv_read_offset_table(&r, file) && pv_expect_end(file) && check_whole(&r);
+    return pv_part_reader_finish(&r, ok);
+}

@@ -1,0 +1,14 @@
+/* The metadata section of an extbinary file: checksums and attributes, in either layout. */
+#ifndef PV_SAMPLE_EXT_METADATA_H
+#define PV_SAMPLE_EXT_METADATA_H
+
+#include "sample/parts_read.h"
+
+typedef struct pv_metadata_layout {
+    bool checksums, attributes, callees;
+} pv_metadata_layout;
+
+/* After a fault, the functions that did not get all their metadata are gone from the profile. */
+PV_MUST_USE bool pv_ext_read_metadata(pv_part_reader *parts, pv_cur *c, pv_metadata_layout layout);
+
+#endif

@@ -5,7 +5,8 @@ import shutil
 from typing import NamedTuple
 
 import pytest
-from toolchain import CORPUS, RELEASES, compiled_with_profile, llvm, profvet, require_profile_runtime, run
+from support.command import CORPUS, profvet, run
+from toolchain import RELEASES, compiled_with_profile, llvm, require_profile_runtime
 
 SOURCE = "parcels.c"
 RUNS = (100, 37)

@@ -4,9 +4,10 @@ version that the hashes belong to. The profile is clang 19's, and main's hash us
 import re
 
 import pytest
-from toolchain import DATA, compiled_with_profile, profvet
+from support.command import FIELD, profvet
+from toolchain import compiled_with_profile
 
-ORIGINAL = DATA / "tally-indexed-v12.profdata"
+ORIGINAL = FIELD / "tally-indexed-v12.profdata"
 REWRITES = {
     "merge": [("merge", ORIGINAL, "-o", "out")],
     "merge-for-22": [("merge", "--llvm", 22, ORIGINAL, "-o", "out")],
@@ -18,7 +19,7 @@ REWRITES = {
 
 
 def compiled(profile):
-    return compiled_with_profile(22, DATA / "tally.c", f"-fprofile-instr-use={profile}")
+    return compiled_with_profile(22, FIELD / "tally.c", f"-fprofile-instr-use={profile}")
 
 
 @pytest.mark.parametrize("commands", REWRITES.values(), ids=REWRITES)

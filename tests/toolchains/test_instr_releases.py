@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from toolchain import CORPUS, RELEASES, llvm, profvet
+from support.command import CORPUS, profvet
+from toolchain import RELEASES, llvm
 
 FILES = sorted(
     f"{folder}/{path.name}" for folder in ("raw", "indexed", "instr-text") for path in (CORPUS / folder).iterdir()

@@ -1,31 +1,14 @@
-"""Runs profvet and the installed LLVM releases."""
+"""Runs the installed LLVM releases."""
 
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
+from support.command import run
 
 # The releases that Debian 12 carries. ci/common.sh installs the same list.
 RELEASES = (13, 14, 15, 16, 19, 22)
-
-CORPUS = Path(__file__).resolve().parents[2] / "corpus"
-DATA = Path(__file__).resolve().parent / "data"
-PROFVET = Path(os.environ["PROFVET"]).resolve()
-
-
-def run(*argv, status=0):
-    """Runs a command and requires that exit status, or any if it is None."""
-    words = [str(word) for word in argv]
-    done = subprocess.run(words, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=120, check=False)
-    if status is not None and done.returncode != status:
-        pytest.fail(f"exit {done.returncode}, not {status}: {' '.join(words)}\n{done.stdout}{done.stderr}")
-    return done
-
-
-def profvet(*args, status=0):
-    return run(PROFVET, *args, status=status)
 
 
 def missing(what):

@@ -1,13 +1,19 @@
 import pytest
+from support import command
 
 SKIP_RETURN_CODE = 77  # as in CMakeLists.txt
 
 
 @pytest.fixture(autouse=True)
 def neutral_environment(monkeypatch, tmp_path):
-    """Keeps a developer's default release and .profvet.ini out of the tests."""
+    """Runs each test in an empty folder, away from a developer's default release and .profvet.ini."""
     monkeypatch.delenv("PROFVET_LLVM", raising=False)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def profvet():
+    return command.profvet
 
 
 def pytest_sessionfinish(session, exitstatus):

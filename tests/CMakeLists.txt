@@ -1,0 +1,32 @@
+# Each FOLDER/test_NAME.c or FOLDER/test_NAME.py is the ctest entry FOLDER/NAME.
+profvet_find_library(cmocka cmocka.h libcmocka-dev)
+find_package(Threads REQUIRED)
+# The system's Python has the system's pytest, which another python3 on PATH may lack.
+find_program(PROFVET_PYTHON python3 HINTS /usr/bin DOC "A Python that has pytest")
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(profvet_harness STATIC ${sources})
+target_include_directories(profvet_harness PUBLIC . ${PROJECT_SOURCE_DIR}/lib)
+target_compile_definitions(profvet_harness PRIVATE PVT_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(profvet_harness PUBLIC profvet_command dep::cmocka dep::z Threads::Threads)
+target_compile_options(profvet_harness INTERFACE -Wno-unused-parameter) # cmocka passes its state to every test
+
+file(GLOB paths CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)
+foreach(path IN LISTS paths)
+    string(REGEX REPLACE "/test_(.*)\\.(c|py)$" "/\\1" name ${path})
+    if(path MATCHES "\\.c$")
+        string(MAKE_C_IDENTIFIER test_${name} program)
+        add_executable(${program} ${path})
+        target_link_libraries(${program} PRIVATE profvet_harness)
+        add_test(NAME ${name} COMMAND ${program})
+    else()
+        add_test(NAME ${name} COMMAND ${PROFVET_PYTHON} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${path})
+        # ctest hides the output of a test that passes, so a file with any skip is shown as skipped.
+        set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "PROFVET=$<TARGET_FILE:profvet>")
+    endif()
+    if(name MATCHES "^toolchains/")
+        set_tests_properties(${name} PROPERTIES LABELS toolchains)
+    elseif(name MATCHES "threads")
+        set_tests_properties(${name} PROPERTIES LABELS threads)
+    endif()
+endforeach()

@@ -35,6 +35,8 @@ void pv_merger_free(pv_merger *merger) {
     pv_release(merger->ctx, merger, sizeof *merger);
 }
 
+const pv_instr *pv_merger_instr_sum(const pv_merger *merger) { return &merger->instr.sum; }
+
 static bool add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
     pv_context *ctx = merger->ctx;
     if (weight == 0 || profile->ctx != ctx)

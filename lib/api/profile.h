@@ -31,6 +31,9 @@ void pv_forget_labels(pv_profile *profile);
 PV_MUST_USE bool pv_take_options(pv_context *ctx, void *known, size_t known_size, const void *given);
 PV_MUST_USE bool pv_check_release(pv_context *ctx, uint32_t release);
 
+/* The sum so far of a merger's instrumentation profiles. */
+const pv_instr *pv_merger_instr_sum(const pv_merger *merger);
+
 static inline const char *pv_family_name(pv_family family) {
     return family == PV_SAMPLE ? "a sample" : "an instrumentation";
 }

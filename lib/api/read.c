@@ -1,4 +1,6 @@
 #include "api/formats.h"
+#include "core/salvage.h"
+#include "core/str.h"
 
 static bool all_zero(const pv_profile *profile) {
     for (size_t i = 0; i < profile->instr.records.count; i++)
@@ -21,27 +23,92 @@ static void audit_content(pv_parse *ps, const pv_profile *profile) {
                 functions, pv_plural(functions), profile->family == PV_SAMPLE ? "sampled" : "instrumented");
 }
 
-static bool read_profile(pv_cur *file, pv_profile **result) {
+static const pv_format_row *choose_reader(const pv_cur *file) {
     pv_parse *ps = file->ps;
     const pv_read_options *options = &ps->options;
-    if (ps->file_size > ps->ctx->limits.input_size)
-        return pv_fail(ps, PV_R_LIMIT, PV_NO_PLACE, "the input has more than %" PRIu64 " bytes (limit max-input-size)",
-                       ps->ctx->limits.input_size);
+    if (ps->file_size > ps->ctx->limits.input_size) {
+        pv_flag(ps, PV_R_LIMIT, PV_NO_PLACE, "the input has more than %" PRIu64 " bytes (limit max-input-size)",
+                ps->ctx->limits.input_size);
+        return NULL;
+    }
     const pv_format_row *row = pv_detect_format(file);
-    if (!row) return false;
-    if (options->info) options->info->format = row->format;
-    if (options->family && options->family != row->family)
-        return pv_fail(ps, PV_R_MIXED_KINDS, pv_here(file), "this is %s profile, but %s profile was asked for",
-                       pv_family_name(row->family), pv_family_name(options->family));
+    if (row && options->info) options->info->format = row->format;
+    if (!row || !options->family || options->family == row->family) return row;
+    pv_flag(ps, PV_R_MIXED_KINDS, pv_here(file), "this is %s profile, but %s profile was asked for",
+            pv_family_name(row->family), pv_family_name(options->family));
+    return NULL;
+}
+
+/* Leaves a profile in `result` even after a fault, unless memory ran out. */
+static bool run_reader(const pv_format_row *row, pv_cur file, pv_profile **result) {
+    pv_parse *ps = file.ps;
     pv_profile *profile = *result =
-        pv_profile_new(ps->ctx, row->family, options->source ? options->source : "the input");
+        pv_profile_new(ps->ctx, row->family, ps->options.source ? ps->options.source : "the input");
     if (!profile) return false;
     profile->input_size = ps->file_size;
     bool ok =
-        row->family == PV_SAMPLE ? row->read_sample(file, &profile->sample) : row->read_instr(file, &profile->instr);
+        row->family == PV_SAMPLE ? row->read_sample(&file, &profile->sample) : row->read_instr(&file, &profile->instr);
     ps->function = PV_NO_NAME;
-    if (ok && options->audit) audit_content(ps, profile);
     return ok;
+}
+
+static bool needs_salvage(const pv_context *ctx, const pv_format_row *row, pv_string bytes) {
+    if (ctx->finding_counts[PV_R_LIMIT] || ctx->finding_counts[PV_R_OUT_OF_MEMORY]) return false;
+    for (pv_rule rule = 1; rule < PV_RULE_END; rule++)
+        if (ctx->finding_counts[rule] && pv_rule_describe(rule)->severity == PV_ERROR && rule != PV_R_LLVM_RELEASE &&
+            rule != PV_R_BYTE_ORDER_MARK)
+            return true;
+    /* Such a text is readable, but its last number may be cut. */
+    return row->is_text && pv_str_last(bytes) != '\n';
+}
+
+static bool judge_salvage(pv_context *ctx, const pv_parse *ps, bool kept_any) {
+    if (ctx->status != PV_OK) return false;
+    if (kept_any && ctx->finding_counts[PV_R_SUMMARY_MISMATCH] && !ctx->finding_counts[PV_R_SALVAGED])
+        return pv_refuse(ctx, PV_R_NOTHING_TO_SALVAGE, PV_NO_NAME,
+                         "a count or the summary is damaged, and nothing tells which; if the counts are known to be "
+                         "right, convert writes a new summary");
+    return kept_any || pv_refuse(ctx, PV_R_NOTHING_TO_SALVAGE, PV_NO_NAME, "no function is provably whole%s",
+                                 ps->wants_names ? "; the names are cut off, and an intact profile of the same binary "
+                                                   "can supply them (repair --like)"
+                                                 : "");
+}
+
+static bool salvage(pv_context *ctx, const pv_format_row *row, pv_string bytes, pv_read_options options,
+                    pv_profile **profile) {
+    options.on_field = NULL;
+    options.audit = false;
+    pv_parse ps;
+    pv_parse_begin(&ps, ctx, &options, bytes.size);
+    if (options.like) ps.like = &options.like->instr;
+    else if (options.like_inputs_of) ps.like = pv_merger_instr_sum(options.like_inputs_of);
+    ctx->status = PV_OK;
+    ctx->salvaging = true;
+    bool ok = run_reader(row, pv_cur_open(&ps, bytes.data, bytes.size), profile);
+    /* A sample reader stops at a fault, and leaves the whole functions before it. */
+    if (!ok && row->family == PV_SAMPLE && pv_survives(&ps) && pv_profile_function_count(*profile)) {
+        pv_dropped(&ps, ctx->last_fault_place, "dropped the function at this fault and all that follows (%s)",
+                   pv_last_fault(&ps));
+        ok = true;
+    }
+    ctx->salvaging = false;
+    ok = judge_salvage(ctx, &ps, ok && pv_profile_function_count(*profile));
+    pv_parse_end(&ps);
+    return ok;
+}
+
+static bool read_profile(pv_context *ctx, pv_string bytes, const pv_read_options *options, pv_profile **profile) {
+    pv_parse ps;
+    pv_parse_begin(&ps, ctx, options, bytes.size);
+    pv_cur file = pv_cur_open(&ps, bytes.data, bytes.size);
+    const pv_format_row *row = choose_reader(&file);
+    bool ok = row && run_reader(row, file, profile);
+    if (ok && options->audit) audit_content(&ps, *profile);
+    if (options->info) options->info->version = ps.version;
+    pv_parse_end(&ps);
+    if (!row || !options->salvage || !needs_salvage(ctx, row, bytes)) return ok;
+    pv_profile_free(*profile);
+    return salvage(ctx, row, bytes, *options, profile);
 }
 
 pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
@@ -52,14 +119,9 @@ pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_r
     if (!pv_take_options(context, &known, sizeof known, options) || !pv_check_release(context, known.llvm_release))
         return pv_call_end(context);
     context->source = known.source;
+    known.audit |= known.salvage;
     if (known.info) *known.info = (pv_file_info){0};
-
-    pv_parse ps;
-    pv_parse_begin(&ps, context, &known, size);
-    pv_cur file = pv_cur_open(&ps, data, size);
-    bool ok = read_profile(&file, profile);
-    if (known.info) known.info->version = ps.version;
-    pv_parse_end(&ps);
+    bool ok = read_profile(context, (pv_string){data, size}, &known, profile);
     if (!ok) {
         pv_profile_free(*profile);
         *profile = NULL;

@@ -5,6 +5,14 @@
 /* Beyond this many findings of one rule in one call, only their number is reported. */
 enum { SHOWN_PER_RULE = 10 };
 
+static bool is_cut_short(const pv_context *ctx, int rule) {
+    return rule != PV_R_SALVAGED && ctx->finding_counts[rule] > SHOWN_PER_RULE;
+}
+
+static bool is_silent_in_salvage(pv_rule rule) {
+    return rule != PV_R_SALVAGED && rule != PV_R_LIMIT && rule != PV_R_OUT_OF_MEMORY;
+}
+
 static void deliver(const pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *message) {
     pv_finding finding = {
         .rule = rule,
@@ -25,7 +33,7 @@ void pv_call_begin(pv_context *ctx, const char *source) {
 
 pv_status pv_call_end(pv_context *ctx) {
     for (int rule = 1; rule < PV_RULE_END; rule++) {
-        if (ctx->finding_counts[rule] <= SHOWN_PER_RULE) continue;
+        if (!is_cut_short(ctx, rule)) continue;
         char message[64];
         snprintf(message, sizeof message, "%" PRIu64 " more like the above",
                  ctx->finding_counts[rule] - SHOWN_PER_RULE);
@@ -38,8 +46,14 @@ pv_status pv_call_end(pv_context *ctx) {
 
 void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *format,
                 va_list arguments) {
+    if (ctx->salvaging && is_silent_in_salvage(rule)) {
+        ctx->last_fault = rule;
+        ctx->last_fault_place = place;
+        return;
+    }
     if (ctx->status == PV_OK) ctx->status = pv_rule_describe(rule)->status;
-    if (++ctx->finding_counts[rule] > SHOWN_PER_RULE) return;
+    ctx->finding_counts[rule]++;
+    if (is_cut_short(ctx, rule)) return;
     char message[2048];
     vsnprintf(message, sizeof message, format, arguments);
     deliver(ctx, rule, place, function, message);

@@ -1,5 +1,7 @@
 #include "core/lines.h"
 
+#include "core/salvage.h"
+
 #define BYTE_ORDER_MARK PV_LITERAL("\xef\xbb\xbf")
 
 const char *pv_wide_encoding(pv_string start) {
@@ -37,6 +39,7 @@ bool pv_lines_open(const pv_cur *file, pv_lines *lines) {
         pv_flag(ps, PV_R_BYTE_ORDER_MARK, (pv_place){.kind = PV_AT_LINE, .position = 1},
                 "a UTF-8 byte order mark (BOM) at byte 0, which LLVM trips over; save the file without it");
     }
+    if (pv_salvaging(ps)) return true;
     return refuse_byte(*lines, '\0', "a NUL byte in a text profile; was the write interrupted, or is a part UTF-16?") &&
            refuse_byte(*lines, '\r', "a CR that no LF follows; line ends must be LF or CRLF");
 }
@@ -50,6 +53,11 @@ bool pv_next_line(pv_lines *lines) {
     if (pv_str_last(lines->text) == '\r') lines->text.size--;
     lines->number++;
     return true;
+}
+
+bool pv_line_is_whole(const pv_lines *lines) {
+    return pv_str_last(pv_unread(&lines->span)) == '\n' && !pv_str_has(lines->text, '\0') &&
+           !pv_str_has(lines->text, '\r');
 }
 
 bool pv_line_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what, uint64_t *value) {

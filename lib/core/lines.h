@@ -18,11 +18,15 @@ const char *pv_wide_encoding(pv_string start);
 /* Starts after any byte order mark, reporting nothing. For telling formats apart. */
 pv_lines pv_lines_peek(const pv_cur *file);
 
-/* The same for a reader: reports the mark, and refuses NUL bytes and CR-only line ends. */
+/* The same for a reader: reports the mark, and refuses NUL bytes and CR-only line ends. In salvage
+ * it refuses nothing, and the reader asks pv_line_is_whole of each line. */
 PV_MUST_USE bool pv_lines_open(const pv_cur *file, pv_lines *lines);
 
 /* Moves to the next line, blank or not. False at the end. */
 bool pv_next_line(pv_lines *lines);
+
+/* False if the current line has a NUL or a stray CR, or lacks its line end, so that its last number may be cut. */
+bool pv_line_is_whole(const pv_lines *lines);
 
 static inline pv_place pv_line_place(const pv_lines *lines) {
     return (pv_place){.kind = PV_AT_LINE, .position = lines->number};

@@ -16,6 +16,11 @@ typedef struct pv_parse {
     bool release_reported;
     uint32_t version;   /* set by the reader as soon as it is known */
     pv_string function; /* what findings and the trace name; a reader keeps it current */
+
+    /* For salvage. */
+    const struct pv_instr *like; /* supplies the names that a raw file lost; or NULL */
+    bool wants_names;            /* there was no such profile to ask */
+    bool record_spoilt;          /* the record being read has a count that cannot be trusted */
 } pv_parse;
 
 void pv_parse_begin(pv_parse *ps, pv_context *ctx, const pv_read_options *options, uint64_t file_size);

@@ -227,6 +227,7 @@ typedef struct pv_file_info {
 } pv_file_info;
 
 typedef struct pv_profile pv_profile;
+typedef struct pv_merger pv_merger;
 
 typedef struct pv_read_options {
     size_t size;
@@ -237,6 +238,14 @@ typedef struct pv_read_options {
     pv_field_fn on_field;
     void *user;
     pv_file_info *info; /* filled in if not NULL */
+
+    /* Keep what is provably whole of a damaged input. Its faults are reported as usual, then each part that is dropped
+     * as PV_R_SALVAGED. The status is PV_OK if a function is left. */
+    bool salvage;
+    /* Where salvage finds the names that a cut raw file lost: an intact profile of the same binary, or else a merger
+     * that has been given one. */
+    const pv_profile *like;
+    const pv_merger *like_inputs_of;
 } pv_read_options;
 
 /* Reads a profile of any format. Content findings leave the status PV_OK. The profile does not refer to `data`. */
@@ -419,8 +428,6 @@ typedef struct pv_merge_options {
     uint64_t trace_reservoir;  /* temporal traces kept; default 100 */
     uint64_t max_trace_length; /* default 10000 */
 } pv_merge_options;
-
-typedef struct pv_merger pv_merger;
 
 pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger);
 /* Adds a profile of the same context, and frees it whatever the outcome. After PV_REFUSED the merger is as it was;

@@ -1,4 +1,5 @@
 /* An indexed file: its header, and the sections around the table of functions. */
+#include "core/salvage.h"
 #include "instr/blobs.h"
 #include "instr/evidence.h"
 #include "instr/formats.h"
@@ -150,6 +151,42 @@ static bool read_later_sections(pv_cur *file, const indexed_header *header, pv_i
            (!header->offsets[I_TRACES] || read_traces(file, header, instr)) && pv_expect_end(file);
 }
 
+static bool salvage_later_sections(const pv_cur *file, const indexed_header *header, pv_instr *instr) {
+    pv_indexed_section first = header->offsets[I_MEMPROF] ? I_MEMPROF : I_BINARY_IDS;
+    if (!pv_indexed_has(header->row, first)) return true;
+    pv_cur sections;
+    if (!pv_ahead(file, header->offsets[first] - file->offset, &sections)) {
+        pv_dropped(file->ps, pv_offset_place(file->ps->file_size),
+                   "lost the sections after the functions: any binary "
+                   "IDs, vtable names, traces and memory profile");
+    } else if (!read_later_sections(&sections, header, instr)) {
+        if (!pv_survives(file->ps)) return false;
+        pv_dropped(file->ps, pv_here(&sections),
+                   "dropped what follows from here, among the sections after the "
+                   "functions (%s)",
+                   pv_last_fault(file->ps));
+    }
+    return true;
+}
+
+static bool salvage_body(const pv_cur *file, const indexed_header *header, pv_instr *instr) {
+    pv_cur rest = *file;
+    pv_cur chains = *file;
+    uint64_t size = header->offsets[I_BUCKETS] - file->offset;
+    if (!check_buckets_offset(file, header))
+        pv_dropped(file->ps, pv_offset_place(file->ps->file_size),
+                   "the table of functions does not end where the header says, so an unknown number of them is lost");
+    else if (!pv_take(&rest, size, 1, "the table of functions", &chains)) return false;
+    return pv_indexed_salvage_table(chains, header->row, instr) && salvage_later_sections(file, header, instr);
+}
+
+static bool read_body(pv_cur *file, const indexed_header *header, pv_instr *instr) {
+    if (pv_salvaging(file->ps)) return salvage_body(file, header, instr);
+    return check_buckets_offset(file, header) &&
+           pv_indexed_read_table(file, header->row, header->offsets[I_BUCKETS], instr) &&
+           read_later_sections(file, header, instr);
+}
+
 bool pv_indexed_read(pv_cur *file, pv_instr *instr) {
     indexed_header header = {0};
     if (!read_header(file, &header)) return false;
@@ -161,10 +198,7 @@ bool pv_indexed_read(pv_cur *file, pv_instr *instr) {
     for (pv_record_set set = 0; set < sets; set++)
         if (!pv_indexed_read_summary(file, &summaries[set])) return false;
 
-    if (!check_buckets_offset(file, &header) ||
-        !pv_indexed_read_table(file, header.row, header.offsets[I_BUCKETS], instr) ||
-        !read_later_sections(file, &header, instr))
-        return false;
+    if (!read_body(file, &header, instr)) return false;
     pv_note_origin(instr, 0, (pv_origin){.newest_read = header.row->version, .hashes = header.row->hashes});
     for (pv_record_set set = 0; file->ps->options.audit && set < sets; set++)
         if (!pv_indexed_audit_summary(file->ps, instr, set, &summaries[set])) return false;

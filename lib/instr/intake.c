@@ -1,5 +1,6 @@
 #include "instr/intake.h"
 
+#include "core/salvage.h"
 #include "core/saturate.h"
 
 #include <stdio.h>
@@ -14,6 +15,7 @@ bool pv_flag_large_counter(pv_parse *ps, const pv_record *record, uint32_t index
                 "counter %" PRIu32 "%s is saturated at %" PRIu64 "; a merge overflowed", index, byte, value);
         return false;
     }
+    ps->record_spoilt = true;
     bool wrapped = 0 - value <= PV_LARGEST_PLAUSIBLE;
     pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, place, "counter %" PRIu32 "%s is %" PRIu64 ", expected at most 2^56; %s", index,
             byte, value, wrapped ? "did it wrap below zero?" : "was it overwritten?");
@@ -119,6 +121,11 @@ bool pv_take_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *reco
     pv_record *earlier = pv_instr_find(instr, name.hash, record->hash);
     /* Many records can share one long name, and each compares it. */
     if (!pv_spend(ps, name.text.size, place) || !pv_names_add(&instr->names, name, &record->name)) return false;
+    if (pv_salvaging(ps) && ps->record_spoilt) {
+        ps->record_spoilt = false;
+        pv_dropped(ps, place, "dropped: its counts cannot be trusted (%s)", pv_last_fault(ps));
+        return true;
+    }
     if (earlier) return add_to_earlier(ps, instr, earlier, record, place, raw);
     pv_check_name(ps, name.text, place);
     return pv_instr_append(instr, record);

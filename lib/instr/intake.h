@@ -14,7 +14,7 @@ bool pv_flag_large_counters(pv_parse *ps, const pv_record *record, pv_place firs
 PV_MUST_USE bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, pv_place place);
 
 /* Adds a record whose arrays are in the profile's arena. One that is there already takes its counts. In a raw file
- * that is normal, for weak functions and for runs that share the file. */
+ * that is normal, for weak functions and for runs that share the file. Salvage drops a spoilt record. */
 PV_MUST_USE bool pv_take_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place,
                                 bool raw);
 

@@ -15,7 +15,11 @@ typedef struct pv_raw_frame {
     uint64_t flags;
     uint64_t header[H_FIELDS];
     pv_cur sections[S_SECTIONS];
+    bool cut; /* only in salvage: the sections after the records may be shorter than declared */
 } pv_raw_frame;
+
+/* In bytes, as the header declares it. */
+uint64_t pv_raw_section_size(const pv_raw_frame *frame, pv_raw_section section);
 
 /* Whether a raw magic stands at `c`, and its layout. */
 bool pv_raw_magic_at(const pv_cur *c, unsigned *pointer_size, bool *big_endian);
@@ -32,6 +36,8 @@ typedef struct pv_raw_record {
     uint16_t site_count[PV_VALUE_KINDS];
     uint16_t wave_size;
     bool has_uniform;
+    /* Only in salvage. Nothing else is set in an unreadable record. */
+    bool unreadable, overlapped;
 } pv_raw_record;
 
 /* In the read's scratch arena. */
@@ -42,6 +48,9 @@ typedef struct pv_raw_layout {
 } pv_raw_layout;
 
 PV_MUST_USE bool pv_raw_read_layout(const pv_raw_frame *frame, pv_raw_layout *layout);
+
+/* For salvage: adds the records' names from ps->like, if that is of the same binary. */
+PV_MUST_USE bool pv_raw_borrow_names(const pv_raw_frame *frame, pv_names *names);
 
 static inline pv_place pv_raw_record_place(const pv_raw_frame *frame, size_t index, pv_record_field field) {
     return pv_offset_place(frame->sections[S_DATA].offset + ((uint64_t)index * frame->shape.record_size) +
@@ -82,6 +91,7 @@ typedef struct pv_raw_file {
     pv_instr *instr;
     PV_VEC(pv_first_call) first_calls;
     bool implausible; /* LLVM refuses a raw file with such a counter, but all of them are reported first */
+    bool lost_track;  /* only in salvage: where the latest module ends is not known */
 } pv_raw_file;
 
 /* Reads the value data from `file`, and adds the module's records to the profile. */

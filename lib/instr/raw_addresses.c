@@ -13,7 +13,7 @@ static bool read_functions(const pv_raw_frame *frame, const pv_raw_layout *layou
     addresses->ranges[PV_CALL_TARGET] = ranges;
     for (size_t i = 0; i < layout->count; i++) {
         uint64_t address = pv_raw_peek_field(frame, i, D_FUNCTION_PTR);
-        if (address)
+        if (address && !layout->records[i].unreadable)
             ranges[addresses->count[PV_CALL_TARGET]++] = (pv_address_range){address, 1, layout->records[i].name.hash};
     }
     return true;
@@ -39,6 +39,7 @@ static bool read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses)
 
 bool pv_raw_read_addresses(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_addresses *addresses) {
     *addresses = (pv_raw_addresses){0};
+    if (frame->cut) return true;
     if (!read_vtables(frame, addresses) || (layout->has_sites && !read_functions(frame, layout, addresses)))
         return false;
     for (int kind = 0; kind < PV_VALUE_KINDS; kind++)

@@ -1,3 +1,4 @@
+#include "core/salvage.h"
 #include "core/saturate.h"
 #include "instr/raw.h"
 #include "instr/releases.h"
@@ -77,13 +78,13 @@ static size_t item_size(const pv_raw_frame *frame, pv_raw_section section) {
     }
 }
 
-static uint64_t section_size(const pv_raw_frame *frame, pv_raw_section section) {
+uint64_t pv_raw_section_size(const pv_raw_frame *frame, pv_raw_section section) {
     return pv_mul_sat(frame->header[pv_section_rows[section].count], item_size(frame, section));
 }
 
 static uint64_t padding_after(const pv_raw_frame *frame, pv_raw_section section) {
     const pv_section_row *row = &pv_section_rows[section];
-    return row->padded_to_8 ? pv_pad8(section_size(frame, section)) : frame->header[row->padding];
+    return row->padded_to_8 ? pv_pad8(pv_raw_section_size(frame, section)) : frame->header[row->padding];
 }
 
 /* The sizes are bounded first, so that their sum cannot wrap. */
@@ -92,7 +93,7 @@ static bool measure_sections(const pv_raw_frame *frame, uint64_t *total) {
     *total = 0;
     for (pv_raw_section section = 0; section < S_SECTIONS; section++) {
         const pv_section_row *row = &pv_section_rows[section];
-        uint64_t size = section_size(frame, section);
+        uint64_t size = pv_raw_section_size(frame, section);
         uint64_t padding = padding_after(frame, section);
         pv_header_field field = size > padding ? row->count : row->padding;
         if (pv_max(size, padding) > pv_max(IMPOSSIBLE_SIZE, ps->file_size))
@@ -114,6 +115,16 @@ static bool lacks_value_data(const pv_raw_frame *frame, pv_raw_section cut_secti
     return true;
 }
 
+/* Too much declared padding also looks like a cut, and would shift the counters. Real padding is zeros. */
+static bool counters_are_in_place(const pv_raw_frame *frame) {
+    const pv_cur *records = &frame->sections[S_DATA];
+    uint64_t end = records->offset + pv_left(records);
+    pv_cur gap;
+    return (pv_ahead(&frame->start, end - frame->start.offset, &gap) &&
+            pv_skip_zeros(&gap, "padding") >= frame->header[H_PAD_BEFORE_COUNTERS]) ||
+           pv_fail(records->ps, PV_R_BAD_FIELD, pv_offset_place(end), "the padding before the counters is not zeros");
+}
+
 bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
     *frame = (pv_raw_frame){.start = *file};
     uint64_t size;
@@ -121,13 +132,19 @@ bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
     uint64_t end = file->offset + size;
     for (pv_raw_section section = 0; section < S_SECTIONS; section++) {
         const char *name = pv_section_rows[section].name;
-        uint64_t bytes = section_size(frame, section);
+        uint64_t bytes = pv_raw_section_size(frame, section);
         uint64_t padding = padding_after(frame, section);
-        if (!pv_has(file, bytes + padding, 1)) return fail_cut(frame, name, end, lacks_value_data(frame, section));
+        if (!pv_has(file, bytes + padding, 1)) {
+            if (!pv_salvaging(file->ps) || section <= S_DATA)
+                return fail_cut(frame, name, end, lacks_value_data(frame, section));
+            frame->cut = true;
+            bytes = pv_min(bytes, pv_left(file));
+            padding = pv_left(file) - bytes;
+        }
         if (!pv_take(file, bytes, 1, name, &frame->sections[section]) || !pv_skip(file, padding, "padding"))
             return false;
     }
-    return true;
+    return !frame->cut || counters_are_in_place(frame);
 }
 
 uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index, pv_record_field field) {

@@ -1,3 +1,4 @@
+#include "core/salvage.h"
 #include "instr/blobs.h"
 #include "instr/raw.h"
 
@@ -67,7 +68,7 @@ static const array_row uniform_row = {S_UNIFORM, D_UNIFORM_PTR, H_UNIFORM_DELTA,
 static bool locate(const layout_reader *reader, size_t index, const uint64_t *fields, const array_row *array,
                    uint64_t count, size_t size, uint64_t *offset) {
     const pv_raw_frame *frame = reader->frame;
-    uint64_t section = pv_left(&frame->sections[array->section]);
+    uint64_t section = pv_raw_section_size(frame, array->section);
     *offset = pv_raw_section_offset(frame, index, fields[array->pointer], array->delta, reader->relative);
     /* On Windows a section starts just after a one-byte marker, so the address is aligned and the offset is not. */
     bool aligned = *offset % size == 0 || (*offset + frame->header[array->delta]) % size == 0;
@@ -109,6 +110,19 @@ static bool read_record(const layout_reader *reader, pv_cur *data, size_t index,
             locate(reader, index, fields, &uniform_row, record->counter_count, 8, &record->uniform_at));
 }
 
+static bool pass_damaged_record(const layout_reader *reader, size_t index, pv_raw_record *record) {
+    pv_parse *ps = reader->ps;
+    if (!pv_survives(ps)) return false;
+    *record = (pv_raw_record){.unreadable = true};
+    pv_place place = pv_raw_record_place(reader->frame, index, D_NAME_REF);
+    if (ps->function.data) pv_dropped(ps, place, "dropped: its record is damaged (%s)", pv_last_fault(ps));
+    else
+        pv_dropped(ps, place, "dropped record %zu, with name hash 0x%016" PRIx64 ": %s", index,
+                   pv_raw_peek_field(reader->frame, index, D_NAME_REF),
+                   reader->frame->cut ? "its name is cut off" : "no name has that hash");
+    return true;
+}
+
 static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
     pv_cur data = reader->frame->sections[S_DATA];
     size_t count = (size_t)reader->frame->header[H_NUM_DATA];
@@ -116,11 +130,19 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
     if (!layout->records || !pv_raw_choose_dialect(reader->frame, &reader->relative)) return false;
     for (; layout->count < count; layout->count++) {
         pv_raw_record *record = &layout->records[layout->count];
-        if (!read_record(reader, &data, layout->count, record)) return false;
+        if (!read_record(reader, &data, layout->count, record) && !pass_damaged_record(reader, layout->count, record))
+            return false;
         for (int kind = 0; kind < PV_VALUE_KINDS; kind++) layout->has_sites |= record->site_count[kind] > 0;
     }
     reader->ps->function = PV_NO_NAME;
     return true;
+}
+
+/* Names that are overwritten, not cut off, leave no proof that the counters before them were spared. */
+static bool read_names(const pv_raw_frame *frame, pv_names *names) {
+    bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names);
+    if (pv_left(&frame->sections[S_NAMES]) == pv_raw_section_size(frame, S_NAMES)) return ok;
+    return pv_survives(frame->start.ps) && pv_raw_borrow_names(frame, names);
 }
 
 bool pv_raw_read_layout(const pv_raw_frame *frame, pv_raw_layout *layout) {
@@ -129,8 +151,7 @@ bool pv_raw_read_layout(const pv_raw_frame *frame, pv_raw_layout *layout) {
     reader.names.borrows = true;
     *layout = (pv_raw_layout){0};
     bool ok = pv_map_reserve(ps->ctx, &reader.names.by_hash, frame->header[H_NUM_DATA]) &&
-              pv_read_name_chunks(frame->sections[S_NAMES], &reader.names) && read_records(&reader, layout) &&
-              pv_raw_check_overlap(frame, layout);
+              read_names(frame, &reader.names) && read_records(&reader, layout) && pv_raw_check_overlap(frame, layout);
     pv_names_free(&reader.names);
     return ok;
 }

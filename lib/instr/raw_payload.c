@@ -1,3 +1,4 @@
+#include "core/salvage.h"
 #include "instr/intake.h"
 #include "instr/raw.h"
 #include "instr/values.h"
@@ -29,10 +30,11 @@ static bool read_timestamp(const payload_reader *reader, pv_cur *counters, uint6
 static void decode_bytes(pv_parse *ps, pv_record *record, pv_place first) {
     for (uint32_t i = 0; i < record->counter_count; i++) {
         uint64_t byte = record->counters[i];
-        if (byte != BYTE_COVERED && byte != BYTE_NOT_COVERED)
-            pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, pv_offset_place(first.position + i),
-                    "coverage byte %" PRIu32 " is %02" PRIx64 ", expected 00 or ff; was it overwritten?", i, byte);
         record->counters[i] = byte == BYTE_COVERED;
+        if (byte == BYTE_COVERED || byte == BYTE_NOT_COVERED) continue;
+        ps->record_spoilt = true;
+        pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, pv_offset_place(first.position + i),
+                "coverage byte %" PRIu32 " is %02" PRIx64 ", expected 00 or ff; was it overwritten?", i, byte);
     }
 }
 
@@ -81,10 +83,8 @@ static bool add_empty_sites(const payload_reader *reader, const pv_raw_record *d
     return extras != NULL;
 }
 
-static bool read_values(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
+static bool read_value_block(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
     const uint16_t *sites = declared->site_count;
-    if (!sites[PV_CALL_TARGET] && !sites[PV_MEMOP_SIZE] && !sites[PV_VTABLE]) return true;
-    if (!reader->values) return add_empty_sites(reader, declared, record);
     pv_place place = pv_here(reader->values);
     if (!pv_read_value_block(reader->values, reader->frame->shape.row->value_kinds, &reader->addresses, reader->arena,
                              record))
@@ -96,6 +96,51 @@ static bool read_values(const payload_reader *reader, const pv_raw_record *decla
                            " sites of %s, but the record declares %d; one of them is damaged",
                            pv_extras_of(record)->site_count[kind], pv_value_kind_name(kind), sites[kind]);
     return true;
+}
+
+static bool read_values(const payload_reader *reader, const pv_raw_record *declared, pv_record *record,
+                        pv_place place) {
+    const uint16_t *sites = declared->site_count;
+    if (!sites[PV_CALL_TARGET] && !sites[PV_MEMOP_SIZE] && !sites[PV_VTABLE]) return true;
+    if (reader->values && !reader->raw->lost_track) {
+        if (read_value_block(reader, declared, record)) return true;
+        if (!pv_survives(reader->ps)) return false;
+        reader->raw->lost_track = true;
+    }
+    if (pv_salvaging(reader->ps) && !reader->ps->record_spoilt)
+        pv_dropped(reader->ps, place, "kept its counters, but its value data is lost");
+    return add_empty_sites(reader, declared, record);
+}
+
+static bool holds(const pv_raw_frame *frame, pv_raw_section section, uint64_t offset, uint64_t size) {
+    return size == 0 || offset + size <= pv_left(&frame->sections[section]);
+}
+
+/* Why salvage cannot keep a readable record, or NULL. */
+static const char *flaw_of(const pv_raw_frame *frame, const pv_raw_record *record) {
+    uint64_t count = record->counter_count;
+    if (!holds(frame, S_COUNTERS, record->counters_at, count * pv_raw_counter_size(frame->flags)) ||
+        !holds(frame, S_UNIFORM, record->uniform_at, record->has_uniform ? count * 8 : 0))
+        return "its counters are cut off";
+    return holds(frame, S_BITMAP, record->bitmap_at, record->bitmap_size) ? NULL : "its MC/DC bitmap is cut off";
+}
+
+static bool read_function(const payload_reader *reader, const pv_raw_record *declared, pv_place place) {
+    pv_parse *ps = reader->ps;
+    ps->function = declared->name.text;
+    if (pv_salvaging(ps)) {
+        /* Blocks of value data have no names, so one record of unknown sites unties all the later ones. */
+        reader->raw->lost_track |= declared->unreadable;
+        const char *flaw = flaw_of(reader->frame, declared);
+        if (flaw) pv_dropped(ps, place, "dropped: %s", flaw);
+        if (flaw || declared->unreadable) return true;
+        ps->record_spoilt = declared->overlapped;
+        if (declared->overlapped) pv_flag(ps, PV_R_COUNTER_OVERLAP, place, "its counters overlap another's");
+    }
+    pv_record record = {.hash = declared->hash};
+    return read_counters(reader, declared, &record) && read_extras(reader, declared, &record) &&
+           read_values(reader, declared, &record, place) &&
+           pv_take_record(ps, reader->raw->instr, declared->name, &record, place, true);
 }
 
 static bool value_data_is_absent(const pv_cur *file) {
@@ -141,15 +186,9 @@ bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_l
         .values = layout->has_sites && value_data_is_absent(file) ? NULL : file,
         .addresses = {pv_raw_resolve, &addresses},
     };
-    for (size_t i = 0; i < layout->count; i++) {
-        const pv_raw_record *declared = &layout->records[i];
-        pv_record record = {.hash = declared->hash};
-        ps->function = declared->name.text;
-        if (!read_counters(&reader, declared, &record) || !read_extras(&reader, declared, &record) ||
-            !read_values(&reader, declared, &record) ||
-            !pv_take_record(ps, raw->instr, declared->name, &record, pv_raw_record_place(frame, i, D_NAME_REF), true))
-            return false;
-    }
+    raw->lost_track = frame->cut;
+    for (size_t i = 0; i < layout->count; i++)
+        if (!read_function(&reader, &layout->records[i], pv_raw_record_place(frame, i, D_NAME_REF))) return false;
     ps->function = PV_NO_NAME;
     return !pv_tracing(ps) || (trace_unclaimed(frame, layout, S_COUNTERS) && trace_unclaimed(frame, layout, S_BITMAP) &&
                                trace_unclaimed(frame, layout, S_UNIFORM));

@@ -21,7 +21,7 @@ static int compare_ranges(const void *left, const void *right) {
 /* A range out of bounds weighs more than any number of overlaps, which weak functions can cause rightly. */
 static uint64_t faults_of_reading(const pv_raw_frame *frame, bool relative, counter_range *ranges) {
     size_t count = (size_t)frame->header[H_NUM_DATA];
-    uint64_t section = pv_left(&frame->sections[S_COUNTERS]);
+    uint64_t section = pv_raw_section_size(frame, S_COUNTERS);
     size_t in_bounds = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t start =
@@ -67,12 +67,14 @@ bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout
     pv_parse *ps = frame->start.ps;
     counter_range *ranges = pv_arena_alloc(&ps->scratch, layout->count, sizeof *ranges);
     if (!ranges) return false;
-    for (size_t i = 0; i < layout->count; i++) ranges[i] = range_of(frame, layout, i);
-    pv_sort(ranges, layout->count, sizeof *ranges, compare_ranges);
+    size_t count = 0;
+    for (size_t i = 0; i < layout->count; i++)
+        if (!layout->records[i].unreadable) ranges[count++] = range_of(frame, layout, i);
+    pv_sort(ranges, count, sizeof *ranges, compare_ranges);
 
     /* The definitions of a weak function share the one array that the linker kept, whatever their own lengths. */
     counter_range owner = ranges[0];
-    for (size_t i = 1; i < layout->count; i++) {
+    for (size_t i = 1; i < count; i++) {
         pv_name name = layout->records[ranges[i].record].name;
         pv_name owner_name = layout->records[owner.record].name;
         if (ranges[i].start == owner.start && name.hash == owner_name.hash) {
@@ -80,6 +82,7 @@ bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout
             continue;
         }
         if (ranges[i].start < owner.end) {
+            layout->records[ranges[i].record].overlapped = layout->records[owner.record].overlapped = true;
             ps->function = name.text;
             pv_flag(ps, PV_R_COUNTER_OVERLAP, pv_raw_record_place(frame, ranges[i].record, D_COUNTER_PTR),
                     "its counters overlap those of %.*s; a pointer or count is damaged", PV_QUOTE(owner_name.text));

@@ -1,4 +1,5 @@
 /* A raw file: its modules one after another, and what lies between them. */
+#include "core/salvage.h"
 #include "core/str.h"
 #include "instr/blobs.h"
 #include "instr/evidence.h"
@@ -58,7 +59,8 @@ static bool read_module(pv_cur *file, pv_raw_file *raw) {
     pv_raw_frame frame;
     pv_raw_layout layout;
     if (!pv_raw_read_frame(file, &frame) || !take_flags(&frame, instr) || !read_ids(&frame, instr) ||
-        !pv_raw_read_layout(&frame, &layout) || !pv_read_name_chunks(frame.sections[S_VNAMES], &instr->vtable_names) ||
+        !pv_raw_read_layout(&frame, &layout) ||
+        (!frame.cut && !pv_read_name_chunks(frame.sections[S_VNAMES], &instr->vtable_names)) ||
         !pv_raw_read_payload(file, &frame, &layout, raw))
         return false;
     note_correlated(&frame, instr);
@@ -132,6 +134,65 @@ static bool read_modules(pv_cur *file, pv_raw_file *raw) {
     }
 }
 
+/* Reads the modules of a piece that holds the file's magic only at its start. `whole` says if its last one was. */
+static bool salvage_piece(pv_cur piece, pv_raw_file *raw, bool *whole) {
+    pv_parse *ps = piece.ps;
+    *whole = true;
+    while (!pv_at_end(&piece)) {
+        pv_cur module = piece;
+        bool has_header = pv_raw_sniff(&piece);
+        if (!has_header || !read_module(&piece, raw)) {
+            ps->function = PV_NO_NAME;
+            *whole = false;
+            if (pv_survives(ps))
+                pv_dropped(ps, pv_here(&module), "dropped %zu byte%s: %s (%s)", pv_left(&module),
+                           pv_plural(pv_left(&module)), has_header ? "a damaged module" : "no whole header starts here",
+                           has_header ? pv_last_fault(ps) : pv_rule_describe(PV_R_TRAILING_DATA)->name);
+            return pv_survives(ps);
+        }
+        *whole = !raw->lost_track;
+        if (raw->lost_track) break;
+        pv_skip_zeros(&piece, "padding");
+    }
+    return true;
+}
+
+static bool is_sound(pv_cur piece) {
+    pv_context *ctx = piece.ps->ctx;
+    pv_finding_fn on_finding = ctx->on_finding;
+    uint64_t drops = ctx->finding_counts[PV_R_SALVAGED];
+    pv_instr trial;
+    pv_instr_init(&trial, ctx);
+    pv_raw_file raw = {.instr = &trial};
+    bool whole;
+    ctx->on_finding = NULL;
+    bool sound = salvage_piece(piece, &raw, &whole) && whole && ctx->finding_counts[PV_R_SALVAGED] == drops;
+    ctx->on_finding = on_finding;
+    PV_VEC_FREE(ctx, &raw.first_calls);
+    pv_instr_free(&trial);
+    return sound;
+}
+
+/* A header ends the module before it, whatever that one declares. Where it cuts one short, two writers may have taken
+ * turns, so the next piece counts only if all of it is sound. */
+static bool salvage_modules(pv_cur *file, pv_raw_file *raw) {
+    pv_string magic = pv_str_head(pv_unread(file), 8);
+    for (bool whole = true; !pv_at_end(file);) {
+        size_t distance = pv_str_find(pv_str_drop(pv_unread(file), 1), magic);
+        pv_cur piece;
+        if (!pv_take(file, distance == SIZE_MAX ? pv_left(file) : distance + 1, 1, NULL, &piece)) return false;
+        if (whole || is_sound(piece)) {
+            if (!salvage_piece(piece, raw, &whole)) return false;
+        } else if (pv_survives(file->ps)) {
+            pv_dropped(file->ps, pv_here(&piece), "dropped %zu bytes that two writers may have mixed", pv_left(&piece));
+        } else {
+            return pv_fail(file->ps, file->ps->ctx->status == PV_NO_MEMORY ? PV_R_OUT_OF_MEMORY : PV_R_LIMIT,
+                           pv_here(&piece), "the module here cannot be tried within the limits on memory and work");
+        }
+    }
+    return true;
+}
+
 static int compare_first_calls(const void *left, const void *right) {
     const pv_first_call *a = left;
     const pv_first_call *b = right;
@@ -153,7 +214,8 @@ static bool build_trace(pv_raw_file *raw) {
 
 bool pv_raw_read(pv_cur *file, pv_instr *instr) {
     pv_raw_file raw = {.instr = instr};
-    bool ok = read_modules(file, &raw) && build_trace(&raw);
+    bool salvaging = pv_salvaging(file->ps);
+    bool ok = (salvaging ? salvage_modules(file, &raw) : read_modules(file, &raw)) && build_trace(&raw);
     PV_VEC_FREE(instr->ctx, &raw.first_calls);
-    return ok && !raw.implausible;
+    return ok && (salvaging || !raw.implausible);
 }

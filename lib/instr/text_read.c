@@ -1,4 +1,5 @@
 #include "core/lines.h"
+#include "core/salvage.h"
 #include "instr/evidence.h"
 #include "instr/formats.h"
 #include "instr/intake.h"
@@ -12,6 +13,7 @@ enum { SHORTEST_ITEM = 2 };
 typedef struct text_reader {
     pv_lines lines;
     bool at_end;
+    bool after_blank_line; /* one stands between this item and the last */
     pv_parse *ps;
     pv_instr *instr;
 } text_reader;
@@ -24,21 +26,39 @@ static bool peek_item(pv_lines *lines) {
     return false;
 }
 
-bool pv_instr_text_sniff(const pv_cur *file) {
-    pv_lines lines = pv_lines_peek(file);
-    if (!peek_item(&lines) || pv_str_at(lines.text, 0) == ':') return true;
+static bool hash_follows(pv_lines lines) {
     if (!peek_item(&lines)) return false;
     pv_string hash = pv_str_trim(lines.text);
     return pv_str_is_digits(hash) || pv_str_starts(hash, PV_LITERAL("0x")) || pv_str_starts(hash, PV_LITERAL("0X"));
 }
 
+bool pv_instr_text_sniff(const pv_cur *file) {
+    pv_lines lines = pv_lines_peek(file);
+    if (!peek_item(&lines)) return true;
+    /* A sample profile can start with "::f:10:1". */
+    bool directive = pv_str_at(lines.text, 0) == ':' && !pv_str_has(pv_str_drop(lines.text, 1), ':');
+    return directive || hash_follows(lines);
+}
+
 static pv_place here(const text_reader *reader) { return pv_line_place(&reader->lines); }
 
+static void spoil_record(const text_reader *reader) {
+    reader->ps->record_spoilt = true;
+    pv_flag(reader->ps, PV_R_TRUNCATED, here(reader), "a line is not whole");
+}
+
+static void check_line(const text_reader *reader) {
+    if (pv_salvaging(reader->ps) && !pv_line_is_whole(&reader->lines)) spoil_record(reader);
+}
+
 static void find_item(text_reader *reader) {
+    reader->after_blank_line = false;
     while (pv_next_line(&reader->lines)) {
         pv_string line = reader->lines.text;
         if (is_item(line)) return;
         bool comment = pv_str_at(line, 0) == '#';
+        if (!reader->after_blank_line) check_line(reader);
+        reader->after_blank_line |= !comment;
         pv_trace_line(&reader->lines, comment ? "comment" : "blank line");
         if (!comment && line.size)
             pv_read_only_by(reader->ps, PV_NO_RELEASE, PV_NO_RELEASE, here(reader), "a line of only white space");
@@ -47,6 +67,7 @@ static void find_item(text_reader *reader) {
 }
 
 static void pass(text_reader *reader, const char *what) {
+    check_line(reader);
     pv_trace_line(&reader->lines, what);
     find_item(reader);
 }
@@ -280,7 +301,32 @@ static bool read_record(text_reader *reader) {
         else if (!read_bitmap(reader, &record)) return false;
     }
     if (!reader->at_end && pv_str_is_digits(reader->lines.text) && !read_values(reader, &record)) return false;
+    /* What follows must be another record, and not the damaged rest of this one. */
+    if (pv_salvaging(reader->ps) && !reader->at_end && !reader->after_blank_line && !hash_follows(reader->lines))
+        spoil_record(reader);
     return pv_take_record(reader->ps, reader->instr, pv_name_of(name), &record, place, false);
+}
+
+/* Only LLVM's own layout proves where a record starts. */
+static bool starts_a_record(const text_reader *reader) {
+    pv_lines next = reader->lines;
+    return reader->after_blank_line && pv_next_line(&next) && pv_str_equal(next.text, PV_LITERAL("# Func Hash:"));
+}
+
+static bool pass_damaged_record(text_reader *reader, pv_place start) {
+    pv_parse *ps = reader->ps;
+    if (!pv_survives(ps)) return false;
+    const char *fault = pv_last_fault(ps);
+    /* A directive, here or further on, starts another file, whose counts may mean something else. */
+    bool joined = false;
+    while (!reader->at_end && (joined || !starts_a_record(reader) || reader->lines.number == start.position)) {
+        joined |= pv_str_at(reader->lines.text, 0) == ':';
+        find_item(reader);
+    }
+    ps->record_spoilt = false;
+    pv_dropped(ps, start, "dropped lines %" PRIu64 " to %" PRIu64 " (%s)", start.position,
+               reader->lines.number - !reader->at_end, fault);
+    return true;
 }
 
 bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
@@ -294,8 +340,10 @@ bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
         if (count > 0) pv_read_only_by(file->ps, 12, PV_EVERY_LATER_RELEASE, here(&reader), "more than one directive");
         if (!read_directive(&reader)) return false;
     }
-    while (!reader.at_end)
-        if (!read_record(&reader)) return false;
+    while (!reader.at_end) {
+        pv_place start = here(&reader);
+        if (!read_record(&reader) && !pass_damaged_record(&reader, start)) return false;
+    }
     file->ps->function = PV_NO_NAME;
     pv_note_origin(instr, 0, (pv_origin){0});
     return true;

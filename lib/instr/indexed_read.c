@@ -65,8 +65,12 @@ static bool read_header(pv_cur *file, indexed_header *header) {
     if (hash_type != 0)
         return pv_fail(file->ps, PV_R_BAD_FIELD, place,
                        "the hash type is %" PRIu64 ", expected 0 (MD5); the header is damaged", hash_type);
-    for (pv_indexed_section section = 0; pv_indexed_has(header->row, section); section++)
+    PV_MEANS(file->ps, "MD5");
+    for (pv_indexed_section section = 0; pv_indexed_has(header->row, section); section++) {
         if (!pv_u64(file, offset_names[section], &header->offsets[section])) return false;
+        if (header->offsets[section]) PV_MEANS(file->ps, "the section is at 0x%" PRIx64, header->offsets[section]);
+        else PV_MEANS(file->ps, "there is no such section");
+    }
     return flag_matches_section(file->ps, header, PV_INSTR_MEMPROF, I_MEMPROF) &&
            flag_matches_section(file->ps, header, PV_INSTR_TEMPORAL, I_TRACES);
 }

@@ -10,6 +10,7 @@ static bool read_entry(pv_cur *c, uint64_t previous_cutoff, pv_cutoff *entry) {
     if (!pv_u64(c, "Cutoff", &entry->cutoff) || !pv_u64(c, "MinBlockCount", &entry->min_count) ||
         !pv_u64(c, "NumBlocks", &entry->counts))
         return false;
+    PV_MEANS(c->ps, "so many counters, each at least MinBlockCount, hold Cutoff millionths of the total");
     if (entry->cutoff < previous_cutoff || entry->cutoff > PV_CUTOFF_SCALE)
         return pv_fail(c->ps, PV_R_BAD_FIELD, place,
                        "a summary cutoff is %" PRIu64 ", expected %" PRIu64 " to %d; the summary is damaged",

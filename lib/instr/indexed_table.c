@@ -73,6 +73,7 @@ static bool read_buckets(table_reader *table, pv_place place, uint64_t name_coun
     for (uint64_t i = 0; i < table->bucket_count; i++) {
         uint64_t target;
         if (!pv_u64(&table->buckets, "bucket", &target)) return false;
+        if (target) PV_MEANS(ps, "its chain is at 0x%" PRIx64, target);
         used += target != 0;
     }
     if (name_count != table->names || used != table->chains)

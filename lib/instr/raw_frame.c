@@ -58,6 +58,7 @@ static bool read_header(pv_cur *file, pv_raw_frame *frame) {
     for (const uint8_t *field = row->header; *field; field++) {
         if (!pv_has(file, 1, 8)) return fail_cut(frame, "the header", end, false);
         if (!pv_u64(file, pv_header_field_names[*field], &frame->header[*field])) return false;
+        if (pv_header_field_meanings[*field]) PV_MEANS(file->ps, "%s", pv_header_field_meanings[*field]);
     }
     if (frame->header[H_VALUE_KIND_LAST] + 1 != row->value_kinds)
         return pv_fail(file->ps, PV_R_BAD_FIELD, header_place(frame, H_VALUE_KIND_LAST),

@@ -15,6 +15,7 @@ static bool read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields
         uint64_t padding = start + shape->offset[*field] - data->offset;
         if (padding && !pv_skip(data, padding, "padding")) return false;
         if (!pv_uint(data, shape->width[*field], pv_record_field_names[*field], &fields[*field])) return false;
+        if (pv_record_field_meanings[*field]) PV_MEANS(data->ps, "%s", pv_record_field_meanings[*field]);
     }
     uint64_t padding = start + shape->record_size - data->offset;
     return !padding || pv_skip(data, padding, "padding");

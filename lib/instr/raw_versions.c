@@ -36,6 +36,35 @@ const char *const pv_record_field_names[D_FIELDS] = {
     [D_NUM_BITMAP_BYTES] = "NumBitmapBytes",
 };
 
+/* For the trace. NULL where the name says it all. */
+const char *const pv_header_field_meanings[H_FIELDS] = {
+    [H_BINARY_IDS_SIZE] = "bytes of build IDs",
+    [H_NUM_DATA] = "function records",
+    [H_NUM_COUNTERS] = "counters of all functions",
+    [H_NUM_BITMAP_BYTES] = "bytes of MC/DC bitmaps",
+    [H_UNIFORM_DELTA] = "what uniform counter pointers are measured against",
+    [H_NAMES_SIZE] = "bytes of function names",
+    [H_COUNTERS_DELTA] = "what counter pointers are measured against",
+    [H_BITMAP_DELTA] = "what bitmap pointers are measured against",
+    [H_NAMES_DELTA] = "the names' address in the process",
+    [H_NUM_VTABLES] = "vtable records",
+    [H_VNAMES_SIZE] = "bytes of vtable names",
+    [H_VALUE_KIND_LAST] = "the last kind of value data that the runtime knows",
+};
+
+const char *const pv_record_field_meanings[D_FIELDS] = {
+    [D_NAME_REF] = "the hash of the name",
+    [D_FUNC_HASH] = "the hash of the control flow",
+    [D_COUNTER_PTR] = "locates its counters",
+    [D_UNIFORM_PTR] = "locates its uniform counters",
+    [D_BITMAP_PTR] = "locates its MC/DC bitmap",
+    [D_FUNCTION_PTR] = "its address, for naming call targets",
+    [D_VALUES] = "used only by the runtime",
+    [D_CALL_SITES] = "indirect calls",
+    [D_MEMOP_SITES] = "memory operations",
+    [D_VTABLE_SITES] = "vtable loads",
+};
+
 /* The rest are pointers. */
 static const uint8_t fixed_widths[D_FIELDS] = {
     [D_NAME_REF] = 8,    [D_FUNC_HASH] = 8,    [D_NUM_COUNTERS] = 4, [D_CALL_SITES] = 2,

@@ -92,6 +92,8 @@ typedef struct pv_raw_shape {
 } pv_raw_shape;
 
 extern const char *const pv_header_field_names[H_FIELDS];
+extern const char *const pv_header_field_meanings[H_FIELDS];
+extern const char *const pv_record_field_meanings[D_FIELDS];
 extern const char *const pv_record_field_names[D_FIELDS];
 extern const pv_section_row pv_section_rows[S_SECTIONS];
 

@@ -420,6 +420,17 @@ pv_status pv_sample_mark_flow_sensitive(pv_profile *profile);
 /* With that flag, keeps the low `bits` bits of each discriminator. Counts that meet add up. */
 pv_status pv_sample_mask_discriminators(pv_profile *profile, unsigned bits);
 
+typedef struct pv_supplement_options {
+    size_t size;
+    uint64_t cold_threshold; /* counts up to this are cold; by default the profile's summary says */
+    uint64_t min_counters;   /* smaller functions are left alone; default 10 */
+    bool has_max_zero_share;
+    double max_zero_share; /* with more zero counters, a function is marked and not scaled; default 0.7 */
+} pv_supplement_options;
+
+/* Scales up, or marks hot or warm, each cold function of an instrumentation profile that the samples show running. */
+pv_status pv_profile_supplement(pv_profile *profile, const pv_profile *samples, const pv_supplement_options *options);
+
 /* ---- Merging ---- */
 
 typedef struct pv_merge_options {

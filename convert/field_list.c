@@ -17,7 +17,9 @@ typedef struct listed_field {
     char *description;
 } listed_field;
 
-static bool is_all_zero(pv_string bytes) { return !bytes.data[0] && !memcmp(bytes.data, bytes.data + 1, bytes.size - 1); }
+static bool is_all_zero(pv_string bytes) {
+    return !bytes.data[0] && !memcmp(bytes.data, bytes.data + 1, bytes.size - 1);
+}
 
 /* Text without the line end or NUL that closes it. */
 static pv_string without_ending(pv_string text) {
@@ -27,13 +29,15 @@ static pv_string without_ending(pv_string text) {
 
 static char *describe(const pv_field *field) {
     if (field->kind == PV_FIELD_NUMBER)
-        return field->value >> 32 ? format_text("%s = %" PRIu64 " (0x%" PRIx64 ")", field->name, field->value, field->value)
-                                  : format_text("%s = %" PRIu64, field->name, field->value);
+        return field->value >> 32
+                   ? format_text("%s = %" PRIu64 " (0x%" PRIx64 ")", field->name, field->value, field->value)
+                   : format_text("%s = %" PRIu64, field->name, field->value);
     bool is_text = field->kind == PV_FIELD_TEXT;
     if (!is_text && is_all_zero(field->bytes)) return format_text("%s, all zero", field->name);
     if (!is_text && field->bytes.size > LONGEST_HEX_VALUE) return copy_text(field->name);
     char *value = is_text ? escaped(without_ending(field->bytes)) : hex_of(field->bytes);
-    char *description = is_text ? format_text("%s = \"%s\"", field->name, value) : format_text("%s = %s", field->name, value);
+    char *description =
+        is_text ? format_text("%s = \"%s\"", field->name, value) : format_text("%s = %s", field->name, value);
     free(value);
     return description;
 }

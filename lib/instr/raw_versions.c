@@ -53,16 +53,11 @@ const char *const pv_header_field_meanings[H_FIELDS] = {
 };
 
 const char *const pv_record_field_meanings[D_FIELDS] = {
-    [D_NAME_REF] = "the hash of the name",
-    [D_FUNC_HASH] = "the hash of the control flow",
-    [D_COUNTER_PTR] = "locates its counters",
-    [D_UNIFORM_PTR] = "locates its uniform counters",
-    [D_BITMAP_PTR] = "locates its MC/DC bitmap",
-    [D_FUNCTION_PTR] = "its address, for naming call targets",
-    [D_VALUES] = "used only by the runtime",
-    [D_CALL_SITES] = "indirect calls",
-    [D_MEMOP_SITES] = "memory operations",
-    [D_VTABLE_SITES] = "vtable loads",
+    [D_NAME_REF] = "the hash of the name",       [D_FUNC_HASH] = "the hash of the control flow",
+    [D_COUNTER_PTR] = "locates its counters",    [D_UNIFORM_PTR] = "locates its uniform counters",
+    [D_BITMAP_PTR] = "locates its MC/DC bitmap", [D_FUNCTION_PTR] = "its address, for naming call targets",
+    [D_VALUES] = "used only by the runtime",     [D_CALL_SITES] = "indirect calls",
+    [D_MEMOP_SITES] = "memory operations",       [D_VTABLE_SITES] = "vtable loads",
 };
 
 /* The rest are pointers. */

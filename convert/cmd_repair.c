@@ -1,0 +1,86 @@
+#include "commands.h"
+#include "escape.h"
+#include "inputs.h"
+#include "salvage.h"
+#include "save.h"
+#include "terminal.h"
+
+static const char usage[] = "Usage: profvet repair IN -o OUT [OPTION...]\n\n"
+                            "Writes what is provably whole of a damaged profile, in the same format, and says what\n"
+                            "it dropped. Exits with 1, writing nothing, if no function is whole.\n";
+static const char examples[] = "  profvet repair cut.profdata -o whole.profdata\n"
+                               "  profvet repair cut.profraw --like other-run.profraw -o whole.profraw\n";
+
+typedef struct repair_request {
+    const char *like;
+    save_options save;
+    input_options named;
+} repair_request;
+
+static const option repair_options[] = {
+    {.name = "like",
+     .kind = OPTION_TEXT,
+     .member = offsetof(repair_request, like),
+     .value_name = "GOOD",
+     .help = "take the names that a cut raw file lost from this profile of the same binary"},
+    {0},
+};
+
+static void print_outcome(const char *path, const pv_profile *profile, bool dropped_some) {
+    size_t count = pv_profile_function_count(profile);
+    print_escaped(stderr, string_of(path));
+    fprintf(stderr, ": kept %zu function%s with a total count of %" PRIu64 "%s\n", count, plural(count),
+            pv_profile_total_count(profile), dropped_some ? "" : "; nothing was dropped");
+}
+
+static pv_status repair_file(job *run, const repair_request *request, const char *path, const pv_profile *like) {
+    pv_file_info info = {0};
+    pv_profile *profile;
+    pv_status status =
+        load_profile(run, path, (pv_read_options){.salvage = true, .like = like, .info = &info}, &profile);
+    bool dropped_some = has_finding(&run->findings, PV_R_SALVAGED);
+    if (flush_salvage_findings(run, status) != PV_OK) return status;
+    status = save_profile(run, profile, &request->save, (pv_write_options){.format = info.format, .allow_loss = true});
+    if (status == PV_OK) print_outcome(path, profile, dropped_some);
+    pv_profile_free(profile);
+    return status;
+}
+
+static pv_status repair_with_like(job *run, const repair_request *request, const char *path) {
+    pv_profile *like = NULL;
+    pv_status status = PV_OK;
+    if (request->like)
+        status = flush_findings(run, load_profile(run, request->like, (pv_read_options){.family = PV_INSTR}, &like));
+    if (status == PV_OK) status = repair_file(run, request, path, like);
+    pv_profile_free(like);
+    return status;
+}
+
+static int repair(job *run, repair_request *request) {
+    input_list inputs = {0};
+    int code = EXIT_USAGE;
+    if (prepare_saving(run, &request->save, false) && gather_one_input(&request->named, "repair", &inputs)) {
+        run->llvm_release = 0; /* a repair keeps the version, whatever $PROFVET_LLVM says */
+        start_job(run);
+        code = exit_code_for(repair_with_like(run, request, inputs.items[0].path));
+        end_job(run);
+    }
+    free_inputs(&inputs);
+    return code;
+}
+
+int run_repair(char *const *words, size_t count) {
+    job run = {0};
+    repair_request request = {0};
+    const option_group groups[] = {
+        {"Options", repair_options, &request}, {NULL, save_option_table, &request.save}, {NULL, family_options, &run},
+        {NULL, list_option, &request.named},   {"Limits", limit_options, &run},          {0},
+    };
+    parse_result parsed =
+        parse_command_line(&(command_line){"repair", usage, examples, groups, &request.named.paths}, words, count);
+    int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
+    if (parsed == PARSED) code = repair(&run, &request);
+    free_option_values(groups);
+    free_words(&request.named.paths);
+    return code;
+}

@@ -2,7 +2,7 @@
 #include "escape.h"
 #include "inputs.h"
 #include "job.h"
-#include "terminal.h"
+#include "report.h"
 
 static const char usage[] = "Usage: profvet check [OPTION...] PATH...\n\n"
                             "Says whether each profile is sound. A PATH is a file, a directory, - or @FILE.\n"
@@ -10,21 +10,24 @@ static const char usage[] = "Usage: profvet check [OPTION...] PATH...\n\n"
 static const char examples[] = "  profvet check default.profraw\n"
                                "  profvet check --llvm 16 pgo/app.profdata\n";
 
-/* A path as a shell takes it, for the caller to free. */
-static char *shell_word(const char *path) {
-    static const char safe[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=.,/:%";
-    const char *prefix = path[0] == '@' || (path[0] == '-' && path[1]) ? "./" : "";
-    if (path[strspn(path, safe)] == '\0') return format_text("%s%s", prefix, path);
-    char *word = format_text("'%s", prefix);
-    for (const char *rest = path;; rest++) {
-        size_t size = strcspn(rest, "'");
-        char *longer = format_text("%s%.*s%s", word, (int)size, rest, rest[size] ? "'\\''" : "'");
-        free(word);
-        word = longer;
-        rest += size;
-        if (*rest == '\0') return word;
-    }
-}
+typedef struct report_options {
+    int format;
+    bool verbose;
+} report_options;
+
+static const option report_option_table[] = {
+    {.name = "format",
+     .kind = OPTION_CHOICE,
+     .member = offsetof(report_options, format),
+     .value_name = REPORT_FORMAT_NAMES,
+     .help = "of the report, on standard output"},
+    {.name = "verbose",
+     .letter = 'v',
+     .kind = OPTION_FLAG,
+     .member = offsetof(report_options, verbose),
+     .help = "list every file and finding, however many"},
+    {0},
+};
 
 static void add_mending_command(job *run, const char *path, pv_format format) {
     for (size_t i = 0; i < run->findings.count; i++) {
@@ -37,66 +40,46 @@ static void add_mending_command(job *run, const char *path, pv_format format) {
     }
 }
 
-static void print_verdict(const char *path, pv_file_info info, const pv_profile *profile,
-                          const finding_list *findings) {
-    size_t errors = count_findings(findings, PV_ERROR);
-    size_t warnings = count_findings(findings, PV_WARNING);
-    print_escaped(stdout, string_of(path));
-    printf(": %s%s%s", paint(stdout, errors ? RED : GREEN), errors ? "invalid" : "ok", paint(stdout, PLAIN));
-    if (info.format) printf(": %s", pv_format_name(info.format));
-    if (info.version) printf(" v%" PRIu32, info.version);
-    if (profile) {
-        size_t functions = pv_profile_function_count(profile);
-        printf(", %s, %zu function%s, total count %" PRIu64, pv_profile_kind(profile), functions, plural(functions),
-               pv_profile_total_count(profile));
-    }
-    if (errors) printf(", %zu error%s", errors, plural(errors));
-    if (warnings) printf(", %zu warning%s", warnings, plural(warnings));
-    putchar('\n');
-}
-
-static int check_file(job *run, const char *path) {
+static bool check_file(job *run, report *found, const char *path) {
     pv_file_info info = {0};
     pv_profile *profile;
     pv_read_options options = {.llvm_release = (uint32_t)run->llvm_release, .audit = true, .info = &info};
-    pv_status status = load_profile(run, path, options, &profile);
-    if (status == PV_IO_ERROR) return exit_code_for(flush_findings(run, status));
+    bool opened = load_profile(run, path, options, &profile) != PV_IO_ERROR;
+    if (!opened) print_finding(stderr, &run->findings.items[0]);
     if (profile) add_mending_command(run, path, info.format);
-    for (size_t i = 0; i < run->findings.count; i++) print_finding(stdout, &run->findings.items[i]);
-    print_verdict(path, info, profile, &run->findings);
-    int code = count_findings(&run->findings, PV_ERROR) ? EXIT_FINDING : EXIT_DONE;
-    free_findings(&run->findings);
+    add_file(found, path, info, profile, &run->findings)->unopened = !opened;
     pv_profile_free(profile);
-    return code;
+    return opened;
 }
 
-static int check(job *run, const input_options *named) {
+static int check(job *run, const input_options *named, const report_options *shown) {
     input_list inputs = {0};
-    int code = take_default_release(run) && gather_inputs(named, &inputs) ? EXIT_DONE : EXIT_USAGE;
+    bool ok = take_default_release(run) && gather_inputs(named, &inputs);
+    report found = {.verbose = shown->verbose};
     start_job(run);
-    for (size_t i = 0, count = code == EXIT_DONE ? inputs.count : 0; i < count; i++) {
-        int file_code = check_file(run, inputs.items[i].path);
-        if (file_code > code) code = file_code;
+    if (ok) {
+        for (size_t i = 0; i < inputs.count; i++) ok &= check_file(run, &found, inputs.items[i].path);
+        print_report(stdout, &found, (report_format)shown->format);
     }
+    int code = has_passed(&found) ? EXIT_DONE : EXIT_FINDING;
+    free_report(&found);
     end_job(run);
     free_inputs(&inputs);
-    return code;
+    return ok ? code : EXIT_USAGE;
 }
 
 int run_check(char *const *words, size_t count) {
     job run = {0};
     input_options named = {0};
+    report_options shown = {0};
     const option_group groups[] = {
-        {"Options", list_option, &named},
-        {NULL, release_option, &run},
-        {NULL, family_options, &run},
-        {"Limits", limit_options, &run},
-        {0},
+        {"Options", list_option, &named}, {NULL, report_option_table, &shown}, {NULL, release_option, &run},
+        {NULL, family_options, &run},     {"Limits", limit_options, &run},     {0},
     };
     parse_result parsed =
         parse_command_line(&(command_line){"check", usage, examples, groups, &named.paths}, words, count);
     int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
-    if (parsed == PARSED) code = check(&run, &named);
+    if (parsed == PARSED) code = check(&run, &named, &shown);
     free_option_values(groups);
     free_words(&named.paths);
     return code;

@@ -50,9 +50,39 @@ void print_escaped(FILE *stream, pv_string text) {
 }
 
 char *escaped(pv_string text) {
-    char *result = NULL;
-    size_t size;
-    FILE *stream = allocated(open_memstream(&result, &size));
-    print_escaped(stream, text);
-    return allocated(fclose(stream) == 0 ? result : NULL);
+    text_builder builder;
+    print_escaped(begin_text(&builder), text);
+    return end_text(&builder);
 }
+
+void print_replacing(FILE *stream, pv_string text, const replacement *table) {
+    char *plain = escaped(text);
+    for (const char *next = plain; *next; next++) {
+        const replacement *row = table;
+        while (row->character && row->character != *next) row++;
+        if (row->character) fputs(row->text, stream);
+        else fputc(*next, stream);
+    }
+    free(plain);
+}
+
+char *shell_word(const char *path) {
+    static const char safe[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=.,/:%";
+    const char *quote = path[strspn(path, safe)] ? "'" : "";
+    text_builder word;
+    FILE *stream = begin_text(&word);
+    fprintf(stream, "%s%s", quote, path[0] == '@' || (path[0] == '-' && path[1]) ? "./" : "");
+    for (; *path; path++) {
+        if (*path == '\'') fputs("'\\''", stream);
+        else fputc(*path, stream);
+    }
+    fputs(quote, stream);
+    return end_text(&word);
+}
+
+FILE *begin_text(text_builder *builder) {
+    builder->stream = allocated(open_memstream(&builder->text, &builder->size));
+    return builder->stream;
+}
+
+char *end_text(text_builder *builder) { return allocated(fclose(builder->stream) == 0 ? builder->text : NULL); }

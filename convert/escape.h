@@ -11,4 +11,27 @@ void print_escaped(FILE *stream, pv_string text);
 /* The same, for the caller to free. */
 char *escaped(pv_string text);
 
+/* A table ends with a zeroed row. */
+typedef struct replacement {
+    char character;
+    const char *text;
+} replacement;
+
+/* print_escaped, with the characters that a report's format reserves replaced as well. */
+void print_replacing(FILE *stream, pv_string text, const replacement *table);
+
+/* A path as a shell takes it, for the caller to free. */
+char *shell_word(const char *path);
+
+/* Collects what is printed to a stream. It must not move between the two calls. */
+typedef struct text_builder {
+    FILE *stream;
+    char *text;
+    size_t size;
+} text_builder;
+
+FILE *begin_text(text_builder *builder);
+/* For the caller to free. */
+char *end_text(text_builder *builder);
+
 #endif

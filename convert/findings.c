@@ -42,6 +42,12 @@ void free_findings(finding_list *list) {
     *list = (finding_list){0};
 }
 
+void move_findings(finding_list *list, finding_list *from) {
+    for (size_t i = 0; i < from->count; i++) APPEND(list, from->items[i]);
+    free(from->items);
+    *from = (finding_list){0};
+}
+
 size_t count_findings(const finding_list *list, pv_severity severity) {
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++) count += list->items[i].severity == severity;
@@ -71,18 +77,32 @@ void format_place(pv_place place, char text[PLACE_TEXT_SIZE]) {
     }
 }
 
-void print_finding(FILE *stream, const pv_finding *finding) {
-    char place[PLACE_TEXT_SIZE];
-    format_place(finding->place, place);
-    print_escaped(stream, string_of(finding->source ? finding->source : "profvet"));
-    fprintf(stream, "%s%s: %s%s[%s]%s: ", *place ? ":" : "", place,
-            paint(stream, finding->severity == PV_ERROR ? RED : YELLOW), severity_name(finding->severity),
-            pv_rule_describe(finding->rule)->name, paint(stream, PLAIN));
+void print_finding_message(FILE *stream, const pv_finding *finding) {
     pv_string name = finding->function;
     if (name.size) {
         print_escaped(stream, (pv_string){name.data, name.size < LONGEST_SHOWN_NAME ? name.size : LONGEST_SHOWN_NAME});
         fputs(name.size > LONGEST_SHOWN_NAME ? "...: " : ": ", stream);
     }
     print_escaped(stream, string_of(finding->message));
+}
+
+static void print_line(FILE *stream, const pv_finding *finding) {
+    char place[PLACE_TEXT_SIZE];
+    format_place(finding->place, place);
+    print_escaped(stream, string_of(finding->source ? finding->source : "profvet"));
+    fprintf(stream, "%s%s: %s%s[%s]%s: ", *place ? ":" : "", place,
+            paint(stream, finding->severity == PV_ERROR ? RED : YELLOW), severity_name(finding->severity),
+            pv_rule_describe(finding->rule)->name, paint(stream, PLAIN));
+    print_finding_message(stream, finding);
+}
+
+void print_finding(FILE *stream, const pv_finding *finding) {
+    print_line(stream, finding);
     fputc('\n', stream);
+}
+
+char *finding_line(const pv_finding *finding) {
+    text_builder line;
+    print_line(begin_text(&line), finding);
+    return end_text(&line);
 }

@@ -15,6 +15,8 @@ PRINTF_LIKE(4, 5) void add_finding(finding_list *list, pv_rule rule, const char 
 void replace_message(pv_finding *finding, char *message);
 void free_finding(pv_finding *finding);
 void free_findings(finding_list *list);
+/* Appends the findings of `from`, which is left empty. */
+void move_findings(finding_list *list, finding_list *from);
 
 size_t count_findings(const finding_list *list, pv_severity severity);
 bool has_finding(const finding_list *list, pv_rule rule);
@@ -26,5 +28,9 @@ enum { PLACE_TEXT_SIZE = 48 };
 void format_place(pv_place place, char text[PLACE_TEXT_SIZE]);
 /* FILE:PLACE: error[rule]: function: message */
 void print_finding(FILE *stream, const pv_finding *finding);
+/* The same with no colour and no line end, for the caller to free. */
+char *finding_line(const pv_finding *finding);
+/* Its last part: "function: message". */
+void print_finding_message(FILE *stream, const pv_finding *finding);
 
 #endif

@@ -8,20 +8,20 @@ void set_up_json(void) { json_set_alloc_funcs(allocate, free); }
 
 json_t *json_count(uint64_t value) { return json_sprintf("%" PRIu64, value); }
 
-static json_t *string_from(char *text) {
+json_t *json_taking(char *text) {
     json_t *string = json_string(text);
     free(text);
     return string;
 }
 
-json_t *json_hex(pv_string bytes) { return string_from(hex_of(bytes)); }
+json_t *json_hex(pv_string bytes) { return json_taking(hex_of(bytes)); }
 
 /* NULL if it is not UTF-8. */
 static json_t *exact_text(pv_string text) { return json_stringn(text.size ? text.data : "", text.size); }
 
 json_t *json_text(pv_string text) {
     json_t *exact = exact_text(text);
-    return exact ? exact : string_from(escaped(text));
+    return exact ? exact : json_taking(escaped(text));
 }
 
 void json_set_name(json_t *object, const char *key, pv_string name) {
@@ -36,4 +36,9 @@ void print_json(FILE *stream, json_t *value, size_t flags) {
     /* In ASCII, so that no name can act on a terminal. */
     json_dumpf(value, stream, flags | JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
     json_decref(value);
+}
+
+void print_json_item(FILE *stream, json_t *item, size_t index) {
+    fputs(index ? ",\n" : "\n", stream);
+    print_json(stream, item, 0);
 }

@@ -11,6 +11,8 @@
 
 #define PRINTF_LIKE(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* For qsort: -1, 0 or 1. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 enum { EXIT_DONE = 0, EXIT_FINDING = 1, EXIT_USAGE = 2 };
 

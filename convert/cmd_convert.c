@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "inputs.h"
 #include "profile_json.h"
+#include "sample_options.h"
 #include "save.h"
 #include "terminal.h"
 
@@ -9,7 +10,8 @@ static const char usage[] = "Usage: profvet convert IN --to FORMAT -o OUT [OPTIO
                             "lose measurements, and warns when it loses a description.\n";
 static const char examples[] = "  profvet convert default.profraw --to indexed -o app.profdata\n"
                                "  profvet convert app.profdata --to indexed --llvm 14 -o app-14.profdata\n"
-                               "  profvet convert app.profdata --to json\n";
+                               "  profvet convert app.profdata --to json\n"
+                               "  profvet convert md5.prof --symbols names.txt --to text\n";
 
 /* In the order of the choices of --to. */
 enum { TO_RAW = 1, TO_INDEXED, TO_TEXT, TO_BINARY, TO_COMPBINARY, TO_EXTBINARY, TO_GCOV, TO_JSON };
@@ -18,6 +20,7 @@ typedef struct conversion {
     int to;
     int pointer_bits, byte_order; /* places among their choices */
     pv_write_options write;
+    sample_options sample;
     save_options save;
     input_options named;
 } conversion;
@@ -67,7 +70,22 @@ static pv_format format_for(int to, pv_family family) {
     return to == TO_TEXT ? text_format_of(family) : formats[to];
 }
 
-static pv_status save_json(job *run, const conversion *wanted, const pv_profile *profile, pv_file_info info) {
+/* What the library allows its own writers. */
+static uint64_t largest_output(const job *run, uint64_t input_size) {
+    uint64_t most;
+    bool wraps = __builtin_mul_overflow(input_size, pv_context_limits(run->context)->expansion, &most) ||
+                 __builtin_add_overflow(most, UINT64_C(32) << 20, &most);
+    return wraps ? UINT64_MAX : most;
+}
+
+static pv_status save_json(job *run, const conversion *wanted, const pv_profile *profile, pv_file_info info,
+                           uint64_t input_size) {
+    if (!json_names_fit(profile, largest_output(run, input_size))) {
+        add_finding(&run->findings, PV_R_LIMIT, NULL,
+                    "the output is more than %" PRIu64 " times the size of the input (limit max-expansion)",
+                    pv_context_limits(run->context)->expansion);
+        return flush_findings(run, PV_OVER_LIMIT);
+    }
     pv_instr_unread unread = pv_instr_unread_parts(profile);
     bool loses = unread.memprof_bytes || unread.uncorrelated_counters;
     bool refused = loses && !wanted->write.allow_loss;
@@ -81,21 +99,25 @@ static pv_status save_json(job *run, const conversion *wanted, const pv_profile 
     return finish_output(run, &out, refused ? PV_REFUSED : PV_OK);
 }
 
+static pv_status save_converted(job *run, const conversion *wanted, const pv_profile *profile) {
+    pv_write_options options = wanted->write;
+    options.format = format_for(wanted->to, pv_profile_family(profile));
+    options.pointer_size = 4 * (uint32_t)wanted->pointer_bits;
+    options.byte_order = (pv_byte_order)wanted->byte_order;
+    set_sample_layout(run, &wanted->sample, &options);
+    return save_profile(run, profile, &wanted->save, options);
+}
+
 static pv_status convert_file(job *run, const conversion *wanted, const char *path) {
     pv_file_info info;
     pv_profile *profile;
     pv_status status =
         flush_findings(run, load_profile(run, path, (pv_read_options){.audit = true, .info = &info}, &profile));
-    if (status != PV_OK) return status;
-    if (wanted->to == TO_JSON) {
-        status = save_json(run, wanted, profile, info);
-    } else {
-        pv_write_options options = wanted->write;
-        options.format = format_for(wanted->to, pv_profile_family(profile));
-        options.pointer_size = 4 * (uint32_t)wanted->pointer_bits;
-        options.byte_order = (pv_byte_order)wanted->byte_order;
-        status = save_profile(run, profile, &wanted->save, options);
-    }
+    uint64_t input_size = run->buffer.size;
+    if (status == PV_OK) status = apply_sample_options(run, &wanted->sample, profile);
+    if (status == PV_OK)
+        status = wanted->to == TO_JSON ? save_json(run, wanted, profile, info, input_size)
+                                       : save_converted(run, wanted, profile);
     pv_profile_free(profile);
     return status;
 }
@@ -125,10 +147,15 @@ int run_convert(char *const *words, size_t count) {
     job run = {0};
     conversion wanted = {0};
     const option_group groups[] = {
-        {"Options", convert_options, &wanted}, {NULL, save_option_table, &wanted.save},
-        {NULL, release_option, &run},          {NULL, family_options, &run},
-        {NULL, list_option, &wanted.named},    {"For --to raw", raw_options, &wanted},
-        {"Limits", limit_options, &run},       {0},
+        {"Options", convert_options, &wanted},
+        {NULL, save_option_table, &wanted.save},
+        {NULL, release_option, &run},
+        {NULL, family_options, &run},
+        {NULL, list_option, &wanted.named},
+        {"For --to raw", raw_options, &wanted},
+        {"Sample profiles", sample_option_table, &wanted.sample},
+        {"Limits", limit_options, &run},
+        {0},
     };
     parse_result parsed =
         parse_command_line(&(command_line){"convert", usage, examples, groups, &wanted.named.paths}, words, count);

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "filter.h"
 #include "merge_inputs.h"
+#include "sample_options.h"
 #include "save.h"
 #include "terminal.h"
 
@@ -15,11 +16,15 @@ enum { LLVM_SITE_VALUES = 255 };
 /* The indexed version of --write-prev-version, in releases 19 to 22. */
 enum { PREVIOUS_INDEXED_VERSION = 11 };
 
+/* Older releases read samples only as text or plain binary. */
+enum { FIRST_WITH_EXTBINARY = 11 };
+
 enum { AS_BINARY = 1, AS_EXTBINARY, AS_COMPBINARY, AS_GCOV, AS_TEXT };
 
 typedef struct merge_request {
     int encoding;
-    bool sparse, keep_vtable_symbols, previous_version;
+    bool sparse, keep_vtable_symbols, previous_version, allow_loss;
+    sample_options sample;
     input_options named;
     merge_policy policy;
     function_filter filter;
@@ -52,6 +57,10 @@ static const option encoding_options[] = {
      .member = offsetof(merge_request, encoding),
      .least = AS_GCOV,
      .help = "write samples in GCC's format"},
+    {.name = "allow-loss",
+     .kind = OPTION_FLAG,
+     .member = offsetof(merge_request, allow_loss),
+     .help = "write a sample format that lacks the contexts, probes or GUIDs"},
     {0},
 };
 
@@ -87,7 +96,8 @@ static const option unsupported_options[] = {
     {0},
 };
 
-static pv_format format_for(int encoding, pv_family family) {
+static pv_format format_for(int encoding, pv_family family, uint64_t release) {
+    if (!encoding && release && release < FIRST_WITH_EXTBINARY) encoding = AS_BINARY;
     switch (encoding) {
     case AS_TEXT: return text_format_of(family);
     case AS_COMPBINARY: return PV_SAMPLE_COMPACT;
@@ -97,18 +107,29 @@ static pv_format format_for(int encoding, pv_family family) {
     }
 }
 
+/* Other losses are warnings, but after these a compiler would misread all that is left. */
+static bool changes_meaning(pv_format format, const pv_profile *sum) {
+    if (format != PV_SAMPLE_BINARY && format != PV_SAMPLE_COMPACT && format != PV_SAMPLE_GCOV) return false;
+    uint64_t lost = PV_SAMPLE_CONTEXTS | PV_SAMPLE_PROBES | (format == PV_SAMPLE_COMPACT ? 0 : PV_SAMPLE_MD5);
+    return (pv_sample_flags(sum) & lost) != 0;
+}
+
 static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
-    pv_status status = apply_filter(&request->filter, sum);
+    pv_status status = apply_sample_options(run, &request->sample, sum);
+    if (status == PV_OK) status = apply_filter(&request->filter, sum);
     if (status == PV_OK && request->sparse) status = pv_profile_drop_unused(sum);
     if (status == PV_OK && pv_profile_function_count(sum) == 0)
         add_finding(&run->findings, PV_R_EMPTY_PROFILE, NULL, "the result has 0 functions");
     if (flush_findings(run, status) != PV_OK) return false;
+    pv_format format = format_for(request->encoding, pv_profile_family(sum), run->llvm_release);
     pv_write_options options = {
-        .format = format_for(request->encoding, pv_profile_family(sum)),
-        .allow_loss = true,
+        .format = format,
+        .allow_loss = request->allow_loss || !changes_meaning(format, sum),
+        .drop_vtable_counts = format == PV_SAMPLE_EXTBINARY && !request->sample.vtables,
         .drop_vtable_names = !request->keep_vtable_symbols,
         .max_site_values = LLVM_SITE_VALUES,
     };
+    set_sample_layout(run, &request->sample, &options);
     if (request->previous_version && options.format == PV_INDEXED && !request->save.format_version)
         request->save.format_version = PREVIOUS_INDEXED_VERSION;
     return save_profile(run, sum, &request->save, options) == PV_OK;
@@ -143,6 +164,7 @@ int run_merge(char *const *words, size_t count) {
         {NULL, encoding_options, &request},
         {NULL, filter_options, &request.filter},
         {"Instrumentation profiles", instr_options, &request},
+        {"Sample profiles", sample_option_table, &request.sample},
         {"Limits", limit_options, &run},
         {NULL, unsupported_options, NULL},
         {0},

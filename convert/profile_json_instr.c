@@ -1,23 +1,15 @@
 #include "profile_json.h"
 
-static json_t *flags_json(uint64_t flags) {
-    static const struct {
-        uint64_t bit;
-        const char *name;
-    } names[] = {
-        {PV_INSTR_IR, "ir"},
-        {PV_INSTR_CONTEXT_SENSITIVE, "context_sensitive"},
-        {PV_INSTR_ENTRY_FIRST, "entry_first"},
-        {PV_INSTR_LOOP_ENTRIES, "loop_entries"},
-        {PV_INSTR_SINGLE_BYTE, "single_byte"},
-        {PV_INSTR_ENTRY_ONLY, "entry_only"},
-        {PV_INSTR_TEMPORAL, "temporal"},
-    };
-    json_t *list = json_array();
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (flags & names[i].bit) json_array_append_new(list, json_string(names[i].name));
-    return list;
-}
+static const flag_name flag_names[] = {
+    {PV_INSTR_IR, "ir"},
+    {PV_INSTR_CONTEXT_SENSITIVE, "context_sensitive"},
+    {PV_INSTR_ENTRY_FIRST, "entry_first"},
+    {PV_INSTR_LOOP_ENTRIES, "loop_entries"},
+    {PV_INSTR_SINGLE_BYTE, "single_byte"},
+    {PV_INSTR_ENTRY_ONLY, "entry_only"},
+    {PV_INSTR_TEMPORAL, "temporal"},
+    {0},
+};
 
 static json_t *traces_json(const pv_profile *profile) {
     json_t *list = json_array();
@@ -34,7 +26,7 @@ void describe_instr_profile(json_t *head, const pv_profile *profile) {
     json_t *ids = json_array();
     pv_string id;
     for (size_t i = 0; pv_instr_binary_id_at(profile, i, &id); i++) json_array_append_new(ids, json_hex(id));
-    json_object_set_new(head, "flags", flags_json(pv_instr_flags(profile)));
+    json_object_set_new(head, "flags", flags_json(pv_instr_flags(profile), flag_names));
     json_object_set_new(head, "binary_ids", ids);
     json_object_set_new(head, "traces_seen", json_count(pv_instr_traces_seen(profile)));
     json_object_set_new(head, "traces", traces_json(profile));
@@ -82,4 +74,17 @@ json_t *instr_function_json(const pv_profile *profile, size_t index) {
     for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
         if (function.site_count[kind]) json_object_set_new(object, site_keys[kind], sites_json(profile, index, kind));
     return object;
+}
+
+uint64_t instr_name_bytes(const pv_profile *profile, size_t index) {
+    static const pv_value_kind named_kinds[] = {PV_CALL_TARGET, PV_VTABLE};
+    pv_instr_function function;
+    if (!pv_instr_function_at(profile, index, &function)) return 0;
+    uint64_t bytes = function.name.size;
+    const pv_value *values;
+    size_t count;
+    for (size_t k = 0; k < COUNT_OF(named_kinds); k++)
+        for (size_t site = 0; pv_instr_site_at(profile, index, named_kinds[k], site, &values, &count); site++)
+            for (size_t i = 0; i < count; i++) bytes += pv_profile_name(profile, values[i].value).size;
+    return bytes;
 }

@@ -8,8 +8,6 @@ static bool write_profile(const pv_profile *profile, const pv_write_options *opt
     if (row->family != profile->family)
         return pv_refuse(ctx, PV_R_CANNOT_WRITE, PV_NO_NAME, "this is %s profile, and %s is %s format",
                          pv_family_name(profile->family), row->name, pv_family_name(row->family));
-    if (row->family == PV_SAMPLE && !row->write_sample)
-        return pv_refuse(ctx, PV_R_CANNOT_WRITE, PV_NO_NAME, "%s is not written", row->name);
     if (!pv_check_release(ctx, options->llvm_release)) return false;
     bool ok = row->family == PV_SAMPLE ? row->write_sample(&profile->sample, options, out)
                                        : row->write_instr(&profile->instr, options, out);

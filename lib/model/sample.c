@@ -134,6 +134,12 @@ void pv_put_display_name(pv_out *out, const pv_sample *sample, const pv_sample_f
     pv_put_name(out, pv_name_at(&sample->names, function->body.name));
 }
 
+void pv_put_key(pv_out *out, const pv_sample *sample, const pv_sample_function *function) {
+    if (sample->flags.contexts) pv_put_char(out, '[');
+    pv_put_display_name(out, sample, function);
+    if (sample->flags.contexts) pv_put_char(out, ']');
+}
+
 bool pv_sample_filter(pv_sample *sample, pv_keep_fn keep, void *user) {
     pv_out name = pv_out_memory(pv_sample_context(sample));
     for (size_t i = 0; i < sample->functions.count && !name.failed; i++) {

@@ -130,6 +130,12 @@ static inline bool pv_next_site(const pv_body *body, size_t *next, pv_sample_sit
     return true;
 }
 
+static inline size_t pv_line_count(const pv_body *body) {
+    size_t count = 0;
+    for (size_t i = 0; i < body->entry_count; i++) count += body->entries[i].kind == PV_ENTRY_LINE;
+    return count;
+}
+
 /* ---- Names as text ---- */
 
 /* True for a number as a GUID is printed: decimal, within 64 bits, with no leading zero. */
@@ -146,6 +152,8 @@ void pv_put_name(pv_out *out, const pv_name *name);
 void pv_put_location(pv_out *out, pv_location location);
 /* The function's name, or its context without the brackets. */
 void pv_put_display_name(pv_out *out, const pv_sample *sample, const pv_sample_function *function);
+/* The same, with a context in its brackets. */
+void pv_put_key(pv_out *out, const pv_sample *sample, const pv_sample_function *function);
 
 /* ---- Changing ---- */
 

@@ -172,7 +172,7 @@ bool pv_sum_contexts(const pv_sample *sample, pv_adder *adder, bool keep, pv_fun
 }
 
 /* Whether anything changed. */
-static bool mask_body(pv_body *body, pv_location dropped) {
+static bool clear_bits(pv_body *body, pv_location dropped) {
     pv_location seen = body->location;
     body->location &= ~dropped;
     for (size_t i = 0; i < body->entry_count; i++) {
@@ -180,8 +180,13 @@ static bool mask_body(pv_body *body, pv_location dropped) {
         body->entries[i].location &= ~dropped;
     }
     bool changed = (seen & dropped) != 0;
-    for (size_t i = 0; i < body->callee_count; i++) changed |= mask_body(&body->callees[i], dropped);
+    for (size_t i = 0; i < body->callee_count; i++) changed |= clear_bits(&body->callees[i], dropped);
     return changed;
+}
+
+bool pv_mask_body(pv_adder *adder, pv_body *body, unsigned bits) {
+    return !clear_bits(body, pv_location_of(0, UINT32_MAX >> bits << bits)) ||
+           (pv_add_part(adder, body) && pv_sum_parts(adder, body));
 }
 
 bool pv_mask_discriminators(pv_sample *sample, unsigned bits) {
@@ -190,9 +195,7 @@ bool pv_mask_discriminators(pv_sample *sample, unsigned bits) {
     pv_adder adder = {.arena = &sample->arena};
     bool ok = true;
     for (size_t i = 0; ok && i < sample->functions.count; i++) {
-        pv_body *body = &sample->functions.items[i].body;
-        if (!mask_body(body, pv_location_of(0, UINT32_MAX >> bits << bits))) continue;
-        ok = pv_add_part(&adder, body) && pv_sum_parts(&adder, body);
+        ok = pv_mask_body(&adder, &sample->functions.items[i].body, bits);
         if (ok) continue;
         pv_sample_mark_removed(&sample->functions.items[i]);
         pv_sample_sweep(sample);

@@ -43,7 +43,9 @@ typedef bool (*pv_function_fn)(void *user, const pv_sample_function *function);
  * adder's arena is emptied after each. */
 PV_MUST_USE bool pv_sum_contexts(const pv_sample *sample, pv_adder *adder, bool keep, pv_function_fn take, void *user);
 
-/* Keeps the low `bits` bits of each discriminator, if the profile is flow-sensitive. Lines that meet add up. */
+/* Keeps the low `bits` bits of each discriminator, which must be fewer than 32. Lines that meet add up. */
+PV_MUST_USE bool pv_mask_body(pv_adder *adder, pv_body *body, unsigned bits);
+/* The same for every function, if the profile is flow-sensitive. */
 PV_MUST_USE bool pv_mask_discriminators(pv_sample *sample, unsigned bits);
 
 #endif

@@ -18,6 +18,7 @@ enum {
     PV_SINCE_CALLEE_METADATA = 14,
     PV_SINCE_FS_FLAG = 14,
     PV_SINCE_UNKNOWN_SECTIONS = 14,
+    PV_SINCE_COPIES_UNCOUNTED = 15, /* in the summaries that it writes */
     PV_SINCE_SPACE_LINES = 17,
     PV_SINCE_REPEATS_ADD_UP = 18,
     PV_SINCE_FLAT_MARK = 20,
@@ -25,6 +26,8 @@ enum {
     PV_SINCE_VERSION_104 = 23,
     PV_LAST_WITH_COMPACT = 16,
 };
+
+#define PV_UNIQUE_SUFFIX PV_LITERAL(".__uniq.")
 
 /* ---- Text ---- */
 

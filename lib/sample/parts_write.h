@@ -1,0 +1,31 @@
+/* Writes the parts that binary, compact binary and extbinary share. */
+#ifndef PV_SAMPLE_PARTS_WRITE_H
+#define PV_SAMPLE_PARTS_WRITE_H
+
+#include "sample/plan.h"
+#include "sample/spec.h"
+
+/* Refuses a format_version outside 103 to `newest`, or one that the release does not read. */
+PV_MUST_USE bool pv_choose_sample_version(pv_context *ctx, const pv_write_options *options, uint32_t newest,
+                                          uint32_t *version);
+/* Refuses a function whose name in a table of strings would be read as a context. */
+PV_MUST_USE bool pv_check_table_names(const pv_sample_plan *plan);
+
+void pv_put_summary(const pv_sample_plan *plan, pv_out *out);
+/* The table's size leaves room for `extra` names, which the caller appends. */
+void pv_put_name_table(const pv_sample_plan *plan, pv_out *out, pv_name_encoding encoding, size_t extra);
+
+static inline void pv_put_uleb_location(pv_out *out, pv_location location) {
+    pv_put_uleb(out, pv_line_of(location));
+    pv_put_uleb(out, pv_discriminator_of(location));
+}
+
+/* `key` is its index in the name table or the context table. */
+void pv_put_function(pv_sample_plan *plan, pv_out *out, const pv_sample_function *function, uint64_t key);
+
+/* Whether bodies end in vtable counts. */
+static inline bool pv_writes_vtables(const pv_sample_plan *plan) {
+    return plan->target.vtables && plan->census.vtable_counts > 0;
+}
+
+#endif

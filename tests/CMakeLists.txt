@@ -8,7 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(profvet_harness STATIC ${sources})
 target_include_directories(profvet_harness PUBLIC . ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(profvet_harness PRIVATE PVT_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(profvet_harness PUBLIC profvet_command dep::cmocka dep::z Threads::Threads)
+target_link_libraries(profvet_harness PUBLIC profvet_command profvet_generator dep::cmocka dep::z Threads::Threads)
 target_compile_options(profvet_harness INTERFACE -Wno-unused-parameter) # cmocka passes its state to every test
 
 file(GLOB paths CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)

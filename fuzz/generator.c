@@ -1,0 +1,129 @@
+#include "generator_draft.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const pvg_target targets[] = {
+    {"raw-v4", PV_RAW, 4, 0},
+    {"raw-v5", PV_RAW, 5, 0},
+    {"raw-v6", PV_RAW, 6, 0},
+    {"raw-v7", PV_RAW, 7, 0},
+    {"raw-v8", PV_RAW, 8, 0},
+    {"raw-v9", PV_RAW, 9, 0},
+    {"raw-v10", PV_RAW, 10, 0},
+    {"raw-v11", PV_RAW, 11, 0},
+    {"indexed-v1", PV_INDEXED, 1, 0},
+    {"indexed-v2", PV_INDEXED, 2, 0},
+    {"indexed-v3", PV_INDEXED, 3, 0},
+    {"indexed-v4", PV_INDEXED, 4, 0},
+    {"indexed-v5", PV_INDEXED, 5, 0},
+    {"indexed-v6", PV_INDEXED, 6, 0},
+    {"indexed-v7", PV_INDEXED, 7, 0},
+    {"indexed-v8", PV_INDEXED, 8, 0},
+    {"indexed-v9", PV_INDEXED, 9, 0},
+    {"indexed-v10", PV_INDEXED, 10, 0},
+    {"indexed-v11", PV_INDEXED, 11, 0},
+    {"indexed-v12", PV_INDEXED, 12, 0},
+    {"indexed-v13", PV_INDEXED, 13, 0},
+    {"indexed-v14", PV_INDEXED, 14, 0},
+    {"instr-text-llvm9", PV_INSTR_TEXT, 0, 9},
+    {"instr-text-llvm16", PV_INSTR_TEXT, 0, 16},
+    {"instr-text-llvm22", PV_INSTR_TEXT, 0, 22},
+};
+
+const pvg_target *pvg_target_at(size_t index) { return index < PVG_COUNT_OF(targets) ? &targets[index] : NULL; }
+
+bool pvg_target_is(const pvg_target *target, const char *word) {
+    size_t size = strlen(word);
+    return strncmp(target->name, word, size) == 0 && (target->name[size] == '\0' || target->name[size] == '-');
+}
+
+/* SplitMix64. */
+uint64_t pvg_bits(pvg_draft *draft) {
+    uint64_t bits = draft->random += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ (bits >> 31);
+}
+
+unsigned pvg_between(pvg_draft *draft, unsigned least, unsigned most) {
+    return least + (unsigned)(pvg_bits(draft) % (most - least + UINT64_C(1)));
+}
+
+bool pvg_one_in(pvg_draft *draft, unsigned odds) { return pvg_between(draft, 1, odds) == 1; }
+
+uint64_t pvg_count(pvg_draft *draft, unsigned bits) {
+    if (pvg_one_in(draft, 5)) return 0;
+    unsigned width = pvg_between(draft, 1, pvg_one_in(draft, 4) || bits < 12 ? bits : 12);
+    return pvg_bits(draft) >> (64 - width);
+}
+
+void pvg_name(pvg_draft *draft, unsigned number, char name[PVG_LONGEST_NAME]) {
+    static const char *const shapes[][2] = {
+        {"f", ""},           {"_ZN5space4Type", "Ev"},   {"src/file.c:old_static", ""}, {"src/file.c;static", ""},
+        {"$s4demo", "yyF"},  {"-[View draw", ":with:]"}, {"caf\xc3\xa9", ""},           {"f", ".__uniq.1234567"},
+        {"<b>\"&'\\", "%s"}, {"C:\\src\\a b.c;g", ""},
+    };
+    const char *const *shape = shapes[pvg_one_in(draft, 2) ? 0 : pvg_between(draft, 0, PVG_COUNT_OF(shapes) - 1)];
+    int digits = pvg_one_in(draft, 12) ? (int)pvg_between(draft, 120, 300) : 1;
+    snprintf(name, PVG_LONGEST_NAME, "%s%0*u%s", shape[0], digits, number, shape[1]);
+}
+
+void pvg_open(pvg_text *text) {
+    text->stream = open_memstream(&text->data, &text->size);
+    if (!text->stream) abort();
+}
+
+void pvg_close(pvg_text *text) {
+    if (fclose(text->stream) != 0) abort();
+}
+
+pv_status pvg_read(const pvg_draft *draft, const pvg_text *text, pv_profile **profile) {
+    pv_read_options options = {.size = sizeof options, .source = draft->target->name};
+    return pv_read(draft->context, text->data, text->size, &options, profile);
+}
+
+static const char *append(void *stream, const void *bytes, size_t size) {
+    if (fwrite(bytes, 1, size, stream) != size) abort();
+    return NULL;
+}
+
+pv_status pvg_write(const pvg_draft *draft, const pv_profile *profile) {
+    return pv_write(profile, &draft->result->options, append, draft->output);
+}
+
+void pvg_save_text(pvg_draft *draft, const pvg_text *text) {
+    bool crlf = pvg_one_in(draft, 3);
+    size_t size = text->size - pvg_one_in(draft, 3); /* without the last line end */
+    for (size_t i = 0; i < size; i++) {
+        if (crlf && text->data[i] == '\n') fputc('\r', draft->output);
+        fputc(text->data[i], draft->output);
+    }
+}
+
+pv_status pvg_generate(pv_context *context, const pvg_target *target, uint64_t seed, pvg_profile *profile) {
+    *profile = (pvg_profile){.options = {.size = sizeof profile->options,
+                                         .format = target->format,
+                                         .format_version = target->version,
+                                         .llvm_release = target->release}};
+    pvg_text output;
+    pvg_open(&output);
+    pvg_draft draft = {
+        .context = context,
+        .target = target,
+        .random = seed ^ pv_name_hash((pv_string){target->name, strlen(target->name)}),
+        .result = profile,
+        .output = output.stream,
+    };
+    pv_status status = pvg_generate_instr(&draft);
+    pvg_close(&output);
+    profile->data = output.data;
+    profile->size = output.size;
+    return status;
+}
+
+void pvg_free(pvg_profile *profile) {
+    pv_profile_free(profile->content);
+    free(profile->data);
+    *profile = (pvg_profile){0};
+}

@@ -1,0 +1,6 @@
+add_library(profvet_generator STATIC fuzz/generator.c fuzz/generator_instr.c)
+target_include_directories(profvet_generator PUBLIC fuzz PRIVATE lib)
+target_link_libraries(profvet_generator PUBLIC profvet_library)
+
+add_executable(profvet-generate fuzz/generator_main.c)
+target_link_libraries(profvet-generate PRIVATE profvet_generator)

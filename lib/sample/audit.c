@@ -1,4 +1,5 @@
 /* Compares a stored summary with the records, allowing for each way in which a release has computed one. */
+#include "core/salvage.h"
 #include "model/sample_summary.h"
 #include "sample/builder.h"
 
@@ -83,6 +84,12 @@ static bool audit(pv_builder *b, bool callees_have_attributes, pv_place place) {
 bool pv_check_summary(pv_builder *b, bool callees_have_attributes, pv_place place) {
     uint64_t promised = b->sample->stored_summary->functions;
     b->ps->function = PV_NO_NAME;
+    if (pv_salvaging(b->ps)) {
+        if (promised > b->records)
+            pv_dropped(b->ps, place, "%" PRIu64 " of the %" PRIu64 " functions that the summary counts are lost",
+                       promised - b->records, promised);
+        return true;
+    }
     /* This costs nothing, and is the only sign of a plain binary file that was cut between two functions. */
     if (promised > b->records) {
         pv_flag(b->ps, PV_R_SUMMARY_MISMATCH, place,

@@ -1,6 +1,6 @@
 /* The two formats without sections: binary and compact binary. */
 #include "sample/formats.h"
-#include "sample/parts_read.h"
+#include "sample/salvage.h"
 
 bool pv_sample_binary_sniff(const pv_cur *file) { return pv_starts_with_magic(file, PV_BINARY_MAGIC); }
 bool pv_sample_compact_sniff(const pv_cur *file) { return pv_starts_with_magic(file, PV_COMPACT_MAGIC); }
@@ -13,7 +13,7 @@ bool pv_sample_binary_read(pv_cur *file, pv_sample *out) {
     pv_part_reader r;
     pv_part_reader_init(&r, file->ps, out);
     bool ok = pv_read_magic_and_version(file, PV_BINARY_MAGIC, PV_SAMPLE_VERSION) && pv_read_summary(&r, file) &&
-              pv_read_name_table(&r, file, PV_NAMES_AS_TEXT) && pv_read_functions(&r, file, 0, UINT64_MAX) &&
+              pv_read_name_table(&r, file, PV_NAMES_AS_TEXT) && (pv_read_functions(&r, file, 0, UINT64_MAX) || pv_go_on_without(&r.b, PV_LATER_FUNCTIONS)) &&
               check_whole(&r);
     return pv_part_reader_finish(&r, ok);
 }
@@ -23,13 +23,14 @@ static bool read_compact_functions(pv_part_reader *r, pv_cur *file) {
     uint64_t table_at;
     pv_cur functions;
     if (!pv_u64(file, "offset of the offset table", &table_at)) return false;
+    uint64_t promised = r->b.sample->stored_summary->functions;
     if (table_at >= file->offset && table_at <= r->ps->file_size)
         return pv_take(file, table_at - file->offset, 1, "the functions", &functions) &&
-               pv_read_functions(r, &functions, 0, UINT64_MAX);
+               pv_read_functions(r, &functions, 0, pv_salvaging(r->ps) ? promised : UINT64_MAX);
 
     /* The file was cut or the offset is damaged. Reading on tells which, and keeps the functions that are whole. */
     uint64_t first = file->offset;
-    if (!pv_read_functions(r, file, 0, r->b.sample->stored_summary->functions)) return false;
+    if (!pv_read_functions(r, file, 0, promised)) return false;
     if (pv_at_end(file)) return true;
     return pv_fail(r->ps, PV_R_BAD_OFFSET, place,
                    "the offset table is said to be at byte %" PRIu64 ", expected %" PRIu64 " to %" PRIu64
@@ -37,12 +38,17 @@ static bool read_compact_functions(pv_part_reader *r, pv_cur *file) {
                    table_at, first, r->ps->file_size);
 }
 
+static bool read_compact_rest(pv_part_reader *r, pv_cur *file) {
+    bool complete = read_compact_functions(r, file);
+    if (!pv_salvaging(r->ps)) return complete && pv_read_offset_table(r, file) && pv_expect_end(file);
+    return (complete || pv_go_on_without(&r->b, PV_LATER_FUNCTIONS)) && pv_keep_confirmed(r, file, complete);
+}
+
 bool pv_sample_compact_read(pv_cur *file, pv_sample *out) {
     pv_part_reader r;
     pv_part_reader_init(&r, file->ps, out);
     pv_read_only_by(file->ps, PV_SINCE_COMPACT, PV_LAST_WITH_COMPACT, pv_here(file), "compact binary");
     bool ok = pv_read_magic_and_version(file, PV_COMPACT_MAGIC, PV_SAMPLE_VERSION) && pv_read_summary(&r, file) &&
-              pv_read_name_table(&r, file, PV_NAMES_AS_ULEB) && read_compact_functions(&r, file) &&
-              pv_read_offset_table(&r, file) && pv_expect_end(file) && check_whole(&r);
+              pv_read_name_table(&r, file, PV_NAMES_AS_ULEB) && read_compact_rest(&r, file) && check_whole(&r);
     return pv_part_reader_finish(&r, ok);
 }

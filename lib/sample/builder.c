@@ -1,5 +1,6 @@
 #include "sample/builder.h"
 
+#include "core/salvage.h"
 #include "core/str.h"
 
 void pv_builder_init(pv_builder *b, pv_parse *ps, pv_sample *sample) {
@@ -188,21 +189,25 @@ bool pv_builder_settle(pv_builder *b) {
     b->repeats.count = 0;
     b->adder.overflow = b->adder.checksums_differ = false;
     pv_sort(b->repeats.items, count, sizeof *repeats, compare_repeats);
-    bool ok = true;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && repeats[end].function == repeats[first].function) end++;
-        pv_sample_function *function = &b->sample->functions.items[repeats[first].function];
-        ok = ok && add_repeats(b, function, repeats + first, end - first);
-        if (!ok) pv_sample_mark_removed(function);
+        uint32_t index = repeats[first].function;
+        while (end < count && repeats[end].function == index) end++;
+        if (add_repeats(b, &b->sample->functions.items[index], repeats + first, end - first)) continue;
+        if (!pv_survives(b->ps) || !pv_doubt(b, index)) return false;
+        pv_dropped(b->ps, repeats[first].place, "dropped every record of this function (%s)", pv_last_fault(b->ps));
     }
-    if (!ok) pv_sample_sweep(b->sample);
     b->ps->function = PV_NO_NAME;
-    return ok;
+    return true;
 }
 
 bool pv_builder_finish(pv_builder *b, bool ok) {
-    ok = pv_builder_settle(b) && ok;
-    if (!ok) pv_sample_forget_input(b->sample);
+    ok = ok && pv_builder_settle(b);
+    for (size_t i = 0; i < b->doubted.count; i++)
+        pv_sample_mark_removed(&b->sample->functions.items[b->doubted.items[i]]);
+    /* A reader that can salvage anything goes on, and does not fail. */
+    if (!ok) b->sample->functions.count = 0;
+    if (!ok || b->doubted.count > 0) pv_sample_sweep(b->sample);
+    if (!ok || pv_salvaging(b->ps)) pv_sample_forget_input(b->sample);
     pv_context *ctx = b->ps->ctx;
     pv_adder_free(&b->adder);
     PV_VEC_FREE(ctx, &b->open);
@@ -211,6 +216,7 @@ bool pv_builder_finish(pv_builder *b, bool ok) {
     PV_VEC_FREE(ctx, &b->callers);
     PV_VEC_FREE(ctx, &b->listed_at);
     PV_VEC_FREE(ctx, &b->repeats);
+    PV_VEC_FREE(ctx, &b->doubted);
     pv_map_free(ctx, &b->by_text);
     return ok;
 }

@@ -42,6 +42,7 @@ typedef struct pv_builder {
     size_t list_start;        /* in `entries`, of the targets or types of one line */
     PV_VEC(size_t) listed_at; /* for each name, where in `entries` it last stood */
     PV_VEC(pv_repeat) repeats;
+    PV_VEC(uint32_t) doubted;
     pv_map by_text; /* spares a text profile the MD5 of each mention of a name */
 } pv_builder;
 
@@ -77,6 +78,12 @@ PV_MUST_USE bool pv_open_callee(pv_builder *b, pv_location location, uint32_t na
 PV_MUST_USE bool pv_close_callee(pv_builder *b);
 /* Closes any open callees too. `*index` is the function's; `*repeated` says whether it had come before. */
 PV_MUST_USE bool pv_close_function(pv_builder *b, uint32_t *index, bool *repeated);
+/* Forgets the function in hand. */
+static inline void pv_abandon_function(pv_builder *b) { b->open.count = b->entries.count = b->callees.count = 0; }
+/* Has a function removed at the finish, so that indexes hold until then. */
+PV_MUST_USE static inline bool pv_doubt(pv_builder *b, uint32_t function) {
+    return PV_PUSH(b->ps->ctx, &b->doubted, function);
+}
 
 static inline pv_open_body *pv_innermost(const pv_builder *b) { return &b->open.items[b->open.count - 1]; }
 

@@ -1,5 +1,7 @@
 #include "sample/ext_metadata.h"
 
+#include "sample/salvage.h"
+
 #include <stdlib.h>
 
 typedef struct reader {
@@ -78,12 +80,31 @@ static bool describe(reader *r, pv_cur *c, pv_body *body) {
     return true;
 }
 
+/* Passes over the metadata of a function that salvage has lost. */
+static bool pass_over(reader *r, pv_cur *c, uint64_t depth) {
+    uint64_t ignored;
+    uint64_t callees = 0;
+    if (!pv_check_depth(r->ps, depth, pv_here(c)) || (r->layout.checksums && !pv_uleb(c, "checksum", &ignored)) ||
+        (r->layout.attributes && !pv_uleb(c, "attributes", &ignored)) ||
+        (r->layout.callees && !pv_uleb(c, "number of inlined callees", &callees)))
+        return false;
+    for (; callees > 0; callees--)
+        if (!pv_read_location(c, &ignored) || !pv_uleb(c, "callee's name index", &ignored) ||
+            !pass_over(r, c, depth + 1))
+            return false;
+    return true;
+}
+
 static bool read_functions(reader *r, pv_cur *c) {
     pv_sample *sample = r->parts->b.sample;
     for (uint64_t records = 0; !pv_at_end(c); records++) {
         pv_place place = pv_here(c);
         uint32_t index;
         if (!pv_read_function_key(r->parts, c, &index)) return false;
+        if (index == PV_NO_ID && pv_salvaging(r->ps)) {
+            if (!pass_over(r, c, 1)) return false;
+            continue;
+        }
         if (index == PV_NO_ID) return refuse(r, place, "names a function that has no samples");
         if (r->described[index] && (r->exact || records >= r->parts->b.records))
             return refuse(r, place, "names this function twice");
@@ -107,11 +128,14 @@ bool pv_ext_read_metadata(pv_part_reader *parts, pv_cur *c, pv_metadata_layout l
                 .layout = layout,
                 .exact = !parts->b.adder.repeats,
                 .described = pv_arena_zeroed(&parts->ps->scratch, sample->functions.count, sizeof(bool))};
-    bool ok = r.described && read_functions(&r, c);
+    bool ok = r.described && c && read_functions(&r, c);
     PV_VEC_FREE(r.ps->ctx, &r.callee_seen);
-    if (ok) return true;
-    for (size_t i = 0; i < sample->functions.count; i++)
-        if (!r.described || !r.described[i]) pv_sample_mark_removed(&sample->functions.items[i]);
-    pv_sample_sweep(sample);
-    return false;
+    if (ok || !r.described) return ok;
+    /* Attributes are hints, but without its checksum a function's probe numbers mean nothing. */
+    const char *lost = layout.checksums ? "the functions whose checksums come at this fault or after it"
+                                        : "the attributes at this fault and after it";
+    if (!pv_go_on_without(&parts->b, lost)) return false;
+    for (uint32_t i = 0; layout.checksums && i < sample->functions.count; i++)
+        if (!r.described[i] && !pv_doubt(&parts->b, i)) return false;
+    return true;
 }

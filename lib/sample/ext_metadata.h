@@ -8,7 +8,7 @@ typedef struct pv_metadata_layout {
     bool checksums, attributes, callees;
 } pv_metadata_layout;
 
-/* After a fault, the functions that did not get all their metadata are gone from the profile. */
+/* `c` is NULL if the section could not be opened. Salvage drops the functions that did not get their checksums. */
 PV_MUST_USE bool pv_ext_read_metadata(pv_part_reader *parts, pv_cur *c, pv_metadata_layout layout);
 
 #endif

@@ -2,6 +2,7 @@
 #include "sample/ext_metadata.h"
 #include "sample/ext_table.h"
 #include "sample/formats.h"
+#include "sample/salvage.h"
 
 typedef struct reader {
     pv_part_reader parts;
@@ -9,7 +10,6 @@ typedef struct reader {
     pv_sample *sample;
     pv_ext_table table;
     pv_metadata_layout metadata;
-    bool awaits_metadata; /* no function is whole yet */
 } reader;
 
 bool pv_sample_extbinary_sniff(const pv_cur *file) { return pv_starts_with_magic(file, PV_EXTBINARY_MAGIC); }
@@ -69,7 +69,6 @@ static bool settle_dialect(reader *r) {
     r->metadata = (pv_metadata_layout){.checksums = flags.probes,
                                        .attributes = (metadata & PV_METADATA_ATTRIBUTES) != 0,
                                        .callees = !flags.contexts && (table->contexts.name || flags.split)};
-    r->awaits_metadata = r->metadata.checksums || r->metadata.attributes || table->metadata.row.size > 0;
     check_release(r);
     return check_context_dialect(r);
 }
@@ -146,7 +145,7 @@ static bool read_symbols(reader *r) {
     }
     ok = ok && pv_add_symbols(r->sample, symbols.items, symbols.count);
     PV_VEC_FREE(r->ps->ctx, &symbols);
-    return ok;
+    return ok || pv_go_on_without(&r->parts.b, "the symbol list");
 }
 
 static bool read_profiles(reader *r, const pv_ext_section *section) {
@@ -158,27 +157,32 @@ static bool read_profiles(reader *r, const pv_ext_section *section) {
     return start.region || pv_need(&start, section->row.size, 1, section->name);
 }
 
-static bool read_offsets(reader *r, const pv_ext_section *section) {
+static bool read_offsets(reader *r, const pv_ext_section *section, bool complete) {
     pv_cur c;
-    return section->row.size == 0 ||
-           (pv_ext_open(&r->table, section, &c) && pv_read_offset_table(&r->parts, &c) && pv_expect_end(&c));
+    if (section->row.size == 0) return true;
+    bool opened = pv_ext_open(&r->table, section, &c);
+    if (pv_salvaging(r->ps)) return pv_keep_confirmed(&r->parts, opened ? &c : NULL, complete);
+    return opened && pv_read_offset_table(&r->parts, &c) && pv_expect_end(&c);
 }
 
 static bool read_functions(reader *r) {
     const pv_ext_table *table = &r->table;
-    if (!r->sample->flags.split)
-        return read_profiles(r, &table->profiles[0]) && read_symbols(r) && read_offsets(r, &table->offsets[0]);
-    for (size_t i = 0; i < table->profile_sections; i++)
-        if (!read_profiles(r, &table->profiles[i]) || !read_offsets(r, &table->offsets[i])) return false;
-    return read_symbols(r);
+    pv_builder *b = &r->parts.b;
+    bool symbols_between = !r->sample->flags.split;
+    for (size_t i = 0; i < table->profile_sections; i++) {
+        bool complete = read_profiles(r, &table->profiles[i]);
+        if ((!complete && !pv_go_on_without(b, PV_LATER_FUNCTIONS)) || (symbols_between && !read_symbols(r)) ||
+            !read_offsets(r, &table->offsets[i], complete))
+            return false;
+    }
+    return symbols_between || read_symbols(r);
 }
 
 static bool read_metadata(reader *r) {
-    if (!r->awaits_metadata) return true;
+    if (!r->metadata.checksums && !r->metadata.attributes && r->table.metadata.row.size == 0) return true;
     pv_cur c;
-    if (!pv_ext_open(&r->table, &r->table.metadata, &c)) return false;
-    r->awaits_metadata = false;
-    return pv_ext_read_metadata(&r->parts, &c, r->metadata);
+    bool opened = pv_ext_open(&r->table, &r->table.metadata, &c);
+    return pv_ext_read_metadata(&r->parts, opened ? &c : NULL, r->metadata);
 }
 
 bool pv_sample_extbinary_read(pv_cur *file, pv_sample *out) {
@@ -188,11 +192,7 @@ bool pv_sample_extbinary_read(pv_cur *file, pv_sample *out) {
     bool ok = pv_read_magic_and_version(file, PV_EXTBINARY_MAGIC, PV_NEWEST_EXTBINARY) &&
               pv_ext_read_table(file, out, &r.table) && settle_dialect(&r) && read_summary(&r) && read_names(&r) &&
               read_contexts(&r) && read_functions(&r) && pv_builder_settle(b) && read_metadata(&r) &&
-              pv_ext_read_rest(&r.table, out) &&
+              (pv_salvaging(r.ps) || pv_ext_read_rest(&r.table, out)) &&
               pv_check_summary(b, r.metadata.callees && r.metadata.attributes, r.parts.summary_place);
-    ok = pv_part_reader_finish(&r.parts, ok);
-    if (!r.awaits_metadata) return ok;
-    for (size_t i = 0; i < out->functions.count; i++) pv_sample_mark_removed(&out->functions.items[i]);
-    pv_sample_sweep(out);
-    return false;
+    return pv_part_reader_finish(&r.parts, ok);
 }

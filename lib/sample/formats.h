@@ -7,7 +7,7 @@
 
 /* A sniffer reports nothing. Try the binary formats' before text's.
  *
- * A reader fills an empty profile. After a fault, that holds the functions that were read whole.
+ * A reader fills an empty profile. In salvage it keeps the functions that are whole, and says what it drops.
  *
  * A writer reports every loss and refusal before its first byte. The caller finishes `out`. */
 

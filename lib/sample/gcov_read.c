@@ -1,7 +1,6 @@
 /* GCC's AutoFDO format. */
-#include "sample/builder.h"
 #include "sample/formats.h"
-#include "sample/spec.h"
+#include "sample/salvage.h"
 
 typedef struct reader {
     pv_builder b;
@@ -158,7 +157,7 @@ static bool read_body(reader *r) {
 static bool add_alias(reader *r, pv_sample_function *first) {
     bool overflow = false;
     first->head = pv_add_weighted(first->head, r->b.function.head, 1, &overflow);
-    r->b.open.count = r->b.entries.count = r->b.callees.count = 0;
+    pv_abandon_function(&r->b);
     pv_flag(r->ps, PV_R_DUPLICATE_RECORD, r->b.place,
             "the function is stored again, as for an alias; only the head count adds up");
     return !overflow || pv_fail(r->ps, PV_R_BAD_NUMBER, r->b.place, "the head counts add up to more than 2^64-1");
@@ -213,8 +212,13 @@ static bool read_trailer(reader *r) {
                                pv_skip(r->c, (uint64_t)length * 4, "working set") && pv_expect_end(r->c));
 }
 
+static bool read_after_names(reader *r) {
+    if (!read_functions(r)) return pv_go_on_without(&r->b, PV_LATER_FUNCTIONS);
+    return read_trailer(r) || pv_go_on_without(&r->b, "what follows the last function");
+}
+
 bool pv_sample_gcov_read(pv_cur *file, pv_sample *out) {
     reader r = {.ps = file->ps, .c = file};
     pv_builder_init(&r.b, r.ps, out);
-    return pv_builder_finish(&r.b, read_header(&r) && read_names(&r) && read_functions(&r) && read_trailer(&r));
+    return pv_builder_finish(&r.b, read_header(&r) && read_names(&r) && read_after_names(&r));
 }

@@ -241,7 +241,6 @@ static bool read_function(pv_part_reader *r, pv_cur *c, uint64_t origin) {
     uint64_t index;
     pv_sample_key key;
     bool is_context;
-    bool repeated;
     if (!pv_uleb(c, "head count", &head) || !read_key_index(r, c, &index) ||
         !key_at(r, index, place, &key, &is_context))
         return false;
@@ -250,9 +249,10 @@ static bool read_function(pv_part_reader *r, pv_cur *c, uint64_t origin) {
         return pv_fail(r->ps, PV_R_BAD_FIELD, place,
                        "the file is marked context-sensitive, but has neither a context table nor bracketed names");
     if (!pv_open_function(&r->b, key, is_context, head, place) || !read_body(r, c) ||
-        !pv_close_function(&r->b, &stored.function, &repeated))
+        !pv_close_function(&r->b, &stored.function, &stored.repeated))
         return false;
-    if (repeated) pv_read_only_by(r->ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function that is stored twice");
+    r->stored_end = c->offset - origin;
+    if (stored.repeated) pv_read_only_by(r->ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function that is stored twice");
     r->function_of_key[index] = stored.function + 1;
     r->ps->function = PV_NO_NAME;
     return PV_PUSH(r->ps->ctx, &r->stored, stored);
@@ -268,14 +268,18 @@ static int compare_offsets(const void *offset, const void *stored) {
     return pv_order(*(const uint64_t *)offset, ((const pv_stored_function *)stored)->offset);
 }
 
+pv_stored_function *pv_stored_at(const pv_part_reader *r, uint64_t offset) {
+    if (r->stored.count == 0) return NULL;
+    return bsearch(&offset, r->stored.items, r->stored.count, sizeof(pv_stored_function), compare_offsets);
+}
+
 static bool read_offset(pv_part_reader *r, pv_cur *c, bool *reachable) {
     uint32_t function;
     uint64_t offset;
     if (!pv_read_function_key(r, c, &function)) return false;
     pv_place place = pv_here(c);
     if (!pv_uleb(c, "function's offset", &offset)) return false;
-    pv_stored_function *stored =
-        r->stored.count ? bsearch(&offset, r->stored.items, r->stored.count, sizeof *stored, compare_offsets) : NULL;
+    pv_stored_function *stored = pv_stored_at(r, offset);
     const char *fault = NULL;
     if (!stored) fault = "where no function starts";
     else if (stored->function != function) fault = "where another function starts";

@@ -9,7 +9,7 @@
 typedef struct pv_stored_function {
     uint64_t offset;
     uint32_t function;
-    bool listed;
+    bool listed, repeated;
 } pv_stored_function;
 
 typedef struct pv_part_reader {
@@ -27,6 +27,7 @@ typedef struct pv_part_reader {
     uint32_t context_string_release;
     uint32_t *function_of_key;         /* an index plus one, or 0 */
     PV_VEC(pv_stored_function) stored; /* since the last offset table */
+    uint64_t stored_end; /* the offset at which the last of them ends */
 } pv_part_reader;
 
 void pv_part_reader_init(pv_part_reader *r, pv_parse *ps, pv_sample *sample);
@@ -47,6 +48,8 @@ PV_MUST_USE bool pv_read_summary(pv_part_reader *r, pv_cur *c);
 PV_MUST_USE bool pv_read_name_table(pv_part_reader *r, pv_cur *c, pv_name_encoding encoding);
 /* Up to `most` functions, or to the end. Offset tables count from the cursor's offset `origin`. */
 PV_MUST_USE bool pv_read_functions(pv_part_reader *r, pv_cur *c, uint64_t origin, uint64_t most);
+/* The function since the last offset table that starts at `offset`, or NULL. */
+pv_stored_function *pv_stored_at(const pv_part_reader *r, uint64_t offset);
 /* Checks that the table leads to each function that was read since the last one, and to nothing else. */
 PV_MUST_USE bool pv_read_offset_table(pv_part_reader *r, pv_cur *c);
 

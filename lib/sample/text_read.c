@@ -1,4 +1,5 @@
 #include "core/lines.h"
+#include "core/salvage.h"
 #include "sample/builder.h"
 #include "sample/formats.h"
 #include "sample/spec.h"
@@ -9,6 +10,10 @@ typedef struct reader {
     pv_lines lines;
     pv_place place;
     bool has_checksum, callee_has_checksum; /* in the function in hand */
+
+    /* For salvage. */
+    pv_place start;    /* of the function in hand, or of the lines being passed over */
+    const char *fault; /* why they are; NULL if none are */
 } reader;
 
 static size_t leading_spaces(pv_string text) {
@@ -76,22 +81,30 @@ static bool close_function(reader *r) {
     if (!pv_close_function(b, &index, &repeated)) return false;
     if (repeated)
         pv_read_only_by(r->ps, PV_SINCE_REPEATS_ADD_UP, PV_EVERY_LATER_RELEASE, b->place, "a repeated function");
-    r->has_checksum = r->callee_has_checksum = false;
-    r->ps->function = PV_NO_NAME;
     return true;
+}
+
+static bool lacks_line_end(const reader *r) { return pv_str_last(pv_unread(&r->lines.span)) != '\n'; }
+
+/* Whether the function before this line is complete. A damaged line may belong to it, but a header that the file's
+ * end cuts short does not. */
+static bool starts_function(const reader *r) {
+    pv_string text = r->lines.text;
+    int first = pv_str_at(text, 0);
+    if (first < 0 || first == ' ' || first == '\t' || first == '#' || pv_str_has(text, '\0')) return false;
+    pv_string name;
+    pv_string total;
+    pv_string head;
+    return lacks_line_end(r) || (split_header(text, &name, &total, &head) && pv_str_is_digits(total));
 }
 
 static bool read_header(reader *r) {
     pv_string name;
     pv_string total;
     pv_string head;
-    bool shaped = split_header(r->lines.text, &name, &total, &head);
-    /* A damaged line may belong to the function before it, but one that the file's end cuts short does not. */
-    bool cut = pv_left(&r->lines.span) == r->lines.text.size;
-    if ((cut || (shaped && pv_str_is_digits(total))) && !close_function(r)) return false;
-    if (!shaped || !pv_str_is_digits(total))
+    if (!split_header(r->lines.text, &name, &total, &head) || !pv_str_is_digits(total))
         return pv_fail(r->ps, PV_R_SYNTAX, r->place, "found \"%.*s\", expected NAME:TOTAL:HEAD or an indented line%s",
-                       PV_QUOTE(r->lines.text), cut ? "; was the file cut short?" : "");
+                       PV_QUOTE(r->lines.text), lacks_line_end(r) ? "; was the file cut short?" : "");
 
     bool is_context = pv_str_at(name, 0) == '[';
     bool bracketed = is_context && pv_str_last(name) == ']';
@@ -236,6 +249,8 @@ static bool read_indented(reader *r, pv_string text, size_t depth) {
 }
 
 static bool read_line(reader *r) {
+    if (pv_salvaging(r->ps) && !pv_line_is_whole(&r->lines))
+        return pv_fail(r->ps, lacks_line_end(r) ? PV_R_TRUNCATED : PV_R_TEXT_ENCODING, r->place, "the line is not whole");
     size_t depth = leading_spaces(r->lines.text);
     pv_string text = pv_str_drop(r->lines.text, depth);
     int first = pv_str_at(text, 0);
@@ -252,14 +267,36 @@ static bool read_line(reader *r) {
     return true;
 }
 
+/* After a fault: whether salvage goes on, passing over the rest of the function in hand. */
+static bool survives(reader *r) {
+    if (!pv_survives(r->ps)) return false;
+    r->fault = pv_last_fault(r->ps);
+    return true;
+}
+
+static bool end_function(reader *r, uint64_t last_line) {
+    if (!r->fault && !close_function(r) && !survives(r)) return false;
+    if (r->fault) {
+        pv_abandon_function(&r->b);
+        pv_dropped(r->ps, r->start, "dropped lines %" PRIu64 " to %" PRIu64 " (%s)", r->start.position, last_line,
+                   r->fault);
+    }
+    r->fault = NULL;
+    r->has_checksum = r->callee_has_checksum = false;
+    r->ps->function = PV_NO_NAME;
+    r->start = r->place;
+    return true;
+}
+
 bool pv_sample_text_read(pv_cur *file, pv_sample *out) {
-    reader r = {.ps = file->ps};
+    reader r = {.ps = file->ps, .start = {.kind = PV_AT_LINE, .position = 1}};
     if (!pv_lines_open(file, &r.lines)) return false;
     pv_builder_init(&r.b, r.ps, out);
     bool ok = true;
     while (ok && pv_next_line(&r.lines)) {
         r.place = pv_line_place(&r.lines);
-        ok = read_line(&r);
+        ok = (!starts_function(&r) || end_function(&r, r.lines.number - 1)) &&
+             (r.fault || read_line(&r) || survives(&r));
     }
-    return pv_builder_finish(&r.b, ok && close_function(&r));
+    return pv_builder_finish(&r.b, ok && end_function(&r, r.lines.number));
 }

@@ -3,6 +3,7 @@
 #include "merge_inputs.h"
 #include "sample_options.h"
 #include "save.h"
+#include "supplement.h"
 #include "terminal.h"
 
 static const char usage[] = "Usage: profvet merge [OPTION...] PATH... -o OUT\n\n"
@@ -27,6 +28,8 @@ typedef struct merge_request {
     sample_options sample;
     input_options named;
     merge_policy policy;
+    input_report report;
+    supplement_request supplement;
     function_filter filter;
     save_options save;
 } merge_request;
@@ -115,7 +118,8 @@ static bool changes_meaning(pv_format format, const pv_profile *sum) {
 }
 
 static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
-    pv_status status = apply_sample_options(run, &request->sample, sum);
+    pv_status status = supplement(run, &request->supplement, sum);
+    if (status == PV_OK) status = apply_sample_options(run, &request->sample, sum);
     if (status == PV_OK) status = apply_filter(&request->filter, sum);
     if (status == PV_OK && request->sparse) status = pv_profile_drop_unused(sum);
     if (status == PV_OK && pv_profile_function_count(sum) == 0)
@@ -138,12 +142,15 @@ static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
 static bool merge(job *run, merge_request *request) {
     input_list inputs = {0};
     bool ok = prepare_saving(run, &request->save, request->encoding == AS_TEXT) && compile_filter(&request->filter) &&
-              gather_inputs(&request->named, &inputs);
+              check_merge_policy(&request->policy) && gather_inputs(&request->named, &inputs) &&
+              can_supplement(&request->supplement, &inputs);
     if (ok) {
         start_job(run);
-        pv_profile *sum = merge_inputs(run, &request->policy, &inputs, request->save.path);
+        start_report(run, &request->report);
+        pv_profile *sum = merge_inputs(run, &request->policy, &inputs, request->save.path, &request->report);
         ok = sum && save_sum(run, request, sum);
         pv_profile_free(sum);
+        ok = finish_report(run, &request->report, ok) == PV_OK && ok;
         end_job(run);
     }
     free_filter(&request->filter);
@@ -160,10 +167,12 @@ int run_merge(char *const *words, size_t count) {
         {NULL, family_options, &run},
         {NULL, merge_policy_options, &request.policy},
         {"Output", save_option_table, &request.save},
+        {NULL, report_option, &request.report},
         {NULL, release_option, &run},
         {NULL, encoding_options, &request},
         {NULL, filter_options, &request.filter},
         {"Instrumentation profiles", instr_options, &request},
+        {NULL, supplement_options, &request.supplement},
         {"Sample profiles", sample_option_table, &request.sample},
         {"Limits", limit_options, &run},
         {NULL, unsupported_options, NULL},

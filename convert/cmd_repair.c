@@ -1,7 +1,7 @@
 #include "commands.h"
 #include "escape.h"
+#include "input_report.h"
 #include "inputs.h"
-#include "salvage.h"
 #include "save.h"
 #include "terminal.h"
 
@@ -13,6 +13,7 @@ static const char examples[] = "  profvet repair cut.profdata -o whole.profdata\
 
 typedef struct repair_request {
     const char *like;
+    input_report report;
     save_options save;
     input_options named;
 } repair_request;
@@ -33,27 +34,31 @@ static void print_outcome(const char *path, const pv_profile *profile, bool drop
             pv_profile_total_count(profile), dropped_some ? "" : "; nothing was dropped");
 }
 
-static pv_status repair_file(job *run, const repair_request *request, const char *path, const pv_profile *like) {
+static pv_status repair_file(job *run, repair_request *request, const char *path, const pv_profile *like) {
     pv_file_info info = {0};
     pv_profile *profile;
     pv_status status =
         load_profile(run, path, (pv_read_options){.salvage = true, .like = like, .info = &info}, &profile);
     bool dropped_some = has_finding(&run->findings, PV_R_SALVAGED);
-    if (flush_salvage_findings(run, status) != PV_OK) return status;
+    note_input(run, &request->report, 0, info, profile, status);
+    if (status != PV_OK) return status;
     status = save_profile(run, profile, &request->save, (pv_write_options){.format = info.format, .allow_loss = true});
     if (status == PV_OK) print_outcome(path, profile, dropped_some);
     pv_profile_free(profile);
     return status;
 }
 
-static pv_status repair_with_like(job *run, const repair_request *request, const char *path) {
+static pv_status repair_with_like(job *run, repair_request *request, const char *path) {
     pv_profile *like = NULL;
     pv_status status = PV_OK;
+    start_report(run, &request->report);
+    list_input(&request->report, path);
     if (request->like)
         status = flush_findings(run, load_profile(run, request->like, (pv_read_options){.family = PV_INSTR}, &like));
     if (status == PV_OK) status = repair_file(run, request, path, like);
     pv_profile_free(like);
-    return status;
+    pv_status reported = finish_report(run, &request->report, status == PV_OK);
+    return reported == PV_OK ? status : reported;
 }
 
 static int repair(job *run, repair_request *request) {
@@ -73,8 +78,13 @@ int run_repair(char *const *words, size_t count) {
     job run = {0};
     repair_request request = {0};
     const option_group groups[] = {
-        {"Options", repair_options, &request}, {NULL, save_option_table, &request.save}, {NULL, family_options, &run},
-        {NULL, list_option, &request.named},   {"Limits", limit_options, &run},          {0},
+        {"Options", repair_options, &request},
+        {NULL, save_option_table, &request.save},
+        {NULL, report_option, &request.report},
+        {NULL, family_options, &run},
+        {NULL, list_option, &request.named},
+        {"Limits", limit_options, &run},
+        {0},
     };
     parse_result parsed =
         parse_command_line(&(command_line){"repair", usage, examples, groups, &request.named.paths}, words, count);

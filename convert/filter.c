@@ -28,7 +28,10 @@ bool compile_pattern(name_pattern *pattern, const char *option_name) {
 
 bool pattern_matches(const name_pattern *pattern, pv_string name) {
     char *text = copy_bytes(name);
-    bool matches = regexec(&pattern->compiled, text, 0, NULL, 0) == 0;
+    /* A function known only by its GUID answers to its whole name. */
+    uint64_t guid;
+    bool matches = regexec(&pattern->compiled, text, 0, NULL, 0) == 0 ||
+                   (parse_number(text, &guid) && guid == pv_name_hash(string_of(pattern->text)));
     free(text);
     return matches;
 }

@@ -104,19 +104,42 @@ pv_status load_file(job *run, const char *path) {
     }
 }
 
-pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
-    *profile = NULL;
-    pv_status status = load_file(run, path);
-    if (status != PV_OK) return status;
+pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
     options.size = sizeof options;
     options.source = path;
     if (!options.family) options.family = (pv_family)run->family;
     return pv_read(run->context, run->buffer.data, run->buffer.size, &options, profile);
 }
 
+pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
+    *profile = NULL;
+    pv_status status = load_file(run, path);
+    return status == PV_OK ? read_profile(run, path, options, profile) : status;
+}
+
+/* The library names every part that salvage drops, which can be each function of a program. */
+static void print_findings(const finding_list *list) {
+    enum { SHOWN_DROPS = 20 };
+    size_t drops = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const pv_finding *finding = &list->items[i];
+        bool is_drop = finding->rule == PV_R_SALVAGED;
+        drops += is_drop;
+        if (!is_drop || drops <= SHOWN_DROPS) print_finding(stderr, finding);
+        bool last_drop = is_drop && (i + 1 == list->count || list->items[i + 1].rule != PV_R_SALVAGED);
+        if (!last_drop || drops <= SHOWN_DROPS) continue;
+        finding_list rest = {0};
+        add_finding(&rest, PV_R_SALVAGED, finding->source, "%zu more like the above; --report FILE lists each",
+                    drops - SHOWN_DROPS);
+        print_finding(stderr, rest.items);
+        free_findings(&rest);
+    }
+}
+
 pv_status flush_findings(job *run, pv_status status) {
     if (status == PV_OK) make_warnings(&run->findings);
-    for (size_t i = 0; i < run->findings.count; i++) print_finding(stderr, &run->findings.items[i]);
+    print_findings(&run->findings);
+    for (size_t i = 0; run->kept && i < run->findings.count; i++) keep_finding(run->kept, &run->findings.items[i]);
     free_findings(&run->findings);
     return status;
 }

@@ -13,6 +13,7 @@ typedef struct job {
 
     pv_context *context;
     finding_list findings;
+    finding_list *kept; /* takes a copy of each finding that is printed; or NULL */
     file_buffer buffer; /* the file last loaded */
 } job;
 
@@ -30,7 +31,9 @@ bool take_default_release(job *run);
 
 /* Loads a file into the job's buffer. A failure is a finding; PV_IO_ERROR means that it could not be read at all. */
 pv_status load_file(job *run, const char *path);
-/* Loads and reads a profile. `options` need no size, source or family. */
+/* Reads the profile in the job's buffer. `options` need no size, source or family. */
+pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
+/* Both in turn. */
 pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
 
 /* Prints and forgets the findings of a step that ended in `status`. If it went on, errors are shown as warnings. */

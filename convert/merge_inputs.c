@@ -8,6 +8,15 @@ const option merge_policy_options[] = {
      .member = offsetof(merge_policy, failure_mode),
      .value_name = "any|all|warn",
      .help = "fail if any input is bad (default), if all are, or never"},
+    {.name = "max-bad",
+     .kind = OPTION_TEXT,
+     .member = offsetof(merge_policy, max_bad),
+     .value_name = "N|P%",
+     .help = "leave out this many bad or empty inputs, and fail on more"},
+    {.name = "salvage",
+     .kind = OPTION_FLAG,
+     .member = offsetof(merge_policy, salvage),
+     .help = "also use what is provably whole of a damaged input"},
     {.name = "num-threads",
      .letter = 'j',
      .kind = OPTION_NUMBER,
@@ -29,14 +38,45 @@ const option merge_policy_options[] = {
     {0},
 };
 
+/* Salvage waits until the sound inputs are in, since they supply the names that a cut file lost. */
+typedef struct damaged_input {
+    size_t number;
+    file_buffer bytes; /* only of a pipe, which cannot be read twice */
+} damaged_input;
+
 typedef struct merge_run {
     job *run;
     const merge_policy *policy;
+    const input_list *inputs;
+    input_report *report;
     pv_merger *merger;
-    size_t bad, empty;
+    LIST(damaged_input) damaged;
+    size_t bad, empty, salvaged;
 } merge_run;
 
-static bool tolerates_bad_inputs(const merge_policy *policy) { return policy->failure_mode > FAIL_ON_ANY; }
+/* Sets `most` to how many of `count` inputs --max-bad allows. */
+static bool parse_budget(const char *text, size_t count, uint64_t *most) {
+    static const option percentage = {.kind = OPTION_REAL, .most = 100};
+    if (!strchr(text, '%')) return parse_number(text, most);
+    given_real share = {0};
+    char *expected = set_option(&percentage, &share, text);
+    bool ok = !expected;
+    free(expected);
+    /* The margin keeps 29% of 100 from rounding down to 28. */
+    *most = (uint64_t)((share.value * (double)count / 100) + 1e-9);
+    return ok;
+}
+
+bool check_merge_policy(const merge_policy *policy) {
+    uint64_t most;
+    return !policy->max_bad || parse_budget(policy->max_bad, 0, &most) ||
+           give_up("--max-bad is \"%s\", expected a number of inputs, or a percentage from 0%% to 100%%",
+                   policy->max_bad);
+}
+
+static bool tolerates_bad_inputs(const merge_policy *policy) {
+    return policy->max_bad || policy->failure_mode > FAIL_ON_ANY;
+}
 
 static void warn_of_double_counting(job *run, const input_list *inputs, const char *output_path) {
     size_t *first = find_repeated_inputs(inputs);
@@ -54,47 +94,106 @@ static void warn_of_double_counting(job *run, const input_list *inputs, const ch
     flush_findings(run, PV_OK);
 }
 
-/* False if the merge cannot go on. */
-static bool add_input(merge_run *merge, const input *file) {
+/* Takes the outcome of reading an input. False if the merge cannot go on. */
+static bool settle_input(merge_run *merge, size_t number, pv_status status, pv_file_info info, pv_profile *profile) {
     job *run = merge->run;
-    pv_profile *profile;
-    pv_status status = load_profile(run, file->path, (pv_read_options){0}, &profile);
-    if (status == PV_IO_ERROR || status == PV_NO_MEMORY) return flush_findings(run, status) == PV_OK;
-    if (status != PV_OK) {
-        bool empty = has_finding(&run->findings, PV_R_EMPTY_FILE);
-        merge->empty += empty;
-        merge->bad += !empty;
-        flush_findings(run, empty || tolerates_bad_inputs(merge->policy) ? PV_OK : status);
-        return true;
-    }
-    flush_findings(run, PV_OK);
-    return flush_findings(run, pv_merger_add(merge->merger, profile, file->weight)) == PV_OK;
+    bool fatal = status == PV_IO_ERROR || status == PV_NO_MEMORY;
+    bool empty = has_finding(&run->findings, PV_R_EMPTY_FILE);
+    merge->empty += empty;
+    merge->bad += status != PV_OK && !empty;
+    bool tolerated = !fatal && (empty || tolerates_bad_inputs(merge->policy));
+    note_input(run, merge->report, number, info, profile, tolerated ? PV_OK : status);
+    if (status != PV_OK) return !fatal;
+    return flush_findings(run, pv_merger_add(merge->merger, profile, merge->inputs->items[number].weight)) == PV_OK;
 }
 
-static bool enough_inputs_are_good(const merge_run *merge, size_t count) {
+static bool add_input(merge_run *merge, size_t number) {
+    job *run = merge->run;
+    const input *file = &merge->inputs->items[number];
+    pv_file_info info = {0};
+    pv_profile *profile;
+    pv_status status = load_profile(run, file->path, (pv_read_options){.info = &info}, &profile);
+    bool damaged = info.format && (status == PV_INVALID || status == PV_UNSUPPORTED || status == PV_REFUSED);
+    if (!damaged || !merge->policy->salvage) return settle_input(merge, number, status, info, profile);
+    free_findings(&run->findings);
+    APPEND(&merge->damaged, (damaged_input){number, file->inode ? (file_buffer){0} : run->buffer});
+    if (!file->inode) run->buffer = (file_buffer){0};
+    return true;
+}
+
+static bool salvage_input(merge_run *merge, damaged_input *damaged) {
+    job *run = merge->run;
+    const char *path = merge->inputs->items[damaged->number].path;
+    pv_file_info info = {0};
+    pv_read_options options = {.info = &info, .salvage = true, .like_inputs_of = merge->merger};
+    pv_profile *profile;
+    pv_status status;
+    if (damaged->bytes.data) {
+        free(run->buffer.data);
+        run->buffer = damaged->bytes;
+        damaged->bytes.data = NULL;
+        status = read_profile(run, path, options, &profile);
+    } else {
+        status = load_profile(run, path, options, &profile);
+    }
+    merge->salvaged += status == PV_OK;
+    return settle_input(merge, damaged->number, status, info, profile);
+}
+
+static bool add_inputs(merge_run *merge) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < merge->inputs->count; i++) ok = add_input(merge, i);
+    for (size_t i = 0; i < merge->damaged.count; i++) {
+        ok = ok && salvage_input(merge, &merge->damaged.items[i]);
+        free(merge->damaged.items[i].bytes.data);
+    }
+    free(merge->damaged.items);
+    return ok;
+}
+
+static bool within_budget(const merge_run *merge) {
+    size_t count = merge->inputs->count;
+    size_t flawed = merge->bad + merge->empty + merge->salvaged;
+    uint64_t most;
+    if (!merge->policy->max_bad || !parse_budget(merge->policy->max_bad, count, &most) || flawed <= most) return true;
+    add_finding(&merge->run->findings, PV_R_TOO_MANY_BAD, NULL,
+                "nothing was written: %zu of %zu input%s bad or empty, and --max-bad %s allows %" PRIu64, flawed, count,
+                plural(count), merge->policy->max_bad, most);
+    return flush_findings(merge->run, PV_REFUSED) == PV_OK;
+}
+
+static bool enough_inputs_are_good(const merge_run *merge) {
+    const merge_policy *policy = merge->policy;
+    size_t count = merge->inputs->count;
     size_t lost = merge->bad + merge->empty;
-    if (merge->bad && !tolerates_bad_inputs(merge->policy))
+    if (!within_budget(merge)) return false;
+    if (merge->bad && !tolerates_bad_inputs(policy))
         return give_up(
-            "nothing was written: %zu of %zu input%s cannot be merged; --failure-mode=all leaves bad inputs out",
+            "nothing was written: %zu of %zu input%s cannot be merged; --max-bad N leaves up to N bad inputs out",
             merge->bad, count, plural(count));
-    if (merge->bad && lost == count && merge->policy->failure_mode == FAIL_ON_ALL)
+    if (lost == count && (policy->max_bad || (merge->bad && policy->failure_mode == FAIL_ON_ALL)))
         return give_up("nothing was written: no profile can be merged");
     if (lost)
         add_finding(&merge->run->findings, PV_R_SKIPPED_INPUTS, NULL, "%zu of %zu input%s lost (%zu bad, %zu empty)",
                     lost, count, plural(count), merge->bad, merge->empty);
+    if (merge->salvaged)
+        add_finding(&merge->run->findings, PV_R_SALVAGED, NULL, "%zu of %zu input%s used only in part", merge->salvaged,
+                    count, plural(count));
     return true;
 }
 
-pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path) {
-    merge_run merge = {.run = run, .policy = policy};
+pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+                         input_report *wanted) {
+    merge_run merge = {.run = run, .policy = policy, .inputs = inputs, .report = wanted};
     pv_merge_options options = policy->library;
     options.size = sizeof options;
     options.family = (pv_family)run->family;
+    for (size_t i = 0; i < inputs->count; i++) list_input(wanted, inputs->items[i].path);
     warn_of_double_counting(run, inputs, output_path);
-    bool ok = flush_findings(run, pv_merger_new(run->context, &options, &merge.merger)) == PV_OK;
-    for (size_t i = 0; ok && i < inputs->count; i++) ok = add_input(&merge, &inputs->items[i]);
     pv_profile *sum = NULL;
-    if (ok && enough_inputs_are_good(&merge, inputs->count)) flush_findings(run, pv_merger_finish(merge.merger, &sum));
+    if (flush_findings(run, pv_merger_new(run->context, &options, &merge.merger)) == PV_OK && add_inputs(&merge) &&
+        enough_inputs_are_good(&merge))
+        flush_findings(run, pv_merger_finish(merge.merger, &sum));
     pv_merger_free(merge.merger);
     return sum;
 }

@@ -2,21 +2,27 @@
 #ifndef PROFVET_MERGE_INPUTS_H
 #define PROFVET_MERGE_INPUTS_H
 
+#include "input_report.h"
 #include "inputs.h"
-#include "job.h"
 
 /* In the order of the choices of --failure-mode. */
 enum { FAIL_ON_ANY = 1, FAIL_ON_ALL, FAIL_NEVER };
 
 typedef struct merge_policy {
     int failure_mode;
+    const char *max_bad; /* N or P%; NULL if not given */
+    bool salvage;
     uint64_t threads;
     pv_merge_options library;
 } merge_policy;
 
 extern const option merge_policy_options[];
 
+/* Complains and returns false if --max-bad is malformed. */
+bool check_merge_policy(const merge_policy *policy);
+
 /* Prints findings. NULL if the merge fails. */
-pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path);
+pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+                         input_report *wanted);
 
 #endif

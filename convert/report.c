@@ -41,6 +41,7 @@ const finding_list *findings_at(const report *found, size_t index) {
 }
 
 bool has_passed(const report *found) {
+    if (found->outcome != OUTCOME_BY_FINDINGS) return found->outcome == OUTCOME_PASSED;
     report_summary summary = summarise(found);
     return summary.errors == 0 && !(found->fail_on_warning && summary.warnings);
 }

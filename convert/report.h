@@ -19,8 +19,12 @@ typedef struct file_report {
     finding_list findings;
 } file_report;
 
+/* A merge can succeed without its bad inputs, or fail for a reason that is no finding. */
+typedef enum run_outcome { OUTCOME_BY_FINDINGS, OUTCOME_PASSED, OUTCOME_FAILED } run_outcome;
+
 /* Zeroed, it is empty. */
 typedef struct report {
+    run_outcome outcome;
     LIST(file_report) files;
     finding_list overall; /* about no single file */
     const char *config;   /* the policy's file, or NULL */

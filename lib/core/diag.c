@@ -44,6 +44,18 @@ pv_status pv_call_end(pv_context *ctx) {
     return ctx->status;
 }
 
+pv_hush pv_hush_begin(pv_context *ctx) {
+    pv_hush hush = {.on_finding = ctx->on_finding};
+    memcpy(hush.finding_counts, ctx->finding_counts, sizeof hush.finding_counts);
+    ctx->on_finding = NULL;
+    return hush;
+}
+
+void pv_hush_end(pv_context *ctx, const pv_hush *hush) {
+    memcpy(ctx->finding_counts, hush->finding_counts, sizeof hush->finding_counts);
+    ctx->on_finding = hush->on_finding;
+}
+
 void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *format,
                 va_list arguments) {
     if (ctx->salvaging && is_silent_in_salvage(rule)) {

@@ -24,6 +24,15 @@ static inline pv_status pv_call_finish(pv_context *ctx, bool ok) {
     return pv_call_end(ctx);
 }
 
+/* Between these two, findings are neither delivered nor counted. They still set the status. */
+typedef struct pv_hush {
+    pv_finding_fn on_finding;
+    uint64_t finding_counts[PV_RULE_END];
+} pv_hush;
+
+pv_hush pv_hush_begin(pv_context *ctx);
+void pv_hush_end(pv_context *ctx, const pv_hush *hush);
+
 PV_COLD PV_PRINTF(5, 0) void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string function,
                                         const char *format, va_list arguments);
 

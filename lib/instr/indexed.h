@@ -22,6 +22,9 @@ PV_MUST_USE bool pv_indexed_audit_summary(pv_parse *ps, const pv_instr *instr, p
 PV_MUST_USE bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t buckets_at,
                                        pv_instr *instr);
 
+/* For the trace of a file that has been refused as cut off before its bucket array ends. Reports nothing. */
+void pv_indexed_trace_chains(pv_cur file, const pv_indexed_version *row, uint64_t buckets_at, pv_instr *instr);
+
 /* Keeps the functions that are whole, wherever they stand in `chains`. */
 PV_MUST_USE bool pv_indexed_salvage_table(pv_cur chains, const pv_indexed_version *row, pv_instr *instr);
 

@@ -186,9 +186,13 @@ static bool salvage_body(const pv_cur *file, const indexed_header *header, pv_in
 
 static bool read_body(pv_cur *file, const indexed_header *header, pv_instr *instr) {
     if (pv_salvaging(file->ps)) return salvage_body(file, header, instr);
-    return check_buckets_offset(file, header) &&
-           pv_indexed_read_table(file, header->row, header->offsets[I_BUCKETS], instr) &&
-           read_later_sections(file, header, instr);
+    pv_cur chains = *file;
+    if (check_buckets_offset(file, header) &&
+        pv_indexed_read_table(file, header->row, header->offsets[I_BUCKETS], instr))
+        return read_later_sections(file, header, instr);
+    if (pv_tracing(file->ps) && file->ps->ctx->finding_counts[PV_R_TRUNCATED])
+        pv_indexed_trace_chains(chains, header->row, header->offsets[I_BUCKETS], instr);
+    return false;
 }
 
 bool pv_indexed_read(pv_cur *file, pv_instr *instr) {

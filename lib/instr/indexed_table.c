@@ -8,11 +8,12 @@ typedef struct table_reader {
     const pv_indexed_version *row;
     pv_instr *instr;
     pv_cur buckets;
-    uint64_t bucket_count;
+    uint64_t bucket_count;  /* 0 while the chains are only traced */
     uint64_t names, chains; /* met so far */
 } table_reader;
 
 static bool check_bucket(const table_reader *table, uint64_t name_hash, uint64_t chain_at) {
+    if (table->bucket_count == 0) return true;
     uint64_t bucket = name_hash & (table->bucket_count - 1);
     uint64_t target = 0;
     if (pv_peek(&table->buckets, bucket * 8, 8, &target) && target == chain_at) return true;
@@ -82,6 +83,14 @@ static bool read_buckets(table_reader *table, pv_place place, uint64_t name_coun
                        " chains; it is damaged",
                        name_count, used, table->names, table->chains);
     return true;
+}
+
+void pv_indexed_trace_chains(pv_cur file, const pv_indexed_version *row, uint64_t buckets_at, pv_instr *instr) {
+    pv_cur chains;
+    if (!pv_take(&file, pv_min(buckets_at - file.offset, pv_left(&file)), 1, "the table of functions", &chains)) return;
+    pv_hush hush = pv_hush_begin(file.ps->ctx);
+    read_chains(&(table_reader){.row = row, .instr = instr}, &chains);
+    pv_hush_end(file.ps->ctx, &hush);
 }
 
 bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t buckets_at, pv_instr *instr) {

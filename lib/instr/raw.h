@@ -49,6 +49,12 @@ typedef struct pv_raw_layout {
 
 PV_MUST_USE bool pv_raw_read_layout(const pv_raw_frame *frame, pv_raw_layout *layout);
 
+PV_MUST_USE bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]);
+
+/* Only when tracing, after a fault. They report nothing. */
+void pv_raw_trace_remains(const pv_raw_frame *frame);
+void pv_raw_trace_cut_module(const pv_raw_frame *frame);
+
 /* For salvage: adds the records' names from ps->like, if that is of the same binary. */
 PV_MUST_USE bool pv_raw_borrow_names(const pv_raw_frame *frame, pv_names *names);
 

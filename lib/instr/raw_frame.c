@@ -131,13 +131,13 @@ bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
     uint64_t size;
     if (!read_version(file, frame) || !read_header(file, frame) || !measure_sections(frame, &size)) return false;
     uint64_t end = file->offset + size;
+    pv_raw_section cut_section = S_SECTIONS;
     for (pv_raw_section section = 0; section < S_SECTIONS; section++) {
         const char *name = pv_section_rows[section].name;
         uint64_t bytes = pv_raw_section_size(frame, section);
         uint64_t padding = padding_after(frame, section);
         if (!pv_has(file, bytes + padding, 1)) {
-            if (!pv_salvaging(file->ps) || section <= S_DATA)
-                return fail_cut(frame, name, end, lacks_value_data(frame, section));
+            if (!frame->cut) cut_section = section;
             frame->cut = true;
             bytes = pv_min(bytes, pv_left(file));
             padding = pv_left(file) - bytes;
@@ -145,7 +145,10 @@ bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
         if (!pv_take(file, bytes, 1, name, &frame->sections[section]) || !pv_skip(file, padding, "padding"))
             return false;
     }
-    return !frame->cut || counters_are_in_place(frame);
+    if (!frame->cut) return true;
+    if (pv_salvaging(file->ps) && cut_section > S_DATA) return counters_are_in_place(frame);
+    if (pv_tracing(file->ps)) pv_raw_trace_cut_module(frame);
+    return fail_cut(frame, pv_section_rows[cut_section].name, end, lacks_value_data(frame, cut_section));
 }
 
 uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index, pv_record_field field) {

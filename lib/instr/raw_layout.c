@@ -9,7 +9,7 @@ typedef struct layout_reader {
     bool relative;
 } layout_reader;
 
-static bool read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]) {
+bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]) {
     uint64_t start = data->offset;
     for (const uint8_t *field = shape->row->record; *field; field++) {
         uint64_t padding = start + shape->offset[*field] - data->offset;
@@ -86,7 +86,7 @@ static bool read_record(const layout_reader *reader, pv_cur *data, size_t index,
     uint64_t name_hash = pv_raw_peek_field(frame, index, D_NAME_REF);
     reader->ps->function = pv_names_text(&reader->names, name_hash);
     uint64_t fields[D_FIELDS] = {0};
-    if (!read_fields(data, &frame->shape, fields)) return false;
+    if (!pv_raw_read_fields(data, &frame->shape, fields)) return false;
     if (!reader->ps->function.data)
         return pv_fail(reader->ps, PV_R_MISSING_NAME, pv_raw_record_place(frame, index, D_NAME_REF),
                        "record %zu has name hash 0x%016" PRIx64 ", which none of the %zu names has; the record or the "
@@ -142,6 +142,7 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
 /* Names that are overwritten, not cut off, leave no proof that the counters before them were spared. */
 static bool read_names(const pv_raw_frame *frame, pv_names *names) {
     bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names);
+    if (!ok && pv_tracing(frame->start.ps)) pv_raw_trace_remains(frame);
     if (pv_left(&frame->sections[S_NAMES]) == pv_raw_section_size(frame, S_NAMES)) return ok;
     return pv_survives(frame->start.ps) && pv_raw_borrow_names(frame, names);
 }

@@ -159,15 +159,14 @@ static bool salvage_piece(pv_cur piece, pv_raw_file *raw, bool *whole) {
 
 static bool is_sound(pv_cur piece) {
     pv_context *ctx = piece.ps->ctx;
-    pv_finding_fn on_finding = ctx->on_finding;
     uint64_t drops = ctx->finding_counts[PV_R_SALVAGED];
     pv_instr trial;
     pv_instr_init(&trial, ctx);
     pv_raw_file raw = {.instr = &trial};
     bool whole;
-    ctx->on_finding = NULL;
+    pv_hush hush = pv_hush_begin(ctx);
     bool sound = salvage_piece(piece, &raw, &whole) && whole && ctx->finding_counts[PV_R_SALVAGED] == drops;
-    ctx->on_finding = on_finding;
+    pv_hush_end(ctx, &hush);
     PV_VEC_FREE(ctx, &raw.first_calls);
     pv_instr_free(&trial);
     return sound;

@@ -51,7 +51,7 @@ bool pv_read_version_word(pv_cur *c, uint32_t *version, uint64_t *flags) {
     *version = (uint32_t)word;
     *flags = word - *version;
     if (!c->ps->version) c->ps->version = *version;
-    PV_MEANS(c->ps, "version %" PRIu32, *version);
+    if (*flags) PV_MEANS(c->ps, "version %" PRIu32, *version);
     for (const pv_flag_row *row = pv_flag_rows; row < pv_flag_rows + PV_FLAG_ROWS; row++)
         if (*flags & row->bit) PV_MEANS(c->ps, "%s", row->name);
     return true;

@@ -1,0 +1,47 @@
+#include "input_report.h"
+
+#include "save.h"
+
+const option report_option[] = {
+    {.name = "report",
+     .kind = OPTION_TEXT,
+     .member = offsetof(input_report, path),
+     .value_name = "FILE",
+     .help = "write the findings, and what was used of each input, as JSON"},
+    {0},
+};
+
+void start_report(job *run, input_report *wanted) { run->kept = wanted->path ? &wanted->found.overall : NULL; }
+
+void list_input(input_report *wanted, const char *path) {
+    if (wanted->path) add_file(&wanted->found, path, (pv_file_info){0}, NULL, &(finding_list){0})->used = USED_NONE;
+}
+
+void note_input(job *run, input_report *wanted, size_t number, pv_file_info info, const pv_profile *profile,
+                pv_status shown_as) {
+    if (wanted->path) {
+        file_report *file = &wanted->found.files.items[number];
+        file->info = info;
+        for (size_t i = 0; i < run->findings.count; i++) keep_finding(&file->findings, &run->findings.items[i]);
+        if (profile) {
+            file->kind = pv_profile_kind(profile);
+            file->functions = pv_profile_function_count(profile);
+            file->total = pv_profile_total_count(profile);
+            file->used = has_finding(&run->findings, PV_R_SALVAGED) ? USED_SALVAGED : USED_WHOLE;
+        }
+    }
+    run->kept = NULL;
+    flush_findings(run, shown_as);
+    start_report(run, wanted);
+}
+
+pv_status finish_report(job *run, input_report *wanted, bool succeeded) {
+    if (!wanted->path) return PV_OK;
+    run->kept = NULL;
+    wanted->found.outcome = succeeded ? OUTCOME_PASSED : OUTCOME_FAILED;
+    for (size_t i = 0; !succeeded && i < wanted->found.files.count; i++) wanted->found.files.items[i].used = USED_NONE;
+    output out = output_at(wanted->path);
+    if (output_stream(&out)) print_report(out.stream, &wanted->found, REPORT_JSON);
+    free_report(&wanted->found);
+    return finish_output(run, &out, PV_OK);
+}

@@ -13,7 +13,8 @@ bool pv_sample_binary_read(pv_cur *file, pv_sample *out) {
     pv_part_reader r;
     pv_part_reader_init(&r, file->ps, out);
     bool ok = pv_read_magic_and_version(file, PV_BINARY_MAGIC, PV_SAMPLE_VERSION) && pv_read_summary(&r, file) &&
-              pv_read_name_table(&r, file, PV_NAMES_AS_TEXT) && (pv_read_functions(&r, file, 0, UINT64_MAX) || pv_go_on_without(&r.b, PV_LATER_FUNCTIONS)) &&
+              pv_read_name_table(&r, file, PV_NAMES_AS_TEXT) &&
+              (pv_read_functions(&r, file, 0, UINT64_MAX) || pv_go_on_without(&r.b, PV_LATER_FUNCTIONS)) &&
               check_whole(&r);
     return pv_part_reader_finish(&r, ok);
 }
@@ -31,7 +32,7 @@ static bool read_compact_functions(pv_part_reader *r, pv_cur *file) {
     /* The file was cut or the offset is damaged. Reading on tells which, and keeps the functions that are whole. */
     uint64_t first = file->offset;
     if (!pv_read_functions(r, file, 0, promised)) return false;
-    if (pv_at_end(file)) return true;
+    if (pv_at_end(file) || pv_salvaging(r->ps)) return true;
     return pv_fail(r->ps, PV_R_BAD_OFFSET, place,
                    "the offset table is said to be at byte %" PRIu64 ", expected %" PRIu64 " to %" PRIu64
                    "; the header is damaged",

@@ -1,5 +1,6 @@
 #include "sample/parts_read.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 void pv_part_reader_init(pv_part_reader *r, pv_parse *ps, pv_sample *sample) {
@@ -32,8 +33,12 @@ bool pv_read_magic_and_version(pv_cur *file, pv_string magic, uint32_t newest) {
 }
 
 bool pv_read_item_count(pv_cur *c, const char *field, size_t size, uint64_t cost, uint64_t *count) {
-    return pv_uleb(c, field, count) && pv_need(c, *count, size, field) &&
-           pv_spend(c->ps, pv_mul_sat(*count, cost), pv_here(c));
+    if (!pv_uleb(c, field, count)) return false;
+    if (pv_has(c, *count, size)) return pv_spend(c->ps, pv_mul_sat(*count, cost), pv_here(c));
+    char list[96];
+    snprintf(list, sizeof list, "a list whose %s is %" PRIu64, field, *count);
+    pv_report_short(c, *count, size, list);
+    return false;
 }
 
 static inline bool read_at_most(pv_cur *c, const char *field, uint64_t most, uint64_t *value) {

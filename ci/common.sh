@@ -19,6 +19,9 @@ packages_for() {
     build) echo gcc libc6-dev make cmake zlib1g-dev libmd-dev libjansson-dev libinih-dev libelf-dev libiberty-dev ;;
     test) echo libcmocka-dev python3-pytest ;;
     lint) echo git clang-22 clang-format-22 clang-tidy-22 shellcheck mypy ;;
+    fuzz) echo python3 clang-22 llvm-22 libclang-rt-22-dev ;;
+    afl) echo afl++ libclang-rt-dev ;; # afl-clang-fast uses the default clang
+    memcheck) echo valgrind ;;
     corpus) echo g++ gcc-multilib lld ;;
     toolchains)
         local release

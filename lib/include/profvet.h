@@ -248,7 +248,8 @@ typedef struct pv_read_options {
     const pv_merger *like_inputs_of;
 } pv_read_options;
 
-/* Reads a profile of any format. Content findings leave the status PV_OK. The profile does not refer to `data`. */
+/* Reads a profile of any format. Content findings leave the status PV_OK, but for an implausible count in a
+ * raw file, which is PV_INVALID. The profile does not refer to `data`. */
 pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
                   pv_profile **profile);
 void pv_profile_free(pv_profile *profile);

@@ -41,6 +41,13 @@ static pv_capacity capacity_of(const pv_raw_version *row, const pv_write_options
     return holds;
 }
 
+/* Older releases lose the call targets of a file whose byte order is not their host's. */
+static bool is_big_endian(const pv_instr *instr, const pv_write_options *options) {
+    enum { FIRST_TO_SWAP_TARGETS = 19 };
+    if (options->byte_order != PV_AS_INPUT) return options->byte_order == PV_BIG_ENDIAN;
+    return instr->origin.big_endian && (!options->llvm_release || options->llvm_release >= FIRST_TO_SWAP_TARGETS);
+}
+
 static uint64_t address_of(const void *table, pv_value_kind kind, uint64_t name_hash) {
     const raw_writer *writer = table;
     if (name_hash == 0) return 0;
@@ -205,7 +212,7 @@ static void put_records(pv_out *out, const raw_writer *writer) {
             [D_NUM_BITMAP_BYTES] = pv_plan_bitmap_size(plan, record),
         };
         for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
-            fields[D_CALL_SITES + kind] = pv_plan_sites(plan, record, kind);
+            fields[D_CALL_SITES + (int)kind] = pv_plan_sites(plan, record, kind);
         put_fields(out, &writer->shape, fields);
         counters += slots * pv_raw_counter_size(plan->flags);
         bitmap += fields[D_NUM_BITMAP_BYTES];
@@ -287,7 +294,7 @@ bool pv_raw_write(const pv_instr *instr, const pv_write_options *options, pv_out
         .vtable_names = pv_out_memory(ctx),
     };
     out->big_endian = writer.binary_ids.big_endian =
-        options->byte_order == PV_AS_INPUT ? instr->origin.big_endian : options->byte_order == PV_BIG_ENDIAN;
+        is_big_endian(instr, options);
     bool ok = pv_plan_begin(&writer.plan, instr, options, capacity_of(row, options)) && lay_out(&writer) &&
               pv_plan_stands(&writer.plan);
     if (ok) put_module(out, &writer);

@@ -237,7 +237,8 @@ typedef struct pv_read_options {
     bool audit;            /* also run the checks that no result depends on, such as the stored summary's */
     pv_field_fn on_field;
     void *user;
-    pv_file_info *info; /* filled in if not NULL */
+    pv_file_info *info;      /* filled in if not NULL */
+    bool accept_implausible; /* report an implausible count in a raw file, but do not refuse the file as LLVM does */
 
     /* Keep what is provably whole of a damaged input. Its faults are reported as usual, then each part that is dropped
      * as PV_R_SALVAGED. The status is PV_OK if a function is left. */
@@ -249,7 +250,7 @@ typedef struct pv_read_options {
 } pv_read_options;
 
 /* Reads a profile of any format. Content findings leave the status PV_OK, but for an implausible count in a
- * raw file, which is PV_INVALID. The profile does not refer to `data`. */
+ * raw file (see accept_implausible). The profile does not refer to `data`. */
 pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
                   pv_profile **profile);
 void pv_profile_free(pv_profile *profile);

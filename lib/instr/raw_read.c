@@ -216,5 +216,5 @@ bool pv_raw_read(pv_cur *file, pv_instr *instr) {
     bool salvaging = pv_salvaging(file->ps);
     bool ok = (salvaging ? salvage_modules(file, &raw) : read_modules(file, &raw)) && build_trace(&raw);
     PV_VEC_FREE(instr->ctx, &raw.first_calls);
-    return ok && (salvaging || !raw.implausible);
+    return ok && (salvaging || file->ps->options.accept_implausible || !raw.implausible);
 }

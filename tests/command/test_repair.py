@@ -43,16 +43,15 @@ def test_field_files_pass_check_after_repair(name, kept):
     assert counters("out") == kept
 
 
-def sampled_functions(path):
-    return json.loads(profvet("convert", path, "--to", "json").stdout)["functions"]
+def as_text(path):
+    return profvet("convert", path, "--to", "text", "--allow-loss").stdout
 
 
 @pytest.mark.parametrize("folder", ["sample-text", "binary", "compact", "extbinary", "gcov"])
 def test_a_sound_sample_profile_comes_through_whole(folder):
     for path in sorted((CORPUS / folder).iterdir()):
         assert "nothing was dropped" in profvet("repair", path, "-o", "out").stderr
-        kept = sampled_functions("out")
-        assert all(function in kept for function in sampled_functions(path)), path
+        assert as_text("out") == as_text(path), path
 
 
 def test_sample_text_keeps_the_functions_before_a_cut():

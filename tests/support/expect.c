@@ -41,3 +41,11 @@ void pvt_expect_same(pvt_file actual, pvt_file expected) {
         fail_msg("%s (%zu bytes) and %s (%zu bytes) differ at byte %zu", actual.name, actual.size, expected.name,
                  expected.size, same);
 }
+
+void pvt_expect_each(const char *path, const pvt_damage *cases, size_t count) {
+    for (const pvt_damage *c = cases; c < cases + count; c++) {
+        pvt_file file = pvt_load(path);
+        size_t offset = pvt_set(file, c->field, c->occurrence, c->value);
+        pvt_expect(pvt_check(file), c->rule, PVT_OFFSET(offset), c->words);
+    }
+}

@@ -119,4 +119,15 @@ void pvt_expect_clean(pvt_result result);
 const pvt_finding *pvt_expect(pvt_result result, pv_rule rule, pv_place place, const char *words);
 void pvt_expect_same(pvt_file actual, pvt_file expected);
 
+typedef struct pvt_damage {
+    const char *field;
+    size_t occurrence;
+    uint64_t value;
+    pv_rule rule;
+    const char *words;
+} pvt_damage;
+
+/* Sets each field in turn, in a fresh copy of the file, and expects the rule at that field. */
+void pvt_expect_each(const char *path, const pvt_damage *cases, size_t count);
+
 #endif

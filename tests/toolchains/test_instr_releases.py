@@ -1,24 +1,15 @@
 """Each llvm-profdata release against the corpus, and against what profvet writes for that release."""
 
-import itertools
 import re
 from pathlib import Path
 
 import pytest
 from support.command import CORPUS, profvet
+from support.instr import FILES, content, stored_text
 from toolchain import RELEASES, llvm
-
-FILES = sorted(
-    f"{folder}/{path.name}" for folder in ("raw", "indexed", "instr-text") for path in (CORPUS / folder).iterdir()
-)
 
 # The first release whose formats have a place for these measurements.
 FIRST_TO_HOLD = {"mcdc": 18, "continuous": 18, "temporal": 17, "vtables": 19}
-
-
-def stored_text(file):
-    """What the file's own release printed for it."""
-    return CORPUS / "expected" / Path(file).with_suffix(".txt")
 
 
 def convertible(file):
@@ -28,20 +19,6 @@ def convertible(file):
 
 def first_to_hold(file):
     return max((release for word, release in FIRST_TO_HOLD.items() if word in file), default=0)
-
-
-def content(text, release):
-    """A text profile without what releases print differently: comments, the order of records, and that of values
-    with equal counts. Before release 18, nothing marks byte coverage."""
-    directives, blocks = [], []
-    for block in text.split("\n\n"):
-        lines = [line for line in block.splitlines() if line and not line.startswith("#")]
-        directives += [line for line in lines if line.startswith(":")]
-        runs = itertools.groupby((line for line in lines if not line.startswith(":")), key=lambda line: ":" in line)
-        blocks.append([line for are_values, run in runs for line in (sorted(run) if are_values else run)])
-    if release < 18:
-        directives = [line for line in directives if line != ":single_byte_coverage"]
-    return directives, sorted(filter(None, blocks))
 
 
 def read_with(release, path, status=0):
@@ -55,7 +32,9 @@ CONVERSIONS = [(file, release) for file in FILES if convertible(file) for releas
 @pytest.mark.parametrize("target", ["raw", "indexed"])
 @pytest.mark.parametrize(("file", "release"), [pair for pair in CONVERSIONS if pair[1] >= first_to_hold(pair[0])])
 def test_release_reads_what_was_written_for_it(file, release, target):
-    profvet("convert", CORPUS / file, "--to", target, "--llvm", release, "-o", "out")
+    # Older releases do not swap function addresses, and so lose the call targets of a file in the other byte order.
+    order = ("--byte-order", "little") if target == "raw" and release < 19 else ()
+    profvet("convert", CORPUS / file, "--to", target, "--llvm", release, *order, "-o", "out")
     done = read_with(release, "out")
     assert done.stderr == ""
     assert content(done.stdout, release) == content(stored_text(file).read_text(), release)

@@ -1,0 +1,150 @@
+/* What profvet.h promises apart from any format. */
+#include "support/harness.h"
+
+static void every_rule_is_described_and_found_by_name(void **state) {
+    for (pv_rule rule = 1; rule < PV_RULE_END; rule++) {
+        const pv_rule_info *info = pv_rule_describe(rule);
+        pv_rule found = PV_RULE_END;
+        assert_true(pv_rule_find(info->name, &found));
+        assert_int_equal(found, rule);
+        assert_true(*info->cause && *info->remedy);
+        assert_true(info->status == PV_OK || info->severity == PV_ERROR);
+    }
+    pv_rule found;
+    assert_null(pv_rule_describe(PV_RULE_END));
+    assert_false(pv_rule_find("no-such-rule", &found));
+}
+
+static void a_name_hash_is_the_start_of_its_md5(void **state) {
+    assert_int_equal(pv_name_hash((pv_string){"main", 4}), UINT64_C(15822663052811949562));
+}
+
+static void other_files_are_named_for_what_they_are(void **state) {
+    static const struct {
+        const char *start;
+        pv_rule rule;
+        const char *words;
+    } cases[] = {
+        {"", PV_R_EMPTY_FILE, "0 bytes"},
+        {"\177ELF\2\1\1", PV_R_UNKNOWN_FORMAT, "ELF"},
+        {"\x1f\x8b\x08", PV_R_UNKNOWN_FORMAT, "gzip"},
+        {"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", PV_R_UNKNOWN_FORMAT, "git lfs pull"},
+        {"\1\2\3\4\5\6\7\10\11", PV_R_UNKNOWN_FORMAT, "not text"},
+        {"\x81rforpm\xff\4", PV_R_UNSUPPORTED_FORMAT, "MemProf"},
+        {"CTXP\1", PV_R_UNSUPPORTED_FORMAT, "contextual"},
+    };
+    for (size_t i = 0; i < PVT_COUNT_OF(cases); i++)
+        pvt_expect(pvt_check(pvt_text(cases[i].start)), cases[i].rule, PVT_OFFSET(0), cases[i].words);
+    pvt_expect(pvt_check(pvt_bytes((char[64]){0}, 64)), PV_R_UNKNOWN_FORMAT, PVT_OFFSET(0), "zeros");
+}
+
+static void a_family_that_is_asked_for_is_enforced(void **state) {
+    pvt_file file = pvt_load("corpus/raw/v10-ir.profraw");
+    pvt_expect_clean(pvt_read(file, (pv_read_options){.family = PV_INSTR}));
+    pvt_expect(pvt_read(file, (pv_read_options){.family = PV_SAMPLE}), PV_R_MIXED_KINDS, PVT_OFFSET(0), "sample");
+}
+
+static void format_and_version_are_known_of_a_refused_file(void **state) {
+    pvt_result result = pvt_check(pvt_head(pvt_load("corpus/raw/v7-ir.profraw"), 100));
+    assert_null(result.profile);
+    assert_int_equal(result.info.format, PV_RAW);
+    assert_int_equal(result.info.version, 7);
+}
+
+static pv_status read_with(const void *options) {
+    pv_profile *profile;
+    pv_status status = pv_read(pvt_context(), "f\n1\n1\n1\n", 8, options, &profile);
+    pv_profile_free(profile);
+    return status;
+}
+
+static void options_of_older_and_newer_callers_are_understood(void **state) {
+    struct {
+        pv_read_options known;
+        uint64_t future;
+    } newer = {.known.size = sizeof newer};
+    assert_int_equal(read_with(NULL), PV_OK);
+    assert_int_equal(read_with(&(pv_read_options){.size = sizeof(size_t), .family = PV_SAMPLE}), PV_OK);
+    assert_int_equal(read_with(&newer), PV_OK);
+    newer.future = 1;
+    assert_int_equal(read_with(&newer), PV_BAD_ARGUMENT);
+    assert_int_equal(read_with(&(pv_read_options){0}), PV_BAD_ARGUMENT);
+}
+
+static void a_profile_outlives_its_input(void **state) {
+    pvt_file file = pvt_load("corpus/raw/v10-plain-names.profraw");
+    pv_profile *profile = pvt_profile(file);
+    const char *before = pvt_as_text(profile);
+    memset(file.data, 0, file.size);
+    assert_string_equal(pvt_as_text(profile), before);
+}
+
+static const char *fail_to_write(void *user, const void *bytes, size_t size) { return "the tape has snapped"; }
+
+static void a_sink_that_fails_ends_the_write_with_its_reason(void **state) {
+    pv_write_options options = {.size = sizeof options, .format = PV_INDEXED};
+    pv_profile *profile = pvt_profile(pvt_text("f\n1\n1\n1\n"));
+    pvt_expect(pvt_outcome(pv_write(profile, &options, fail_to_write, NULL)), PV_R_IO, PVT_NOWHERE, "snapped");
+}
+
+static void a_refused_input_leaves_the_merger_as_it_was(void **state) {
+    static const char *const inputs[] = {":ir\nf\n1\n1\n1\n", "f\n1\n1\n10\n", ":ir\nf\n1\n1\n100\n"};
+    pv_merger *merger;
+    pv_profile *profile;
+    assert_int_equal(pv_merger_new(pvt_context(), NULL, &merger), PV_OK);
+    for (size_t i = 0; i < PVT_COUNT_OF(inputs); i++) {
+        assert_int_equal(pv_read(pvt_context(), inputs[i], strlen(inputs[i]), NULL, &profile), PV_OK);
+        assert_int_equal(pv_merger_add(merger, profile, 1), i == 1 ? PV_REFUSED : PV_OK);
+    }
+    assert_int_equal(pv_merger_finish(merger, &profile), PV_OK);
+    assert_int_equal(pv_profile_total_count(profile), 101);
+    pv_profile_free(profile);
+    pv_merger_free(merger);
+}
+
+static void many_findings_of_one_rule_are_counted(void **state) {
+    pvt_file file = pvt_text("f\n1\n1\n1\n");
+    for (int i = 0; i < 5; i++) file = pvt_join(file, file);
+    pvt_result result = pvt_check(file);
+    const pvt_finding *last = result.findings;
+    while (last->next) last = last->next;
+    assert_int_equal(result.finding_count, 11);
+    assert_string_equal(last->message, "21 more like the above");
+}
+
+static void a_function_is_found_with_all_its_parts(void **state) {
+    pv_profile *profile = pvt_profile(pvt_text("g\n7\n1\n1\nf\n9\n2\n5\n3\n$1\n0x81\n1\n0\n1\n1\ng:4\n"));
+    uint64_t g = pv_name_hash((pv_string){"g", 1});
+    size_t index = 0;
+    pv_instr_function f;
+    const pv_value *values;
+    size_t count;
+    assert_false(pv_instr_function_find(profile, g, 9, &index));
+    assert_true(pv_instr_function_find(profile, pv_name_hash((pv_string){"f", 1}), 9, &index));
+    assert_true(pv_instr_function_at(profile, index, &f));
+    assert_int_equal(f.counter_count, 2);
+    assert_int_equal(f.counters[1], 3);
+    assert_int_equal(f.bitmap[0], 0x81);
+    assert_false(pv_instr_site_at(profile, index, PV_CALL_TARGET, 1, &values, &count));
+    assert_true(pv_instr_site_at(profile, index, PV_CALL_TARGET, 0, &values, &count));
+    assert_int_equal(values[0].value, g);
+    assert_memory_equal(pv_profile_name(profile, g).data, "g", 1);
+    assert_false(pv_instr_function_at(profile, 2, &f));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PVT_TEST(every_rule_is_described_and_found_by_name),
+        PVT_TEST(a_name_hash_is_the_start_of_its_md5),
+        PVT_TEST(other_files_are_named_for_what_they_are),
+        PVT_TEST(a_family_that_is_asked_for_is_enforced),
+        PVT_TEST(format_and_version_are_known_of_a_refused_file),
+        PVT_TEST(options_of_older_and_newer_callers_are_understood),
+        PVT_TEST(a_profile_outlives_its_input),
+        PVT_TEST(a_sink_that_fails_ends_the_write_with_its_reason),
+        PVT_TEST(a_refused_input_leaves_the_merger_as_it_was),
+        PVT_TEST(many_findings_of_one_rule_are_counted),
+        PVT_TEST(a_function_is_found_with_all_its_parts),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,70 @@
+"""Text from a profile, and the names of files, cannot act on a terminal or a shell."""
+
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+from support.command import CORPUS, PROFVET, profvet, run, write
+
+COMMANDS = [("check",), ("convert", "--to", "indexed", "-o", "out"), ("merge", "-o", "out")]
+
+
+def printed(*args):
+    done = profvet(*args, status=1)
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
+@pytest.mark.parametrize(
+    ("raw", "shown"),
+    [
+        (b"\x1b]0;title\x07", r"\x1b]0;title\x07"),
+        (b"\xc2\x9b2J", r"\xc2\x9b2J"),
+        ("\u202eevil".encode(), r"\xe2\x80\xaeevil"),
+        (b"caf\xe9", r"caf\xe9"),
+        ("caf\u00e9 %s%n".encode(), "caf\u00e9 %s%n"),
+    ],
+)
+def test_names_and_quoted_lines(command, raw, shown):
+    text = printed(*command, write("in", b":ir\n<" + raw + b">\n1\n1\n(" + raw + b")\n"))
+    assert f'in:5: error[bad-number]: <{shown}>: found "({shown})"' in text
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
+def test_file_names(command):
+    text = printed(*command, write("a\nb\x1b[2J", "f\n1\n1\nx\n"))
+    assert r"a\x0ab\x1b[2J:4: error" in text
+    assert "\x1b" not in text
+
+
+@pytest.mark.parametrize("name", ["plain", "it's $(touch ran) `touch ran`; x", "-rf", "@list"])
+def test_the_command_that_mends_a_file_can_be_pasted(name):
+    write("files/" + name, (CORPUS / "indexed/v13-ir.profdata").read_bytes())
+    path = "./" + name if name[0] == "@" else name
+    report = profvet("check", "--llvm", 16, "--", path, status=1, cwd="files").stdout
+    command = re.search(r"to mend it: profvet (.*)", report)[1]
+    run("sh", "-c", f'"$0" {command}', PROFVET, cwd="files")
+    profvet("check", "--llvm", 16, "files")
+    assert os.listdir("files") == [name]
+
+
+def on_terminal(*args, **environment):
+    reader, terminal = pty.openpty()
+    env = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | environment
+    subprocess.run([PROFVET, *args], stdout=terminal, stderr=terminal, env=env, check=False)
+    os.close(terminal)
+    with open(reader, "rb", buffering=0) as stream:
+        return stream.read(4096)
+
+
+def test_colour_only_on_a_terminal():
+    write("in", "f\n1\n1\nx\n")
+    assert b"\x1b[" in on_terminal("check", "in")
+    assert b"\x1b[" not in on_terminal("check", "in", NO_COLOR="1")
+    assert "\x1b[" not in printed("check", "in")
+
+
+def test_a_binary_profile_is_not_written_to_a_terminal():
+    assert b"not written to a terminal" in on_terminal("merge", CORPUS / "raw/v10-ir.profraw", "-o", "-")

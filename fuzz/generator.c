@@ -29,6 +29,19 @@ static const pvg_target targets[] = {
     {"instr-text-llvm9", PV_INSTR_TEXT, 0, 9},
     {"instr-text-llvm16", PV_INSTR_TEXT, 0, 16},
     {"instr-text-llvm22", PV_INSTR_TEXT, 0, 22},
+    {"sample-text-llvm9", PV_SAMPLE_TEXT, 0, 9},
+    {"sample-text-llvm13", PV_SAMPLE_TEXT, 0, 13},
+    {"sample-text-llvm22", PV_SAMPLE_TEXT, 0, 22},
+    {"binary-v103", PV_SAMPLE_BINARY, 103, 0},
+    {"compact-v103", PV_SAMPLE_COMPACT, 103, 0},
+    {"extbinary-llvm11", PV_SAMPLE_EXTBINARY, 0, 11},
+    {"extbinary-llvm12", PV_SAMPLE_EXTBINARY, 0, 12},
+    {"extbinary-llvm13", PV_SAMPLE_EXTBINARY, 0, 13},
+    {"extbinary-llvm14", PV_SAMPLE_EXTBINARY, 0, 14},
+    {"extbinary-llvm22", PV_SAMPLE_EXTBINARY, 0, 22},
+    {"extbinary-v104", PV_SAMPLE_EXTBINARY, 104, 23},
+    {"gcov-v704", PV_SAMPLE_GCOV, PV_GCOV_704, 0},
+    {"gcov-v2", PV_SAMPLE_GCOV, 2, 0},
 };
 
 const pvg_target *pvg_target_at(size_t index) { return index < PVG_COUNT_OF(targets) ? &targets[index] : NULL; }
@@ -115,7 +128,8 @@ pv_status pvg_generate(pv_context *context, const pvg_target *target, uint64_t s
         .result = profile,
         .output = output.stream,
     };
-    pv_status status = pvg_generate_instr(&draft);
+    pv_status status =
+        pv_format_family(target->format) == PV_INSTR ? pvg_generate_instr(&draft) : pvg_generate_sample(&draft);
     pvg_close(&output);
     profile->data = output.data;
     profile->size = output.size;

@@ -1,0 +1,84 @@
+"""The command line of fuzz/campaign."""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from driver import builds, upkeep
+from driver.engines import Afl, Engine, LibFuzzer
+from driver.search import Plan, run_campaign
+from driver.targets import ROOT, CampaignError, Target, all_targets
+
+MODES = {
+    "minimise": "add the inputs in DIR to corpus/fuzzed, and keep only those that add coverage",
+    "coverage": "measure what corpus/ covers, and write an HTML report to DIR/coverage",
+    "memcheck": "replay corpus/ under Valgrind",
+    "mutator": "build the AFL++ custom mutator, and print its path",
+}
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"found {text!r}, expected a whole number from 1 up")
+    return int(text)
+
+
+def parse_arguments() -> tuple[argparse.Namespace, list[Target]]:
+    known = all_targets()
+    parser = argparse.ArgumentParser(
+        prog="fuzz/campaign",
+        description="Fuzzes profvet under ASan and UBSan, after installing and building what that needs.",
+        epilog="Exit status: 0 with no finding, 1 with one, 2 if the campaign could not run.",
+    )
+    add = parser.add_argument
+    add("targets", nargs="*", metavar="TARGET", help=f"{', '.join(known)} (default: all)")
+    add("--engine", choices=["libfuzzer", "afl"], default="libfuzzer", help="default: libfuzzer")
+    add("--time", type=positive, default=60, metavar="SECONDS", help="for each target (default: 60)")
+    add("--jobs", type=positive, default=len(os.sched_getaffinity(0)), metavar="N", help="default: one for each core")
+    add("--out", type=Path, metavar="DIR", help="where results go and a run resumes (default: build-fuzz/campaign)")
+    add("--cpu-time", action="store_true", help="count --time in CPU time, for a busy machine")
+    add("--seed", type=int, metavar="N", help="fix the engine's random numbers")
+    add("--fail-fast", action="store_true", help="stop at the first new finding")
+    modes = parser.add_argument_group("in place of fuzzing").add_mutually_exclusive_group()
+    for mode, meaning in MODES.items():
+        modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=meaning)
+    options = parser.parse_intermixed_args()
+    for name in options.targets:
+        if name not in known:
+            parser.error(f"there is no target {name!r}; the targets are {', '.join(known)}")
+    return options, [known[name] for name in dict.fromkeys(options.targets or known)]
+
+
+def fuzz(options: argparse.Namespace, targets: list[Target], out: Path) -> bool:
+    uses_afl = options.engine == "afl"
+    engine: Engine = Afl(builds.make_mutator(out, options.jobs)) if uses_afl else LibFuzzer()
+    build = builds.afl_build() if uses_afl else builds.libfuzzer_build()
+    programs = builds.make(build, [target.program for target in targets], out, options.jobs)
+    plan = Plan(engine, programs, out, options.time, options.cpu_time, options.seed, options.fail_fast)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: plan.stop.set())
+    builds.say(f"Fuzzing with {engine.name} for {options.time} s a target, in {out}")
+    return run_campaign(plan, targets, options.jobs)
+
+
+def run(options: argparse.Namespace, targets: list[Target]) -> bool:
+    out = (options.out or ROOT / "build-fuzz" / "campaign").resolve()
+    out.mkdir(parents=True, exist_ok=True)
+    if options.mode == "mutator":
+        print(builds.make_mutator(out, options.jobs))
+        return True
+    modes = {"minimise": upkeep.minimise_corpus, "coverage": upkeep.report_coverage, "memcheck": upkeep.memcheck}
+    return modes[options.mode](targets, out, options.jobs) if options.mode else fuzz(options, targets, out)
+
+
+def main() -> NoReturn:
+    try:
+        sys.exit(0 if run(*parse_arguments()) else 1)
+    except (CampaignError, OSError) as error:
+        builds.say(f"fuzz/campaign: {error}")
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

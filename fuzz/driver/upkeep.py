@@ -1,0 +1,84 @@
+"""The modes that work on corpus/: minimising it, measuring its coverage and replaying it under Valgrind."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from driver import builds
+from driver.builds import LLVM, run_tool, say
+from driver.targets import ROOT, Target, contents, pack, store
+
+# The cursor, and every file that takes input apart. Some of these also hold the writing half of their structure.
+READERS = re.compile(
+    r"lib/(core/(cur|lines|parse|compress)|api/(read|formats)|(instr|sample)/(?!\w*(write|plan|choose))\w+)\.[ch]"
+)
+
+
+def programs_of(build: builds.Build, targets: list[Target], out: Path, jobs: int) -> dict[Target, Path]:
+    folder = builds.make(build, [target.program for target in targets], out, jobs)
+    return {target: folder / target.program for target in targets}
+
+
+def minimise_corpus(targets: list[Target], out: Path, jobs: int) -> bool:
+    """Keeps the fewest inputs, of corpus/fuzzed and of the campaign in `out`, that reach an edge beyond the seeds."""
+    for target, program in programs_of(builds.EDGES, targets, out, jobs).items():
+        with tempfile.TemporaryDirectory() as scratch:
+            fixed = target.seeds() + target.regressions()
+            candidates = {*target.fuzzed(), *contents(out / target.name / "corpus")} - {*fixed}
+            kept = store(fixed, Path(scratch) / "kept")
+            options = ["-set_cover_merge=1", "-use_counters=0", "-close_fd_mask=3", f"-artifact_prefix={scratch}/"]
+            run_tool(program, *options, kept, store(candidates, Path(scratch) / "candidates"))
+            chosen = {*contents(kept)} - {*fixed}
+        pack(chosen, target.archive)
+        print(f"{target.name}: kept {len(chosen)} of {len(candidates)} inputs in {os.path.relpath(target.archive)}")
+    return True
+
+
+def share(summaries: list[dict[str, dict[str, int]]], kind: str) -> str:
+    covered, total = (sum(summary[kind][key] for summary in summaries) for key in ("covered", "count"))
+    return f"{covered} of {total} {kind} ({100 * covered / max(total, 1):.1f}%)"
+
+
+def report_coverage(targets: list[Target], out: Path, jobs: int) -> bool:
+    programs = programs_of(builds.COVERAGE, targets, out, jobs)
+    report = store([], out / "coverage")
+    merged = report / "corpus.profdata"
+    with tempfile.TemporaryDirectory() as scratch:
+        for target, program in programs.items():
+            inputs = store(target.corpus(), Path(scratch) / target.name)
+            run_tool(program, inputs, env=os.environ | {"LLVM_PROFILE_FILE": f"{inputs}.profraw"})
+        run_tool(f"llvm-profdata-{LLVM}", "merge", "-o", merged, *Path(scratch).glob("*.profraw"))
+    first, *others = programs.values()
+    what: list[str | Path] = [first, *(f"-object={other}" for other in others), f"-instr-profile={merged}"]
+    what += ["-sources", ROOT / "lib"]
+    run_tool(f"llvm-cov-{LLVM}", "show", "-format=html", "-show-branches=count", f"-output-dir={report}", *what)
+    files = json.loads(run_tool(f"llvm-cov-{LLVM}", "export", "-summary-only", *what))["data"][0]["files"]
+    summaries = {os.path.relpath(file["filename"], ROOT): file["summary"] for file in files}
+    readers = {path: summary for path, summary in summaries.items() if READERS.fullmatch(path)}
+    groups = {path: [summary] for path, summary in readers.items()}
+    groups |= {"readers and cursor": [*readers.values()], "whole library": [*summaries.values()]}
+    for name, group in groups.items():
+        print(f"{name}: {share(group, 'lines')}, {share(group, 'branches')}")
+    say(f"The report is {report / 'index.html'}")
+    return True
+
+
+def memcheck(targets: list[Target], out: Path, jobs: int) -> bool:
+    programs = programs_of(builds.MEMCHECK, targets, out, jobs)
+
+    def is_clean(target: Target) -> bool:
+        log = store([], out / target.name) / "memcheck.log"
+        corpus = target.corpus()
+        with tempfile.TemporaryDirectory() as scratch, log.open("wb") as output:
+            argv: list[str | Path] = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full"]
+            argv += [programs[target], store(corpus, Path(scratch))]
+            clean = subprocess.run(argv, stdout=output, stderr=output, check=False).returncode == 0
+        print(f"{target.name}: {len(corpus)} inputs, {'clean' if clean else f'errors; see {log}'}", flush=True)
+        return clean
+
+    with ThreadPoolExecutor(jobs) as pool:
+        return all([*pool.map(is_clean, targets)])

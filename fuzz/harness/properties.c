@@ -1,0 +1,128 @@
+#include "harness/properties.h"
+
+#include "harness/dialects.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What any input may cost, on top of its share by the limit on expansion. */
+#define MEMORY_FLOOR (UINT64_C(32) << 20)
+
+typedef struct trace_check {
+    pv_string input;
+    bool *covered;
+} trace_check;
+
+static pvf_verdict check_with(pvf_session *session, pv_string input, pv_read_options options, pv_profile **profile) {
+    pvf_verdict verdict = {0};
+    options.audit = true;
+    options.llvm_release = pvf_choose_release(&(uint64_t){input.size});
+    options.info = &verdict.info;
+    size_t before = session->peak_memory = session->memory;
+    verdict.status = pvf_read(session, input, options, profile);
+    const pv_limits *limits = pv_context_limits(session->context);
+    uint64_t taken = session->peak_memory - before;
+    pvf_require(session, taken <= limits->memory && taken <= MEMORY_FLOOR + limits->expansion * input.size,
+                "a read stays within its memory limits");
+    verdict.findings = session->digest;
+    if (*profile) verdict.measurements = pvf_measurements(*profile);
+    return verdict;
+}
+
+pvf_verdict pvf_check(pvf_session *session, pv_string input, pv_profile **profile) {
+    return check_with(session, input, (pv_read_options){0}, profile);
+}
+
+static bool same_verdict(pvf_verdict a, pvf_verdict b) {
+    return a.status == b.status && a.findings == b.findings && a.measurements == b.measurements;
+}
+
+static void on_field(void *user, const pv_field *field) {
+    trace_check *check = user;
+    pvf_require(NULL, field->name && field->name[0], "a traced field has a name");
+    if (field->kind == PV_FIELD_MEANING || field->place.kind != PV_AT_OFFSET) return;
+    uint64_t at = field->place.position;
+    pvf_require(NULL,
+                at <= check->input.size && field->bytes.size <= check->input.size - at &&
+                    pvf_same_bytes(field->bytes, (pv_string){check->input.data + at, field->bytes.size}),
+                "a traced field shows the bytes at its place");
+    memset(check->covered + at, true, field->bytes.size);
+}
+
+void pvf_require_same_when_traced(pv_string input, pvf_verdict expected) {
+    pvf_session session;
+    pv_profile *profile;
+    trace_check check = {input, calloc(input.size + 1, sizeof(bool))};
+    pvf_begin(&session, (pv_limits){0}, 2);
+    pvf_verdict traced = check_with(&session, input, (pv_read_options){.on_field = on_field, .user = &check}, &profile);
+    pvf_require(&session, same_verdict(traced, expected), "tracing never changes a verdict");
+    bool is_text = traced.info.format == PV_INSTR_TEXT || traced.info.format == PV_SAMPLE_TEXT;
+    if (profile && !is_text)
+        pvf_require(&session, !memchr(check.covered, false, input.size), "the trace covers every byte of a valid file");
+    free(check.covered);
+    pv_profile_free(profile);
+    pvf_end(&session);
+}
+
+/* One limit at a time, or the tightest would hide the others. */
+static pv_limits tight_limits(size_t input_size) {
+    uint64_t pick = pvf_mix(0, input_size);
+    uint64_t amount = pick / 8;
+    switch (pick % 8) {
+    case 0: return (pv_limits){.input_size = 1 + amount % 2048};
+    case 1: return (pv_limits){.inflated_size = 1 + amount % 256, .inflate_ratio = 1};
+    case 2: return (pv_limits){.depth = 1 + amount % 3, .expansion = 1};
+    default: return (pv_limits){.memory = 1 + amount % 32768};
+    }
+}
+
+void pvf_require_limits_hold(pv_string input, pvf_verdict expected) {
+    pvf_session session;
+    pv_profile *profile;
+    pv_limits limits = tight_limits(input.size);
+    pvf_begin(&session, limits, 1);
+    pvf_verdict limited = pvf_check(&session, input, &profile);
+    pvf_require(&session, session.fired[PV_R_LIMIT] ? !profile : same_verdict(limited, expected),
+                "a limit refuses an input or changes nothing");
+    pvf_require(&session, !profile || input.size <= pv_context_limits(session.context)->input_size,
+                "an input over the size limit is refused");
+    pv_profile_free(profile);
+    pvf_end(&session);
+}
+
+static void require_reads_back(pvf_session *session, const pv_profile *profile,
+                               pv_string output) {
+    bool lost_data = session->fired[PV_R_LOST_DATA];
+    bool lost_description = session->fired[PV_R_LOST_DESCRIPTION];
+    pv_profile *again;
+    pv_status status = pvf_read(session, output, (pv_read_options){.audit = true}, &again);
+    /* A profile that is small only as its input was packed can pass a limit once it is packed another way. */
+    if (status == PV_OVER_LIMIT) return;
+    pvf_require(session, status == PV_OK, "what is written passes the parser");
+    pvf_require(session, !session->fired[PV_R_SUMMARY_MISMATCH], "a written summary is right");
+    if (!lost_data) {
+        pvf_require(session, pvf_measurements(again) == pvf_measurements(profile), "write then read is the identity");
+        pvf_require(session, lost_description || pvf_descriptions(again) == pvf_descriptions(profile),
+                    "write then read keeps the descriptions");
+    }
+    pv_profile_free(again);
+}
+
+pv_status pvf_require_round_trip(pvf_session *session, const pv_profile *profile, pv_write_options options) {
+    pvf_bytes output;
+    pv_status status = pvf_write(session, profile, options, &output);
+    if (status == PV_OK) require_reads_back(session, profile, pvf_view(output));
+    free(output.data);
+    return status;
+}
+
+/* The counts pick, so that the choice survives while a finding is minimised. */
+void pvf_require_some_round_trip(pvf_session *session, const pv_profile *profile) {
+    uint64_t choices = pvf_mix(0, pv_profile_total_count(profile));
+    bool is_sample = pv_profile_family(profile) == PV_SAMPLE;
+    pv_format format = is_sample ? PV_SAMPLE_TEXT + pvf_choose(&choices, 5) : PV_RAW + pvf_choose(&choices, 3);
+    bool allow_loss = pvf_choose(&choices, 4) > 0;
+    pv_write_options options = pvf_choose_dialect(format, choices);
+    options.allow_loss = allow_loss;
+    pvf_require_round_trip(session, profile, options);
+}

@@ -1,0 +1,27 @@
+/* The properties that several targets assert. */
+#ifndef PROFVET_FUZZ_PROPERTIES_H
+#define PROFVET_FUZZ_PROPERTIES_H
+
+#include "harness/content.h"
+
+typedef struct pvf_verdict {
+    pv_status status;
+    pv_file_info info;
+    uint64_t findings, measurements; /* digests */
+} pvf_verdict;
+
+/* Reads as `check --llvm N` does, where the input's size picks N. The profile is NULL unless the read succeeds. */
+pvf_verdict pvf_check(pvf_session *session, pv_string input, pv_profile **profile);
+
+/* Tracing, as `explain` does it, and another hash seed change no finding. The trace covers a valid file. */
+void pvf_require_same_when_traced(pv_string input, pvf_verdict expected);
+/* Under tight limits the verdict is the same or a limit is named, and memory stays under its limit. */
+void pvf_require_limits_hold(pv_string input, pvf_verdict expected);
+
+/* Unless the writer refuses, the output reads back, and holds the same where no loss was reported.
+ * Returns the writer's status. */
+pv_status pvf_require_round_trip(pvf_session *session, const pv_profile *profile, pv_write_options options);
+/* The same for a format, version and layout that the profile's counts pick. */
+void pvf_require_some_round_trip(pvf_session *session, const pv_profile *profile);
+
+#endif

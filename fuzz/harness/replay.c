@@ -1,0 +1,25 @@
+/* Runs a target on files and on the files in folders, with no fuzzing engine. */
+#include "harness/session.h"
+
+#include "files.h"
+#include "inputs.h"
+
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+    input_options options = {.paths = {.items = argv + 1, .count = (size_t)argc - 1}};
+    input_list inputs = {0};
+    file_buffer file = {0};
+    bool ok = gather_inputs(&options, &inputs);
+    for (size_t i = 0; ok && i < inputs.count; i++) {
+        /* Named first, so that the last name printed is that of an input that crashes. */
+        fprintf(stderr, "%s\n", inputs.items[i].path);
+        ok = read_file(inputs.items[i].path, UINT32_MAX, &file) == READ_DONE;
+        if (ok) LLVMFuzzerTestOneInput((const uint8_t *)file.data, file.size);
+        else fputs("cannot be read\n", stderr);
+    }
+    if (ok) printf("replayed %zu input%s\n", inputs.count, plural(inputs.count));
+    free(file.data);
+    free_inputs(&inputs);
+    return ok ? EXIT_DONE : EXIT_USAGE;
+}

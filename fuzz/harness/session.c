@@ -1,0 +1,121 @@
+#include "harness/session.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void pvf_require(const pvf_session *session, bool holds, const char *property) {
+    if (holds) return;
+    fprintf(stderr, "property failed: %s\n", property);
+    if (session && session->last_message[0]) fprintf(stderr, "last finding: %s\n", session->last_message);
+    abort();
+}
+
+uint64_t pvf_mix(uint64_t digest, uint64_t value) {
+    digest = (digest ^ value) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+    return digest ^ (digest >> 29);
+}
+
+uint64_t pvf_mix_bytes(uint64_t digest, pv_string bytes) {
+    for (size_t i = 0; i < bytes.size; i++) digest = pvf_mix(digest, (uint8_t)bytes.data[i]);
+    return pvf_mix(digest, bytes.size);
+}
+
+bool pvf_same_bytes(pv_string a, pv_string b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
+    pvf_session *session = user;
+    session->memory += new_size - old_size;
+    if (session->memory > session->peak_memory) session->peak_memory = session->memory;
+    if (new_size > 0) return realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+static void on_finding(void *user, const pv_finding *finding) {
+    pvf_session *session = user;
+    const pv_rule_info *rule = pv_rule_describe(finding->rule);
+    pvf_require(session, rule && finding->message[0], "a finding has a rule and a message");
+    snprintf(session->last_message, sizeof session->last_message, "[%s] %s", rule->name, finding->message);
+    /* A line can be the one after the last. */
+    uint64_t last_place = session->input_size + (finding->place.kind == PV_AT_LINE);
+    pvf_require(session, finding->place.position <= last_place, "a finding's place is in the input");
+
+    session->fired[finding->rule] = true;
+    /* These two say that another tool would stumble, not that the content is damaged. */
+    bool is_about_tools = finding->rule == PV_R_LLVM_RELEASE || finding->rule == PV_R_BYTE_ORDER_MARK;
+    session->damaged |= finding->severity == PV_ERROR && !is_about_tools;
+    uint64_t digest = pvf_mix(pvf_mix(session->digest, finding->rule), finding->place.position);
+    digest = pvf_mix_bytes(digest, (pv_string){finding->message, strlen(finding->message)});
+    session->digest = pvf_mix_bytes(digest, finding->function);
+}
+
+void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed) {
+    *session = (pvf_session){0};
+    pv_context_options options = {.size = sizeof options,
+                                  .on_finding = on_finding,
+                                  .resize = resize,
+                                  .user = session,
+                                  .limits = limits,
+                                  .hash_seed = hash_seed};
+    session->context = pv_context_new(&options);
+    pvf_require(session, session->context, "a context can be made");
+    session->peak_memory = 0;
+}
+
+void pvf_end(pvf_session *session) {
+    pv_context_free(session->context);
+    pvf_require(session, session->memory == 0, "all memory is given back, with its true size");
+}
+
+void pvf_forget(pvf_session *session) {
+    session->digest = 0;
+    session->damaged = false;
+    session->last_message[0] = '\0';
+    memset(session->fired, 0, sizeof session->fired);
+}
+
+pv_status pvf_explained(const pvf_session *session, pv_status status) {
+    bool explained = false;
+    bool failed = false;
+    for (int rule = 1; rule < PV_RULE_END; rule++) {
+        if (!session->fired[rule]) continue;
+        pv_status meant = pv_rule_describe((pv_rule)rule)->status;
+        explained |= meant == status;
+        failed |= meant != PV_OK;
+    }
+    /* The one content finding that can refuse a file: in a raw profile it means that counters were overwritten. */
+    explained |= status == PV_INVALID && session->fired[PV_R_IMPLAUSIBLE_COUNT];
+    pvf_require(session, status == PV_OK ? !failed : explained, "a status and its findings agree");
+    return status;
+}
+
+pv_status pvf_read(pvf_session *session, pv_string input, pv_read_options options, pv_profile **profile) {
+    char *copy = input.size ? malloc(input.size) : NULL;
+    if (copy) memcpy(copy, input.data, input.size);
+    options.size = sizeof options;
+    pvf_forget(session);
+    session->input_size = input.size;
+    pv_status status = pv_read(session->context, copy, input.size, &options, profile);
+    free(copy);
+    pvf_require(session, (status == PV_OK) == (*profile != NULL), "only a read that succeeds gives a profile");
+    /* Salvage reports the faults that it gets past. */
+    return options.salvage && *profile ? status : pvf_explained(session, status);
+}
+
+static const char *to_stream(void *stream, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, stream) == size ? NULL : "out of memory";
+}
+
+pv_status pvf_write(pvf_session *session, const pv_profile *profile, pv_write_options options, pvf_bytes *output) {
+    *output = (pvf_bytes){0};
+    FILE *stream = open_memstream(&output->data, &output->size);
+    options.size = sizeof options;
+    pvf_forget(session);
+    pv_status status = pv_write(profile, &options, to_stream, stream);
+    pvf_require(session, fclose(stream) == 0, "the output fits in memory");
+    pvf_require(session, status != PV_REFUSED || output->size == 0, "a refusal comes before the first byte");
+    return pvf_explained(session, status);
+}

@@ -74,6 +74,7 @@ class LibFuzzer:
             f"-dict={launch.target.dictionary}",
             f"-max_len={LONGEST_INPUT}",
             f"-artifact_prefix={launch.work}/",
+            "-entropic_scale_per_exec_time=1",
             "-timeout=60",
             "-print_final_stats=1",
             "-print_funcs=0",

@@ -1,23 +1,25 @@
 #include "harness/content.h"
 
-static uint64_t site_digest(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site, bool with_targets) {
+static uint64_t site_digest(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site,
+                            bool described) {
     const pv_value *values = NULL;
     size_t count = 0;
     pvf_require(NULL, pv_instr_site_at(profile, function, kind, site, &values, &count), "a declared site is there");
     uint64_t sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += pvf_mix(pvf_mix(0, with_targets || kind == PV_MEMOP_SIZE ? values[i].value : 0), values[i].count);
+        sum += pvf_mix(pvf_mix(0, described || kind == PV_MEMOP_SIZE ? values[i].value : 0), values[i].count);
     return sum;
 }
 
-static uint64_t instr_function_digest(const pv_profile *profile, size_t index, const pv_instr_function *function, bool with_targets) {
+static uint64_t instr_function_digest(const pv_profile *profile, size_t index, const pv_instr_function *function,
+                                      bool described) {
     pvf_require(NULL, pv_name_hash(function->name) == function->name_hash, "a function's name has its hash");
     uint64_t digest = pvf_mix(pvf_mix(0, function->name_hash), function->hash);
     for (size_t i = 0; i < function->counter_count; i++) digest = pvf_mix(digest, function->counters[i]);
     digest = pvf_mix_bytes(digest, (pv_string){(const char *)function->bitmap, function->bitmap_size});
     for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
         for (size_t site = 0; site < function->site_count[kind]; site++)
-            digest = pvf_mix(pvf_mix(digest, kind), site_digest(profile, index, kind, site, with_targets));
+            digest = pvf_mix(pvf_mix(digest, kind), site_digest(profile, index, kind, site, described));
     return digest;
 }
 
@@ -31,32 +33,39 @@ static uint64_t mix_place(uint64_t digest, uint64_t name_hash, pv_sample_locatio
     return pvf_mix(pvf_mix(pvf_mix(digest, name_hash), location.line), location.discriminator);
 }
 
-static uint64_t body_digest(const pv_profile *profile, const pv_sample_body *body) {
-    uint64_t sum = pvf_mix(pvf_mix(pvf_mix(0, body->head), body->checksum), body->total);
+static uint64_t body_digest(const pv_profile *profile, const pv_sample_body *body, bool described) {
+    uint64_t sum = pvf_mix(pvf_mix(pvf_mix(0, body->head), body->checksum), described ? body->total : 0);
     pv_sample_entry entry;
     for (size_t i = 0; pv_sample_entry_at(profile, body, i, &entry); i++)
         sum += pvf_mix(mix_place(entry.kind, entry.name_hash, entry.location), entry.count);
     pv_sample_body callee;
     for (size_t i = 0; pv_sample_callee_at(profile, body, i, &callee); i++)
-        sum += body_digest(profile, &callee);
+        sum += body_digest(profile, &callee, described);
     return mix_place(sum, body->name_hash, body->location);
 }
 
-static uint64_t sample_function_digest(const pv_profile *profile, size_t index, const pv_sample_body *function) {
-    uint64_t digest = body_digest(profile, function);
+static uint64_t sample_function_digest(const pv_profile *profile, size_t index, const pv_sample_body *function,
+                                       bool described) {
+    uint64_t digest = body_digest(profile, function, described);
     pv_sample_frame caller;
     for (size_t i = 0; pv_sample_caller_at(profile, index, i, &caller); i++)
         digest = mix_place(digest, caller.name_hash, caller.location);
     return digest;
 }
 
-uint64_t pvf_measurements(const pv_profile *profile) {
-    uint64_t sum = pvf_mix(pvf_mix(0, pv_profile_function_count(profile)), pv_profile_total_count(profile));
+static uint64_t functions_digest(const pv_profile *profile, bool described) {
+    uint64_t sum = pvf_mix(0, pv_profile_function_count(profile));
     pv_instr_function function;
     for (size_t i = 0; pv_instr_function_at(profile, i, &function); i++)
-        sum += instr_function_digest(profile, i, &function, false);
+        sum += instr_function_digest(profile, i, &function, described);
     pv_sample_body body;
-    for (size_t i = 0; pv_sample_function_at(profile, i, &body); i++) sum += sample_function_digest(profile, i, &body);
+    for (size_t i = 0; pv_sample_function_at(profile, i, &body); i++)
+        sum += sample_function_digest(profile, i, &body, described);
+    return sum;
+}
+
+uint64_t pvf_measurements(const pv_profile *profile) {
+    uint64_t sum = functions_digest(profile, false);
     pv_trace_info trace;
     for (size_t i = 0; pv_instr_trace_at(profile, i, &trace); i++) sum += trace_digest(&trace);
     return sum;
@@ -64,13 +73,9 @@ uint64_t pvf_measurements(const pv_profile *profile) {
 
 uint64_t pvf_descriptions(const pv_profile *profile) {
     /* The MemProf flag goes with its section, whose loss is one of data. */
-    uint64_t sum = pvf_mix(0, pv_instr_flags(profile) & ~PV_INSTR_MEMPROF);
-    pv_instr_function function;
-    for (size_t i = 0; pv_instr_function_at(profile, i, &function); i++)
-        sum += instr_function_digest(profile, i, &function, true);
-    pv_string symbol;
-    for (size_t i = 0; pv_sample_symbol_at(profile, i, &symbol); i++) sum += pvf_mix_bytes(1, symbol);
-    pv_string id;
-    for (size_t i = 0; pv_instr_binary_id_at(profile, i, &id); i++) sum += pvf_mix_bytes(0, id);
+    uint64_t sum = pvf_mix(functions_digest(profile, true), pv_instr_flags(profile) & ~PV_INSTR_MEMPROF);
+    pv_string text;
+    for (size_t i = 0; pv_sample_symbol_at(profile, i, &text); i++) sum += pvf_mix_bytes(1, text);
+    for (size_t i = 0; pv_instr_binary_id_at(profile, i, &text); i++) sum += pvf_mix_bytes(0, text);
     return sum;
 }

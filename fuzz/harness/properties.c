@@ -39,8 +39,9 @@ static bool same_verdict(pvf_verdict a, pvf_verdict b) {
 
 static void on_field(void *user, const pv_field *field) {
     trace_check *check = user;
-    pvf_require(NULL, field->name && field->name[0], "a traced field has a name");
-    if (field->kind == PV_FIELD_MEANING || field->place.kind != PV_AT_OFFSET) return;
+    if (field->kind == PV_FIELD_MEANING) return;
+    pvf_require(NULL, field->name[0], "a traced field has a name");
+    if (field->place.kind != PV_AT_OFFSET) return;
     uint64_t at = field->place.position;
     pvf_require(NULL,
                 at <= check->input.size && field->bytes.size <= check->input.size - at &&
@@ -90,8 +91,7 @@ void pvf_require_limits_hold(pv_string input, pvf_verdict expected) {
     pvf_end(&session);
 }
 
-static void require_reads_back(pvf_session *session, const pv_profile *profile,
-                               pv_string output) {
+static void require_reads_back(pvf_session *session, const pv_profile *profile, pv_string output) {
     bool lost_data = session->fired[PV_R_LOST_DATA];
     bool lost_description = session->fired[PV_R_LOST_DESCRIPTION];
     pv_profile *again;

@@ -4,10 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void print_write(const pv_write_options *options) {
+    fprintf(stderr, "last write: %s, release %u, version %u%s%s%s\n", pv_format_name(options->format),
+            (unsigned)options->llvm_release, (unsigned)options->format_version,
+            options->allow_loss ? ", loss allowed" : "", options->use_md5 ? ", MD5 names" : "",
+            options->split_layout ? ", split layout" : "");
+}
+
 void pvf_require(const pvf_session *session, bool holds, const char *property) {
     if (holds) return;
     fprintf(stderr, "property failed: %s\n", property);
     if (session && session->last_message[0]) fprintf(stderr, "last finding: %s\n", session->last_message);
+    if (session && session->last_write.format) print_write(&session->last_write);
     abort();
 }
 
@@ -114,6 +122,7 @@ pv_status pvf_write(pvf_session *session, const pv_profile *profile, pv_write_op
     FILE *stream = open_memstream(&output->data, &output->size);
     options.size = sizeof options;
     pvf_forget(session);
+    session->last_write = options;
     pv_status status = pv_write(profile, &options, to_stream, stream);
     pvf_require(session, fclose(stream) == 0, "the output fits in memory");
     pvf_require(session, status != PV_REFUSED || output->size == 0, "a refusal comes before the first byte");

@@ -11,6 +11,7 @@ typedef struct pvf_session {
     pv_context *context;
     size_t memory, peak_memory;
     uint64_t input_size; /* of the read under way, which bounds the places of findings */
+    pv_write_options last_write;
 
     /* Of the findings since pvf_forget. */
     uint64_t digest;

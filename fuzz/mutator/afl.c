@@ -14,11 +14,12 @@ void *afl_custom_init(void *afl, unsigned seed) {
     return mutator;
 }
 
-size_t afl_custom_fuzz(void *state, const uint8_t *input, size_t size, uint8_t **mutant, const uint8_t *other, size_t other_size,
-                       size_t max_size) {
+size_t afl_custom_fuzz(void *state, const uint8_t *input, size_t size, uint8_t **mutant, const uint8_t *other,
+                       size_t other_size, size_t max_size) {
     afl_mutator *mutator = state;
-    pvf_buffer next = pvf_mutate((pv_string){(const char *)input, size}, (pv_string){(const char *)other, other ? other_size : 0},
-                               max_size, pvf_below(&mutator->random, 0));
+    pvf_buffer next =
+        pvf_mutate((pv_string){(const char *)input, size}, (pv_string){(const char *)other, other ? other_size : 0},
+                   max_size, pvf_below(&mutator->random, 0));
     free(mutator->last.data);
     mutator->last = next;
     *mutant = (uint8_t *)next.data;

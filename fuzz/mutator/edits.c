@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 /* Each has 8 bytes, which keeps what follows aligned. */
-static const char name_pieces[][9] = {".llvm.12", ".__uniq.", "f.c;main", "[a:1 @ b", "_ZTV1Abc", "12345678", " # a:1,b"};
+static const char name_pieces[][9] = {".llvm.12", ".__uniq.", "f.c;main", "[a:1 @ b",
+                                      "_ZTV1Abc", "12345678", " # a:1,b"};
 static const char odd_characters[] = "\0\1\t\n\r #$,.0:;@[]!\x7f\x80\xc3\xff";
 
 uint64_t pvf_below(pvf_random *random, uint64_t bound) {

@@ -23,8 +23,8 @@ static const struct size_rule {
 };
 
 static const char *const file_offsets[] = {
-    "HashOffset",     "MemProfOffset", "BinaryIdOffset", "TemporalProfTracesOffset", "VTableNamesOffset",
-    "section offset", "bucket",        "offset of the offset table",
+    "HashOffset",        "MemProfOffset",  "BinaryIdOffset", "TemporalProfTracesOffset",
+    "VTableNamesOffset", "section offset", "bucket",         "offset of the offset table",
 };
 
 pvf_buffer pvf_buffer_of(pv_string bytes) { return (pvf_buffer){copy_bytes(bytes), bytes.size}; }
@@ -117,13 +117,15 @@ static bool is_uleb(const pvf_layer *layer, const pvf_field *field) {
 
 size_t pvf_encode(const pvf_layer *layer, const pvf_field *field, uint64_t value, char *bytes) {
     if (is_uleb(layer, field)) return pvf_encode_uleb(value, field->size, bytes);
-    for (size_t i = 0; i < field->size; i++, value >>= 8) bytes[layer->big_endian ? field->size - 1 - i : i] = (char)value;
+    for (size_t i = 0; i < field->size; i++, value >>= 8)
+        bytes[layer->big_endian ? field->size - 1 - i : i] = (char)value;
     return field->size;
 }
 
 void pvf_patch(pvf_layer *layer, const pvf_field *field, uint64_t value) {
     char bytes[PVF_LONGEST_NUMBER];
-    if (pvf_encode(layer, field, value, bytes) == field->size) memcpy(layer->bytes.data + field->at, bytes, field->size);
+    if (pvf_encode(layer, field, value, bytes) == field->size)
+        memcpy(layer->bytes.data + field->at, bytes, field->size);
 }
 
 /* Where the bytes start that a size field measures. False for any other field. */

@@ -1,7 +1,7 @@
 #include "mutator/mutator.h"
 
-#include "harness/parts.h"
 #include "harness/dialects.h"
+#include "harness/parts.h"
 #include "mutator/edits.h"
 
 #include <stdio.h>
@@ -43,8 +43,9 @@ static bool edit_in_stream(pvf_layer *file, const pvf_field_list *fields, pvf_ra
     uLongf size = (uLongf)stream[-2].value;
     pvf_buffer plain = {allocated(malloc(size + 1)), size};
     pvf_layer inner = pvf_layer_of(plain, file->format, fields, stream->at);
-    bool whole = uncompress((Bytef *)plain.data, &size, (const Bytef *)file->bytes.data + stream->at, stream->size) == Z_OK &&
-                 size == plain.size;
+    bool whole =
+        uncompress((Bytef *)plain.data, &size, (const Bytef *)file->bytes.data + stream->at, stream->size) == Z_OK &&
+        size == plain.size;
     if (whole) {
         *renaming = pvf_edit(&inner, random);
         replace_stream(file, stream, inner.bytes);

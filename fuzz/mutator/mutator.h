@@ -11,8 +11,8 @@ pvf_buffer pvf_mutate(pv_string input, pv_string other, size_t max_size, uint64_
 
 /* The entry points of AFL++. */
 void *afl_custom_init(void *afl, unsigned seed);
-size_t afl_custom_fuzz(void *state, const uint8_t *input, size_t size, uint8_t **mutant, const uint8_t *other, size_t other_size,
-                       size_t max_size);
+size_t afl_custom_fuzz(void *state, const uint8_t *input, size_t size, uint8_t **mutant, const uint8_t *other,
+                       size_t other_size, size_t max_size);
 void afl_custom_deinit(void *state);
 
 #endif

@@ -23,7 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pv_status enforced;
         pv_format named = detect(&session, input, family, &enforced).format;
         /* Text with nothing in it is an empty profile of whichever family is asked for. */
-        bool both_text = (format == PV_INSTR_TEXT || format == PV_SAMPLE_TEXT) && (named == PV_INSTR_TEXT || named == PV_SAMPLE_TEXT);
+        bool both_text = (format == PV_INSTR_TEXT || format == PV_SAMPLE_TEXT) &&
+                         (named == PV_INSTR_TEXT || named == PV_SAMPLE_TEXT);
         pvf_require(&session, named == format || both_text, "asking for a family does not change the format");
         if (pv_format_family(format) == family)
             pvf_require(&session, enforced == status, "asking for a file's own family changes nothing");

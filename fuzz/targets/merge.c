@@ -49,6 +49,20 @@ static void require_trimming_adds_nothing(pvf_session *session, pv_profile *prof
                 "filtering adds nothing");
 }
 
+/* What --symbols and --fs-discriminator-pass do. */
+static void require_sample_edits_keep_the_total(pvf_session *session, pv_profile *profile) {
+    static const pv_string names[] = {{"main", 4}, {"by_air", 6}, {"by_road.llvm.12", 15}};
+    uint64_t total = pv_profile_total_count(profile);
+    pvf_forget(session);
+    pv_status status = pv_sample_name_guids(profile, names, sizeof names / sizeof names[0]);
+    if (status == PV_OK)
+        status = total % 2 ? pv_sample_add_symbols(profile, names, 2) : pv_sample_drop_symbols(profile);
+    if (status == PV_OK) status = pv_sample_mark_flow_sensitive(profile);
+    if (status == PV_OK) status = pv_sample_mask_discriminators(profile, 1 + (unsigned)(total % 31));
+    if (pvf_explained(session, status) == PV_OK)
+        pvf_require(session, pv_profile_total_count(profile) == total, "naming and masking keep the total");
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pvf_parts parts = pvf_split(data, size);
     if (parts.count == 1) parts.items[parts.count++] = parts.items[0];
@@ -66,6 +80,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pvf_end(&other);
 
         if (size % 4 == 0) require_trimming_adds_nothing(&session, merged);
+        if (size % 4 == 1 && pv_profile_family(merged) == PV_SAMPLE)
+            require_sample_edits_keep_the_total(&session, merged);
         pvf_require_some_round_trip(&session, merged);
     }
     pv_profile_free(merged);

@@ -14,7 +14,8 @@ static void require_clean_when_written(pvf_session *session, const pv_profile *k
     if (status == PV_OK) {
         pv_profile *again;
         status = pvf_read(session, pvf_view(output), (pv_read_options){.audit = true}, &again);
-        pvf_require(session, status == PV_OVER_LIMIT || (again && !session->damaged), "what repair writes passes the parser");
+        pvf_require(session, status == PV_OVER_LIMIT || (again && !session->damaged),
+                    "what repair writes passes the parser");
         pv_profile_free(again);
     }
     free(output.data);

@@ -112,10 +112,10 @@ class Finding:
 class Findings:
     """The findings of one target: a folder for each signature."""
 
-    def __init__(self, program: Path, folder: Path, seconds_to_minimise: float = SECONDS_TO_MINIMISE) -> None:
+    def __init__(self, program: Path, folder: Path, minimises: bool = True) -> None:
         self.program = program
         self.folder = folder
-        self.seconds_to_minimise = seconds_to_minimise
+        self.seconds_to_minimise = SECONDS_TO_MINIMISE if minimises else 0
         self.lock = threading.Lock()
 
     def all(self) -> list[Finding]:

@@ -29,7 +29,7 @@ class Tally:
 def record(out: Path, tally: Tally) -> None:
     rounded = asdict(tally) | {"seconds": round(tally.seconds, 1), "cpu_seconds": round(tally.cpu_seconds, 1)}
     with (out / "ledger.jsonl").open("a") as ledger:
-        ledger.write(json.dumps(rounded) + "\n")
+        print(json.dumps(rounded), file=ledger)
 
 
 def total(out: Path, target: str, engine: str) -> Tally:

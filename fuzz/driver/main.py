@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from driver import builds, upkeep
+from driver import builds, removal, upkeep
 from driver.engines import Afl, Engine, LibFuzzer
 from driver.search import Plan, run_campaign
 from driver.targets import ROOT, CampaignError, Target, all_targets
@@ -16,6 +16,7 @@ MODES = {
     "minimise": "add the inputs in DIR to corpus/fuzzed, and keep only those that add coverage",
     "coverage": "measure what corpus/ covers, and write an HTML report to DIR/coverage",
     "memcheck": "replay corpus/ under Valgrind",
+    "remove-checks": "show that campaigns find the checks in fuzz/checks.ini when each is removed from a copy",
     "mutator": "build the AFL++ custom mutator, and print its path",
 }
 
@@ -42,6 +43,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Target]]:
     add("--cpu-time", action="store_true", help="count --time in CPU time, for a busy machine")
     add("--seed", type=int, metavar="N", help="fix the engine's random numbers")
     add("--fail-fast", action="store_true", help="stop at the first new finding")
+    add("--keep-whole", action="store_true", help="do not minimise findings")
     modes = parser.add_argument_group("in place of fuzzing").add_mutually_exclusive_group()
     for mode, meaning in MODES.items():
         modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=meaning)
@@ -57,7 +59,9 @@ def fuzz(options: argparse.Namespace, targets: list[Target], out: Path) -> bool:
     engine: Engine = Afl(builds.make_mutator(out, options.jobs)) if uses_afl else LibFuzzer()
     build = builds.afl_build() if uses_afl else builds.libfuzzer_build()
     programs = builds.make(build, [target.program for target in targets], out, options.jobs)
-    plan = Plan(engine, programs, out, options.time, options.cpu_time, options.seed, options.fail_fast)
+    plan = Plan(
+        engine, programs, out, options.time, options.cpu_time, options.seed, options.fail_fast, not options.keep_whole
+    )
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: plan.stop.set())
     builds.say(f"Fuzzing with {engine.name} for {options.time} s a target, in {out}")
@@ -70,6 +74,8 @@ def run(options: argparse.Namespace, targets: list[Target]) -> bool:
     if options.mode == "mutator":
         print(builds.make_mutator(out, options.jobs))
         return True
+    if options.mode == "remove-checks":
+        return removal.try_all(targets, options.time, options.jobs)
     modes = {"minimise": upkeep.minimise_corpus, "coverage": upkeep.report_coverage, "memcheck": upkeep.memcheck}
     return modes[options.mode](targets, out, options.jobs) if options.mode else fuzz(options, targets, out)
 

@@ -33,6 +33,7 @@ class Plan:
     counts_cpu: bool = False
     seed: int | None = None
     fail_fast: bool = False
+    minimises: bool = True
     stop: threading.Event = field(default_factory=threading.Event)
 
 
@@ -48,7 +49,7 @@ class Search:
         self.target = target
         self.folder = store([], plan.out / target.name)
         self.corpus = self.folder / "corpus"
-        self.findings = Findings(plan.programs / target.program, self.folder / "findings")
+        self.findings = Findings(plan.programs / target.program, self.folder / "findings", plan.minimises)
         self.tally = Tally(target.name, plan.engine.name)
         self.preparing = threading.Lock()
         self.prepared = False

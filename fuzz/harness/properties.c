@@ -77,16 +77,34 @@ static pv_limits tight_limits(size_t input_size) {
     }
 }
 
+static void on_limited_field(void *limits, const pv_field *field) {
+    pvf_require(NULL,
+                field->place.kind != PV_IN_COMPRESSED ||
+                    field->place.inflated_offset + field->bytes.size <= ((const pv_limits *)limits)->inflated_size,
+                "nothing is inflated past the limit");
+}
+
+static void require_depth(const pv_profile *profile, const pv_sample_body *body, uint64_t depth, uint64_t limit) {
+    pvf_require(NULL, depth <= limit, "nothing is nested past the limit");
+    pv_sample_body callee;
+    for (size_t i = 0; pv_sample_callee_at(profile, body, i, &callee); i++)
+        require_depth(profile, &callee, depth + 1, limit);
+}
+
 void pvf_require_limits_hold(pv_string input, pvf_verdict expected) {
     pvf_session session;
     pv_profile *profile;
     pv_limits limits = tight_limits(input.size);
     pvf_begin(&session, limits, 1);
-    pvf_verdict limited = pvf_check(&session, input, &profile);
+    pv_read_options options = {.on_field = limits.inflated_size ? on_limited_field : NULL, .user = &limits};
+    pvf_verdict limited = check_with(&session, input, options, &profile);
     pvf_require(&session, session.fired[PV_R_LIMIT] ? !profile : same_verdict(limited, expected),
                 "a limit refuses an input or changes nothing");
     pvf_require(&session, !profile || input.size <= pv_context_limits(session.context)->input_size,
                 "an input over the size limit is refused");
+    pv_sample_body function;
+    for (size_t i = 0; profile && limits.depth && pv_sample_function_at(profile, i, &function); i++)
+        require_depth(profile, &function, function.caller_count + 1, limits.depth);
     pv_profile_free(profile);
     pvf_end(&session);
 }

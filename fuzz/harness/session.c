@@ -100,17 +100,28 @@ pv_status pvf_explained(const pvf_session *session, pv_status status) {
     return status;
 }
 
+/* A small file can rightly stand for a huge profile, with 65535 empty sites in each record. The search would spend
+ * nearly all its time on those, so only one in 32 goes on to be checked and written. */
+static bool is_passed_over(pv_string input, size_t profile_memory) {
+    return profile_memory > 65536 + 16 * input.size && pvf_mix_bytes(0, input) % 32 != 0;
+}
+
 pv_status pvf_read(pvf_session *session, pv_string input, pv_read_options options, pv_profile **profile) {
     char *copy = input.size ? malloc(input.size) : NULL;
     if (copy) memcpy(copy, input.data, input.size);
     options.size = sizeof options;
     pvf_forget(session);
     session->input_size = input.size;
+    size_t memory_before = session->memory;
     pv_status status = pv_read(session->context, copy, input.size, &options, profile);
     free(copy);
     pvf_require(session, (status == PV_OK) == (*profile != NULL), "only a read that succeeds gives a profile");
     /* Salvage reports the faults that it gets past. */
-    return options.salvage && *profile ? status : pvf_explained(session, status);
+    if (!options.salvage || !*profile) pvf_explained(session, status);
+    if (!is_passed_over(input, session->memory - memory_before)) return status;
+    pv_profile_free(*profile);
+    *profile = NULL;
+    return PV_OVER_LIMIT;
 }
 
 static const char *to_stream(void *stream, const void *bytes, size_t size) {

@@ -44,7 +44,8 @@ void pvf_forget(pvf_session *session);
 pv_status pvf_explained(const pvf_session *session, pv_status status);
 
 /* These forget earlier findings. The read works on a copy of exactly the input's size, freed at once, so that ASan
- * sees an overrun or a profile that points into its input. */
+ * sees an overrun or a profile that points into its input. It returns PV_OVER_LIMIT for most
+ * profiles that are far larger than their input. */
 pv_status pvf_read(pvf_session *session, pv_string input, pv_read_options options, pv_profile **profile);
 pv_status pvf_write(pvf_session *session, const pv_profile *profile, pv_write_options options, pvf_bytes *output);
 

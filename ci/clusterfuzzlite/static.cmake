@@ -1,0 +1,2 @@
+# Makes find_library take static libraries.
+set(CMAKE_FIND_LIBRARY_SUFFIXES .a)

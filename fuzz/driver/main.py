@@ -55,9 +55,11 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Target]]:
 
 
 def fuzz(options: argparse.Namespace, targets: list[Target], out: Path) -> bool:
-    uses_afl = options.engine == "afl"
-    engine: Engine = Afl(builds.make_mutator(out, options.jobs)) if uses_afl else LibFuzzer()
-    build = builds.afl_build() if uses_afl else builds.libfuzzer_build()
+    engine: Engine
+    if options.engine == "afl":
+        engine, build = Afl(builds.make_mutator(out, options.jobs)), builds.afl_build()
+    else:
+        engine, build = LibFuzzer(), builds.libfuzzer_build()
     programs = builds.make(build, [target.program for target in targets], out, options.jobs)
     plan = Plan(
         engine, programs, out, options.time, options.cpu_time, options.seed, options.fail_fast, not options.keep_whole

@@ -34,7 +34,8 @@ static uint64_t mix_place(uint64_t digest, uint64_t name_hash, pv_sample_locatio
 }
 
 static uint64_t body_digest(const pv_profile *profile, const pv_sample_body *body, bool described) {
-    uint64_t sum = pvf_mix(pvf_mix(pvf_mix(0, body->head), body->checksum), described ? body->total : 0);
+    uint64_t sum = pvf_mix(0, body->head);
+    if (described) sum = pvf_mix(pvf_mix(pvf_mix(sum, body->total), body->checksum), body->attributes);
     pv_sample_entry entry;
     for (size_t i = 0; pv_sample_entry_at(profile, body, i, &entry); i++)
         sum += pvf_mix(mix_place(entry.kind, entry.name_hash, entry.location), entry.count);

@@ -30,3 +30,6 @@ foreach(path IN LISTS paths)
         set_tests_properties(${name} PROPERTIES LABELS threads)
     endif()
 endforeach()
+
+target_link_options(test_api_allocation PRIVATE
+                    LINKER:--wrap=pv_arena_alloc,--wrap=pv_arena_zeroed,--wrap=pv_arena_copy)

@@ -1,0 +1,159 @@
+/* Fails each allocation in turn: the call must say that memory ran out, and nothing may leak. */
+#include "core/arena.h"
+#include "generator.h"
+#include "support/harness.h"
+
+#include <stdlib.h>
+
+typedef struct trial {
+    size_t failing; /* the allocation that fails, from 1 */
+    size_t allocations, bytes, reports;
+    pv_context *context;
+} trial;
+
+static size_t failures_tried, arena_calls;
+
+/* An arena serves most requests from a block that it has. The linker sends them here first, where the rest of that
+ * block is given up, so that each request reaches the allocator and can fail. */
+static pv_arena *exhausted(pv_arena *arena) {
+    arena->left = arena->block_size = 0;
+    arena_calls++;
+    return arena;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage): the linker's names
+ */
+__typeof__(pv_arena_alloc) __real_pv_arena_alloc, __wrap_pv_arena_alloc;
+__typeof__(pv_arena_zeroed) __real_pv_arena_zeroed, __wrap_pv_arena_zeroed;
+__typeof__(pv_arena_copy) __real_pv_arena_copy, __wrap_pv_arena_copy;
+
+void *__wrap_pv_arena_alloc(pv_arena *arena, uint64_t count, size_t size) {
+    return __real_pv_arena_alloc(exhausted(arena), count, size);
+}
+
+void *__wrap_pv_arena_zeroed(pv_arena *arena, uint64_t count, size_t size) {
+    return __real_pv_arena_zeroed(exhausted(arena), count, size);
+}
+
+void *__wrap_pv_arena_copy(pv_arena *arena, const void *items, uint64_t count, size_t size) {
+    return __real_pv_arena_copy(exhausted(arena), items, count, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage) */
+
+static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
+    trial *t = user;
+    if (new_size && ++t->allocations == t->failing) return NULL;
+    t->bytes += new_size - old_size;
+    if (new_size) return realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+static void count_report(void *user, const pv_finding *finding) {
+    ((trial *)user)->reports += finding->rule == PV_R_OUT_OF_MEMORY;
+}
+
+static void ignore_field(void *user, const pv_field *field) {}
+static const char *discard(void *user, const void *bytes, size_t size) { return NULL; }
+static bool keep_odd(void *user, pv_string name) { return name.size % 2; }
+
+static pv_status read_file(const trial *t, pvt_file file, pv_read_options options, pv_profile **profile) {
+    options.size = sizeof options;
+    pv_status status = pv_read(t->context, file.data, file.size, &options, profile);
+    assert_int_equal(*profile == NULL, status != PV_OK);
+    return status;
+}
+
+typedef pv_status (*task)(const trial *t, pvt_file file, pv_write_options options);
+
+static pv_status check_and_convert(const trial *t, pvt_file file, pv_write_options options) {
+    pv_profile *profile;
+    pv_status status = read_file(t, file, (pv_read_options){.audit = true, .on_field = ignore_field}, &profile);
+    if (status == PV_OK) status = pv_write(profile, &options, discard, NULL);
+    pv_profile_free(profile);
+    return status;
+}
+
+/* The first input is filtered, so that the second has both known and new functions. */
+static pv_status merge(const trial *t, pvt_file file, pv_write_options options) {
+    pv_merger *merger;
+    pv_profile *profile = NULL;
+    pv_status status = pv_merger_new(t->context, NULL, &merger);
+    for (uint64_t weight = 1; weight <= 2 && status == PV_OK; weight++) {
+        status = read_file(t, file, (pv_read_options){0}, &profile);
+        if (status == PV_OK && weight == 1) status = pv_profile_filter(profile, keep_odd, NULL);
+        if (status == PV_OK) status = pv_merger_add(merger, profile, weight);
+        else pv_profile_free(profile);
+        profile = NULL;
+    }
+    if (status == PV_OK) status = pv_merger_finish(merger, &profile);
+    if (status == PV_OK) status = pv_profile_drop_unused(profile);
+    if (status == PV_OK) status = pv_write(profile, &options, discard, NULL);
+    pv_profile_free(profile);
+    pv_merger_free(merger);
+    return status;
+}
+
+static pv_status salvage(const trial *t, pvt_file file, pv_write_options options) {
+    pv_profile *profile;
+    file.size -= file.size / 8;
+    pv_status status = read_file(t, file, (pv_read_options){.salvage = true}, &profile);
+    pv_profile_free(profile);
+    /* The status is the first fault's, and there may be nothing to keep. */
+    return status != PV_OK && t->reports ? PV_NO_MEMORY : PV_OK;
+}
+
+static void fail_each_allocation(task run, pvt_file file, pv_write_options options) {
+    for (size_t failing = 1;; failing++, failures_tried++) {
+        trial t = {.failing = failing};
+        t.context = pv_context_new(&(pv_context_options){
+            .size = sizeof(pv_context_options), .on_finding = count_report, .resize = resize, .user = &t});
+        pv_status status = t.context ? run(&t, file, options) : PV_NO_MEMORY;
+        pv_context_free(t.context);
+        bool failed = t.allocations >= failing;
+        if (status != (failed ? PV_NO_MEMORY : PV_OK) || t.bytes || (failing > 1 && failed != (t.reports > 0)))
+            fail_msg("%s, allocation %zu of %zu: status %d, %zu reports, %zu bytes leaked", file.name, failing,
+                     t.allocations, (int)status, t.reports, t.bytes);
+        if (!failed) return;
+    }
+}
+
+static void try_tasks(pvt_file file, pv_write_options options) {
+    fail_each_allocation(check_and_convert, file, options);
+    fail_each_allocation(merge, file, options);
+    fail_each_allocation(salvage, file, options);
+}
+
+static void try_real_file(pvt_file file) {
+    pv_format format = pvt_check(file).info.format;
+    try_tasks(file, (pv_write_options){.size = sizeof(pv_write_options), .format = format, .allow_loss = true});
+}
+
+static void real_files_of_every_format(void **state) {
+    static const char *const folders[] = {"raw",    "indexed", "instr-text", "sample-text",
+                                          "binary", "compact", "extbinary",  "gcov"};
+    for (size_t i = 0; i < PVT_COUNT_OF(folders); i++) pvt_each(pvt_format("corpus/%s/?*", folders[i]), try_real_file);
+}
+
+static void generated_files_of_every_version(void **state) {
+    for (size_t i = 0; pvg_target_at(i); i++) {
+        pvg_profile made;
+        assert_int_equal(pvg_generate(pvt_context(), pvg_target_at(i), 1, &made), PV_OK);
+        pvt_file file = pvt_bytes(made.data, made.size);
+        pv_write_options options = made.options;
+        pvg_free(&made);
+        file.name = pvg_target_at(i)->name;
+        options.allow_loss = true;
+        try_tasks(file, options);
+    }
+    assert_true(arena_calls > failures_tried);
+    print_message("%zu allocations were failed in all\n", failures_tried);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PVT_TEST(real_files_of_every_format),
+        PVT_TEST(generated_files_of_every_version),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,12 +1,14 @@
 profvet_find_library(jansson jansson.h libjansson-dev)
 profvet_find_library(iberty libiberty/libiberty.h libiberty-dev)
+profvet_find_library(inih ini.h libinih-dev)
+profvet_find_library(elf gelf.h libelf-dev)
 
 # All but main, so that tests and fuzz targets can link it.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(profvet_command STATIC ${sources})
 target_include_directories(profvet_command PUBLIC .)
-target_link_libraries(profvet_command PUBLIC profvet_library dep::jansson dep::iberty)
+target_link_libraries(profvet_command PUBLIC profvet_library dep::jansson dep::iberty dep::inih dep::elf dep::z)
 
 add_executable(profvet main.c)
 target_link_libraries(profvet PRIVATE profvet_command)

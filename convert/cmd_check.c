@@ -1,33 +1,61 @@
 #include "commands.h"
+#include "config.h"
 #include "escape.h"
-#include "inputs.h"
-#include "job.h"
-#include "report.h"
+#include "input_set.h"
+#include "policy_binary.h"
+#include "terminal.h"
 
-static const char usage[] = "Usage: profvet check [OPTION...] PATH...\n\n"
-                            "Says whether each profile is sound. A PATH is a file, a directory, - or @FILE.\n"
-                            "Exits with 1 if a finding is an error, and with 2 if a file cannot be read.\n";
+#include <sys/stat.h>
+
+static const char usage[] =
+    "Usage: profvet check [OPTION...] PATH...\n\n"
+    "Says whether each profile is sound, and whether their sum meets a policy. A PATH is a file, a directory, - or "
+    "@FILE.\nExits with 1 if a finding is an error, and with 2 if a file cannot be read.\n";
 static const char examples[] = "  profvet check default.profraw\n"
-                               "  profvet check --llvm 16 pgo/app.profdata\n";
+                               "  profvet check profiles/ --expect-files 40 --format github\n"
+                               "  profvet check --llvm 16 pgo/app.profdata\n"
+                               "  profvet check fresh.profdata --baseline pgo/app.profdata --max-stale 5\n";
 
-typedef struct report_options {
+typedef struct check_run {
+    job run;
+    input_options named;
+    policy wanted;
     int format;
     bool verbose;
-} report_options;
+    const char *config;
 
-static const option report_option_table[] = {
+    input_list inputs;
+    pv_profile *baseline;
+    build binaries;
+    report found;
+} check_run;
+
+static const option own_options[] = {
     {.name = "format",
      .kind = OPTION_CHOICE,
-     .member = offsetof(report_options, format),
+     .member = offsetof(check_run, format),
      .value_name = REPORT_FORMAT_NAMES,
      .help = "of the report, on standard output"},
     {.name = "verbose",
      .letter = 'v',
      .kind = OPTION_FLAG,
-     .member = offsetof(report_options, verbose),
+     .member = offsetof(check_run, verbose),
      .help = "list every file and finding, however many"},
+    {.name = "config",
+     .kind = OPTION_TEXT,
+     .member = offsetof(check_run, config),
+     .value_name = "FILE",
+     .help = "take the policy and limits from FILE (default: " DEFAULT_CONFIG ")"},
     {0},
 };
+
+/* Only some releases read each binary sample format, and none reads MD5 names in text. */
+static pv_format format_for_release(const pv_profile *profile, pv_format format, uint64_t release) {
+    enum { FIRST_WITH_EXTBINARY = 11 };
+    bool keeps_text = format == PV_SAMPLE_TEXT && !(pv_sample_flags(profile) & PV_SAMPLE_MD5);
+    if (pv_format_family(format) == PV_INSTR || format == PV_SAMPLE_GCOV || keeps_text) return format;
+    return release >= FIRST_WITH_EXTBINARY ? PV_SAMPLE_EXTBINARY : PV_SAMPLE_BINARY;
+}
 
 static void add_mending_command(job *run, const char *path, pv_format format) {
     for (size_t i = 0; i < run->findings.count; i++) {
@@ -40,47 +68,139 @@ static void add_mending_command(job *run, const char *path, pv_format format) {
     }
 }
 
-static bool check_file(job *run, report *found, const char *path) {
+/* Returns the exit code if the baseline is of no use. Its warnings are not this check's business. */
+static int load_baseline(check_run *check) {
+    const char *path = check->wanted.baseline;
+    if (!path) return EXIT_DONE;
+    job *run = &check->run;
+    pv_status status = load_profile(run, path, (pv_read_options){0}, &check->baseline);
+    if (status != PV_OK) {
+        flush_findings(run, status);
+        complain("the baseline %s cannot be read, so nothing was checked", path);
+        return exit_code_for(status);
+    }
+    free_findings(&run->findings);
+    if (pv_profile_total_count(check->baseline) > 0) return EXIT_DONE;
+    complain("the baseline %s has no counts to compare with, so nothing was checked", path);
+    return EXIT_FINDING;
+}
+
+/* False if the file cannot be opened. */
+static bool check_file(check_run *check, input_set *set, size_t index) {
+    job *run = &check->run;
+    const char *path = check->inputs.items[index].path;
     pv_file_info info = {0};
     pv_profile *profile;
     pv_read_options options = {.llvm_release = (uint32_t)run->llvm_release, .audit = true, .info = &info};
     bool opened = load_profile(run, path, options, &profile) != PV_IO_ERROR;
     if (!opened) print_finding(stderr, &run->findings.items[0]);
-    if (profile) add_mending_command(run, path, info.format);
-    add_file(found, path, info, profile, &run->findings)->unopened = !opened;
-    pv_profile_free(profile);
-    return opened;
+    if (profile) add_mending_command(run, path, format_for_release(profile, info.format, run->llvm_release));
+    file_report *file = add_file(&check->found, path, info, profile, &run->findings);
+    file->unopened = !opened;
+    if (!profile) return opened;
+
+    drop_ignored(&check->wanted, &file->findings);
+    file->sound = is_valid(file);
+    check_build_id(&check->binaries, profile, path, &file->findings);
+    drop_ignored(&check->wanted, &file->findings);
+    /* One wrapped counter would meet any threshold. */
+    if (has_finding(&file->findings, PV_R_IMPLAUSIBLE_COUNT)) pv_profile_free(profile);
+    else add_to_set(set, index, profile);
+    return true;
 }
 
-static int check(job *run, const input_options *named, const report_options *shown) {
-    input_list inputs = {0};
-    bool ok = take_default_release(run) && gather_inputs(named, &inputs);
-    report found = {.verbose = shown->verbose};
-    start_job(run);
-    if (ok) {
-        for (size_t i = 0; i < inputs.count; i++) ok &= check_file(run, &found, inputs.items[i].path);
-        print_report(stdout, &found, (report_format)shown->format);
+/* False if a binary cannot be read. */
+static bool check_sum(check_run *check, const input_sum *sum) {
+    const policy *wanted = &check->wanted;
+    size_t count = check->inputs.count;
+    if (sum->valid_files < wanted->expect_files)
+        add_finding(&check->found.overall, PV_R_TOO_FEW_FILES, NULL,
+                    "found %zu valid profile%s in %zu input%s, and --expect-files asks for %" PRIu64
+                    "; were processes killed, or did they write to one name or to another place?",
+                    sum->valid_files, plural(sum->valid_files), count, plural(count), wanted->expect_files);
+    if (!sum->profile) return true; /* every input has an error already */
+    file_report *only = count == 1 ? &check->found.files.items[0] : NULL;
+    subject tested = {sum->profile, only ? only->path : NULL, sum->file_count,
+                      only ? &only->findings : &check->found.overall};
+    check_content(wanted, &tested);
+    if (check->baseline) check_against_baseline(wanted, &tested, check->baseline);
+    return check_functions(&check->binaries, &tested);
+}
+
+static int check_inputs(check_run *check) {
+    report *found = &check->found;
+    *found = (report){.config = check->config,
+                      .fail_on_warning = check->wanted.fail_on == FAIL_ON_WARNING,
+                      .verbose = check->verbose};
+    input_set set = open_input_set(&check->run, &check->inputs, found);
+    progress bar = start_progress("checking", check->inputs.count);
+    bool opened = true;
+    for (size_t i = 0; i < check->inputs.count; i++) {
+        opened &= check_file(check, &set, i);
+        show_progress(&bar, i + 1);
     }
-    int code = has_passed(&found) ? EXIT_DONE : EXIT_FINDING;
-    free_report(&found);
-    end_job(run);
-    free_inputs(&inputs);
-    return ok ? code : EXIT_USAGE;
+    input_sum sum = close_input_set(&set);
+    drop_ignored_of_refused(&check->wanted, found);
+    bool compared = check_sum(check, &sum);
+    pv_profile_free(sum.profile);
+    if (!compared) return EXIT_USAGE;
+    for (size_t i = 0; i < found->files.count; i++)
+        if (found->files.items[i].kind) drop_ignored(&check->wanted, &found->files.items[i].findings);
+    drop_ignored(&check->wanted, &found->overall);
+    print_report(stdout, found, (report_format)check->format);
+    if (!opened) return EXIT_USAGE;
+    return has_passed(found) ? EXIT_DONE : EXIT_FINDING;
+}
+
+static int run_parsed(check_run *check) {
+    if (!vet_policy(&check->wanted) || !take_default_release(&check->run)) return EXIT_USAGE;
+    start_job(&check->run);
+    bool ready = gather_inputs(&check->named, &check->inputs) && open_build(&check->wanted.binaries, &check->binaries);
+    int code = ready ? load_baseline(check) : EXIT_USAGE;
+    if (code == EXIT_DONE) code = check_inputs(check);
+    pv_profile_free(check->baseline);
+    close_build(&check->binaries);
+    free_report(&check->found);
+    free_inputs(&check->inputs);
+    end_job(&check->run);
+    return code;
+}
+
+/* The command line is parsed twice: to learn which file to read, and again over that file's values. */
+static parse_result apply_config(check_run *check, const command_line *line, const option_group *keys,
+                                 char *const *words, size_t count, word_list *strings) {
+    struct stat status;
+    const char *path = check->config;
+    if (!path && lstat(DEFAULT_CONFIG, &status) != 0) return PARSED;
+    bool names_binaries = check->wanted.binaries.count > 0;
+    free_option_values(line->groups);
+    free_words(line->operands);
+    check->config = path ? path : DEFAULT_CONFIG;
+    if (!read_config(check->config, keys, strings)) return BAD_USAGE;
+    if (names_binaries) free_words(&check->wanted.binaries);
+    return parse_command_line(line, words, count);
 }
 
 int run_check(char *const *words, size_t count) {
-    job run = {0};
-    input_options named = {0};
-    report_options shown = {0};
+    check_run check = {0};
+    enum { FIRST_IN_CONFIG = 3 };
     const option_group groups[] = {
-        {"Options", list_option, &named}, {NULL, report_option_table, &shown}, {NULL, release_option, &run},
-        {NULL, family_options, &run},     {"Limits", limit_options, &run},     {0},
+        {"Options", own_options, &check},
+        {NULL, list_option, &check.named},
+        {NULL, family_options, &check.run},
+        [FIRST_IN_CONFIG] = {"Policy", policy_options, &check.wanted},
+        {NULL, release_option, &check.run},
+        {"Limits", limit_options, &check.run},
+        {0},
     };
-    parse_result parsed =
-        parse_command_line(&(command_line){"check", usage, examples, groups, &named.paths}, words, count);
+    const command_line line = {"check", usage, examples, groups, &check.named.paths};
+    word_list strings = {0};
+    parse_result parsed = parse_command_line(&line, words, count);
+    if (parsed == PARSED) parsed = apply_config(&check, &line, groups + FIRST_IN_CONFIG, words, count, &strings);
     int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
-    if (parsed == PARSED) code = check(&run, &named, &shown);
+    if (parsed == PARSED) code = run_parsed(&check);
     free_option_values(groups);
-    free_words(&named.paths);
+    free_words(&check.named.paths);
+    free_words(&strings);
     return code;
 }

@@ -16,14 +16,21 @@ const option filter_options[] = {
     {0},
 };
 
-bool compile_pattern(name_pattern *pattern, const char *option_name) {
-    if (!pattern->text || !*pattern->text) return true;
+char *try_pattern(name_pattern *pattern) {
     int error = regcomp(&pattern->compiled, pattern->text, REG_EXTENDED | REG_NOSUB);
     pattern->ready = error == 0;
-    if (pattern->ready) return true;
+    if (pattern->ready) return NULL;
     char reason[128];
     regerror(error, &pattern->compiled, reason, sizeof reason);
-    return give_up("--%s is \"%s\", which is no regular expression: %s", option_name, pattern->text, reason);
+    return format_text("a regular expression: %s", reason);
+}
+
+bool compile_pattern(name_pattern *pattern, const char *option_name) {
+    char *expected = pattern->text && *pattern->text ? try_pattern(pattern) : NULL;
+    if (!expected) return true;
+    complain("--%s is \"%s\", expected %s", option_name, pattern->text, expected);
+    free(expected);
+    return false;
 }
 
 bool pattern_matches(const name_pattern *pattern, pv_string name) {

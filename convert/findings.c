@@ -1,5 +1,6 @@
 #include "findings.h"
 
+#include "args.h"
 #include "escape.h"
 #include "terminal.h"
 
@@ -62,6 +63,13 @@ bool has_finding(const finding_list *list, pv_rule rule) {
 
 void make_warnings(finding_list *list) {
     for (size_t i = 0; i < list->count; i++) list->items[i].severity = PV_WARNING;
+}
+
+char *advice_on_rule_name(const char *name) {
+    suggestion near = {0};
+    for (int rule = 1; rule < PV_RULE_END; rule++) consider(&near, name, pv_rule_describe((pv_rule)rule)->name);
+    return near.best ? format_text("there is no rule \"%s\"; did you mean %s?", name, near.best)
+                     : format_text("there is no rule \"%s\"; profvet rules lists them", name);
 }
 
 const char *severity_name(pv_severity severity) { return severity == PV_ERROR ? "error" : "warning"; }

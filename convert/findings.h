@@ -22,6 +22,9 @@ size_t count_findings(const finding_list *list, pv_severity severity);
 bool has_finding(const finding_list *list, pv_rule rule);
 void make_warnings(finding_list *list);
 
+/* Says that no rule has this name, and which may be meant. For the caller to free. */
+char *advice_on_rule_name(const char *name);
+
 const char *severity_name(pv_severity severity);
 /* "0x188", "0x188+0x20" inside a zlib stream, or a line number; empty for no place. */
 enum { PLACE_TEXT_SIZE = 48 };

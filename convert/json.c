@@ -34,7 +34,7 @@ void json_set_name(json_t *object, const char *key, pv_string name) {
 
 void print_json(FILE *stream, json_t *value, size_t flags) {
     /* In ASCII, so that no name can act on a terminal. */
-    json_dumpf(value, stream, flags | JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
+    json_dumpf(value, stream, flags | JSON_ENSURE_ASCII | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
     json_decref(value);
 }
 

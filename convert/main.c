@@ -16,8 +16,10 @@ static const struct command {
     {"check", run_check, EXIT_USAGE, "is this profile sound, and fit for its purpose?"},
     {"convert", run_convert, EXIT_USAGE, "one profile, in another format or for another release"},
     {"merge", run_merge, EXIT_FINDING, "add profiles up, in llvm-profdata's syntax"},
+    {"diff", run_diff, EXIT_USAGE, "what changed between two profiles, by weight"},
     {"explain", run_explain, EXIT_USAGE, "every byte, named"},
     {"repair", run_repair, EXIT_USAGE, "keep what is provably whole"},
+    {"rules", run_rules, EXIT_USAGE, "what a rule means, and what to do about it"},
 };
 
 static void print_usage(FILE *stream) {

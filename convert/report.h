@@ -15,7 +15,7 @@ typedef struct file_report {
     uint64_t total;
     file_use used;
     bool unopened; /* its finding went to standard error */
-    bool unfit;    /* sound by itself, but it fails the policy */
+    bool sound;    /* if it is not valid, that is only for the policy */
     finding_list findings;
 } file_report;
 

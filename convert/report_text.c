@@ -34,7 +34,7 @@ static void print_tally(FILE *stream, size_t errors, size_t warnings) {
 
 static void print_verdict(FILE *stream, const file_report *file) {
     bool valid = is_valid(file);
-    const char *failure = file->unfit ? "unfit" : "invalid";
+    const char *failure = file->sound ? "unfit" : "invalid";
     print_escaped(stream, string_of(file->path));
     fprintf(stream, ": %s%s%s", paint(stream, valid ? GREEN : RED), valid ? "ok" : failure, paint(stream, PLAIN));
     if (file->info.format) fprintf(stream, ": %s", pv_format_name(file->info.format));

@@ -2,17 +2,51 @@
 
 #include "escape.h"
 
+#include <time.h>
 #include <unistd.h>
 
 bool is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 
-const char *paint(FILE *stream, colour wanted) {
-    static const char *const codes[] = {
-        [PLAIN] = "\033[0m", [BOLD] = "\033[1m", [RED] = "\033[1;31m", [GREEN] = "\033[32m", [YELLOW] = "\033[1;33m"};
-    const char *no_color = getenv("NO_COLOR");
+static bool is_dumb(void) {
     const char *term = getenv("TERM");
-    bool refused = (no_color && *no_color) || (term && strcmp(term, "dumb") == 0);
+    return term && strcmp(term, "dumb") == 0;
+}
+
+const char *paint(FILE *stream, colour wanted) {
+    static const char *const codes[] = {[PLAIN] = "\033[0m",  [BOLD] = "\033[1m",      [RED] = "\033[1;31m",
+                                        [GREEN] = "\033[32m", [YELLOW] = "\033[1;33m", [BLUE] = "\033[34m"};
+    const char *no_color = getenv("NO_COLOR");
+    bool refused = (no_color && *no_color) || is_dumb();
     return !refused && is_terminal(stream) ? codes[wanted] : "";
+}
+
+void draw_bar(FILE *stream, int filled, int width) {
+    for (int i = 0; i < width; i++) fputs(i < filled ? "\u2588" : " ", stream);
+}
+
+static int64_t milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return ((int64_t)now.tv_sec * 1000) + (now.tv_nsec / 1000000);
+}
+
+progress start_progress(const char *doing, size_t total) {
+    return (progress){
+        .doing = is_terminal(stderr) && !is_dumb() ? doing : NULL, .total = total, .next_due = milliseconds() + 500};
+}
+
+void show_progress(progress *bar, size_t done) {
+    enum { WIDTH = 30 };
+    if (!bar->doing || (done < bar->total ? milliseconds() < bar->next_due : !bar->drawn)) return;
+    fputs("\033[K", stderr);
+    bar->drawn = done < bar->total;
+    if (bar->drawn) {
+        fprintf(stderr, "%s [", bar->doing);
+        draw_bar(stderr, (int)((uint64_t)done * WIDTH / bar->total), WIDTH);
+        fprintf(stderr, "] %zu of %zu\r", done, bar->total); /* so that a finding is printed over it */
+    }
+    fflush(stderr); /* NOLINT(cert-err33-c): nothing depends on the bar */
+    bar->next_due = milliseconds() + 100;
 }
 
 void complain(const char *format, ...) {

@@ -1,0 +1,33 @@
+/* The single counts of a profile of either family: its counters, or its sampled lines. */
+#ifndef PROFVET_COUNTS_H
+#define PROFVET_COUNTS_H
+
+#include "util.h"
+
+/* `name_hash` is that of the function that holds the count, which may be an inlined one. */
+typedef void (*count_fn)(void *user, uint64_t name_hash, uint64_t count);
+void for_each_count(const pv_profile *profile, count_fn visit, void *user);
+
+/* Whether the function has a mark, hot or warm, in place of counts. */
+static inline bool is_marked(const pv_instr_function *function) {
+    return function->counter_count > 0 && function->counters[0] >= PV_MARK_WARM;
+}
+
+/* The least count that is hot, as for LLVM: the counts from it up hold 99% of the sum. Never 0. */
+uint64_t hot_threshold(const pv_profile *profile);
+
+/* Equal for profiles whose counts mean the same. */
+uint64_t kind_key(const pv_profile *profile);
+
+/* `part` in percent; 0 of nothing. */
+static inline double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
+
+static inline uint64_t saturating_sum(uint64_t a, uint64_t b) { return a > UINT64_MAX - b ? UINT64_MAX : a + b; }
+
+/* A percentage for people, with one decimal. Only 0 reads as 0%, and only 100 as 100%. */
+typedef struct percent_text {
+    char text[32];
+} percent_text;
+percent_text as_percent(double value);
+
+#endif

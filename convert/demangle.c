@@ -1,0 +1,78 @@
+#include "demangle.h"
+
+#include "escape.h"
+
+#include <ctype.h>
+#include <libiberty/demangle.h>
+#include <setjmp.h>
+
+/* Back references let a short symbol stand for gigabytes of text. Longer symbols and results stay mangled. */
+enum { LONGEST_SYMBOL = 4096, LONGEST_RESULT = 16384 };
+
+typedef struct demangling {
+    jmp_buf too_long;
+    size_t size;
+    char text[LONGEST_RESULT];
+} demangling;
+
+static void take_piece(const char *piece, size_t size, void *user) {
+    demangling *result = user;
+    /* NOLINTNEXTLINE(cert-err52-cpp): libiberty offers no other way to stop, and its callback forms hold no lock */
+    if (size > sizeof result->text - result->size) longjmp(result->too_long, 1);
+    memcpy(result->text + result->size, piece, size);
+    result->size += size;
+}
+
+/* Rust goes first, since its older symbols are well-formed C++ ones too. */
+static bool demangle_symbol(const char *symbol, demangling *result) {
+    if (setjmp(result->too_long)) return false;
+    result->size = 0;
+    if (rust_demangle_callback(symbol, DMGL_NO_OPTS, take_piece, result)) return true;
+    result->size = 0;
+    return cplus_demangle_v3_callback(symbol, DMGL_PARAMS | DMGL_ANSI, take_piece, result);
+}
+
+static void print_word(FILE *stream, pv_string word) {
+    demangling result;
+    bool mangled = word.size > 2 && word.size <= LONGEST_SYMBOL && word.data[0] == '_';
+    char *symbol = mangled ? copy_bytes(word) : NULL;
+    if (symbol && demangle_symbol(symbol, &result)) word = (pv_string){result.text, result.size};
+    fprintf(stream, "%.*s", (int)word.size, word.data);
+    free(symbol);
+}
+
+static bool is_symbol_character(char character) {
+    return isalnum((uint8_t)character) || character == '_' || character == '$' || character == '.';
+}
+
+char *demangled(pv_string name) {
+    text_builder text;
+    FILE *stream = begin_text(&text);
+    for (size_t at = 0; at < name.size;) {
+        size_t size = 0;
+        while (at + size < name.size && is_symbol_character(name.data[at + size])) size++;
+        if (size) print_word(stream, (pv_string){name.data + at, size});
+        else if (name.data[at]) fputc(name.data[at], stream);
+        else fputs("\\x00", stream);
+        at += size ? size : 1;
+    }
+    return end_text(&text);
+}
+
+char *short_name(pv_string name, size_t width) {
+    char *whole = demangled(name);
+    char *text = escaped(string_of(whole));
+    free(whole);
+    if (strlen(text) <= width) return text;
+    while (width > 0 && ((uint8_t)text[width] & 0xc0) == 0x80) width--; /* not within a character */
+    char *cut = format_text("%.*s...", (int)width, text);
+    free(text);
+    return cut;
+}
+
+pv_string without_file(pv_string name) {
+    const char *mark = name.size ? memrchr(name.data, ';', name.size) : NULL;
+    /* Releases before 18, and clang's front end, use a colon. So does an Objective-C method, within its brackets. */
+    if (!mark && name.size && name.data[name.size - 1] != ']') mark = memrchr(name.data, ':', name.size);
+    return mark ? (pv_string){mark + 1, name.size - (size_t)(mark + 1 - name.data)} : name;
+}

@@ -75,6 +75,7 @@ static void take_census(pv_sample_plan *plan, uint8_t *roles) {
         if (!roles[id]) continue;
         pv_string text = view->names.all.items[id].text;
         census->guids += !text.data;
+        census->names += text.data != NULL;
         census->unique_suffixes = census->unique_suffixes || pv_str_find(text, PV_UNIQUE_SUFFIX) != SIZE_MAX;
     }
     census->unique_suffixes |= census->guids > 0 && view->flags.unique_suffixes;
@@ -163,6 +164,8 @@ static void report_lost_descriptions(const pv_sample_plan *plan) {
          census->described_callees, "the checksums and attributes", "inlined callee"},
         {!target->totals && census->odd_totals, census->odd_totals, "the totals (it takes the sum of the lines)",
          "function"},
+        {plan->hashed && !target->hashes_names && census->names, census->names,
+         "names beside GUIDs that have none (see --symbols), and so the spelling", "name"},
         {!target->symbols && plan->view.symbols.count, plan->view.symbols.count, "the symbol list", "name"},
         {!target->partial_flag && flags.partial, 0, "the partial flag", NULL},
         {!target->fs_flag && flags.fs_discriminators, 0, "the flag for flow-sensitive discriminators", NULL},

@@ -21,7 +21,8 @@ typedef struct pv_sample_target {
 /* What the functions use. */
 typedef struct pv_sample_census {
     uint64_t vtable_counts, wide_discriminators, odd_totals;
-    uint64_t guids, attributed, described_callees;
+    uint64_t guids, names; /* those known only by their GUID, and the others */
+    uint64_t attributed, described_callees;
     bool should_inline, unique_suffixes;
 } pv_sample_census;
 

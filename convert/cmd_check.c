@@ -91,7 +91,8 @@ static bool check_file(check_run *check, input_set *set, size_t index) {
     const char *path = check->inputs.items[index].path;
     pv_file_info info = {0};
     pv_profile *profile;
-    pv_read_options options = {.llvm_release = (uint32_t)run->llvm_release, .audit = true, .info = &info};
+    pv_read_options options = {
+        .llvm_release = (uint32_t)run->llvm_release, .audit = true, .accept_implausible = true, .info = &info};
     bool opened = load_profile(run, path, options, &profile) != PV_IO_ERROR;
     if (!opened) print_finding(stderr, &run->findings.items[0]);
     if (profile) add_mending_command(run, path, format_for_release(profile, info.format, run->llvm_release));

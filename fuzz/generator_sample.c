@@ -70,10 +70,13 @@ static void put_location(sample_draft *in, FILE *out, unsigned *line) {
     if (pvg_one_in(in->draft, 3)) fprintf(out, ".%" PRIu64, pvg_count(in->draft, in->gcov ? 16 : 32));
 }
 
-static void put_names_with_counts(sample_draft *in, FILE *out, unsigned count) {
+static void put_list(sample_draft *in, FILE *out, pv_entry_kind kind, unsigned count) {
     unsigned first = pvg_between(in->draft, 0, NAMES - 1);
-    for (unsigned i = first; i < first + count; i++)
-        fprintf(out, " %s:%" PRIu64, in->names[i % NAMES], pvg_count(in->draft, COUNT_BITS));
+    for (unsigned i = first; i < first + count; i++) {
+        if (kind == PV_ENTRY_VTABLE) fprintf(out, " _ZTV6Shape%u", i);
+        else fprintf(out, " %s", in->names[i % NAMES]);
+        fprintf(out, ":%" PRIu64, pvg_count(in->draft, COUNT_BITS));
+    }
     fputc('\n', out);
 }
 
@@ -90,10 +93,10 @@ static uint64_t put_lines(sample_draft *in, FILE *out, int depth) {
         uint64_t count = pvg_count(draft, COUNT_BITS);
         sum += count;
         fprintf(out, "%*s%s: %" PRIu64, depth, "", location.data, count);
-        put_names_with_counts(in, out, pvg_one_in(draft, 3) ? pvg_between(draft, 1, 3) : 0);
+        put_list(in, out, PV_ENTRY_TARGET, pvg_one_in(draft, 3) ? pvg_between(draft, 1, 3) : 0);
         if (in->has[VTABLES] && pvg_one_in(draft, 3)) {
             fprintf(out, "%*s%s: vtables", depth, "", location.data);
-            put_names_with_counts(in, out, pvg_between(draft, 1, 3));
+            put_list(in, out, PV_ENTRY_VTABLE, pvg_between(draft, 1, 3));
         }
         free(location.data);
     }

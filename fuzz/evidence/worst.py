@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Shows that the worst inputs of 1 MiB are handled or refused within 1 s of CPU time and 256 MiB.
+
+Each input goes through check, merge, and convert to every format of its family. One that a limit refuses is also
+weakened until it is just within the limits, which costs more. Exits with 1 if a run exceeds a bound or crashes."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from encoding import MIB, Budget, Builder
+from tools import argument_parser, keep
+from worst_instr import INSTR_INPUTS
+from worst_sample import SAMPLE_INPUTS
+
+INPUTS = INSTR_INPUTS | SAMPLE_INPUTS
+MOST_SECONDS, MOST_MIB = 1.0, 256
+# A run that is far over the bounds is ended.
+CAPS = ("prlimit", "--cpu=4", f"--as={1 << 30}", "--core=0")
+HALVINGS, REFINEMENTS = 20, 4
+
+
+@dataclass(frozen=True)
+class Run:
+    command: str
+    status: int
+    limit: str  # the one that refused the input, if any
+    seconds: float
+    mib: float
+
+    @property
+    def within_bounds(self) -> bool:
+        return self.status in (0, 1) and self.seconds <= MOST_SECONDS and self.mib <= MOST_MIB
+
+
+def commands_for(name: str) -> dict[str, list[str]]:
+    targets = ["indexed", "raw"] if name in INSTR_INPUTS else ["extbinary", "binary", "compbinary", "gcov"]
+    conversions = {to: ["convert", "--to", to, "--allow-loss", "-o", os.devnull] for to in (*targets, "text", "json")}
+    return {"check": ["check"], "merge": ["merge", "-o", os.devnull]} | conversions
+
+
+def measure(command: str, argv: list[str]) -> Run:
+    with subprocess.Popen([*CAPS, *argv], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        limit = re.search(rb"\(limit ([a-z-]+)\)", process.stdout.read() if process.stdout else b"")
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    seconds = usage.ru_utime + usage.ru_stime
+    return Run(command, process.returncode, limit[1].decode() if limit else "", seconds, usage.ru_maxrss / 1024)
+
+
+class Bench:
+    def __init__(self, profvet: Path, folder: Path, meter: ProcessPoolExecutor) -> None:
+        self.profvet, self.folder, self.meter = profvet, folder, meter
+
+    def write(self, label: str, build: Builder, strength: float) -> Path:
+        data = build(Budget(MIB, strength))
+        if len(data) > MIB:
+            sys.exit(f"{label} has {len(data)} bytes")
+        path = self.folder / label
+        path.write_bytes(data)
+        return path
+
+    def run(self, command: str, words: list[str], path: Path) -> Run:
+        return self.meter.submit(measure, command, [str(self.profvet), *words, str(path)]).result()
+
+    def weakened(self, name: str) -> Path:
+        """About the strongest form of the input that no limit refuses."""
+
+        def is_refused(strength: float) -> bool:
+            return bool(self.run("check", ["check"], self.write("trial", INPUTS[name], strength)).limit)
+
+        low = next((0.5**step for step in range(1, HALVINGS) if not is_refused(0.5**step)), 0.0)
+        high = 2 * low
+        for _ in range(REFINEMENTS):
+            middle = (low + high) / 2
+            low, high = (low, middle) if is_refused(middle) else (middle, high)
+        return self.write(f"{name}-weakened", INPUTS[name], low)
+
+    def report(self, name: str, path: Path, kept_in: Path | None) -> list[Run]:
+        runs = [self.run(command, words, path) for command, words in commands_for(name).items()]
+        slowest, largest = max(runs, key=lambda run: run.seconds), max(runs, key=lambda run: run.mib)
+        cost = f"{slowest.seconds:.2f} s ({slowest.command}), {largest.mib:.0f} MiB ({largest.command})"
+        print(f"{path.name}: {runs[0].limit or 'read'}, at most {cost}", flush=True)
+        for run in runs:
+            if not run.within_bounds:
+                print(f"  OVER: {run.command}: status {run.status}, {run.seconds:.2f} s, {run.mib:.0f} MiB")
+                keep(path, kept_in)
+        return runs
+
+
+def main() -> int:
+    parser = argument_parser(__doc__)
+    parser.add_argument("only", nargs="?", default="", metavar="REGEX", help="the inputs to try (default: all)")
+    args = parser.parse_args()
+    chosen = [name for name in INPUTS if re.search(args.only, name)]
+    if not chosen:
+        parser.error(f"the inputs are {', '.join(INPUTS)}")
+    runs: list[Run] = []
+    # A child's peak memory starts at its parent's, so runs start from a process that is forked while it is small.
+    with ProcessPoolExecutor(1) as meter, tempfile.TemporaryDirectory() as folder:
+        meter.submit(int).result()
+        bench = Bench(args.build / "profvet", Path(folder), meter)
+        for name in chosen:
+            at_full_strength = bench.report(name, bench.write(name, INPUTS[name], 1.0), args.keep)
+            runs += at_full_strength
+            if at_full_strength[0].limit:
+                runs += bench.report(name, bench.weakened(name), args.keep)
+    over = sum(not run.within_bounds for run in runs)
+    cost = f"{max(run.seconds for run in runs):.2f} s and {max(run.mib for run in runs):.0f} MiB"
+    print(f"all: {len(chosen)} inputs, {len(runs)} runs, at most {cost}, {over} over the bounds")
+    return int(over > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -37,7 +37,7 @@ def signature(report: str, status: int) -> str:
     """What went wrong and where, without the addresses and values that differ between inputs with one cause."""
     if status == -signal.SIGXCPU:
         return TIMEOUT
-    if failed := re.search(r"^property failed: (.*)(?:\nlast finding: (\[.*?\]))?", report, re.MULTILINE):
+    if failed := re.search(r"^property failed: (.*)(?:\nlast error: (\[.*?\]))?", report, re.MULTILINE):
         return " ".join(filter(None, ["property:", *failed.groups()]))
     if undefined := re.search(r"([^/\s]+:\d+):\d+: runtime error: ", report):
         return f"undefined behaviour at {undefined[1]}"

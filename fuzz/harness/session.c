@@ -14,7 +14,7 @@ static void print_write(const pv_write_options *options) {
 void pvf_require(const pvf_session *session, bool holds, const char *property) {
     if (holds) return;
     fprintf(stderr, "property failed: %s\n", property);
-    if (session && session->last_message[0]) fprintf(stderr, "last finding: %s\n", session->last_message);
+    if (session && session->last_error[0]) fprintf(stderr, "last error: %s\n", session->last_error);
     if (session && session->last_write.format) print_write(&session->last_write);
     abort();
 }
@@ -46,7 +46,8 @@ static void on_finding(void *user, const pv_finding *finding) {
     pvf_session *session = user;
     const pv_rule_info *rule = pv_rule_describe(finding->rule);
     pvf_require(session, rule && finding->message[0], "a finding has a rule and a message");
-    snprintf(session->last_message, sizeof session->last_message, "[%s] %s", rule->name, finding->message);
+    if (finding->severity == PV_ERROR)
+        snprintf(session->last_error, sizeof session->last_error, "[%s] %s", rule->name, finding->message);
     /* A line can be the one after the last. */
     uint64_t last_place = session->input_size + (finding->place.kind == PV_AT_LINE);
     pvf_require(session, finding->place.position <= last_place, "a finding's place is in the input");
@@ -81,7 +82,7 @@ void pvf_end(pvf_session *session) {
 void pvf_forget(pvf_session *session) {
     session->digest = 0;
     session->damaged = false;
-    session->last_message[0] = '\0';
+    session->last_error[0] = '\0';
     memset(session->fired, 0, sizeof session->fired);
 }
 

@@ -17,7 +17,7 @@ typedef struct pvf_session {
     uint64_t digest;
     bool fired[PV_RULE_END];
     bool damaged;
-    char last_message[256];
+    char last_error[256];
 } pvf_session;
 
 typedef struct pvf_bytes {

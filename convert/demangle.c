@@ -24,19 +24,22 @@ static void take_piece(const char *piece, size_t size, void *user) {
 }
 
 /* Rust goes first, since its older symbols are well-formed C++ ones too. */
-static bool demangle_symbol(const char *symbol, demangling *result) {
+static bool demangle_symbol(const char *symbol, bool with_parameters, demangling *result) {
     if (setjmp(result->too_long)) return false;
     result->size = 0;
     if (rust_demangle_callback(symbol, DMGL_NO_OPTS, take_piece, result)) return true;
     result->size = 0;
-    return cplus_demangle_v3_callback(symbol, DMGL_PARAMS | DMGL_ANSI, take_piece, result);
+    if (!cplus_demangle_v3_callback(symbol, with_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_ANSI, take_piece, result))
+        return false;
+    if (!with_parameters) take_piece("(...)", strlen("(...)"), result);
+    return true;
 }
 
-static void print_word(FILE *stream, pv_string word) {
+static void print_word(FILE *stream, pv_string word, bool with_parameters) {
     demangling result;
     bool mangled = word.size > 2 && word.size <= LONGEST_SYMBOL && word.data[0] == '_';
     char *symbol = mangled ? copy_bytes(word) : NULL;
-    if (symbol && demangle_symbol(symbol, &result)) word = (pv_string){result.text, result.size};
+    if (symbol && demangle_symbol(symbol, with_parameters, &result)) word = (pv_string){result.text, result.size};
     fprintf(stream, "%.*s", (int)word.size, word.data);
     free(symbol);
 }
@@ -45,13 +48,13 @@ static bool is_symbol_character(char character) {
     return isalnum((uint8_t)character) || character == '_' || character == '$' || character == '.';
 }
 
-char *demangled(pv_string name) {
+static char *demangle_words(pv_string name, bool with_parameters) {
     text_builder text;
     FILE *stream = begin_text(&text);
     for (size_t at = 0; at < name.size;) {
         size_t size = 0;
         while (at + size < name.size && is_symbol_character(name.data[at + size])) size++;
-        if (size) print_word(stream, (pv_string){name.data + at, size});
+        if (size) print_word(stream, (pv_string){name.data + at, size}, with_parameters);
         else if (name.data[at]) fputc(name.data[at], stream);
         else fputs("\\x00", stream);
         at += size ? size : 1;
@@ -59,8 +62,16 @@ char *demangled(pv_string name) {
     return end_text(&text);
 }
 
-char *short_name(pv_string name, size_t width) {
+char *demangled(pv_string name) { return demangle_words(name, true); }
+
+char *short_name(pv_string name) {
+    enum { LONGEST_WITH_PARAMETERS = 80, LONGEST_SHOWN = 160 };
+    size_t width = LONGEST_SHOWN;
     char *whole = demangled(name);
+    if (strlen(whole) > LONGEST_WITH_PARAMETERS) {
+        free(whole);
+        whole = demangle_words(name, false);
+    }
     char *text = escaped(string_of(whole));
     free(whole);
     if (strlen(text) <= width) return text;

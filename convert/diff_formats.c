@@ -69,7 +69,7 @@ static void print_bar(FILE *stream, const change *function, double heaviest) {
 static void print_row(FILE *stream, const change *function, int width, double heaviest) {
     fputs("  ", stream);
     if (is_terminal(stream)) print_bar(stream, function, heaviest);
-    char *name = short_name(function->name, NAME_WIDTH);
+    char *name = short_name(function->name);
     fprintf(stream, "%*s -> %-*s  %s", width, count_cell(function, BASE).text, width, count_cell(function, NEW).text,
             name);
     free(name);
@@ -132,7 +132,7 @@ static void print_markdown_table(FILE *stream, const diff_view *view, change_kin
     fprintf(stream, "\n#### %s (%zu)\n\n| Function | Base | New |\n| --- | ---: | ---: |\n", kinds[kind].title, count);
     for (size_t i = 0; i < shown; i++) {
         const change *function = change_at(view, kind, i);
-        char *name = short_name(function->name, NAME_WIDTH);
+        char *name = short_name(function->name);
         fputs("| ", stream);
         print_code(stream, name);
         fprintf(stream, " | %s | %s |\n", count_cell(function, BASE).text, count_cell(function, NEW).text);

@@ -65,7 +65,7 @@ static void require_hot(const subject *sum, const peak_list *peaks, uint64_t thr
                            : "was it renamed, or left out of the profiled build?");
     } else if (best->count < threshold) {
         pv_string name = pv_profile_name(sum->profile, best->name_hash);
-        char *shown = short_name(name.data ? name : string_of(text), NAME_WIDTH);
+        char *shown = short_name(name.data ? name : string_of(text));
         add_finding(sum->findings, PV_R_NOT_HOT, sum->source,
                     "no function that matches --require-hot \"%s\" is hot: the largest count is %" PRIu64
                     ", in %s, and hot starts at %" PRIu64 "; make the training run exercise it",

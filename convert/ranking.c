@@ -10,7 +10,7 @@ char *name_heaviest(ranking *functions, describe_fn describe) {
     text_builder text;
     FILE *stream = begin_text(&text);
     for (size_t i = 0; i < functions->count && i < MOST_NAMED; i++) {
-        char *name = short_name(functions->items[i].name, NAME_WIDTH);
+        char *name = short_name(functions->items[i].name);
         fprintf(stream, "%s%s (", i ? ", " : "", name);
         describe(stream, &functions->items[i]);
         fputc(')', stream);

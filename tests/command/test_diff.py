@@ -88,6 +88,13 @@ def test_demangling():
     assert {each["name"]: each["demangled"] for each in report["lost"]} == readable
 
 
+def test_long_names_are_shortened_for_people():
+    long = "_ZN2ui6layoutE" + "Pi" * 20
+    text = profvet("diff", instr("a", {long: [1], "x" + "é" * 100: [1]}), instr("b", {"f": [1]})).stdout
+    assert "  ui::layout(...)\n" in text
+    assert "  x" + "é" * 79 + "...\n" in text
+
+
 def test_a_directory_is_the_sum_of_its_files():
     instr("runs/1", {"f": [1]})
     instr("runs/2", {"g": [2]})

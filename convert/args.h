@@ -28,10 +28,10 @@ typedef struct given_real {
 typedef struct option {
     const char *name;
     option_kind kind;
+    char letter;
     size_t member;
     const char *value_name;
     const char *help; /* NULL hides it */
-    char letter;
     uint64_t least, most;
 } option;
 

@@ -175,11 +175,11 @@ void print_diff_json(FILE *stream, const diff_view *view) {
     const comparison *compared = view->compared;
     json_t *head = json_pack("{si}", "schema", 1);
     for (size_t side = 0; side < SIDES; side++) {
-        json_t *object = json_pack("{ss sI so}", "kind", pv_profile_kind(compared->profile[side]), "functions",
-                                   (json_int_t)pv_profile_function_count(compared->profile[side]), "total_count",
-                                   json_count(compared->total[side]));
-        json_set_name(object, "path", string_of(view->path[side]));
-        json_object_set_new(head, side_keys[side], object);
+        json_t *profile = json_pack("{ss sI so}", "kind", pv_profile_kind(compared->profile[side]), "functions",
+                                    (json_int_t)pv_profile_function_count(compared->profile[side]), "total_count",
+                                    json_count(compared->total[side]));
+        json_set_name(profile, "path", string_of(view->path[side]));
+        json_object_set_new(head, side_keys[side], profile);
     }
     json_object_set_new(head, "overlap_percent", json_real(compared->overlap));
     json_object_set_new(head, "stale_percent", json_real(compared->stale));

@@ -42,7 +42,7 @@ void print_escaped(FILE *stream, pv_string text) {
             if (!decoder) decoder = iconv_open("WCHAR_T", "UTF-8");
             size = shown_size(decoder, (pv_string){text.data + done, text.size - done});
         }
-        if (size) fwrite(text.data + done, 1, size, stream);
+        if (size) (void)fwrite(text.data + done, 1, size, stream);
         else fprintf(stream, "\\x%02x", (uint8_t)text.data[done++]);
         done += size;
     }

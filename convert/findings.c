@@ -26,7 +26,7 @@ void add_finding(finding_list *list, pv_rule rule, const char *source, const cha
     free(message);
 }
 
-void replace_message(pv_finding *finding, char *message) {
+void replace_message(pv_finding *finding, const char *message) {
     free((char *)finding->message);
     finding->message = message;
 }

@@ -12,7 +12,8 @@ typedef LIST(pv_finding) finding_list;
 void keep_finding(finding_list *list, const pv_finding *finding);
 /* Adds a finding of the command's own, which has no place. `source` may be NULL. */
 PRINTF_LIKE(4, 5) void add_finding(finding_list *list, pv_rule rule, const char *source, const char *format, ...);
-void replace_message(pv_finding *finding, char *message);
+/* The finding takes the message, and frees it. */
+void replace_message(pv_finding *finding, const char *message);
 void free_finding(pv_finding *finding);
 void free_findings(finding_list *list);
 /* Appends the findings of `from`, which is left empty. */

@@ -68,7 +68,7 @@ static int run(const word_list *words) {
 int main(int argc, char **argv) {
     guard_outputs();
     set_up_json();
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a finding is printed in pieces, and parallel jobs share a log */
+    (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a finding is printed in pieces, and parallel jobs share a log */
     const struct command *named = argc > 1 ? find_command(argv[1]) : NULL;
     int usage_exit = named ? named->usage_exit : EXIT_USAGE;
 

@@ -54,7 +54,8 @@ static int compare_tallies(const void *left, const void *right) {
 }
 
 report_summary summarise(const report *found) {
-    report_summary summary = {0};
+    report_summary summary;
+    memset(&summary, 0, sizeof summary);
     size_t last_file[PV_RULE_END] = {0}; /* from 1 */
     const finding_list *list;
     for (size_t i = 0; (list = findings_at(found, i)); i++) {

@@ -45,7 +45,7 @@ void show_progress(progress *bar, size_t done) {
         draw_bar(stderr, (int)((uint64_t)done * WIDTH / bar->total), WIDTH);
         fprintf(stderr, "] %zu of %zu\r", done, bar->total); /* so that a finding is printed over it */
     }
-    fflush(stderr); /* NOLINT(cert-err33-c): nothing depends on the bar */
+    (void)fflush(stderr);
     bar->next_due = milliseconds() + 100;
 }
 

@@ -72,6 +72,10 @@ static bool read_row(pv_cur *file, pv_sample_section *row) {
     if (!pv_u64(file, "section type", &row->type)) return false;
     const section_kind *kind = kind_of(row->type);
     PV_MEANS(ps, "%s", kind ? kind->name : "an unknown section");
+    /* LLVM keeps only the low half, and would take it for another type. */
+    if (row->type > UINT32_MAX)
+        return pv_fail(ps, PV_R_BAD_FIELD, place, "section type 0x%" PRIx64 " has more than 32 bits; it is damaged",
+                       row->type);
     /* Skipping this one would skip every function. */
     if (row->type == PV_SECTION_COMPOSITE)
         return pv_fail(ps, PV_R_BAD_FIELD, place, "section type 33 (composite profiles) needs version 105");

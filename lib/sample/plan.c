@@ -51,7 +51,8 @@ static void count_body(pv_sample_plan *plan, const pv_body *body, uint8_t *roles
         const pv_entry *entry = &body->entries[i];
         census->vtable_counts += entry->kind == PV_ENTRY_VTABLE;
         if (entry->kind == PV_ENTRY_LINE) census->wide_discriminators += is_wide(entry->location);
-        else if (entry->kind == PV_ENTRY_TARGET || plan->target.vtables) roles[entry->name] |= PV_AS_LISTED;
+        else if (entry->kind == PV_ENTRY_TARGET) roles[entry->name] |= PV_AS_TARGET;
+        else if (plan->target.vtables) roles[entry->name] |= PV_AS_VTABLE;
     }
     for (size_t i = 0; i < body->callee_count; i++) {
         const pv_body *callee = &body->callees[i];

@@ -27,7 +27,7 @@ typedef struct pv_sample_census {
 } pv_sample_census;
 
 /* Where a name occurs. A format may be unable to spell it in some of these. */
-enum { PV_AS_FUNCTION = 1, PV_AS_CALLER = 2, PV_AS_CALLEE = 4, PV_AS_LISTED = 8 };
+enum { PV_AS_FUNCTION = 1, PV_AS_CALLER = 2, PV_AS_CALLEE = 4, PV_AS_TARGET = 8, PV_AS_VTABLE = 16 };
 
 typedef struct pv_planned_name {
     pv_name name;

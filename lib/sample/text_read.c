@@ -131,7 +131,10 @@ static bool read_list(reader *r, pv_string text, pv_entry entry) {
         if (digits == 0 || rest.size + 1 == text.size)
             return pv_fail(r->ps, PV_R_SYNTAX, r->place, "found \"%.*s\", expected NAME:COUNT; is the line cut short?",
                            PV_QUOTE(text));
-        if (!pv_build_mention(&r->b, pv_str_head(text, text.size - rest.size - 1), r->place, &entry.name) ||
+        pv_string name = pv_str_head(text, text.size - rest.size - 1);
+        if (pv_str_at(name, 0) == ':') never(r, "a call target or vtable type that starts with a colon");
+        if (entry.kind == PV_ENTRY_VTABLE && pv_str_has(name, ':')) never(r, "a colon in a vtable type's name");
+        if (!pv_build_mention(&r->b, name, r->place, &entry.name) ||
             !read_count(r, pv_str_head(rest, digits), what, &entry.count) ||
             !pv_build_listed(&r->b, entry, true, r->place))
             return false;
@@ -250,7 +253,8 @@ static bool read_indented(reader *r, pv_string text, size_t depth) {
 
 static bool read_line(reader *r) {
     if (pv_salvaging(r->ps) && !pv_line_is_whole(&r->lines))
-        return pv_fail(r->ps, lacks_line_end(r) ? PV_R_TRUNCATED : PV_R_TEXT_ENCODING, r->place, "the line is not whole");
+        return pv_fail(r->ps, lacks_line_end(r) ? PV_R_TRUNCATED : PV_R_TEXT_ENCODING, r->place,
+                       "the line is not whole");
     size_t depth = leading_spaces(r->lines.text);
     pv_string text = pv_str_drop(r->lines.text, depth);
     int first = pv_str_at(text, 0);

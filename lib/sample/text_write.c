@@ -32,8 +32,12 @@ static const char *fault_in(const pv_sample_plan *plan, const pv_planned_name *p
         (first == ' ' || pv_is_digit(first) || pv_str_starts(name, PV_VTABLES_WORD) ||
          (contexts && first == '[' && pv_str_last(name) == ']')))
         return "would not be read as an inlined callee's";
-    if ((planned->roles & PV_AS_LISTED) && (name.size == 0 || first == ' ' || ends_early(name)))
-        return "would not be read as one call target's";
+    if ((planned->roles & (PV_AS_TARGET | PV_AS_VTABLE)) && (name.size == 0 || first == ' ' || ends_early(name)))
+        return "would not be read as one call target or vtable type";
+    if ((planned->roles & PV_AS_TARGET) && plan->options->llvm_release && first == ':')
+        return "LLVM refuses as a call target for its leading colon";
+    if ((planned->roles & PV_AS_VTABLE) && plan->options->llvm_release && pv_str_has(name, ':'))
+        return "LLVM would cut at its colon as a vtable type";
     return contexts ? pv_fault_in_frame(plan, planned) : NULL;
 }
 

@@ -37,6 +37,9 @@ static void an_unknown_section_is_a_warning(void **state) {
     pvt_result result = pvt_check(file);
     pvt_expect(result, PV_R_UNKNOWN_SECTION, PVT_OFFSET(at), "unknown type 77");
     assert_string_equal(pvt_as_text(result.profile), pvt_as_text(pvt_profile(pvt_load(PLAIN))));
+
+    pvt_set(file, "section type", SYMBOLS, (UINT64_C(1) << 32) + 3);
+    pvt_expect(pvt_check(file), PV_R_BAD_FIELD, PVT_OFFSET(at), "more than 32 bits");
 }
 
 static void a_wrong_offset_table_is_refused(void **state) {

@@ -115,6 +115,8 @@ static void each_feature_names_the_releases_that_read_it(void **state) {
         {"f:4:1\n !Flat\n", 20, 2},
         {"f:4:1\n 1: vtables A:4\n", 22, 2},
         {"[ns::f:1 @ g]:4:1\n", 0, 1},
+        {"f:4:1\n 1: 4 ::g:4\n", 0, 2},
+        {"f:4:1\n 1: vtables a:b:4\n", 0, 2},
         {"[f]:4:1\n !Attributes: 1\n !CFGChecksum: 7\n", 0, 3},
         {"15822663052811949562:4:1\n", 0, 1},
     };

@@ -150,6 +150,8 @@ static void what_a_release_cannot_read_is_refused(void **state) {
         {"f:4:1\n", {.format = PV_SAMPLE_COMPACT, .llvm_release = 17}, PV_R_CANNOT_WRITE},
         {"f:4:1\n", {.format = PV_SAMPLE_EXTBINARY, .llvm_release = 10}, PV_R_CANNOT_WRITE},
         {"[f]:4:1\n", {.format = PV_SAMPLE_EXTBINARY, .llvm_release = 13, .use_md5 = true}, PV_R_CANNOT_WRITE},
+        {"f:4:1\n 1: vtables a:b:4\n", {.format = PV_SAMPLE_TEXT, .llvm_release = 22}, PV_R_CANNOT_WRITE},
+        {"f:4:1\n 1: 4 ::g:4\n", {.format = PV_SAMPLE_TEXT, .llvm_release = 22}, PV_R_CANNOT_WRITE},
         {"[ns::f]:4:1\n", {.format = PV_SAMPLE_TEXT, .llvm_release = 22}, PV_R_CANNOT_WRITE},
         {"f:4:1\n", {.format = PV_SAMPLE_EXTBINARY, .llvm_release = 22, .format_version = 104}, PV_R_BAD_ARGUMENT},
         {"f:4:1\n", {.format = PV_SAMPLE_GCOV, .llvm_release = 22, .format_version = 2}, PV_R_BAD_ARGUMENT},

@@ -8,7 +8,7 @@ typedef struct entry {
 
 typedef struct side {
     const pv_profile *profile;
-    entry *entries; /* by name hash, then by hash */
+    entry *entries; /* at first in the profile's order */
     size_t count;
     double sum; /* of its single counts, which for samples need not be the sum of its functions' totals */
 } side;
@@ -31,7 +31,6 @@ static side side_of(const pv_profile *profile) {
         result.entries[i].index = i;
         if (!pv_function_at(profile, i, &result.entries[i].function)) allocated(NULL);
     }
-    qsort(result.entries, result.count, sizeof(entry), compare_entries);
     for_each_count(profile, add_to_sum, &result.sum);
     return result;
 }
@@ -103,8 +102,8 @@ static bool add_overlap(const side *sides, size_t base, size_t current, double *
 }
 
 static bool is_bare_guid(const pv_function *function) {
-    return pv_name_hash(function->name) != function->name_hash && function->name.size > 0 &&
-           function->name.data[0] >= '0' && function->name.data[0] <= '9';
+    return function->name.size > 0 && function->name.data[0] >= '0' && function->name.data[0] <= '9' &&
+           pv_name_hash(function->name) != function->name_hash;
 }
 
 /* Either entry may be NULL. */
@@ -131,13 +130,33 @@ static void add_change(comparison *result, change_kind kind, entry *base, entry 
     APPEND(&result->changes, made);
 }
 
+static void add_twins(comparison *result, const side *sides, entry *a, entry *b) {
+    add_change(result, add_overlap(sides, a->index, b->index, &result->overlap) ? STEADY : CHANGED, a, b);
+}
+
+/* An instrumentation profile has a table of its own, which leaves few entries to sort. */
+static void pair_by_table(comparison *result, const side *sides) {
+    for (size_t i = 0, j; i < sides[BASE].count; i++) {
+        entry *a = &sides[BASE].entries[i];
+        if (pv_instr_function_find(sides[NEW].profile, a->function.name_hash, a->function.hash, &j))
+            add_twins(result, sides, a, &sides[NEW].entries[j]);
+    }
+}
+
+static void sort_unpaired(side *of) {
+    size_t kept = 0;
+    for (size_t i = 0; i < of->count; i++)
+        if (!of->entries[i].paired) of->entries[kept++] = of->entries[i];
+    of->count = kept;
+    qsort(of->entries, kept, sizeof(entry), compare_entries);
+}
+
 static void pair_by_hash(comparison *result, const side *sides) {
     for (size_t i = 0, j = 0; i < sides[BASE].count && j < sides[NEW].count;) {
         entry *a = &sides[BASE].entries[i];
         entry *b = &sides[NEW].entries[j];
         int order = compare_entries(a, b);
-        if (order == 0)
-            add_change(result, add_overlap(sides, a->index, b->index, &result->overlap) ? STEADY : CHANGED, a, b);
+        if (order == 0) add_twins(result, sides, a, b);
         i += order <= 0;
         j += order >= 0;
     }
@@ -175,17 +194,32 @@ static int compare_changes(const void *left, const void *right) {
     return order ? order : compare_weights(left, right);
 }
 
+/* Most functions are steady, and those need no order. */
+static void rank_changes(comparison *result) {
+    change *changes = result->changes.items;
+    size_t listed = 0;
+    for (size_t i = 0; i < result->changes.count; i++) {
+        change function = changes[i];
+        if (function.kind == STEADY) continue;
+        for (size_t kind = function.kind; kind < LISTED_KINDS; kind++) result->first[kind + 1]++;
+        changes[i] = changes[listed];
+        changes[listed++] = function;
+    }
+    if (listed) qsort(changes, listed, sizeof(change), compare_changes);
+}
+
 comparison compare_profiles(const pv_profile *base, const pv_profile *current) {
     comparison result = {.profile = {base, current},
                          .total = {pv_profile_total_count(base), pv_profile_total_count(current)}};
     side sides[SIDES] = {side_of(base), side_of(current)};
+    pair_by_table(&result, sides);
+    sort_unpaired(&sides[BASE]);
+    sort_unpaired(&sides[NEW]);
     pair_by_hash(&result, sides);
     pair_by_name(&result, sides);
     if (result.overlap > 100 || (sides[BASE].sum == 0 && sides[NEW].sum == 0)) result.overlap = 100;
     result.stale = percent((double)result.stale_count, (double)result.total[BASE]);
-    if (result.changes.count) qsort(result.changes.items, result.changes.count, sizeof(change), compare_changes);
-    for (size_t i = 0; i < result.changes.count; i++)
-        for (size_t kind = result.changes.items[i].kind; kind < LISTED_KINDS; kind++) result.first[kind + 1]++;
+    rank_changes(&result);
     free(sides[BASE].entries);
     free(sides[NEW].entries);
     return result;

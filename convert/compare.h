@@ -21,7 +21,7 @@ typedef struct comparison {
     const pv_profile *profile[SIDES];
     uint64_t total[SIDES];
     double overlap;                 /* in percent */
-    LIST(change) changes;           /* one for every function: by kind, and then heaviest first */
+    LIST(change) changes;           /* one for every function: by kind, and but for STEADY heaviest first */
     size_t first[LISTED_KINDS + 1]; /* where each kind starts among them */
     uint64_t stale_count;           /* the base's counts in functions that are CHANGED or LOST */
     double stale;                   /* the same in percent */

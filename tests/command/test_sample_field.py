@@ -32,6 +32,7 @@ def test_an_empty_file_is_called_empty():
 def test_a_profile_with_no_functions_is_a_warning():
     path = FIELD / "sample-no-functions.extbin"
     assert "warning[empty-profile]: 0 functions, 0 samples" in profvet("check", path).stdout
+    assert "error[too-few-functions]" in profvet("check", "--min-functions", 1, path, status=1).stdout
 
 
 def test_samples_merge_with_no_kind_flag():

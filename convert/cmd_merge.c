@@ -15,7 +15,7 @@ static const char examples[] = "  profvet merge -sparse profiles/ -o coverage.pr
 /* What llvm-profdata keeps of a value site, in text too. */
 enum { LLVM_SITE_VALUES = 255 };
 /* The indexed version of --write-prev-version, in releases 19 to 22. */
-enum { PREVIOUS_INDEXED_VERSION = 11 };
+enum { PREVIOUS_INDEXED_VERSION = 11, FIRST_WITH_PREVIOUS_VERSION = 18 };
 
 /* Older releases read samples only as text or plain binary. */
 enum { FIRST_WITH_EXTBINARY = 11 };
@@ -79,7 +79,7 @@ static const option instr_options[] = {
     {.name = "write-prev-version",
      .kind = OPTION_FLAG,
      .member = offsetof(merge_request, previous_version),
-     .help = "the same as --format-version 11"},
+     .help = "write indexed v11, unless --llvm asks for an older one"},
     {0},
 };
 
@@ -134,7 +134,8 @@ static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
         .max_site_values = LLVM_SITE_VALUES,
     };
     set_sample_layout(run, &request->sample, &options);
-    if (request->previous_version && options.format == PV_INDEXED && !request->save.format_version)
+    bool reads_previous = !run->llvm_release || run->llvm_release >= FIRST_WITH_PREVIOUS_VERSION;
+    if (request->previous_version && options.format == PV_INDEXED && !request->save.format_version && reads_previous)
         request->save.format_version = PREVIOUS_INDEXED_VERSION;
     return save_profile(run, sum, &request->save, options) == PV_OK;
 }

@@ -4,19 +4,26 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define LARGEST_TEXT_FILE (UINT64_C(1) << 30)
-enum { FIRST_CAPACITY = 1 << 16 };
+enum { FIRST_CAPACITY = 1 << 16, CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 static bool reserve(file_buffer *buffer, uint64_t capacity) {
     if (capacity <= buffer->capacity) return true;
-    char *data = capacity <= PTRDIFF_MAX ? realloc(buffer->data, (size_t)capacity) : NULL;
+    /* Huge pages spare a fault for every 4 KiB that is read. */
+    size_t alignment = capacity < HUGE_PAGE / 2 ? CACHE_LINE : HUGE_PAGE;
+    capacity += (0 - capacity) % alignment;
+    char *data = capacity <= PTRDIFF_MAX ? aligned_alloc(alignment, (size_t)capacity) : NULL;
     if (!data) {
         errno = ENOMEM;
         return false;
     }
+    if (alignment == HUGE_PAGE) madvise(data, (size_t)capacity, MADV_HUGEPAGE);
+    if (buffer->size) memcpy(data, buffer->data, buffer->size);
+    free(buffer->data);
     buffer->data = data;
     buffer->capacity = (size_t)capacity;
     return true;

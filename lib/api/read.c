@@ -85,12 +85,6 @@ static bool salvage(pv_context *ctx, const pv_format_row *row, pv_string bytes, 
     ctx->status = PV_OK;
     ctx->salvaging = true;
     bool ok = run_reader(row, pv_cur_open(&ps, bytes.data, bytes.size), profile);
-    /* A sample reader stops at a fault, and leaves the whole functions before it. */
-    if (!ok && row->family == PV_SAMPLE && pv_survives(&ps) && pv_profile_function_count(*profile)) {
-        pv_dropped(&ps, ctx->last_fault_place, "dropped the function at this fault and all that follows (%s)",
-                   pv_last_fault(&ps));
-        ok = true;
-    }
     ctx->salvaging = false;
     ok = judge_salvage(ctx, &ps, ok && pv_profile_function_count(*profile));
     pv_parse_end(&ps);

@@ -1,5 +1,6 @@
 #include "core/arena.h"
 
+#include "core/os.h"
 #include "core/saturate.h"
 
 #if defined(__has_feature)
@@ -18,7 +19,8 @@ enum { GAP = 16 };
 enum { GAP = 0 };
 #endif
 
-enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
+/* With their headers. Blocks grow fast, to reach the size that gets a huge page. */
+enum { FIRST_BLOCK = 4096, GROWTH = 8, LARGEST_BLOCK = PV_HUGE_PAGE };
 
 struct pv_arena_block {
     struct pv_arena_block *older;
@@ -39,13 +41,15 @@ static uint8_t *add_block(pv_arena *arena, uint64_t payload_size) {
 
 static uint8_t *take(pv_arena *arena, uint64_t bytes) {
     if (bytes > arena->left) {
-        size_t block_size = (size_t)pv_min(pv_max(FIRST_BLOCK, 2 * (uint64_t)arena->block_size), LARGEST_BLOCK);
+        size_t block_size = (size_t)pv_min(pv_max(FIRST_BLOCK, GROWTH * (uint64_t)arena->block_size), LARGEST_BLOCK);
         /* A large item gets a block of its own, so that the current block's rest is not wasted. */
-        if (bytes > block_size / 4) return add_block(arena, bytes);
-        uint8_t *fresh = add_block(arena, block_size);
+        if (bytes > block_size / 2) return add_block(arena, bytes);
+        size_t room = block_size - sizeof(struct pv_arena_block);
+        uint8_t *fresh = add_block(arena, room);
         if (!fresh) return NULL;
         arena->next = fresh;
-        arena->left = arena->block_size = block_size;
+        arena->left = room;
+        arena->block_size = block_size;
     }
     uint8_t *start = arena->next;
     arena->next += bytes;

@@ -4,14 +4,9 @@
 #include "core/os.h"
 #include "core/saturate.h"
 
-#include <stdlib.h>
-
-static void *resize_with_libc(void *user, void *block, size_t old_size, size_t new_size) {
+static void *resize_by_default(void *user, void *block, size_t old_size, size_t new_size) {
     (void)user;
-    (void)old_size;
-    if (new_size > 0) return realloc(block, new_size);
-    free(block);
-    return NULL;
+    return pv_os_resize(block, old_size, new_size);
 }
 
 static uint64_t or_default(uint64_t value, uint64_t fallback) { return value ? value : fallback; }
@@ -30,7 +25,7 @@ static pv_limits with_defaults(pv_limits given) {
 pv_context *pv_context_new(const pv_context_options *options) {
     pv_context_options known = {0};
     if (!pv_copy_options(&known, sizeof known, options)) return NULL;
-    pv_resize_fn resize = known.resize ? known.resize : resize_with_libc;
+    pv_resize_fn resize = known.resize ? known.resize : resize_by_default;
     pv_context *ctx = resize(known.user, NULL, 0, sizeof *ctx);
     if (!ctx) return NULL;
     *ctx = (pv_context){

@@ -19,5 +19,3 @@ bool pv_vec_grow(pv_context *ctx, void *items_pointer, size_t *capacity, size_t 
 void pv_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *)) {
     if (count > 1) qsort(items, count, item_size, compare);
 }
-
-int pv_compare_u64(const void *a, const void *b) { return pv_order(*(const uint64_t *)a, *(const uint64_t *)b); }

@@ -24,6 +24,5 @@ PV_MUST_USE bool pv_vec_grow(pv_context *ctx, void *items_pointer, size_t *capac
 
 /* qsort that accepts NULL for no items. */
 void pv_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
-int pv_compare_u64(const void *a, const void *b);
 
 #endif

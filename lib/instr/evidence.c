@@ -40,7 +40,8 @@ static void weigh_hashes(const pv_instr *instr, size_t first_record, pv_origin *
     bool top_bits_used = false;
     for (size_t i = first_record; i < instr->records.count && !top_bits_used; i++) {
         const pv_record *record = &instr->records.items[i];
-        if (!pv_hash_is_digest(instr, record)) continue;
+        bool could_tell_more = digests < CONVINCING_DIGESTS || record->hash >> 60;
+        if (!could_tell_more || !pv_hash_is_digest(instr, record)) continue;
         digests++;
         top_bits_used = record->hash >> 60;
     }

@@ -11,16 +11,11 @@
 
 enum { ITEM_HEADER = 24, SUMMARY_SIZE = 8 * (2 + PV_SUM_FIELDS + (3 * PV_STANDARD_CUTOFFS)) };
 
-typedef struct table_entry {
-    uint64_t key; /* the name hash, rotated so that its bucket leads */
-    const pv_record *record;
-} table_entry;
-
 /* The records of one name. */
 typedef struct table_item {
-    const table_entry *entries;
-    size_t count;
+    const pv_keyed *entries;
     uint64_t data_size;
+    uint32_t count;
     uint32_t bucket;
     uint16_t chain_length; /* set in a chain's first item */
 } table_item;
@@ -70,40 +65,35 @@ static uint64_t record_size(const indexed_writer *writer, const pv_record *recor
     return size + (row->value_kinds ? pv_value_block_size(&writer->plan, record) : 0);
 }
 
-static int compare_entries(const void *left, const void *right) {
-    const table_entry *a = left;
-    const table_entry *b = right;
-    return a->key != b->key ? pv_order(a->key, b->key) : pv_order(a->record->hash, b->record->hash);
-}
-
-static table_entry *sort_by_bucket(indexed_writer *writer) {
+/* The keys are name hashes, rotated so that the bucket leads. */
+static pv_keyed *sort_by_bucket(indexed_writer *writer) {
     const pv_instr *instr = writer->plan.instr;
-    const bool *defined = pv_instr_defined_names(instr, &writer->plan.scratch);
-    table_entry *entries =
-        defined ? pv_arena_alloc(&writer->plan.scratch, instr->records.count, sizeof *entries) : NULL;
+    pv_keyed *entries = pv_plan_records_by_hash(&writer->plan);
     if (!entries) return NULL;
-    uint64_t names = 0;
-    for (size_t id = 0; id < instr->names.all.count; id++) names += defined[id];
+    uint64_t names = writer->plan.defined_count;
     unsigned bits = 0;
     while (names > 2 && (UINT64_C(1) << bits) <= names * 4 / 3) bits++;
     writer->bucket_count = UINT64_C(1) << bits;
 
     for (size_t i = 0; i < instr->records.count; i++) {
-        uint64_t hash = pv_record_name(instr, &instr->records.items[i])->hash;
-        entries[i] = (table_entry){(hash >> bits) | (hash << ((64 - bits) & 63)), &instr->records.items[i]};
+        uint64_t hash = pv_record_name(instr, &instr->records.items[entries[i].index])->hash;
+        entries[i].key = (hash >> bits) | (hash << ((64 - bits) & 63));
     }
-    pv_sort(entries, instr->records.count, sizeof *entries, compare_entries);
-    return entries;
+    return pv_sort_keyed(instr->ctx, entries, instr->records.count) ? entries : NULL;
+}
+
+static const pv_record *record_of(const indexed_writer *writer, const pv_keyed *entry) {
+    return &writer->plan.instr->records.items[entry->index];
 }
 
 static bool group_by_name(indexed_writer *writer) {
     const pv_instr *instr = writer->plan.instr;
-    const table_entry *entries = sort_by_bucket(writer);
+    const pv_keyed *entries = sort_by_bucket(writer);
     writer->items = entries ? pv_arena_alloc(&writer->plan.scratch, instr->records.count, sizeof *writer->items) : NULL;
     if (!writer->items) return false;
     uint64_t left_out = 0;
     for (size_t i = 0; i < instr->records.count; i++) {
-        const pv_record *record = entries[i].record;
+        const pv_record *record = record_of(writer, &entries[i]);
         bool new_name = i == 0 || entries[i].key != entries[i - 1].key;
         if (new_name)
             writer->items[writer->item_count++] =
@@ -126,7 +116,7 @@ static bool group_by_name(indexed_writer *writer) {
 }
 
 static const pv_name *name_of(const indexed_writer *writer, const table_item *item) {
-    return pv_record_name(writer->plan.instr, item->entries->record);
+    return pv_record_name(writer->plan.instr, record_of(writer, item->entries));
 }
 
 /* Moves `offset` past the chains. */
@@ -241,7 +231,7 @@ static void put_table(pv_out *out, indexed_writer *writer) {
         pv_put_u64(out, name->text.size);
         pv_put_u64(out, item->data_size);
         pv_put_string(out, name->text);
-        for (size_t i = 0; i < item->count; i++) put_record(out, writer, item->entries[i].record);
+        for (size_t i = 0; i < item->count; i++) put_record(out, writer, record_of(writer, &item->entries[i]));
     }
     pv_put_zeros(out, pv_pad8(pv_out_offset(out)));
     pv_put_u64(out, writer->bucket_count);

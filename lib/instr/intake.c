@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* LLVM's hash tables keep these two values for themselves. */
+#define LLVM_RESERVED_KEYS (UINT64_MAX - 1)
+
 bool pv_flag_large_counter(pv_parse *ps, const pv_record *record, uint32_t index, pv_place place, bool raw) {
     uint64_t value = record->counters[index];
     if (value <= PV_LARGEST_PLAUSIBLE || (!raw && pv_is_marked(record))) return false;
@@ -31,9 +34,11 @@ bool pv_flag_large_counters(pv_parse *ps, const pv_record *record, pv_place firs
     return implausible;
 }
 
-static void check_value_counts(pv_parse *ps, const pv_site *site, pv_place place) {
+static void check_values(pv_parse *ps, pv_value_kind kind, const pv_site *site, pv_place place) {
     for (uint32_t i = 0; i < site->count; i++) {
         uint64_t count = site->values[i].count;
+        if (PV_UNLIKELY(site->values[i].value >= LLVM_RESERVED_KEYS) && kind == PV_MEMOP_SIZE)
+            pv_read_only_by(ps, PV_OLDEST_RELEASE, 15, place, "a size of 2^64-2 or more without complaint");
         if (count == UINT64_MAX)
             pv_flag(ps, PV_R_SATURATED_COUNT, place, "a value count is saturated at %" PRIu64 "; a merge overflowed",
                     count);
@@ -68,7 +73,7 @@ static void add_up_repeats(pv_site *site) {
 
 bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, pv_place place) {
     enum { SMALL_SITE = 24 };
-    check_value_counts(ps, site, place);
+    check_values(ps, kind, site, place);
     pv_site searched = *site;
     if (site->count > SMALL_SITE) {
         searched.values = pv_arena_copy(&ps->scratch, site->values, site->count, sizeof *site->values);
@@ -118,6 +123,8 @@ static bool add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv
 }
 
 bool pv_take_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {
+    if (PV_UNLIKELY(record->hash >= LLVM_RESERVED_KEYS))
+        pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function hash of 2^64-2 or more");
     pv_record *earlier = pv_instr_find(instr, name.hash, record->hash);
     /* Many records can share one long name, and each compares it. */
     if (!pv_spend(ps, name.text.size, place) || !pv_names_add(&instr->names, name, &record->name)) return false;

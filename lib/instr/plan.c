@@ -90,7 +90,9 @@ bool pv_plan_begin(pv_plan *plan, const pv_instr *instr, const pv_write_options 
     report_lost_parts(plan, &census);
     report_lost_sections(plan);
     plan->ranked = (const pv_value **)pv_arena_alloc(&plan->scratch, census.largest_site, sizeof *plan->ranked);
-    return plan->ranked != NULL;
+    plan->defined = plan->ranked ? pv_instr_defined_names(instr, &plan->scratch) : NULL;
+    for (size_t id = 0; plan->defined && id < instr->names.all.count; id++) plan->defined_count += plan->defined[id];
+    return plan->defined != NULL;
 }
 
 void pv_plan_end(pv_plan *plan) { pv_arena_free(&plan->scratch); }
@@ -119,18 +121,28 @@ const pv_value *const *pv_plan_rank(pv_plan *plan, const pv_site *site) {
     return plan->ranked;
 }
 
-static int compare_named_records(const void *left, const void *right) {
-    const pv_named_record *a = left;
-    const pv_named_record *b = right;
-    return a->name.data == b->name.data ? pv_order(a->record->hash, b->record->hash) : pv_str_compare(a->name, b->name);
+pv_keyed *pv_plan_records_by_hash(pv_plan *plan) {
+    const pv_instr *instr = plan->instr;
+    pv_keyed *order = pv_arena_alloc(&plan->scratch, instr->records.count, sizeof *order);
+    if (!order) return NULL;
+    for (uint32_t i = 0; i < instr->records.count; i++) order[i] = (pv_keyed){instr->records.items[i].hash, i};
+    /* Only the records of one name need this order, and most names have one. */
+    return plan->defined_count == instr->records.count || pv_sort_keyed(instr->ctx, order, instr->records.count) ? order
+                                                                                                                 : NULL;
+}
+
+static pv_string name_of_record(const void *instr, uint32_t index) {
+    const pv_instr *self = instr;
+    return pv_record_name(self, &self->records.items[index])->text;
 }
 
 pv_named_record *pv_plan_records_by_name(pv_plan *plan) {
     const pv_instr *instr = plan->instr;
-    pv_named_record *sorted = pv_arena_alloc(&plan->scratch, instr->records.count, sizeof *sorted);
-    if (!sorted) return NULL;
-    for (size_t i = 0; i < instr->records.count; i++)
-        sorted[i] = (pv_named_record){pv_record_name(instr, &instr->records.items[i])->text, &instr->records.items[i]};
-    pv_sort(sorted, instr->records.count, sizeof *sorted, compare_named_records);
+    size_t count = instr->records.count;
+    pv_keyed *order = pv_plan_records_by_hash(plan);
+    if (!order || !pv_sort_by_text(instr->ctx, order, count, name_of_record, instr)) return NULL;
+    pv_named_record *sorted = pv_arena_alloc(&plan->scratch, count, sizeof *sorted);
+    for (size_t i = 0; sorted && i < count; i++)
+        sorted[i] = (pv_named_record){name_of_record(instr, order[i].index), &instr->records.items[order[i].index]};
     return sorted;
 }

@@ -3,6 +3,7 @@
 #ifndef PV_INSTR_PLAN_H
 #define PV_INSTR_PLAN_H
 
+#include "core/sort.h"
 #include "model/instr.h"
 
 typedef struct pv_capacity {
@@ -34,6 +35,8 @@ typedef struct pv_plan {
     uint64_t flags; /* those to write */
     pv_arena scratch;
     const pv_value **ranked;
+    const bool *defined; /* by name id: whether a record has that name */
+    size_t defined_count;
 } pv_plan;
 
 /* False after a failure. Losses only set the context's status: a writer adds its own, and then asks pv_plan_stands. */
@@ -60,6 +63,9 @@ unsigned pv_plan_kinds(const pv_plan *plan, const pv_record *record);
 uint32_t pv_plan_bitmap_size(const pv_plan *plan, const pv_record *record);
 /* The site's values by falling count, valid until the next call. */
 const pv_value *const *pv_plan_rank(pv_plan *plan, const pv_site *site);
+
+/* Record indexes, with those of one name by rising hash, in the plan's arena. NULL after a reported failure. */
+PV_MUST_USE pv_keyed *pv_plan_records_by_hash(pv_plan *plan);
 
 /* The records by name and then hash, as an array in the plan's arena. NULL after a reported failure. */
 typedef struct pv_named_record {

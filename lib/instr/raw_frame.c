@@ -52,6 +52,16 @@ static bool read_version(pv_cur *file, pv_raw_frame *frame) {
     return pv_check_flags(ps, frame->flags, place);
 }
 
+/* A 32-bit runtime widens these from pointers. LLVM subtracts them as they stand, so upper bits lead it astray. */
+static void check_narrow_deltas(const pv_raw_frame *frame) {
+    static const pv_header_field pairs[][2] = {
+        {H_COUNTERS_DELTA, H_NUM_DATA}, {H_BITMAP_DELTA, H_NUM_BITMAP_BYTES}, {H_UNIFORM_DELTA, H_NUM_UNIFORM}};
+    for (size_t i = 0; frame->shape.pointer_size == 4 && i < PV_COUNT_OF(pairs); i++)
+        if (frame->header[pairs[i][0]] > UINT32_MAX && frame->header[pairs[i][1]])
+            pv_read_only_by(frame->start.ps, PV_NO_RELEASE, PV_NO_RELEASE, header_place(frame, pairs[i][0]),
+                            "a %s of more than 32 bits in a 32-bit file", pv_header_field_names[pairs[i][0]]);
+}
+
 static bool read_header(pv_cur *file, pv_raw_frame *frame) {
     const pv_raw_version *row = frame->shape.row;
     uint64_t end = header_place(frame, H_NONE).position;
@@ -60,6 +70,7 @@ static bool read_header(pv_cur *file, pv_raw_frame *frame) {
         if (!pv_u64(file, pv_header_field_names[*field], &frame->header[*field])) return false;
         if (pv_header_field_meanings[*field]) PV_MEANS(file->ps, "%s", pv_header_field_meanings[*field]);
     }
+    check_narrow_deltas(frame);
     if (frame->header[H_VALUE_KIND_LAST] + 1 != row->value_kinds)
         return pv_fail(file->ps, PV_R_BAD_FIELD, header_place(frame, H_VALUE_KIND_LAST),
                        "ValueKindLast is %" PRIu64

@@ -29,6 +29,7 @@ static bool peek_item(pv_lines *lines) {
 static bool hash_follows(pv_lines lines) {
     if (!peek_item(&lines)) return false;
     pv_string hash = pv_str_trim(lines.text);
+    if (pv_str_has(hash, ':')) return false;
     return pv_str_is_digits(hash) || pv_str_starts(hash, PV_LITERAL("0x")) || pv_str_starts(hash, PV_LITERAL("0X"));
 }
 

@@ -10,7 +10,6 @@
 typedef struct text_writer {
     pv_plan plan;
     const pv_named_record *records;
-    const bool *defined;
     pv_out *out;
 } text_writer;
 
@@ -53,7 +52,7 @@ static pv_string target_name(const text_writer *writer, pv_value_kind kind, uint
     if (kind == PV_VTABLE)
         return writer->plan.holds.vtable_names ? pv_names_text(&instr->vtable_names, name_hash) : PV_NO_NAME;
     uint32_t id = pv_names_find(&instr->names, name_hash);
-    return id != PV_NO_ID && writer->defined[id] ? pv_name_at(&instr->names, id)->text : PV_NO_NAME;
+    return id != PV_NO_ID && writer->plan.defined[id] ? pv_name_at(&instr->names, id)->text : PV_NO_NAME;
 }
 
 static uint64_t count_nameless_targets(const text_writer *writer, const pv_record *record, pv_value_kind kind) {
@@ -210,8 +209,7 @@ static void put_record(text_writer *writer, size_t index) {
 
 static bool prepare(text_writer *writer) {
     writer->records = pv_plan_records_by_name(&writer->plan);
-    writer->defined = writer->records ? pv_instr_defined_names(writer->plan.instr, &writer->plan.scratch) : NULL;
-    return writer->defined && check_records(writer) && check_traces(writer);
+    return writer->records && check_records(writer) && check_traces(writer);
 }
 
 bool pv_instr_text_write(const pv_instr *instr, const pv_write_options *options, pv_out *out) {

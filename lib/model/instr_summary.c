@@ -22,7 +22,7 @@ bool pv_instr_summarize(const pv_instr *instr, pv_record_set set, uint64_t field
     fields[PV_SUM_COUNTERS] = histogram.counts;
     fields[PV_SUM_MAX] = histogram.max;
     fields[PV_SUM_TOTAL] = histogram.total;
-    pv_histogram_cut(&histogram, entries, entry_count);
+    ok = ok && pv_histogram_cut(instr->ctx, &histogram, entries, entry_count);
     pv_histogram_free(instr->ctx, &histogram);
     return ok;
 }

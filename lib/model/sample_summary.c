@@ -51,7 +51,7 @@ bool pv_sample_summarize_at(const pv_sample *sample, pv_summary_method method, p
     summary->max_head = t.max_head;
     summary->lines = t.lines.counts;
     summary->functions = t.functions;
-    if (ok && summary->cutoff_count > 0) pv_histogram_cut(&t.lines, summary->cutoffs, summary->cutoff_count);
+    ok = ok && pv_histogram_cut(t.ctx, &t.lines, summary->cutoffs, summary->cutoff_count);
     pv_histogram_free(t.ctx, &t.lines);
     return ok;
 }

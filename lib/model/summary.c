@@ -9,29 +9,39 @@ static uint64_t share_of(uint64_t total, uint64_t cutoff) {
     return (total / PV_CUTOFF_SCALE * cutoff) + (total % PV_CUTOFF_SCALE * cutoff / PV_CUTOFF_SCALE);
 }
 
-void pv_histogram_cut(pv_histogram *histogram, pv_cutoff *entries, size_t count) {
-    const uint64_t *rising = histogram->nonzero.items;
-    size_t left = histogram->nonzero.count;
-    if (!histogram->sorted) pv_sort(histogram->nonzero.items, left, sizeof *rising, pv_compare_u64);
-    histogram->sorted = true;
+/* The counts from the largest down, with equal ones taken together. */
+typedef struct descent {
+    size_t large_left, small_left;
+    uint64_t sum, smallest, taken;
+} descent;
 
-    uint64_t sum = 0;
-    uint64_t smallest = 0;
+static bool descend(const pv_histogram *histogram, descent *at) {
+    const pv_keyed *large = histogram->large.items;
+    uint64_t times = 0;
+    if (at->large_left) {
+        at->smallest = large[at->large_left - 1].key;
+        for (; at->large_left && large[at->large_left - 1].key == at->smallest; at->large_left--) times++;
+    } else {
+        while (at->small_left && !histogram->times[at->small_left]) at->small_left--;
+        if (at->small_left == 0) return false;
+        at->smallest = at->small_left--;
+        times = histogram->times[at->smallest];
+    }
+    at->sum = pv_add_sat(at->sum, pv_mul_sat(at->smallest, times));
+    at->taken += times;
+    return true;
+}
+
+bool pv_histogram_cut(pv_context *ctx, pv_histogram *histogram, pv_cutoff *entries, size_t count) {
+    if (!pv_sort_keyed(ctx, histogram->large.items, histogram->large.count)) return false;
+    descent at = {.large_left = histogram->large.count, .small_left = PV_SMALL_COUNTS - 1};
     for (size_t i = 0; i < count; i++) {
         uint64_t wanted = share_of(histogram->total, entries[i].cutoff);
-        /* Equal counts are taken together. */
-        while (left > 0 && (sum < wanted || rising[left - 1] == smallest)) {
-            smallest = rising[--left];
-            sum = pv_add_sat(sum, smallest);
-        }
-        entries[i].min_count = smallest;
-        entries[i].counts = histogram->nonzero.count - left;
+        while (at.sum < wanted && descend(histogram, &at)) {}
+        entries[i].min_count = at.smallest;
+        entries[i].counts = at.taken;
     }
+    return true;
 }
 
-void pv_histogram_cut_standard(pv_histogram *histogram, pv_cutoff entries[PV_STANDARD_CUTOFFS]) {
-    for (size_t i = 0; i < PV_STANDARD_CUTOFFS; i++) entries[i].cutoff = pv_standard_cutoffs[i];
-    pv_histogram_cut(histogram, entries, PV_STANDARD_CUTOFFS);
-}
-
-void pv_histogram_free(pv_context *ctx, pv_histogram *histogram) { PV_VEC_FREE(ctx, &histogram->nonzero); }
+void pv_histogram_free(pv_context *ctx, pv_histogram *histogram) { PV_VEC_FREE(ctx, &histogram->large); }

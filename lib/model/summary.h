@@ -3,6 +3,7 @@
 #define PV_MODEL_SUMMARY_H
 
 #include "core/saturate.h"
+#include "core/sort.h"
 #include "core/vec.h"
 
 enum { PV_CUTOFF_SCALE = 1000000, PV_HOT_CUTOFF = 990000, PV_COLD_CUTOFF = 999999, PV_STANDARD_CUTOFFS = 16 };
@@ -14,25 +15,26 @@ typedef struct pv_cutoff {
     uint64_t cutoff, min_count, counts;
 } pv_cutoff;
 
-/* Zeroed, it is empty. */
+enum { PV_SMALL_COUNTS = 1024 };
+
+/* Zeroed, it is empty. Most counts are small, and need no sorting. */
 typedef struct pv_histogram {
     uint64_t counts, total, max;
-    PV_VEC(uint64_t) nonzero;
-    bool sorted;
+    uint64_t times[PV_SMALL_COUNTS]; /* of each small count */
+    PV_VEC(pv_keyed) large;
 } pv_histogram;
 
 PV_MUST_USE static inline bool pv_histogram_add(pv_context *ctx, pv_histogram *histogram, uint64_t count) {
     histogram->counts++;
-    if (count == 0) return true;
     histogram->total = pv_add_sat(histogram->total, count);
     histogram->max = pv_max(histogram->max, count);
-    histogram->sorted = false;
-    return PV_PUSH(ctx, &histogram->nonzero, count);
+    if (count >= PV_SMALL_COUNTS) return PV_PUSH(ctx, &histogram->large, (pv_keyed){.key = count});
+    histogram->times[count]++;
+    return true;
 }
 
 /* Fills in each entry from its `cutoff`. The cutoffs must rise, and be at most PV_CUTOFF_SCALE. */
-void pv_histogram_cut(pv_histogram *histogram, pv_cutoff *entries, size_t count);
-void pv_histogram_cut_standard(pv_histogram *histogram, pv_cutoff entries[PV_STANDARD_CUTOFFS]);
+PV_MUST_USE bool pv_histogram_cut(pv_context *ctx, pv_histogram *histogram, pv_cutoff *entries, size_t count);
 void pv_histogram_free(pv_context *ctx, pv_histogram *histogram);
 
 #endif

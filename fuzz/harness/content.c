@@ -15,7 +15,10 @@ static uint64_t instr_function_digest(const pv_profile *profile, size_t index, c
                                       bool described) {
     pvf_require(NULL, pv_name_hash(function->name) == function->name_hash, "a function's name has its hash");
     uint64_t digest = pvf_mix(pvf_mix(0, function->name_hash), function->hash);
-    for (size_t i = 0; i < function->counter_count; i++) digest = pvf_mix(digest, function->counters[i]);
+    /* The counters behind a mark mean nothing, and releases before 16 want the mark in each. */
+    bool marked = function->counters[0] >= PV_MARK_WARM;
+    for (size_t i = 0; i < function->counter_count; i++)
+        digest = pvf_mix(digest, marked ? PV_MARK_HOT : function->counters[i]);
     digest = pvf_mix_bytes(digest, (pv_string){(const char *)function->bitmap, function->bitmap_size});
     for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
         for (size_t site = 0; site < function->site_count[kind]; site++)

@@ -19,8 +19,9 @@ struct pv_context {
     pv_status status;
     const char *source;
     uint64_t memory_ceiling; /* what the expansion limit allows while one input is read */
-    bool salvaging;          /* these two are described in salvage.h */
+    bool salvaging;          /* these three are described in salvage.h */
     pv_rule last_fault;
+    pv_place last_fault_place;
     uint64_t finding_counts[PV_RULE_END];
 };
 

@@ -60,6 +60,7 @@ void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string functio
                 va_list arguments) {
     if (ctx->salvaging && is_silent_in_salvage(rule)) {
         ctx->last_fault = rule;
+        ctx->last_fault_place = place;
         return;
     }
     if (ctx->status == PV_OK) ctx->status = pv_rule_describe(rule)->status;

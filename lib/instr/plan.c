@@ -13,6 +13,7 @@ pv_census pv_take_census(const pv_instr *instr) {
     pv_census census = {0};
     for (size_t i = 0; i < instr->records.count; i++) {
         const pv_extras *extras = instr->records.items[i].extras;
+        census.marked_warm += instr->records.items[i].counters[0] == PV_MARK_WARM;
         if (!extras) continue;
         census.with_bitmaps[extras->bitmap_encoding] += extras->bitmap_size > 0;
         census.with_uniform_counts += extras->uniform && !extras->uniform_from_bits;
@@ -48,6 +49,9 @@ static void report_lost_parts(const pv_plan *plan, const pv_census *census) {
     if (!holds->uniform_counts && !holds->uniform_bits)
         lose_part(plan, "uniform counters", census->with_uniform_counts);
     if (!holds->uniform_bits) lose_part(plan, "uniformity bits", census->with_uniform_bits);
+    if (census->marked_warm && pv_plan_has_one_mark(plan))
+        pv_lose_description(plan->instr->ctx, holds->name, "the warm marks of %" PRIu64 " function%s, which become hot",
+                            census->marked_warm, pv_plural(census->marked_warm));
     if (holds->value_kinds && census->largest_site > holds->site_values)
         pv_lose_data(plan->instr->ctx, plan->options, holds->name,
                      "the values beyond the %" PRIu32 " most frequent of a site (one has %" PRIu32 ")",

@@ -23,6 +23,7 @@ typedef struct pv_census {
     uint64_t with_sites[PV_VALUE_KINDS];
     uint64_t with_bitmaps[PV_BITMAP_SINCE_19 + 1];
     uint64_t with_uniform_counts, with_uniform_bits;
+    uint64_t marked_warm;
     uint32_t largest_site;
 } pv_census;
 
@@ -46,9 +47,12 @@ static inline bool pv_plan_stands(const pv_plan *plan) { return plan->instr->ctx
 void pv_plan_end(pv_plan *plan);
 
 /* Releases before 16 know one mark only: every counter 2^64-1. */
+static inline bool pv_plan_has_one_mark(const pv_plan *plan) {
+    return plan->options->llvm_release && plan->options->llvm_release < 16;
+}
+
 static inline uint64_t pv_plan_counter(const pv_plan *plan, const pv_record *record, uint32_t index) {
-    uint32_t release = plan->options->llvm_release;
-    return PV_UNLIKELY(pv_is_marked(record)) && release && release < 16 ? PV_MARK_HOT : record->counters[index];
+    return PV_UNLIKELY(pv_is_marked(record)) && pv_plan_has_one_mark(plan) ? PV_MARK_HOT : record->counters[index];
 }
 
 static inline uint32_t pv_plan_sites(const pv_plan *plan, const pv_record *record, pv_value_kind kind) {

@@ -57,7 +57,7 @@ def test_thresholds_can_be_set():
 
 
 def test_old_releases_get_every_counter_set():
-    supplement({"f": COLD}, {"f": 1000}, "--llvm", 15)
+    assert "warm marks of 1 function" in supplement({"f": COLD}, {"f": 1000}, "--llvm", 15).stderr
     assert counters("out")["f"] == [HOT] * 10
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import random
 import struct
 import zlib
 from collections.abc import Callable, Iterable
@@ -82,3 +83,9 @@ def names() -> Iterable[bytes]:
 def scattered(number: int, bits: int) -> int:
     """Distinct values in no order, for numbers below 2^bits."""
     return number * 0x9E3779B97F4A7C15 % (1 << bits)
+
+
+def hard_to_deflate(budget: Budget) -> bytes:
+    """Runs of one letter, of random lengths, make a compressor try every match that it may."""
+    runs = [b"a" * length + b"b" for length in range(1, 2 + budget.share(120))]
+    return b"".join(random.Random(1).choices(runs, k=budget.items(1, 0.55)))

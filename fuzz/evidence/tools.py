@@ -74,7 +74,9 @@ class Tools:
 
     def _read(self, program: list[str], format_name: str, path: Path) -> Reading:
         options = [family_option(format_name), "--text", "-o", "-"]
-        if format_name in INSTR_FORMATS and self.release >= 19:
+        if format_name not in INSTR_FORMATS:
+            options.append("--drop-profile-symbol-list")  # or each warns that text cannot hold it
+        elif self.release >= 19:
             options.append("--keep-vtable-symbols")
         done = subprocess.run([*program, "merge", *options, path], capture_output=True, check=False)
         return Reading(done.returncode, done.stdout, done.stderr.decode(errors="replace").partition("\n")[0])

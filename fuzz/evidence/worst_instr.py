@@ -3,7 +3,7 @@
 import itertools
 import struct
 
-from encoding import Budget, Builder, deflated, name_hash, names, scattered, u32, u64, uleb
+from encoding import Budget, Builder, deflated, hard_to_deflate, name_hash, names, scattered, u32, u64, uleb
 
 IR, SINGLE_BYTE, TEMPORAL = 1 << 56, 1 << 60, 1 << 63
 RECORD_SIZE = 64
@@ -54,6 +54,11 @@ def raw_long_name(byte: bytes, records: int) -> Builder:
     return build
 
 
+def raw_hard_to_deflate(budget: Budget) -> bytes:
+    name = hard_to_deflate(budget)
+    return filled(budget, raw(raw_records(name, [1]), deflated(name)))
+
+
 def raw_repeated_name(budget: Budget) -> bytes:
     return filled(budget, raw(raw_records(b"f", [1]), deflated(b"f\1" * (budget.inflated // 2) + b"f")))
 
@@ -62,10 +67,14 @@ def raw_tiny_streams(budget: Budget) -> bytes:
     return raw(raw_records(b"f", [1]), deflated(b"f") * budget.items(len(deflated(b"f"))))
 
 
-def raw_one_name(budget: Budget) -> bytes:
+def raw_one_name(byte: bytes) -> Builder:
     """A long name that many records use."""
-    name = b"n" * budget.share(budget.items(1, 0.5))
-    return filled(budget, raw(raw_records(name, list(range(budget.items(RECORD_SIZE, 0.5)))), plain_chunk(name)))
+
+    def build(budget: Budget) -> bytes:
+        name = byte * budget.share(budget.items(1, 0.5))
+        return filled(budget, raw(raw_records(name, list(range(budget.items(RECORD_SIZE, 0.5)))), plain_chunk(name)))
+
+    return build
 
 
 def raw_shared_counters(first: int, distinct: bool = True) -> Builder:
@@ -197,9 +206,11 @@ INSTR_INPUTS: dict[str, Builder] = {
     "raw-long-name": raw_long_name(b"n", 1),
     "raw-long-name-not-utf8": raw_long_name(b"\x80", 1),
     "raw-long-name-in-findings": raw_long_name(b"\x02", 12),
+    "raw-hard-to-deflate": raw_hard_to_deflate,
+    "raw-one-name-not-utf8": raw_one_name(b"\x80"),
     "raw-repeated-name": raw_repeated_name,
     "raw-tiny-streams": raw_tiny_streams,
-    "raw-one-name": raw_one_name,
+    "raw-one-name": raw_one_name(b"n"),
     "raw-shared-counters": raw_shared_counters(0),
     "raw-shared-counters-of-one-record": raw_shared_counters(0, distinct=False),
     "raw-shared-implausible-counters": raw_shared_counters(1 << 60),

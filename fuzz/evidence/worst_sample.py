@@ -149,22 +149,29 @@ def ext_repeated_function(budget: Budget) -> bytes:
     return extbinary(budget, {PROFILES: (uleb(1) + body()) * (budget.inflated // 5)})
 
 
+def empty_functions(count: int) -> dict[int, bytes]:
+    """The sections for one function under each key."""
+    functions = [uleb(1) + body(index) for index in range(count)]
+    offsets = zip(range(count), itertools.accumulate(map(len, functions), initial=0), strict=False)
+    return {OFFSETS: uleb(count, *itertools.chain(*offsets)), PROFILES: b"".join(functions)}
+
+
 def ext_long_contexts(name_size: int) -> Builder:
     def build(budget: Budget) -> bytes:
         count = max(1, budget.inflated // (12 * DEPTH))
         callers = uleb(0, 1, 0) * (DEPTH - 2)
         contexts = [uleb(DEPTH) + callers + uleb(0) + location(scattered(n, 14)) + uleb(0, 0, 0) for n in range(count)]
-        functions = [uleb(1) + body(index) for index in range(count)]
-        offsets = itertools.accumulate(map(len, functions), initial=0)
-        parts = {
-            NAMES: name_table(b"n" * name_size),
-            CONTEXTS: uleb(count) + b"".join(contexts),
-            OFFSETS: uleb(count, *itertools.chain(*zip(range(count), offsets, strict=False))),
-            PROFILES: b"".join(functions),
-        }
-        return extbinary(budget, parts, CONTEXT_FLAG)
+        parts = {NAMES: name_table(b"n" * name_size), CONTEXTS: uleb(count) + b"".join(contexts)}
+        return extbinary(budget, parts | empty_functions(count), CONTEXT_FLAG)
 
     return build
+
+
+def ext_context_strings(budget: Budget) -> bytes:
+    """Contexts as release 12 stores them, in the name table."""
+    count = max(1, budget.inflated // (12 * DEPTH))
+    contexts = [b"[" + b"f:1 @ " * DEPTH + b"%x]" % (scattered(number, 14) + 0xA0000) for number in range(count)]
+    return extbinary(budget, {NAMES: name_table(*contexts)} | empty_functions(count))
 
 
 def ext_many_cutoffs(budget: Budget) -> bytes:
@@ -223,6 +230,7 @@ SAMPLE_INPUTS: dict[str, Builder] = {
     "extbinary-repeated-function": ext_repeated_function,
     "extbinary-long-contexts": ext_long_contexts(1),
     "extbinary-long-names-in-contexts": ext_long_contexts(1000),
+    "extbinary-context-strings": ext_context_strings,
     "extbinary-many-cutoffs": ext_many_cutoffs,
     "extbinary-many-sections": ext_many_sections,
     "gcov-deep": gcov_deep,

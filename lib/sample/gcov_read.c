@@ -31,7 +31,12 @@ static bool read_header(reader *r) {
         return pv_fail(r->ps, PV_R_UNKNOWN_VERSION, place, "gcov version 0x%" PRIx32 ", expected *704, 1 or 2%s", word,
                        word > UINT16_MAX ? "; is this a .gcda file of GCC's own instrumentation?" : "");
     r->b.sample->flags.for_gcc = word == PV_GCOV_BYTE_STRINGS;
-    return pv_u32(r->c, "stamp", &word);
+    place = pv_here(r->c);
+    if (!pv_u32(r->c, "stamp", &word)) return false;
+    /* LLVM takes the magic and the version for one C string. */
+    if (word & 0xff)
+        pv_read_only_by(r->ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a stamp that does not start with a zero byte");
+    return true;
 }
 
 /* No compiler looks at a section's length, and writers differ on what it counts. */

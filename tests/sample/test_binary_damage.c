@@ -119,6 +119,12 @@ static void metadata_must_mirror_the_callees(void **state) {
     pvt_expect(pvt_check(file), PV_R_BAD_FIELD, PVT_OFFSET(at), "an inlined callee that the function lacks");
 }
 
+static void no_release_reads_a_stamped_gcov_file(void **state) {
+    pvt_file file = pvt_load("corpus/gcov/plain.afdo");
+    size_t at = pvt_set(file, "stamp", 0, 1);
+    pvt_expect(pvt_read(file, (pv_read_options){.llvm_release = 22}), PV_R_LLVM_RELEASE, PVT_OFFSET(at), "stamp");
+}
+
 static void no_cut_passes(pvt_file file) {
     for (size_t size = 0; size < file.size; size++) {
         pvt_result result = pvt_check(pvt_head(file, size));
@@ -145,6 +151,7 @@ int main(void) {
         PVT_TEST(a_cut_between_functions_shows_in_the_summary),
         PVT_TEST(split_contexts_without_a_table_are_refused),
         PVT_TEST(metadata_must_mirror_the_callees),
+        PVT_TEST(no_release_reads_a_stamped_gcov_file),
         PVT_TEST(every_cut_is_noticed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

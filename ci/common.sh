@@ -17,7 +17,7 @@ die() {
 packages_for() {
     case $1 in
     build) echo gcc libc6-dev make cmake zlib1g-dev libmd-dev libjansson-dev libinih-dev libelf-dev libiberty-dev ;;
-    test) echo libcmocka-dev python3-pytest ;;
+    test) echo libcmocka-dev python3-pytest parallel ;;
     lint) echo git clang-22 clang-format-22 clang-tidy-22 shellcheck mypy ;;
     fuzz) echo python3 clang-22 llvm-22 libclang-rt-22-dev ;;
     afl) echo afl++ libclang-rt-dev ;; # afl-clang-fast uses the default clang

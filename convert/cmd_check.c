@@ -4,6 +4,7 @@
 #include "input_set.h"
 #include "policy_binary.h"
 #include "terminal.h"
+#include "workers.h"
 
 #include <sys/stat.h>
 
@@ -28,6 +29,8 @@ typedef struct check_run {
     pv_profile *baseline;
     build binaries;
     report found;
+    input_set set;
+    bool unopened; /* some file could not be opened */
 } check_run;
 
 static const option own_options[] = {
@@ -85,28 +88,38 @@ static int load_baseline(check_run *check) {
     return EXIT_FINDING;
 }
 
-/* False if the file cannot be opened. */
-static bool check_file(check_run *check, input_set *set, size_t index) {
+static void check_file(check_run *check, size_t index, pv_status status) {
     job *run = &check->run;
     const char *path = check->inputs.items[index].path;
     pv_file_info info = {0};
-    pv_profile *profile;
+    pv_profile *profile = NULL;
     pv_read_options options = {
         .llvm_release = (uint32_t)run->llvm_release, .audit = true, .accept_implausible = true, .info = &info};
-    bool opened = load_profile(run, path, options, &profile) != PV_IO_ERROR;
-    if (!opened) print_finding(stderr, &run->findings.items[0]);
+    pv_input_outline outline = {0};
+    /* Build IDs are compared file by file, which takes each one's profile. */
+    if (status == PV_OK && check->wanted.binaries.count == 0)
+        status = try_adding_to_set(&check->set, index, options, &outline);
+    if (status == PV_OK && !outline.added) status = read_profile(run, path, options, &profile);
+    if (status == PV_IO_ERROR) print_finding(stderr, &run->findings.items[0]);
     if (profile) add_mending_command(run, path, format_for_release(profile, info.format, run->llvm_release));
-    file_report *file = add_file(&check->found, path, info, profile, &run->findings);
-    file->unopened = !opened;
-    if (!profile) return opened;
+    file_report *file =
+        add_file(&check->found, path, info, outline.added ? outline : outline_of(profile), &run->findings);
+    file->unopened = status == PV_IO_ERROR;
+    check->unopened |= file->unopened;
+    if (!file->kind) return;
 
     drop_ignored(&check->wanted, &file->findings);
     file->sound = is_valid(file);
+    if (!profile) return;
     check_build_id(&check->binaries, profile, path, &file->findings);
     drop_ignored(&check->wanted, &file->findings);
     /* One wrapped counter would meet any threshold. */
     if (has_finding(&file->findings, PV_R_IMPLAUSIBLE_COUNT)) pv_profile_free(profile);
-    else add_to_set(set, index, profile);
+    else add_to_set(&check->set, index, profile);
+}
+
+static bool take_file(void *check, size_t index, pv_status loaded) {
+    check_file(check, index, loaded);
     return true;
 }
 
@@ -133,14 +146,9 @@ static int check_inputs(check_run *check) {
     *found = (report){.config = check->config,
                       .fail_on_warning = check->wanted.fail_on == FAIL_ON_WARNING,
                       .verbose = check->verbose};
-    input_set set = open_input_set(&check->run, &check->inputs, found);
-    progress bar = start_progress("checking", check->inputs.count);
-    bool opened = true;
-    for (size_t i = 0; i < check->inputs.count; i++) {
-        opened &= check_file(check, &set, i);
-        show_progress(&bar, i + 1);
-    }
-    input_sum sum = close_input_set(&set);
+    check->set = open_input_set(&check->run, &check->inputs, found);
+    for_each_input(&check->run, &check->inputs, "checking", take_file, check);
+    input_sum sum = close_input_set(&check->set);
     drop_ignored_of_refused(&check->wanted, found);
     bool compared = check_sum(check, &sum);
     pv_profile_free(sum.profile);
@@ -149,7 +157,7 @@ static int check_inputs(check_run *check) {
         if (found->files.items[i].kind) drop_ignored(&check->wanted, &found->files.items[i].findings);
     drop_ignored(&check->wanted, &found->overall);
     print_report(stdout, found, (report_format)check->format);
-    if (!opened) return EXIT_USAGE;
+    if (check->unopened) return EXIT_USAGE;
     return has_passed(found) ? EXIT_DONE : EXIT_FINDING;
 }
 
@@ -184,11 +192,12 @@ static parse_result apply_config(check_run *check, const command_line *line, con
 
 int run_check(char *const *words, size_t count) {
     check_run check = {0};
-    enum { FIRST_IN_CONFIG = 3 };
+    enum { FIRST_IN_CONFIG = 4 };
     const option_group groups[] = {
         {"Options", own_options, &check},
         {NULL, list_option, &check.named},
         {NULL, family_options, &check.run},
+        {NULL, threads_option, &check.run},
         [FIRST_IN_CONFIG] = {"Policy", policy_options, &check.wanted},
         {NULL, release_option, &check.run},
         {"Limits", limit_options, &check.run},

@@ -5,6 +5,7 @@
 #include "save.h"
 #include "supplement.h"
 #include "terminal.h"
+#include "workers.h"
 
 static const char usage[] = "Usage: profvet merge [OPTION...] PATH... -o OUT\n\n"
                             "Adds up profiles of any versions and formats. A PATH is a file, a directory, - or @FILE.\n"
@@ -166,6 +167,7 @@ int run_merge(char *const *words, size_t count) {
         {"Inputs", list_option, &request.named},
         {NULL, weighted_input_option, &request.named},
         {NULL, family_options, &run},
+        {NULL, threads_option, &run},
         {NULL, merge_policy_options, &request.policy},
         {"Output", save_option_table, &request.save},
         {NULL, report_option, &request.report},

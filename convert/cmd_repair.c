@@ -40,7 +40,7 @@ static pv_status repair_file(job *run, repair_request *request, const char *path
     pv_status status =
         load_profile(run, path, (pv_read_options){.salvage = true, .like = like, .info = &info}, &profile);
     bool dropped_some = has_finding(&run->findings, PV_R_SALVAGED);
-    note_input(run, &request->report, 0, info, profile, status);
+    note_input(run, &request->report, 0, info, outline_of(profile), status);
     if (status != PV_OK) return status;
     status = save_profile(run, profile, &request->save, (pv_write_options){.format = info.format, .allow_loss = true});
     if (status == PV_OK) print_outcome(path, profile, dropped_some);

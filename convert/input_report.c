@@ -14,21 +14,20 @@ const option report_option[] = {
 void start_report(job *run, input_report *wanted) { run->kept = wanted->path ? &wanted->found.overall : NULL; }
 
 void list_input(input_report *wanted, const char *path) {
-    if (wanted->path) add_file(&wanted->found, path, (pv_file_info){0}, NULL, &(finding_list){0})->used = USED_NONE;
+    if (wanted->path)
+        add_file(&wanted->found, path, (pv_file_info){0}, outline_of(NULL), &(finding_list){0})->used = USED_NONE;
 }
 
-void note_input(job *run, input_report *wanted, size_t number, pv_file_info info, const pv_profile *profile,
+void note_input(job *run, input_report *wanted, size_t number, pv_file_info info, pv_input_outline outline,
                 pv_status shown_as) {
     if (wanted->path) {
         file_report *file = &wanted->found.files.items[number];
         file->info = info;
         for (size_t i = 0; i < run->findings.count; i++) keep_finding(&file->findings, &run->findings.items[i]);
-        if (profile) {
-            file->kind = pv_profile_kind(profile);
-            file->functions = pv_profile_function_count(profile);
-            file->total = pv_profile_total_count(profile);
-            file->used = has_finding(&run->findings, PV_R_SALVAGED) ? USED_SALVAGED : USED_WHOLE;
-        }
+        file->kind = outline.kind;
+        file->functions = outline.function_count;
+        file->total = outline.total_count;
+        if (outline.kind) file->used = has_finding(&run->findings, PV_R_SALVAGED) ? USED_SALVAGED : USED_WHOLE;
     }
     run->kept = NULL;
     flush_findings(run, shown_as);

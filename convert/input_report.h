@@ -16,8 +16,8 @@ extern const option report_option[];
 void start_report(job *run, input_report *wanted);
 /* Adds an input that has not been used yet. They are numbered from 0. */
 void list_input(input_report *wanted, const char *path);
-/* Notes how an input was read, and prints the job's findings as its own. `profile` is NULL if it was refused. */
-void note_input(job *run, input_report *wanted, size_t number, pv_file_info info, const pv_profile *profile,
+/* Notes how an input was read, and prints the job's findings as its own. */
+void note_input(job *run, input_report *wanted, size_t number, pv_file_info info, pv_input_outline outline,
                 pv_status shown_as);
 /* Writes and frees the report. Unless the command has `succeeded`, no input was used. */
 pv_status finish_report(job *run, input_report *wanted, bool succeeded);

@@ -22,6 +22,7 @@ static kind_group *group_for(input_set *set, uint64_t key, size_t file) {
 
 static void add_to_group(input_set *set, size_t file, pv_profile *profile) {
     kind_group *group = group_for(set, kind_key(profile), file);
+    set->latest_group = (size_t)(group - set->groups.items);
     if (set->incomplete) {
         pv_profile_free(profile);
     } else {
@@ -38,14 +39,30 @@ static void add_to_group(input_set *set, size_t file, pv_profile *profile) {
     move_findings(&file_at(set, file)->findings, findings);
 }
 
-void add_to_set(input_set *set, size_t file, pv_profile *profile) {
+/* Only a regular file can be read again, to confirm that it is a copy. The total stands for the counts, and the start
+ * of a raw file has addresses that differ from run to run, so few others come to that. */
+static void take_fingerprint(input_set *set, size_t file, uint64_t total) {
+    enum { CHECKSUMMED = 1024 };
     const file_buffer *bytes = &set->run->buffer;
-    bool repeated = set->first_naming[file] != file;
-    if (!repeated && pv_profile_function_count(profile) > 0) {
-        /* Only a regular file can be read again, to confirm that it is a copy. */
-        if (set->inputs->count > 1 && set->inputs->items[file].inode)
-            APPEND(&set->fingerprints, (fingerprint){file, bytes->size, file_at(set, file)->total,
-                                                     crc32_z(0, (const Bytef *)bytes->data, bytes->size)});
+    if (set->inputs->count == 1 || !set->inputs->items[file].inode) return;
+    uLong checksum = crc32_z(0, (const Bytef *)bytes->data, bytes->size < CHECKSUMMED ? bytes->size : CHECKSUMMED);
+    APPEND(&set->fingerprints, (fingerprint){file, bytes->size, total, checksum});
+}
+
+pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline) {
+    if (set->groups.count == 0 || set->incomplete || set->first_naming[file] != file) return PV_OK;
+    kind_group *group = &set->groups.items[set->latest_group];
+    const input *named = &set->inputs->items[file];
+    pv_status status = try_adding(set->run, group->merger, named->path, named->weight, options, outline);
+    set->incomplete = status != PV_OK;
+    group->file_count += outline->added;
+    if (outline->added) take_fingerprint(set, file, outline->total_count);
+    return status;
+}
+
+void add_to_set(input_set *set, size_t file, pv_profile *profile) {
+    if (set->first_naming[file] == file && pv_profile_function_count(profile) > 0) {
+        take_fingerprint(set, file, file_at(set, file)->total);
         add_to_group(set, file, profile);
     } else if (!set->spare) {
         set->spare = profile;

@@ -26,6 +26,7 @@ typedef struct input_set {
     report *found;
     size_t *first_naming; /* for each input, the first that is the same file */
     LIST(kind_group) groups;
+    size_t latest_group;
     LIST(fingerprint) fingerprints;
     pv_profile *spare; /* one with no functions, which stands for the sum while there is no other */
     size_t spare_file;
@@ -33,6 +34,8 @@ typedef struct input_set {
 } input_set;
 
 input_set open_input_set(job *run, const input_list *inputs, report *found);
+/* Offers the file that the job loaded last to the sum of the latest kind, without reading it into a profile. */
+pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline);
 /* Adds the file that the job loaded last, and frees its profile. A file that was named before is passed over. */
 void add_to_set(input_set *set, size_t file, pv_profile *profile);
 

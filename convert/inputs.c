@@ -32,6 +32,7 @@ static input input_of(const char *path, uint64_t weight, const struct stat *stat
     if (status && S_ISREG(status->st_mode)) {
         file.device = status->st_dev;
         file.inode = status->st_ino;
+        file.size = (uint64_t)status->st_size;
     }
     return file;
 }

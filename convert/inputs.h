@@ -8,7 +8,7 @@ typedef struct input {
     char *path;
     uint64_t weight;
     bool found_in_directory;
-    uint64_t device, inode; /* both 0 unless it is a regular file */
+    uint64_t device, inode, size; /* all 0 unless it is a regular file */
 } input;
 
 typedef LIST(input) input_list;

@@ -89,9 +89,9 @@ bool take_default_release(job *run) {
     return false;
 }
 
-pv_status load_file(job *run, const char *path) {
+pv_status judge_read(job *run, const char *path, read_result result, int error) {
     uint64_t limit = pv_context_limits(run->context)->input_size;
-    switch (read_file(path, limit, &run->buffer)) {
+    switch (result) {
     case READ_DONE: return PV_OK;
     case READ_TOO_LARGE:
         add_finding(&run->findings, PV_R_LIMIT, path,
@@ -100,15 +100,31 @@ pv_status load_file(job *run, const char *path) {
     case READ_CHANGED:
         add_finding(&run->findings, PV_R_IO, path, "the file changed while it was read; is the program still running?");
         return PV_INVALID;
-    default: add_finding(&run->findings, PV_R_IO, path, "cannot read: %s", strerror(errno)); return PV_IO_ERROR;
+    default: add_finding(&run->findings, PV_R_IO, path, "cannot read: %s", strerror(error)); return PV_IO_ERROR;
     }
 }
 
-pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
+pv_status load_file(job *run, const char *path) {
+    read_result result = read_file(path, pv_context_limits(run->context)->input_size, &run->buffer);
+    return judge_read(run, path, result, errno);
+}
+
+static pv_read_options completed(const job *run, const char *path, pv_read_options options) {
     options.size = sizeof options;
     options.source = path;
     if (!options.family) options.family = (pv_family)run->family;
+    return options;
+}
+
+pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
+    options = completed(run, path, options);
     return pv_read(run->context, run->buffer.data, run->buffer.size, &options, profile);
+}
+
+pv_status try_adding(job *run, pv_merger *merger, const char *path, uint64_t weight, pv_read_options options,
+                     pv_input_outline *outline) {
+    options = completed(run, path, options);
+    return pv_merger_try_add(merger, run->buffer.data, run->buffer.size, &options, weight, outline);
 }
 
 pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {

@@ -9,6 +9,7 @@
 typedef struct job {
     int family; /* a pv_family */
     uint64_t llvm_release;
+    uint64_t threads; /* 0 for the default */
     pv_limits limits;
 
     pv_context *context;
@@ -31,9 +32,14 @@ bool take_default_release(job *run);
 
 /* Loads a file into the job's buffer. A failure is a finding; PV_IO_ERROR means that it could not be read at all. */
 pv_status load_file(job *run, const char *path);
+/* The part of that which follows read_file, with its result and errno. */
+pv_status judge_read(job *run, const char *path, read_result result, int error);
 /* Reads the profile in the job's buffer. `options` need no size, source or family. */
 pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
-/* Both in turn. */
+/* Adds the profile in the job's buffer to a merger, if it suits pv_merger_try_add. */
+pv_status try_adding(job *run, pv_merger *merger, const char *path, uint64_t weight, pv_read_options options,
+                     pv_input_outline *outline);
+/* load_file, then read_profile. */
 pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
 
 /* Prints and forgets the findings of a step that ended in `status`. If it went on, errors are shown as warnings. */

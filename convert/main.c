@@ -6,6 +6,7 @@
 #include "terminal.h"
 
 #include <errno.h>
+#include <malloc.h>
 
 static const struct command {
     const char *name;
@@ -66,6 +67,10 @@ static int run(const word_list *words) {
 }
 
 int main(int argc, char **argv) {
+    /* Threads take turns, so one heap does; and a file buffer that is outgrown goes back to the system. */
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
     guard_outputs();
     set_up_json();
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a finding is printed in pieces, and parallel jobs share a log */

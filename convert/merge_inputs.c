@@ -1,6 +1,7 @@
 #include "merge_inputs.h"
 
 #include "terminal.h"
+#include "workers.h"
 
 const option merge_policy_options[] = {
     {.name = "failure-mode",
@@ -17,12 +18,6 @@ const option merge_policy_options[] = {
      .kind = OPTION_FLAG,
      .member = offsetof(merge_policy, salvage),
      .help = "also use what is provably whole of a damaged input"},
-    {.name = "num-threads",
-     .letter = 'j',
-     .kind = OPTION_NUMBER,
-     .member = offsetof(merge_policy, threads),
-     .value_name = "N",
-     .help = "use at most N threads"},
     {.name = "temporal-profile-trace-reservoir-size",
      .kind = OPTION_NUMBER,
      .member = offsetof(merge_policy, library.trace_reservoir),
@@ -102,17 +97,27 @@ static bool settle_input(merge_run *merge, size_t number, pv_status status, pv_f
     merge->empty += empty;
     merge->bad += status != PV_OK && !empty;
     bool tolerated = !fatal && (empty || tolerates_bad_inputs(merge->policy));
-    note_input(run, merge->report, number, info, profile, tolerated ? PV_OK : status);
+    note_input(run, merge->report, number, info, outline_of(profile), tolerated ? PV_OK : status);
     if (status != PV_OK) return !fatal;
     return flush_findings(run, pv_merger_add(merge->merger, profile, merge->inputs->items[number].weight)) == PV_OK;
 }
 
-static bool add_input(merge_run *merge, size_t number) {
+static bool add_input(void *user, size_t number, pv_status status) {
+    merge_run *merge = user;
     job *run = merge->run;
     const input *file = &merge->inputs->items[number];
     pv_file_info info = {0};
-    pv_profile *profile;
-    pv_status status = load_profile(run, file->path, (pv_read_options){.info = &info}, &profile);
+    pv_read_options options = {.info = &info};
+    pv_input_outline outline = {0};
+    pv_profile *profile = NULL;
+    if (status == PV_OK) {
+        status = try_adding(run, merge->merger, file->path, file->weight, options, &outline);
+        if (status != PV_OK || outline.added) {
+            note_input(run, merge->report, number, info, outline, status);
+            return status == PV_OK;
+        }
+        status = read_profile(run, file->path, options, &profile);
+    }
     bool damaged = info.format && (status == PV_INVALID || status == PV_UNSUPPORTED || status == PV_REFUSED);
     if (!damaged || !merge->policy->salvage) return settle_input(merge, number, status, info, profile);
     free_findings(&run->findings);
@@ -141,8 +146,7 @@ static bool salvage_input(merge_run *merge, damaged_input *damaged) {
 }
 
 static bool add_inputs(merge_run *merge) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < merge->inputs->count; i++) ok = add_input(merge, i);
+    bool ok = for_each_input(merge->run, merge->inputs, "merging", add_input, merge);
     for (size_t i = 0; i < merge->damaged.count; i++) {
         ok = ok && salvage_input(merge, &merge->damaged.items[i]);
         free(merge->damaged.items[i].bytes.data);

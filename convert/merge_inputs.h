@@ -12,7 +12,6 @@ typedef struct merge_policy {
     int failure_mode;
     const char *max_bad; /* N or P%; NULL if not given */
     bool salvage;
-    uint64_t threads;
     pv_merge_options library;
 } merge_policy;
 

@@ -1,14 +1,21 @@
 #include "report_formats.h"
 
-file_report *add_file(report *found, const char *path, pv_file_info info, const pv_profile *profile,
+pv_input_outline outline_of(const pv_profile *profile) {
+    if (!profile) return (pv_input_outline){0};
+    return (pv_input_outline){.kind = pv_profile_kind(profile),
+                              .function_count = pv_profile_function_count(profile),
+                              .total_count = pv_profile_total_count(profile)};
+}
+
+file_report *add_file(report *found, const char *path, pv_file_info info, pv_input_outline outline,
                       finding_list *findings) {
-    file_report file = {.path = copy_text(path), .info = info, .findings = *findings};
+    file_report file = {.path = copy_text(path),
+                        .info = info,
+                        .kind = outline.kind,
+                        .functions = outline.function_count,
+                        .total = outline.total_count,
+                        .findings = *findings};
     *findings = (finding_list){0};
-    if (profile) {
-        file.kind = pv_profile_kind(profile);
-        file.functions = pv_profile_function_count(profile);
-        file.total = pv_profile_total_count(profile);
-    }
     APPEND(&found->files, file);
     return &found->files.items[found->files.count - 1];
 }

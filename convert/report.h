@@ -32,9 +32,11 @@ typedef struct report {
     bool verbose; /* the text and GitHub reports leave nothing out */
 } report;
 
-/* Takes the findings, and leaves their list empty. `profile` is NULL if the file was refused. The result lasts until
- * the next file is added. */
-file_report *add_file(report *found, const char *path, pv_file_info info, const pv_profile *profile,
+/* With no `kind` for NULL, which stands for a file that was refused. */
+pv_input_outline outline_of(const pv_profile *profile);
+
+/* Takes the findings, and leaves their list empty. The result lasts until the next file is added. */
+file_report *add_file(report *found, const char *path, pv_file_info info, pv_input_outline outline,
                       finding_list *findings);
 void free_report(report *found);
 

@@ -1,6 +1,6 @@
 #include "api/profile.h"
 #include "core/saturate.h"
-#include "merge/instr.h"
+#include "merge/fast.h"
 #include "merge/sample.h"
 
 struct pv_merger {
@@ -10,6 +10,7 @@ struct pv_merger {
     const char *family_source; /* the first input with functions; NULL until there is one */
     uint64_t input_size;
     pv_instr_merger instr;
+    pv_fast_merger fast;
     pv_sample_merger sample;
 };
 
@@ -22,6 +23,7 @@ pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv
         **merger = (pv_merger){
             .ctx = context, .source_names = pv_arena_new(context), .family = known.family ? known.family : PV_INSTR};
         pv_instr_merger_init(&(*merger)->instr, context, &known);
+        pv_fast_merger_init(&(*merger)->fast, context);
         pv_sample_merger_init(&(*merger)->sample, context);
     }
     return pv_call_end(context);
@@ -30,12 +32,18 @@ pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv
 void pv_merger_free(pv_merger *merger) {
     if (!merger) return;
     pv_instr_merger_free(&merger->instr);
+    pv_fast_merger_free(&merger->fast);
     pv_sample_merger_free(&merger->sample);
     pv_arena_free(&merger->source_names);
     pv_release(merger->ctx, merger, sizeof *merger);
 }
 
 const pv_instr *pv_merger_instr_sum(const pv_merger *merger) { return &merger->instr.sum; }
+
+static void forget_stage(pv_merger *merger) {
+    pv_fast_merger_free(&merger->fast);
+    pv_fast_merger_init(&merger->fast, merger->ctx);
+}
 
 static bool add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
     pv_context *ctx = merger->ctx;
@@ -55,6 +63,8 @@ static bool add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
     }
     merger->input_size = pv_add_sat(merger->input_size, profile->input_size);
     if (profile->family == PV_SAMPLE) return pv_sample_merger_add(&merger->sample, &profile->sample, weight, source);
+    /* The first input's storage becomes the sum's, so what a stage knows of the old names would be wrong. */
+    if (merger->instr.sources.count == 0) forget_stage(merger);
     return pv_instr_merger_add(&merger->instr, &profile->instr, weight, source);
 }
 
@@ -65,7 +75,35 @@ pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight)
     return status;
 }
 
+static bool try_add(pv_merger *merger, pv_string bytes, const pv_read_options *options, uint64_t weight,
+                    pv_input_outline *outline) {
+    pv_context *ctx = merger->ctx;
+    if (weight == 0 || options->on_field || options->salvage || options->family == PV_SAMPLE ||
+        (merger->family_source && merger->family == PV_SAMPLE) || bytes.size > ctx->limits.input_size)
+        return true;
+    const char *name = options->source ? options->source : "the input";
+    pv_fast_input input = {bytes, options, weight, pv_arena_copy(&merger->source_names, name, strlen(name) + 1, 1)};
+    ctx->source = options->source;
+    if (!input.source || !pv_add_fast(&merger->fast, &merger->instr, &input, outline)) return false;
+    if (!outline->added) return true;
+    merger->family = PV_INSTR;
+    if (!merger->family_source) merger->family_source = input.source;
+    merger->input_size = pv_add_sat(merger->input_size, bytes.size);
+    return true;
+}
+
+pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, const pv_read_options *options,
+                            uint64_t weight, pv_input_outline *outline) {
+    pv_read_options known = {0};
+    *outline = (pv_input_outline){0};
+    pv_call_begin(merger->ctx, NULL);
+    return pv_call_finish(merger->ctx, pv_take_options(merger->ctx, &known, sizeof known, options) &&
+                                           pv_check_release(merger->ctx, known.llvm_release) &&
+                                           try_add(merger, (pv_string){data, size}, &known, weight, outline));
+}
+
 pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile) {
+    forget_stage(merger);
     pv_call_begin(merger->ctx, NULL);
     *profile = pv_profile_new(merger->ctx, merger->family, "the merged profile");
     if (*profile) {

@@ -3,14 +3,8 @@
 #include "core/os.h"
 #include "core/saturate.h"
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define PV_HAS_ASAN
-#endif
-#endif
-
 /* Under ASan a poisoned gap follows each allocation, or an overrun would land unseen in its neighbour. */
-#if defined(PV_HAS_ASAN) || defined(__SANITIZE_ADDRESS__)
+#ifdef PV_HAS_ASAN
 #include <sanitizer/asan_interface.h>
 enum { GAP = 16 };
 #else

@@ -12,6 +12,14 @@
 #define PV_COLD __attribute__((cold))
 #define PV_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+#ifdef __SANITIZE_ADDRESS__
+#define PV_HAS_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define PV_HAS_ASAN
+#endif
+#endif
+
 #define PV_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PV_MIB (UINT64_C(1) << 20)
 #define PV_GIB (UINT64_C(1) << 30)

@@ -25,7 +25,7 @@ static void refill(unsigned *available, uint64_t *left) {
     *left -= more;
 }
 
-static bool within_limits(pv_parse *ps, uint64_t plain_size, pv_place place) {
+bool pv_charge_inflation(pv_parse *ps, uint64_t plain_size, pv_place place) {
     const pv_limits *limits = &ps->ctx->limits;
     ps->inflated = pv_add_sat(ps->inflated, plain_size);
     if (ps->inflated > limits->inflated_size)
@@ -62,7 +62,7 @@ bool pv_inflate(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char
         return pv_fail(ps, PV_R_BAD_COMPRESSION, place,
                        "%" PRIu64 " bytes of zlib cannot hold the %" PRIu64 " declared for %s; a size is damaged",
                        packed_size, plain_size, region);
-    if (!within_limits(ps, plain_size, place)) return false;
+    if (!pv_charge_inflation(ps, plain_size, place)) return false;
     uint8_t *bytes = pv_arena_alloc(&ps->scratch, plain_size, 1);
     if (!bytes) return false;
 

@@ -36,6 +36,14 @@ static pv_cur advance(pv_cur *c, size_t size) {
     return span;
 }
 
+bool pv_uint_slowly(pv_cur *c, size_t width, const char *field, uint64_t *value) {
+    pv_cur span;
+    if (!pv_take(c, 1, width, field, &span)) return false;
+    *value = pv_load(span.p, width, c->ps->big_endian);
+    if (pv_tracing(c->ps)) pv_trace_span(&span, PV_FIELD_NUMBER, field, *value);
+    return true;
+}
+
 bool pv_uint_array(pv_cur *c, uint64_t count, size_t width, const char *field, pv_arena *arena, uint64_t **values) {
     pv_cur span;
     if (!pv_take(c, count, width, field, &span)) return false;
@@ -114,19 +122,6 @@ size_t pv_skip_zeros(pv_cur *c, const char *field) {
     pv_cur span = advance(c, count);
     if (pv_tracing(c->ps)) pv_trace_span(&span, PV_FIELD_BYTES, field, 0);
     return count;
-}
-
-bool pv_ahead(const pv_cur *c, uint64_t distance, pv_cur *moved) {
-    if (distance > c->left) return false;
-    *moved = *c;
-    advance(moved, (size_t)distance);
-    return true;
-}
-
-bool pv_peek(const pv_cur *c, uint64_t distance, size_t width, uint64_t *value) {
-    if (distance > c->left || width > c->left - distance) return false;
-    *value = pv_load(c->p + distance, width, c->ps->big_endian);
-    return true;
 }
 
 bool pv_expect_end(const pv_cur *c) {

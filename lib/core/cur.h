@@ -31,7 +31,11 @@ static inline pv_string pv_unread(const pv_cur *c) { return (pv_string){(const c
 /* `width` is 1 to 8. */
 static inline uint64_t pv_load(const uint8_t *p, size_t width, bool big_endian) {
     uint64_t value = 0;
-    memcpy(&value, p, width);
+    /* Constant sizes become single loads. */
+    if (width == 8) memcpy(&value, p, 8);
+    else if (width == 4) memcpy(&value, p, 4);
+    else if (width == 2) memcpy(&value, p, 2);
+    else memcpy(&value, p, width);
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     value = __builtin_bswap64(value);
 #endif
@@ -67,12 +71,15 @@ PV_MUST_USE static inline bool pv_take(pv_cur *c, uint64_t count, size_t size, c
     return true;
 }
 
+PV_COLD PV_MUST_USE bool pv_uint_slowly(pv_cur *c, size_t width, const char *field, uint64_t *value);
+
 /* An unsigned integer of `width` bytes, in the input's byte order. */
 PV_MUST_USE static inline bool pv_uint(pv_cur *c, size_t width, const char *field, uint64_t *value) {
-    pv_cur span;
-    if (!pv_take(c, 1, width, field, &span)) return false;
-    *value = pv_load(span.p, width, c->ps->big_endian);
-    if (pv_tracing(c->ps)) pv_trace_span(&span, PV_FIELD_NUMBER, field, *value);
+    if (PV_UNLIKELY(width > c->left || pv_tracing(c->ps))) return pv_uint_slowly(c, width, field, value);
+    *value = pv_load(c->p, width, c->ps->big_endian);
+    c->p += width;
+    c->left -= width;
+    c->offset += width;
     return true;
 }
 
@@ -110,9 +117,21 @@ PV_MUST_USE bool pv_skip(pv_cur *c, uint64_t size, const char *field);
 size_t pv_skip_zeros(pv_cur *c, const char *field);
 
 /* A copy of `c` that starts `distance` bytes on. False, with nothing reported, if that is past the end. */
-PV_MUST_USE bool pv_ahead(const pv_cur *c, uint64_t distance, pv_cur *moved);
+PV_MUST_USE static inline bool pv_ahead(const pv_cur *c, uint64_t distance, pv_cur *moved) {
+    if (distance > c->left) return false;
+    *moved = *c;
+    if (distance) moved->p += distance;
+    moved->left -= (size_t)distance;
+    moved->offset += distance;
+    return true;
+}
+
 /* Looks at an integer `distance` bytes on. False, with nothing reported, if it is not all there. */
-PV_MUST_USE bool pv_peek(const pv_cur *c, uint64_t distance, size_t width, uint64_t *value);
+PV_MUST_USE static inline bool pv_peek(const pv_cur *c, uint64_t distance, size_t width, uint64_t *value) {
+    if (distance > c->left || width > c->left - distance) return false;
+    *value = pv_load(c->p + distance, width, c->ps->big_endian);
+    return true;
+}
 
 PV_MUST_USE bool pv_expect_end(const pv_cur *c);
 

@@ -5,7 +5,7 @@
 /* Beyond this many findings of one rule in one call, only their number is reported. */
 enum { SHOWN_PER_RULE = 10 };
 
-static bool is_cut_short(const pv_context *ctx, int rule) {
+static bool is_cut_short(const pv_context *ctx, pv_rule rule) {
     return rule != PV_R_SALVAGED && ctx->finding_counts[rule] > SHOWN_PER_RULE;
 }
 
@@ -32,12 +32,12 @@ void pv_call_begin(pv_context *ctx, const char *source) {
 }
 
 pv_status pv_call_end(pv_context *ctx) {
-    for (int rule = 1; rule < PV_RULE_END; rule++) {
+    for (pv_rule rule = 1; rule < PV_RULE_END; rule++) {
         if (!is_cut_short(ctx, rule)) continue;
         char message[64];
         snprintf(message, sizeof message, "%" PRIu64 " more like the above",
                  ctx->finding_counts[rule] - SHOWN_PER_RULE);
-        deliver(ctx, (pv_rule)rule, PV_NO_PLACE, PV_NO_NAME, message);
+        deliver(ctx, rule, PV_NO_PLACE, PV_NO_NAME, message);
     }
     ctx->source = NULL;
     ctx->memory_ceiling = UINT64_MAX;

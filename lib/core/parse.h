@@ -14,8 +14,9 @@ typedef struct pv_parse {
     uint64_t work_left;
     bool big_endian;
     bool release_reported;
-    uint32_t version;   /* set by the reader as soon as it is known */
-    pv_string function; /* what findings and the trace name; a reader keeps it current */
+    uint32_t version;       /* set by the reader as soon as it is known */
+    pv_string function;     /* what findings and the trace name; a reader keeps it current */
+    struct pv_stage *stage; /* set when the input is read for a merge; see instr/stage.h */
 
     /* For salvage. */
     const struct pv_instr *like; /* supplies the names that a raw file lost; or NULL */

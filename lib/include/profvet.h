@@ -446,6 +446,21 @@ pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv
 /* Adds a profile of the same context, and frees it whatever the outcome. After PV_REFUSED the merger is as it was;
  * after another failure it can only be freed. Order matters only for conflicts, where the first record is kept. */
 pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight);
+
+typedef struct pv_input_outline {
+    bool added;
+    const char *kind; /* these three as for a profile */
+    size_t function_count;
+    uint64_t total_count;
+} pv_input_outline;
+
+/* Does what pv_read and pv_merger_add would, with the same checks, findings and result, but many times faster, since
+ * it reuses what earlier inputs had in common with this one. It takes only a raw or indexed input that fits the sum
+ * and has no error finding other than missing-value-data. For any other it returns PV_OK without `added`, having
+ * reported nothing: go on with pv_read. After a failure the merger can only be freed. */
+pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, const pv_read_options *options,
+                            uint64_t weight, pv_input_outline *outline);
+
 /* Reports conflicts and overflows, and hands over the result. The merger can then only be freed. */
 pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile);
 void pv_merger_free(pv_merger *merger);

@@ -2,12 +2,13 @@
 
 #include "core/compress.h"
 #include "core/str.h"
+#include "instr/stage.h"
 
 enum { NAME_SEPARATOR = 1 };
 /* Hashing a name costs as much as this many bytes do, however short it is. */
 enum { COST_OF_A_NAME = 128 };
 
-static bool read_names(pv_cur c, pv_names *names) {
+static bool read_names(pv_cur c, pv_names *names, pv_stage *stage) {
     for (bool more = true; more;) {
         pv_cur span = c;
         pv_place place = pv_here(&c);
@@ -17,7 +18,9 @@ static bool read_names(pv_cur c, pv_names *names) {
                            c.region);
         pv_name name = pv_name_of(text);
         uint32_t id;
-        if (!pv_spend(c.ps, COST_OF_A_NAME, place) || !pv_names_add(names, name, &id)) return false;
+        if (!pv_spend(c.ps, COST_OF_A_NAME, place) ||
+            !(stage ? pv_stage_list_name(stage, names, name) : pv_names_add(names, name, &id)))
+            return false;
         if (!pv_tracing(c.ps)) continue;
         if (!pv_text(&span, text.size, "name", &text)) return false;
         PV_MEANS(c.ps, "name hash 0x%016" PRIx64, name.hash);
@@ -26,9 +29,9 @@ static bool read_names(pv_cur c, pv_names *names) {
     return true;
 }
 
-static bool read_chunk(pv_cur *section, pv_names *names) {
+static bool read_chunk(pv_cur *section, pv_names *names, pv_stage *stage) {
+    pv_string whole = pv_unread(section);
     pv_place place = pv_here(section);
-    size_t section_left = pv_left(section);
     uint64_t plain_size;
     uint64_t packed_size;
     if (!pv_uleb(section, "chunk's plain length", &plain_size) ||
@@ -39,16 +42,22 @@ static bool read_chunk(pv_cur *section, pv_names *names) {
         return pv_fail(section->ps, PV_R_OVERRUN, place,
                        "the chunk at byte %" PRIu64 " declares a length of %" PRIu64
                        ", but %s has only %zu bytes from there; was it overwritten?",
-                       place.position, stored, section->region, section_left);
+                       place.position, stored, section->region, whole.size);
+    whole.size -= pv_left(section) - (size_t)stored;
+    const pv_known_chunk *known = stage ? pv_stage_recall_chunk(stage, whole) : NULL;
+    if (known)
+        return pv_spend(section->ps, (uint64_t)known->name_count * COST_OF_A_NAME, place) &&
+               (!packed_size || pv_charge_inflation(section->ps, plain_size, place)) &&
+               pv_skip(section, stored, "names");
     pv_cur plain;
     return (packed_size ? pv_inflate(section, packed_size, plain_size, section->region, &plain)
                         : pv_take(section, plain_size, 1, section->region, &plain)) &&
-           read_names(plain, names);
+           read_names(plain, names, stage) && (!stage || pv_stage_remember_chunk(stage, whole));
 }
 
-bool pv_read_name_chunks(pv_cur section, pv_names *names) {
+bool pv_read_name_chunks(pv_cur section, pv_names *names, pv_stage *stage) {
     while (!pv_at_end(&section)) {
-        if (!read_chunk(&section, names)) return false;
+        if (!read_chunk(&section, names, stage)) return false;
         pv_skip_zeros(&section, "padding");
     }
     return true;

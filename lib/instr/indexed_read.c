@@ -127,7 +127,7 @@ static bool read_vtable_names(pv_cur *file, const indexed_header *header, pv_ins
     pv_cur section;
     return expect_section(file, header, I_VTABLE_NAMES) && pv_u64(file, "the size of the vtable names", &size) &&
            pv_take(file, size, 1, "the vtable names section", &section) &&
-           pv_read_name_chunks(section, &instr->vtable_names) &&
+           pv_read_name_chunks(section, &instr->vtable_names, NULL) &&
            pv_skip(file, pv_pad8(size), "the vtable names' padding");
 }
 

@@ -1,6 +1,8 @@
 /* The on-disk hash table. llvm-profdata walks the chains and a compiler goes through the buckets, so both ways must
  * lead to the same functions. */
 #include "instr/indexed.h"
+#include "instr/intake.h"
+#include "instr/stage.h"
 
 enum { SMALLEST_ITEM = 24 + 1 + 16 };
 
@@ -35,7 +37,8 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
     if (name_size == 0)
         return pv_fail(ps, PV_R_MISSING_NAME, place, "a function has an empty name; the table is damaged");
     ps->function = name.text;
-    uint64_t true_hash = pv_name_hash(name.text);
+    pv_names *names = &table->instr->names;
+    uint64_t true_hash = ps->stage && pv_stage_knows(ps->stage, names, &name) ? name.hash : pv_name_hash(name.text);
     if (true_hash != name.hash)
         return pv_fail(ps, PV_R_NAME_HASH, place,
                        "the stored name hash is 0x%016" PRIx64 ", but the name's is 0x%016" PRIx64
@@ -44,7 +47,7 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
     pv_cur data;
     if (!pv_take(chains, data_size, 1, "the function's data", &data) || !check_bucket(table, name.hash, chain_at))
         return false;
-    if (pv_names_find(&table->instr->names, name.hash) != PV_NO_ID)
+    if (ps->stage ? pv_stage_has_record(ps->stage, names, name.hash) : pv_names_find(names, name.hash) != PV_NO_ID)
         return pv_fail(ps, PV_R_LOOKUP_TABLE, place, "the name has a second entry, which a compiler would never reach");
     if (!pv_indexed_read_records(data, table->row, name, table->instr)) return false;
     ps->function = PV_NO_NAME;
@@ -107,6 +110,6 @@ bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t
                        "the table has %" PRIu64 " buckets, expected a power of two; it or its offset is damaged",
                        table.bucket_count);
     return pv_take(file, table.bucket_count, 8, "the bucket array", &table.buckets) &&
-           pv_instr_reserve(instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
+           pv_expect_records(file->ps, instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
            read_chains(&table, &chains) && read_buckets(&table, place, name_count);
 }

@@ -2,6 +2,7 @@
 
 #include "core/salvage.h"
 #include "core/saturate.h"
+#include "instr/stage.h"
 
 #include <stdio.h>
 
@@ -122,12 +123,30 @@ static bool add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv
     return true;
 }
 
+bool pv_expect_records(pv_parse *ps, pv_instr *instr, uint64_t count) {
+    if (!ps->stage) return pv_instr_reserve(instr, count);
+    return PV_RESERVE(instr->ctx, &instr->records, count);
+}
+
+static bool stage_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {
+    pv_record *earlier;
+    if (!pv_stage_add_name(ps->stage, &instr->names, name, &record->name) ||
+        !pv_stage_record(ps->stage, instr, record, &earlier))
+        return false;
+    if (earlier) return add_to_earlier(ps, instr, earlier, record, place, raw);
+    pv_name_state *state = &ps->stage->states.items[record->name];
+    state->sound = state->sound || pv_check_name(ps, name.text, place);
+    return true;
+}
+
 bool pv_take_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {
     if (PV_UNLIKELY(record->hash >= LLVM_RESERVED_KEYS))
         pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function hash of 2^64-2 or more");
-    pv_record *earlier = pv_instr_find(instr, name.hash, record->hash);
     /* Many records can share one long name, and each compares it. */
-    if (!pv_spend(ps, name.text.size, place) || !pv_names_add(&instr->names, name, &record->name)) return false;
+    if (!pv_spend(ps, name.text.size, place)) return false;
+    if (ps->stage) return stage_record(ps, instr, name, record, place, raw);
+    pv_record *earlier = pv_instr_find(instr, name.hash, record->hash);
+    if (!pv_names_add(&instr->names, name, &record->name)) return false;
     if (pv_salvaging(ps) && ps->record_spoilt) {
         ps->record_spoilt = false;
         pv_dropped(ps, place, "dropped: its counts cannot be trusted (%s)", pv_last_fault(ps));

@@ -13,6 +13,9 @@ bool pv_flag_large_counters(pv_parse *ps, const pv_record *record, pv_place firs
 /* Checks a site that was just read. Repeated sizes are added up, since LLVM complains of them. */
 PV_MUST_USE bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, pv_place place);
 
+/* Makes room for this many more records. */
+PV_MUST_USE bool pv_expect_records(pv_parse *ps, pv_instr *instr, uint64_t count);
+
 /* Adds a record whose arrays are in the profile's arena. One that is there already takes its counts. In a raw file
  * that is normal, for weak functions and for runs that share the file. Salvage drops a spoilt record. */
 PV_MUST_USE bool pv_take_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place,

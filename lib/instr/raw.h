@@ -47,7 +47,8 @@ typedef struct pv_raw_layout {
     bool has_sites;
 } pv_raw_layout;
 
-PV_MUST_USE bool pv_raw_read_layout(const pv_raw_frame *frame, pv_raw_layout *layout);
+/* Only a staged read touches `instr`, whose names it takes. */
+PV_MUST_USE bool pv_raw_read_layout(const pv_raw_frame *frame, pv_instr *instr, pv_raw_layout *layout);
 
 PV_MUST_USE bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]);
 
@@ -64,7 +65,12 @@ static inline pv_place pv_raw_record_place(const pv_raw_frame *frame, size_t ind
 }
 
 /* A record's field without tracing it; 0 if the version lacks it. */
-uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index, pv_record_field field);
+static inline uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index, pv_record_field field) {
+    const pv_raw_shape *shape = &frame->shape;
+    uint64_t distance = ((uint64_t)index * shape->record_size) + shape->offset[field];
+    uint64_t value;
+    return shape->width[field] && pv_peek(&frame->sections[S_DATA], distance, shape->width[field], &value) ? value : 0;
+}
 
 /* Whether the module's counter pointers are relative to their records. Only the pointers tell v6's and v7's apart. */
 PV_MUST_USE bool pv_raw_choose_dialect(const pv_raw_frame *frame, bool *relative);
@@ -81,10 +87,13 @@ typedef struct pv_address_range {
 typedef struct pv_raw_addresses {
     pv_address_range *ranges[PV_VALUE_KINDS]; /* by rising start */
     size_t count[PV_VALUE_KINDS];
+    uint64_t slide; /* how far the functions lie from their ranges */
 } pv_raw_addresses;
 
-PV_MUST_USE bool pv_raw_read_addresses(const pv_raw_frame *frame, const pv_raw_layout *layout,
+/* Each fills in its own kind. */
+PV_MUST_USE bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layout,
                                        pv_raw_addresses *addresses);
+PV_MUST_USE bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses);
 /* For a pv_value_map over pv_raw_addresses. */
 uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address);
 
@@ -102,6 +111,6 @@ typedef struct pv_raw_file {
 
 /* Reads the value data from `file`, and adds the module's records to the profile. */
 PV_MUST_USE bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout,
-                                     pv_raw_file *raw);
+                                     const pv_raw_addresses *addresses, pv_raw_file *raw);
 
 #endif

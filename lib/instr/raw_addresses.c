@@ -7,21 +7,31 @@ static int compare_ranges(const void *left, const void *right) {
     return a->start != b->start ? pv_order(a->start, b->start) : pv_order(b->name_hash, a->name_hash);
 }
 
-static bool read_functions(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_addresses *addresses) {
+/* Linkers mostly lay functions out in the order of their records. */
+static void sort_ranges(pv_address_range *ranges, size_t count) {
+    size_t sorted = 1;
+    while (sorted < count && compare_ranges(&ranges[sorted - 1], &ranges[sorted]) <= 0) sorted++;
+    if (sorted < count) pv_sort(ranges, count, sizeof *ranges, compare_ranges);
+}
+
+bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_addresses *addresses) {
     pv_address_range *ranges = pv_arena_alloc(&frame->start.ps->scratch, layout->count, sizeof *ranges);
     if (!ranges) return false;
+    addresses->count[PV_CALL_TARGET] = 0;
     addresses->ranges[PV_CALL_TARGET] = ranges;
     for (size_t i = 0; i < layout->count; i++) {
         uint64_t address = pv_raw_peek_field(frame, i, D_FUNCTION_PTR);
         if (address && !layout->records[i].unreadable)
             ranges[addresses->count[PV_CALL_TARGET]++] = (pv_address_range){address, 1, layout->records[i].name.hash};
     }
+    sort_ranges(ranges, addresses->count[PV_CALL_TARGET]);
     return true;
 }
 
-static bool read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses) {
+bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses) {
     pv_cur c = frame->sections[S_VTABLES];
     size_t count = (size_t)frame->header[H_NUM_VTABLES];
+    if (count == 0) return true;
     pv_address_range *ranges = pv_arena_alloc(&c.ps->scratch, count, sizeof *ranges);
     if (!ranges) return false;
     addresses->ranges[PV_VTABLE] = ranges;
@@ -34,22 +44,14 @@ static bool read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses)
             return false;
         if (range.start && range.size) ranges[addresses->count[PV_VTABLE]++] = range;
     }
-    return true;
-}
-
-bool pv_raw_read_addresses(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_addresses *addresses) {
-    *addresses = (pv_raw_addresses){0};
-    if (frame->cut) return true;
-    if (!read_vtables(frame, addresses) || (layout->has_sites && !read_functions(frame, layout, addresses)))
-        return false;
-    for (int kind = 0; kind < PV_VALUE_KINDS; kind++)
-        pv_sort(addresses->ranges[kind], addresses->count[kind], sizeof(pv_address_range), compare_ranges);
+    sort_ranges(ranges, addresses->count[PV_VTABLE]);
     return true;
 }
 
 uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address) {
     const pv_raw_addresses *table = addresses;
     const pv_address_range *ranges = table->ranges[kind];
+    if (kind == PV_CALL_TARGET) address -= table->slide;
     size_t below = 0; /* ranges that start at or below the address */
     for (size_t end = table->count[kind]; below < end;) {
         size_t middle = below + ((end - below) / 2);

@@ -161,10 +161,3 @@ bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
     if (pv_tracing(file->ps)) pv_raw_trace_cut_module(frame);
     return fail_cut(frame, pv_section_rows[cut_section].name, end, lacks_value_data(frame, cut_section));
 }
-
-uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index, pv_record_field field) {
-    const pv_raw_shape *shape = &frame->shape;
-    uint64_t distance = ((uint64_t)index * shape->record_size) + shape->offset[field];
-    uint64_t value;
-    return shape->width[field] && pv_peek(&frame->sections[S_DATA], distance, shape->width[field], &value) ? value : 0;
-}

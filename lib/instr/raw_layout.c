@@ -1,11 +1,12 @@
 #include "core/salvage.h"
 #include "instr/blobs.h"
 #include "instr/raw.h"
+#include "instr/stage.h"
 
 typedef struct layout_reader {
     const pv_raw_frame *frame;
     pv_parse *ps;
-    pv_names names;
+    pv_names *names;
     bool relative;
 } layout_reader;
 
@@ -84,14 +85,16 @@ static bool locate(const layout_reader *reader, size_t index, const uint64_t *fi
 static bool read_record(const layout_reader *reader, pv_cur *data, size_t index, pv_raw_record *record) {
     const pv_raw_frame *frame = reader->frame;
     uint64_t name_hash = pv_raw_peek_field(frame, index, D_NAME_REF);
-    reader->ps->function = pv_names_text(&reader->names, name_hash);
+    pv_stage *stage = reader->ps->stage;
+    reader->ps->function =
+        stage ? pv_stage_listed_name(stage, reader->names, name_hash) : pv_names_text(reader->names, name_hash);
     uint64_t fields[D_FIELDS] = {0};
     if (!pv_raw_read_fields(data, &frame->shape, fields)) return false;
     if (!reader->ps->function.data)
         return pv_fail(reader->ps, PV_R_MISSING_NAME, pv_raw_record_place(frame, index, D_NAME_REF),
                        "record %zu has name hash 0x%016" PRIx64 ", which none of the %zu names has; the record or the "
                        "names are damaged",
-                       index, name_hash, reader->names.all.count);
+                       index, name_hash, reader->names->all.count);
     *record = (pv_raw_record){
         .name = {name_hash, reader->ps->function},
         .hash = fields[D_FUNC_HASH],
@@ -141,19 +144,21 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
 
 /* Names that are overwritten, not cut off, leave no proof that the counters before them were spared. */
 static bool read_names(const pv_raw_frame *frame, pv_names *names) {
-    bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names);
+    bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names, frame->start.ps->stage);
     if (!ok && pv_tracing(frame->start.ps)) pv_raw_trace_remains(frame);
     if (pv_left(&frame->sections[S_NAMES]) == pv_raw_section_size(frame, S_NAMES)) return ok;
     return pv_survives(frame->start.ps) && pv_raw_borrow_names(frame, names);
 }
 
-bool pv_raw_read_layout(const pv_raw_frame *frame, pv_raw_layout *layout) {
+bool pv_raw_read_layout(const pv_raw_frame *frame, pv_instr *instr, pv_raw_layout *layout) {
     pv_parse *ps = frame->start.ps;
-    layout_reader reader = {.frame = frame, .ps = ps, .names = pv_names_new(ps->ctx)};
-    reader.names.borrows = true;
+    pv_names own = pv_names_new(ps->ctx);
+    own.borrows = true;
+    layout_reader reader = {.frame = frame, .ps = ps, .names = ps->stage ? &instr->names : &own};
+    if (ps->stage) pv_stage_begin_module(ps->stage);
     *layout = (pv_raw_layout){0};
-    bool ok = pv_map_reserve(ps->ctx, &reader.names.by_hash, frame->header[H_NUM_DATA]) &&
-              read_names(frame, &reader.names) && read_records(&reader, layout) && pv_raw_check_overlap(frame, layout);
-    pv_names_free(&reader.names);
+    bool ok = (reader.names->all.count || pv_names_reserve(reader.names, frame->header[H_NUM_DATA])) &&
+              read_names(frame, reader.names) && read_records(&reader, layout) && pv_raw_check_overlap(frame, layout);
+    pv_names_free(&own);
     return ok;
 }

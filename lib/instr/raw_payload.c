@@ -174,17 +174,17 @@ static bool trace_unclaimed(const pv_raw_frame *frame, const pv_raw_layout *layo
     return true;
 }
 
-bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_file *raw) {
+bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout,
+                         const pv_raw_addresses *addresses, pv_raw_file *raw) {
     pv_parse *ps = file->ps;
-    pv_raw_addresses addresses;
-    if (!pv_raw_read_addresses(frame, layout, &addresses) || !pv_instr_reserve(raw->instr, layout->count)) return false;
+    if (!pv_expect_records(ps, raw->instr, layout->count)) return false;
     payload_reader reader = {
         .frame = frame,
         .ps = ps,
         .raw = raw,
         .arena = &raw->instr->arena,
         .values = layout->has_sites && value_data_is_absent(file) ? NULL : file,
-        .addresses = {pv_raw_resolve, &addresses},
+        .addresses = {pv_raw_resolve, addresses},
     };
     raw->lost_track = frame->cut;
     for (size_t i = 0; i < layout->count; i++)

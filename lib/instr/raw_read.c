@@ -4,7 +4,8 @@
 #include "instr/blobs.h"
 #include "instr/evidence.h"
 #include "instr/formats.h"
-#include "instr/raw.h"
+#include "instr/raw_cache.h"
+#include "instr/stage.h"
 
 bool pv_raw_sniff(const pv_cur *file) {
     unsigned pointer_size;
@@ -53,16 +54,40 @@ static void note_correlated(const pv_raw_frame *frame, pv_instr *instr) {
             counters, pv_plural(counters), frame->flags & PV_INSTR_DEBUG_INFO ? "debug info" : "binary");
 }
 
+/* All else that the module says is in the sum already. What follows it would have to be checked against its runs. */
+static bool read_known_module(pv_cur *file, const pv_layout_cache *cache, pv_raw_file *raw) {
+    pv_raw_addresses addresses = cache->hit->addresses;
+    addresses.slide = cache->slide;
+    if (!pv_raw_read_vtables(&cache->frame, &addresses) ||
+        !pv_raw_read_payload(file, &cache->frame, &cache->hit->rest, &addresses, raw))
+        return false;
+    pv_skip_zeros(file, "padding");
+    return pv_at_end(file);
+}
+
+static bool read_addresses_and_vtables(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_instr *instr,
+                                       pv_raw_addresses *addresses) {
+    return frame->cut || (pv_read_name_chunks(frame->sections[S_VNAMES], &instr->vtable_names, NULL) &&
+                          pv_raw_read_vtables(frame, addresses) &&
+                          (!layout->has_sites || pv_raw_read_functions(frame, layout, addresses)));
+}
+
 static bool read_module(pv_cur *file, pv_raw_file *raw) {
     pv_instr *instr = raw->instr;
     size_t first_record = instr->records.count;
     pv_raw_frame frame;
+    if (!pv_raw_read_frame(file, &frame) || !take_flags(&frame, instr)) return false;
+    pv_layout_cache *cache = file->ps->stage ? file->ps->stage->layouts : NULL;
+    if (cache) pv_recall_layout(cache, &frame);
+    if (cache && cache->hit) return read_known_module(file, cache, raw);
+
     pv_raw_layout layout;
-    if (!pv_raw_read_frame(file, &frame) || !take_flags(&frame, instr) || !read_ids(&frame, instr) ||
-        !pv_raw_read_layout(&frame, &layout) ||
-        (!frame.cut && !pv_read_name_chunks(frame.sections[S_VNAMES], &instr->vtable_names)) ||
-        !pv_raw_read_payload(file, &frame, &layout, raw))
+    pv_raw_addresses addresses = {0};
+    if (!read_ids(&frame, instr) || !pv_raw_read_layout(&frame, instr, &layout) ||
+        !read_addresses_and_vtables(&frame, &layout, instr, &addresses) ||
+        !pv_raw_read_payload(file, &frame, &layout, &addresses, raw))
         return false;
+    if (cache) cache->layout = layout;
     note_correlated(&frame, instr);
     const pv_raw_version *row = frame.shape.row;
     pv_note_origin(instr, first_record,

@@ -64,9 +64,9 @@ static void note_shared_main(pv_instr_merger *merger, const pv_instr *input) {
     }
 }
 
-static bool add_record(pv_instr_merger *merger, pv_record *record, uint32_t name, uint64_t weight) {
+/* `kept` is the sum's record of that identity, or NULL. */
+static bool add_record(pv_instr_merger *merger, pv_record *kept, pv_record *record, uint32_t name, uint64_t weight) {
     pv_instr *sum = &merger->sum;
-    pv_record *kept = pv_instr_find(sum, pv_name_at(&sum->names, name)->hash, record->hash);
     unsigned met = 0;
     if (kept) {
         if (!pv_record_add(&sum->arena, kept, record, weight, &met)) return false;
@@ -88,7 +88,24 @@ static bool add_records(pv_instr_merger *merger, pv_instr *input, uint64_t weigh
         if (!pv_names_add(&merger->sum.names, input->names.all.items[i], &ids[i])) return false;
     for (size_t i = 0; i < input->records.count; i++) {
         pv_record *record = &input->records.items[i];
-        if (!add_record(merger, record, ids[record->name], weight)) return false;
+        pv_record *kept = pv_instr_find(&merger->sum, pv_record_name(input, record)->hash, record->hash);
+        if (!add_record(merger, kept, record, ids[record->name], weight)) return false;
+    }
+    return true;
+}
+
+static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t weight) {
+    pv_instr *sum = &merger->sum;
+    if (sum->records.count == 0 && !pv_instr_reserve_records(sum, input->records.count)) return false;
+    for (size_t i = 0; i < input->records.count; i++) {
+        pv_record *record = &input->records.items[i];
+        uint32_t *guess = &stage->states.items[record->name].kept;
+        pv_record *kept = *guess < sum->records.count ? &sum->records.items[*guess] : NULL;
+        if (!kept || kept->name != record->name || kept->hash != record->hash) {
+            kept = pv_instr_find(sum, pv_record_name(sum, record)->hash, record->hash);
+            *guess = (uint32_t)(kept ? (size_t)(kept - sum->records.items) : sum->records.count);
+        }
+        if (!add_record(merger, kept, record, record->name, weight)) return false;
     }
     return true;
 }
@@ -124,21 +141,35 @@ static bool settle_kind(pv_instr_merger *merger, pv_instr *input, const char *so
                      pv_instr_kind(input->flags), merger->kind_source, pv_instr_kind(sum->flags));
 }
 
-bool pv_instr_merger_add(pv_instr_merger *merger, pv_instr *input, uint64_t weight, const char *source) {
-    pv_instr *sum = &merger->sum;
-    if (!settle_kind(merger, input, source) || !PV_PUSH(sum->ctx, &merger->sources, source)) return false;
+static bool admit(pv_instr_merger *merger, pv_instr *input, uint64_t total, uint64_t weight, const char *source) {
+    if (!settle_kind(merger, input, source) || !PV_PUSH(merger->sum.ctx, &merger->sources, source)) return false;
+    merger->ceiling = pv_add_sat(merger->ceiling, pv_mul_sat(total, weight));
     pv_fit_traces(&merger->reservoir, input, weight);
-    if (merger->sources.count == 1) {
-        adopt(merger, input, weight);
-        return true;
-    }
+    return true;
+}
+
+static bool add_all_but_records(pv_instr_merger *merger, pv_instr *input) {
+    pv_instr *sum = &merger->sum;
     sum->flags |= input->flags;
     pv_origin_join(&sum->origin, input->origin);
     sum->memprof_bytes = pv_add_sat(sum->memprof_bytes, input->memprof_bytes);
     sum->uncorrelated_counters = pv_add_sat(sum->uncorrelated_counters, input->uncorrelated_counters);
     note_shared_main(merger, input);
-    return add_records(merger, input, weight) && pv_names_unite(&sum->vtable_names, &input->vtable_names) &&
+    return pv_names_unite(&sum->vtable_names, &input->vtable_names) &&
            pv_names_unite(&sum->binary_ids, &input->binary_ids) && pv_merge_traces(&merger->reservoir, sum, input);
+}
+
+bool pv_instr_merger_add(pv_instr_merger *merger, pv_instr *input, uint64_t weight, const char *source) {
+    if (!admit(merger, input, pv_instr_total(input), weight, source)) return false;
+    if (merger->sources.count > 1) return add_all_but_records(merger, input) && add_records(merger, input, weight);
+    adopt(merger, input, weight);
+    return true;
+}
+
+bool pv_instr_merger_add_staged(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t total,
+                                uint64_t weight, const char *source) {
+    return admit(merger, input, total, weight, source) && add_all_but_records(merger, input) &&
+           add_staged_records(merger, input, stage, weight);
 }
 
 static void report_tally(pv_context *ctx, pv_rule rule, const pv_tally *tally, const char *outcome) {

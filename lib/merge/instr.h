@@ -2,6 +2,7 @@
 #ifndef PV_MERGE_INSTR_H
 #define PV_MERGE_INSTR_H
 
+#include "instr/stage.h"
 #include "merge/traces.h"
 
 /* How often something happened, and the first case, so that thousands make one finding. */
@@ -15,6 +16,7 @@ typedef struct pv_instr_merger {
     pv_instr sum;
     PV_VEC(const char *) sources;
     const char *kind_source; /* the input that settled the kind; NULL until one has */
+    uint64_t ceiling;        /* no counter of the sum is larger, marks aside */
     pv_reservoir reservoir;
     pv_tally conflicts, overflows, shared_mains;
 } pv_instr_merger;
@@ -24,6 +26,9 @@ void pv_instr_merger_free(pv_instr_merger *merger);
 
 /* May take over the input's storage, leaving it empty. `source` must outlive the merger. */
 PV_MUST_USE bool pv_instr_merger_add(pv_instr_merger *merger, pv_instr *input, uint64_t weight, const char *source);
+/* The same for an input that was read on a stage, with `total` as the sum of all its counters. */
+PV_MUST_USE bool pv_instr_merger_add_staged(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t total,
+                                            uint64_t weight, const char *source);
 /* Reports what was tallied, and moves the sum to `result`. */
 void pv_instr_merger_finish(pv_instr_merger *merger, pv_instr *result);
 

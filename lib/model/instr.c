@@ -42,11 +42,12 @@ bool pv_instr_append(pv_instr *instr, const pv_record *record) {
            PV_PUSH(instr->ctx, &instr->records, *record);
 }
 
+bool pv_instr_reserve_records(pv_instr *instr, uint64_t records) {
+    return PV_RESERVE(instr->ctx, &instr->records, records) && pv_map_reserve(instr->ctx, &instr->by_identity, records);
+}
+
 bool pv_instr_reserve(pv_instr *instr, uint64_t records) {
-    return PV_RESERVE(instr->ctx, &instr->records, records) &&
-           pv_map_reserve(instr->ctx, &instr->by_identity, records) &&
-           PV_RESERVE(instr->ctx, &instr->names.all, records) &&
-           pv_map_reserve(instr->ctx, &instr->names.by_hash, records);
+    return pv_instr_reserve_records(instr, records) && pv_names_reserve(&instr->names, records);
 }
 
 bool *pv_instr_defined_names(const pv_instr *instr, pv_arena *arena) {

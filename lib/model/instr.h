@@ -45,6 +45,8 @@ static inline const pv_name *pv_record_name(const pv_instr *instr, const pv_reco
 pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
 /* Adds a record of a new identity, whose name and arrays already belong to the profile. */
 PV_MUST_USE bool pv_instr_append(pv_instr *instr, const pv_record *record);
+PV_MUST_USE bool pv_instr_reserve_records(pv_instr *instr, uint64_t records);
+/* The same, and as many names. */
 PV_MUST_USE bool pv_instr_reserve(pv_instr *instr, uint64_t records);
 
 /* For each name id, whether a record has that name. NULL after a reported failure. */

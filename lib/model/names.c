@@ -21,6 +21,10 @@ pv_string pv_names_text(const pv_names *names, uint64_t hash) {
     return id == PV_NO_ID ? PV_NO_NAME : names->all.items[id].text;
 }
 
+bool pv_names_reserve(pv_names *names, uint64_t extra) {
+    return PV_RESERVE(names->text.ctx, &names->all, extra) && pv_map_reserve(names->text.ctx, &names->by_hash, extra);
+}
+
 bool pv_names_add(pv_names *names, pv_name name, uint32_t *id) {
     pv_context *ctx = names->text.ctx;
     *id = pv_names_find(names, name.hash);
@@ -63,14 +67,15 @@ bool pv_names_sorted(const pv_names *names, pv_arena *arena, pv_string **texts, 
 
 static bool is_control(uint8_t byte) { return byte < ' ' || byte == 0x7f; }
 
-void pv_check_name(pv_parse *ps, pv_string text, pv_place place) {
+bool pv_check_name(pv_parse *ps, pv_string text, pv_place place) {
     /* A leading 01 is LLVM's mark for a name that must not be mangled. */
     pv_string plain = pv_str_drop(text, pv_str_at(text, 0) == 1);
     uint8_t garbled = 0;
     for (size_t i = 0; i < plain.size; i++) garbled |= is_control((uint8_t)plain.data[i]);
-    if (!garbled) return;
+    if (!garbled) return true;
     pv_string outer = ps->function;
     ps->function = text;
     pv_flag(ps, PV_R_GARBLED_NAME, place, "the name holds control characters; was it overwritten?");
     ps->function = outer;
+    return false;
 }

@@ -29,6 +29,8 @@ uint32_t pv_names_find(const pv_names *names, uint64_t hash);
 /* The text for a hash; data is NULL if it is not known. */
 pv_string pv_names_text(const pv_names *names, uint64_t hash);
 
+PV_MUST_USE bool pv_names_reserve(pv_names *names, uint64_t extra);
+
 /* Finds or adds a name, copying its text. Text completes an entry that had only the hash. */
 PV_MUST_USE bool pv_names_add(pv_names *names, pv_name name, uint32_t *id);
 
@@ -39,7 +41,7 @@ PV_MUST_USE bool pv_names_sorted(const pv_names *names, pv_arena *arena, pv_stri
 
 static inline pv_name pv_name_of(pv_string text) { return (pv_name){pv_name_hash(text), text}; }
 
-/* The content check on a function name that was just read. */
-void pv_check_name(pv_parse *ps, pv_string text, pv_place place);
+/* The content check on a function name that was just read. True if it passes. */
+bool pv_check_name(pv_parse *ps, pv_string text, pv_place place);
 
 #endif

@@ -42,7 +42,7 @@ BAD = FIELD / "cut-in-counters.profraw"
         (("merge", GOOD, "-o", "absent/out"), 1, "No such file"),
         (("merge", GOOD, "--bogus", "-o", "out"), 1, "no option --bogus"),
         (("merge", GOOD, "--text", "--binary", "-o", "out"), 1, "exclude each other"),
-        (("merge", GOOD, "--function", "(", "-o", "out"), 1, "no regular expression"),
+        (("merge", GOOD, "--function", "(", "-o", "out"), 1, "expected a regular expression"),
         (("merge", GOOD, "--debuginfod", "-o", "out"), 1, "does not support"),
     ],
 )

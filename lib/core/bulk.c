@@ -1,0 +1,72 @@
+#include "core/bulk.h"
+
+static uint64_t word_at(const uint8_t *p) { return pv_load(p, 8, false); }
+
+static bool holds_rows(const pv_cur *table, size_t rows, const pv_columns *columns) {
+    for (size_t j = 0; j < columns->count; j++)
+        if (columns->offset[j] + 8 > columns->row_size) return false;
+    return pv_has(table, rows, columns->row_size);
+}
+
+static uint64_t value_in(const uint8_t *row, const pv_columns *columns, size_t column) {
+    return (word_at(row + columns->offset[column]) - columns->bias[column]) & columns->mask[column];
+}
+
+bool pv_copy_columns(const pv_cur *table, size_t rows, const pv_columns *columns, uint64_t *values) {
+    if (!holds_rows(table, rows, columns)) return false;
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < columns->count; j++)
+            *values++ = value_in(table->p + (i * columns->row_size), columns, j);
+    return true;
+}
+
+static inline uint64_t differences(const uint8_t *row, size_t rows, const pv_columns *columns, size_t count,
+                                   const uint64_t *values) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < rows; i++, row += columns->row_size)
+        for (size_t j = 0; j < count; j++) bits |= value_in(row, columns, j) ^ *values++;
+    return bits;
+}
+
+bool pv_same_columns(const pv_cur *table, size_t rows, const pv_columns *columns, const uint64_t *values) {
+    if (!holds_rows(table, rows, columns)) return false;
+    /* The usual widths are constants, so that the compiler unrolls a row. */
+    switch (columns->count) {
+    case 4: return differences(table->p, rows, columns, 4, values) == 0;
+    case 5: return differences(table->p, rows, columns, 5, values) == 0;
+    default: return differences(table->p, rows, columns, columns->count, values) == 0;
+    }
+}
+
+static bool holds_run(const pv_cur *section, const pv_run *run) {
+    return run->from <= section->left && run->count <= (section->left - run->from) / 8;
+}
+
+bool pv_sum_runs(const pv_cur *section, const pv_run *runs, size_t count, pv_word_sum *result) {
+    uint64_t sum = 0;
+    uint64_t bits = 0;
+    for (const pv_run *run = runs; run < runs + count; run++) {
+        if (!holds_run(section, run)) return false;
+        const uint8_t *from = section->p + run->from;
+        for (size_t i = 0; i < run->count; i++) {
+            sum += word_at(from + (8 * i));
+            bits |= word_at(from + (8 * i));
+        }
+    }
+    *result = (pv_word_sum){sum, bits};
+    return true;
+}
+
+static inline void add_words(uint64_t *restrict to, const uint8_t *restrict from, size_t count, uint64_t weight) {
+    for (size_t i = 0; i < count; i++) to[i] += word_at(from + (8 * i)) * weight;
+}
+
+bool pv_add_runs(const pv_cur *section, const pv_run *runs, size_t count, uint64_t weight) {
+    for (const pv_run *run = runs; run < runs + count; run++) {
+        if (!holds_run(section, run)) return false;
+        /* Without the multiplication, the loop becomes vector adds. */
+        if (weight == 1) add_words(run->to, section->p + run->from, run->count, 1);
+        else add_words(run->to, section->p + run->from, run->count, weight);
+    }
+    return true;
+}

@@ -1,0 +1,70 @@
+/* Reading an input for a merge, with what earlier inputs have taught. The readers are the same, but the profile that
+ * they fill borrows the sum's table of names, so a name is inflated, hashed and stored once in the whole merge. */
+#ifndef PV_INSTR_STAGE_H
+#define PV_INSTR_STAGE_H
+
+#include "model/instr.h"
+
+/* The stamps are readings of the stage's clock. */
+typedef struct pv_name_state {
+    uint32_t listed;   /* a raw module's names section had it */
+    uint32_t recorded; /* an input had a record of it */
+    uint32_t latest;   /* that input's last such record, whose `source` leads to the one before */
+    uint32_t kept;     /* a guess at its record in the sum */
+    bool sound;        /* it has passed pv_check_name */
+} pv_name_state;
+
+typedef struct pv_known_chunk {
+    pv_string bytes;
+    const uint32_t *names;
+    size_t name_count;
+} pv_known_chunk;
+
+/* Zeroed but for `arena`, it is empty. */
+typedef struct pv_stage {
+    PV_VEC(pv_name_state) states; /* by name id */
+    uint32_t clock, input_start, module_start;
+    uint32_t near; /* the name id met last: inputs tend to repeat one order */
+
+    pv_arena arena; /* of the chunks */
+    PV_VEC(pv_known_chunk) chunks;
+    pv_map chunks_by_hash;
+    uint64_t chunk_bytes;
+    PV_VEC(uint32_t) listing; /* the names of the chunk being read */
+
+    struct pv_layout_cache *layouts; /* NULL while they are not to be used */
+} pv_stage;
+
+void pv_stage_free(pv_stage *stage);
+
+/* False, with or without a finding, means in all of these that the input must be read the plain way. */
+PV_MUST_USE bool pv_stage_begin_input(pv_stage *stage, const pv_names *names);
+static inline void pv_stage_begin_module(pv_stage *stage) { stage->module_start = ++stage->clock; }
+
+/* PV_NO_ID if absent. */
+static inline uint32_t pv_stage_find(pv_stage *stage, const pv_names *names, uint64_t hash) {
+    uint32_t id = stage->near;
+    if (id < names->all.count && names->all.items[id].hash == hash) return id;
+    if (++id >= names->all.count || names->all.items[id].hash != hash) id = pv_names_find(names, hash);
+    if (id != PV_NO_ID) stage->near = id;
+    return id;
+}
+
+/* As pv_names_add. */
+PV_MUST_USE bool pv_stage_add_name(pv_stage *stage, pv_names *names, pv_name name, uint32_t *id);
+/* Whether the table has this very name, whose hash is then proven. Points `name` at the table's text if so. */
+bool pv_stage_knows(pv_stage *stage, const pv_names *names, pv_name *name);
+/* Whether the input has had a record of this name. */
+bool pv_stage_has_record(pv_stage *stage, const pv_names *names, uint64_t name_hash);
+
+/* A raw module's names: those of its own section, and no others of the table, may be used by its records. */
+PV_MUST_USE bool pv_stage_list_name(pv_stage *stage, pv_names *names, pv_name name);
+pv_string pv_stage_listed_name(pv_stage *stage, const pv_names *names, uint64_t hash);
+/* Lists the names of a chunk that was read before. NULL if it is new: then list its names, and remember it. */
+const pv_known_chunk *pv_stage_recall_chunk(pv_stage *stage, pv_string bytes);
+PV_MUST_USE bool pv_stage_remember_chunk(pv_stage *stage, pv_string bytes);
+
+/* Sets `earlier` to the input's record of the same name and hash, or else appends `record` and sets it to NULL. */
+PV_MUST_USE bool pv_stage_record(pv_stage *stage, pv_instr *input, const pv_record *record, pv_record **earlier);
+
+#endif

@@ -101,9 +101,32 @@ static uint64_t bytes_of_values(const pv_record *record) {
     return bytes;
 }
 
+/* Whether two plausible counters add up to an implausible one, which an output would then hold. */
+static bool flag_large_sum(pv_parse *ps, const pv_record *earlier, const pv_record *record, pv_place place) {
+    if (earlier->counter_count != record->counter_count || pv_is_marked(earlier) || pv_is_marked(record)) return false;
+    for (uint32_t i = 0; i < record->counter_count; i++) {
+        uint64_t sum = pv_add_sat(earlier->counters[i], record->counters[i]);
+        if (sum <= PV_LARGEST_PLAUSIBLE || pv_max(earlier->counters[i], record->counters[i]) > PV_LARGEST_PLAUSIBLE)
+            continue;
+        pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, place,
+                "counter %" PRIu32 " adds up to %" PRIu64
+                " with an earlier record's, expected at most 2^56; was one overwritten?",
+                i, sum);
+        return true;
+    }
+    return false;
+}
+
+static bool drop_record(pv_parse *ps, pv_place place) {
+    ps->record_spoilt = false;
+    pv_dropped(ps, place, "dropped: its counts cannot be trusted (%s)", pv_last_fault(ps));
+    return true;
+}
+
 static bool add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv_record *record, pv_place place,
                            bool raw) {
     unsigned met = 0;
+    if (flag_large_sum(ps, earlier, record, place) && pv_salvaging(ps)) return drop_record(ps, place);
     if (!pv_spend(ps, bytes_of_values(earlier), place) || !pv_record_add(&instr->arena, earlier, record, 1, &met))
         return false;
     if (met) pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "records that do not add up without complaint");
@@ -147,11 +170,7 @@ bool pv_take_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *reco
     if (ps->stage) return stage_record(ps, instr, name, record, place, raw);
     pv_record *earlier = pv_instr_find(instr, name.hash, record->hash);
     if (!pv_names_add(&instr->names, name, &record->name)) return false;
-    if (pv_salvaging(ps) && ps->record_spoilt) {
-        ps->record_spoilt = false;
-        pv_dropped(ps, place, "dropped: its counts cannot be trusted (%s)", pv_last_fault(ps));
-        return true;
-    }
+    if (pv_salvaging(ps) && ps->record_spoilt) return drop_record(ps, place);
     if (earlier) return add_to_earlier(ps, instr, earlier, record, place, raw);
     pv_check_name(ps, name.text, place);
     return pv_instr_append(instr, record);

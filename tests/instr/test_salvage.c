@@ -189,6 +189,12 @@ static void text_goes_on_at_the_next_record(void **state) {
     expect_names(salvage(pvt_bytes(zero_tail, sizeof zero_tail), NULL), "a ");
 }
 
+static void records_that_add_up_to_too_much_are_not_joined(void **state) {
+    pvt_result result = salvage(pvt_text(RECORD("a", "72057594037927936\n\n") RECORD("a", "1\n")), NULL);
+    pvt_expect(result, PV_R_IMPLAUSIBLE_COUNT, PVT_LINE(9), "adds up to 72057594037927937");
+    expect_passes_check(result);
+}
+
 static void keeps_all_of(pvt_file file) {
     pvt_result plain = pvt_check(file);
     pvt_result result = salvage(file, NULL);
@@ -212,6 +218,7 @@ int main(void) {
         PVT_TEST(whole_modules_survive_their_neighbours),
         PVT_TEST(indexed_functions_are_found_without_the_table),
         PVT_TEST(text_goes_on_at_the_next_record),
+        PVT_TEST(records_that_add_up_to_too_much_are_not_joined),
         PVT_TEST(a_sound_file_is_kept_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

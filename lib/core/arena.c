@@ -22,9 +22,11 @@ struct pv_arena_block {
     uint64_t payload[];
 };
 
-static uint8_t *add_block(pv_arena *arena, uint64_t payload_size) {
+PV_COLD static uint8_t *add_block(pv_arena *arena, uint64_t payload_size) {
     uint64_t size = pv_add_sat(sizeof(struct pv_arena_block), payload_size);
-    struct pv_arena_block *block = pv_resize(arena->ctx, NULL, 0, size);
+    struct pv_arena_block *block = size == LARGEST_BLOCK ? arena->spare_blocks : NULL;
+    if (block) arena->spare_blocks = block->older;
+    else block = pv_resize(arena->ctx, NULL, 0, size);
     if (!block) return NULL;
     block->older = arena->blocks;
     block->size = (size_t)size;
@@ -33,7 +35,7 @@ static uint8_t *add_block(pv_arena *arena, uint64_t payload_size) {
     return (uint8_t *)block->payload;
 }
 
-static uint8_t *take(pv_arena *arena, uint64_t bytes) {
+static inline uint8_t *take(pv_arena *arena, uint64_t bytes) {
     if (bytes > arena->left) {
         size_t block_size = (size_t)pv_min(pv_max(FIRST_BLOCK, GROWTH * (uint64_t)arena->block_size), LARGEST_BLOCK);
         /* A large item gets a block of its own, so that the current block's rest is not wasted. */
@@ -68,12 +70,28 @@ void *pv_arena_copy(pv_arena *arena, const void *items, uint64_t count, size_t s
     return copy && count ? memcpy(copy, items, (size_t)count * size) : copy;
 }
 
-void pv_arena_free(pv_arena *arena) {
-    while (arena->blocks) {
-        struct pv_arena_block *block = arena->blocks;
-        arena->blocks = block->older;
-        ASAN_UNPOISON_MEMORY_REGION(block, block->size);
-        pv_release(arena->ctx, block, block->size);
+static void release_blocks(pv_arena *arena, struct pv_arena_block *block, bool keep_large) {
+    for (struct pv_arena_block *older; block; block = older) {
+        older = block->older;
+        if (keep_large && block->size == LARGEST_BLOCK) {
+            ASAN_POISON_MEMORY_REGION(block->payload, block->size - sizeof *block);
+            block->older = arena->spare_blocks;
+            arena->spare_blocks = block;
+        } else {
+            ASAN_UNPOISON_MEMORY_REGION(block, block->size);
+            pv_release(arena->ctx, block, block->size);
+        }
     }
+}
+
+void pv_arena_clear(pv_arena *arena) {
+    release_blocks(arena, arena->blocks, true);
+    *arena = (pv_arena){
+        .ctx = arena->ctx, .spare_blocks = arena->spare_blocks, .block_size = arena->spare_blocks ? LARGEST_BLOCK : 0};
+}
+
+void pv_arena_free(pv_arena *arena) {
+    release_blocks(arena, arena->blocks, false);
+    release_blocks(arena, arena->spare_blocks, false);
     *arena = pv_arena_new(arena->ctx);
 }

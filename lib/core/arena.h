@@ -6,7 +6,7 @@
 
 typedef struct pv_arena {
     pv_context *ctx;
-    struct pv_arena_block *blocks;
+    struct pv_arena_block *blocks, *spare_blocks;
     uint8_t *next;
     size_t left;
     size_t block_size;
@@ -14,6 +14,8 @@ typedef struct pv_arena {
 
 static inline pv_arena pv_arena_new(pv_context *ctx) { return (pv_arena){.ctx = ctx}; }
 void pv_arena_free(pv_arena *arena);
+/* Frees all that was allocated, but keeps the large blocks, whose pages would cost more to get again than to fill. */
+void pv_arena_clear(pv_arena *arena);
 
 /* Room for `count` items, aligned to 8. NULL only after a reported failure, even for no items. */
 PV_MUST_USE void *pv_arena_alloc(pv_arena *arena, uint64_t count, size_t size);

@@ -10,6 +10,8 @@
 #define PV_MUST_USE __attribute__((warn_unused_result))
 #define PV_PRINTF(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
 #define PV_COLD __attribute__((cold))
+/* gcc drops a call to a function that only prefetches, unless it is inlined first. */
+#define PV_PREFETCHER static inline __attribute__((always_inline)) void
 #define PV_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #ifdef __SANITIZE_ADDRESS__

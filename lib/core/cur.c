@@ -60,9 +60,14 @@ bool pv_uint_array(pv_cur *c, uint64_t count, size_t width, const char *field, p
 }
 
 bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
+    enum { BYTES_THAT_ALWAYS_FIT = 9 };
     uint64_t result = 0;
     size_t size = 0;
     uint8_t byte = 0x80;
+    for (; c->left >= BYTES_THAT_ALWAYS_FIT && size < BYTES_THAT_ALWAYS_FIT && (byte & 0x80); size++) {
+        byte = c->p[size];
+        result |= (uint64_t)(byte & 0x7f) << (7 * size);
+    }
     while (byte & 0x80) {
         if (!pv_need(c, size + 1, 1, field)) return false;
         byte = c->p[size];
@@ -71,8 +76,12 @@ bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
                            field);
         result |= (uint64_t)(byte & 0x7f) << (7 * size++);
     }
-    pv_cur span = advance(c, size);
-    if (pv_tracing(c->ps)) pv_trace_span(&span, PV_FIELD_NUMBER, field, result);
+    if (pv_tracing(c->ps)) {
+        pv_cur span = *c;
+        span.left = size;
+        pv_trace_span(&span, PV_FIELD_NUMBER, field, result);
+    }
+    advance(c, size);
     *value = result;
     return true;
 }

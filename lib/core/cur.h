@@ -28,18 +28,22 @@ static inline pv_place pv_here(const pv_cur *c) {
 /* The unread bytes, for comparing or hashing as a whole. Parsers do not index them. */
 static inline pv_string pv_unread(const pv_cur *c) { return (pv_string){(const char *)c->p, c->left}; }
 
-/* `width` is 1 to 8. */
+/* `width` is 1 to 8. Compilers make each case one load. */
 static inline uint64_t pv_load(const uint8_t *p, size_t width, bool big_endian) {
     uint64_t value = 0;
-    /* Constant sizes become single loads. */
-    if (width == 8) memcpy(&value, p, 8);
-    else if (width == 4) memcpy(&value, p, 4);
-    else if (width == 2) memcpy(&value, p, 2);
-    else memcpy(&value, p, width);
+    if (width == 8) {
+        memcpy(&value, p, 8);
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    value = __builtin_bswap64(value);
+        value = __builtin_bswap64(value);
 #endif
-    return big_endian ? __builtin_bswap64(value) >> (64 - (8 * width)) : value;
+    } else if (width == 4) {
+        value = p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+    } else if (width == 2) {
+        value = p[0] | (uint32_t)p[1] << 8;
+    } else {
+        for (size_t i = 0; i < width; i++) value |= (uint64_t)p[i] << (8 * i);
+    }
+    return PV_UNLIKELY(big_endian) ? __builtin_bswap64(value) >> (64 - (8 * width)) : value;
 }
 
 PV_COLD void pv_report_short(const pv_cur *c, uint64_t count, size_t size, const char *field);
@@ -62,9 +66,7 @@ PV_MUST_USE static inline bool pv_need(const pv_cur *c, uint64_t count, size_t s
 PV_MUST_USE static inline bool pv_take(pv_cur *c, uint64_t count, size_t size, const char *region, pv_cur *child) {
     if (!pv_need(c, count, size, region)) return false;
     size_t bytes = (size_t)count * size;
-    *child = *c;
-    child->left = bytes;
-    child->region = region;
+    *child = (pv_cur){c->p, bytes, c->offset, c->stream_at, region, c->ps};
     c->p += bytes;
     c->left -= bytes;
     c->offset += bytes;
@@ -119,10 +121,12 @@ size_t pv_skip_zeros(pv_cur *c, const char *field);
 /* A copy of `c` that starts `distance` bytes on. False, with nothing reported, if that is past the end. */
 PV_MUST_USE static inline bool pv_ahead(const pv_cur *c, uint64_t distance, pv_cur *moved) {
     if (distance > c->left) return false;
-    *moved = *c;
-    if (distance) moved->p += distance;
-    moved->left -= (size_t)distance;
-    moved->offset += distance;
+    *moved = (pv_cur){distance ? c->p + distance : c->p,
+                      c->left - (size_t)distance,
+                      c->offset + distance,
+                      c->stream_at,
+                      c->region,
+                      c->ps};
     return true;
 }
 

@@ -41,6 +41,11 @@ static inline pv_probe pv_map_probe(const pv_map *map, uint64_t hash) {
     return (pv_probe){.tag = tag, .slot = tag & (map->capacity - 1)};
 }
 
+/* For a key that will be looked up soon. */
+PV_PREFETCHER pv_map_prefetch(const pv_map *map, uint64_t hash) {
+    if (map->slots) __builtin_prefetch(&map->slots[pv_map_probe(map, hash).slot]);
+}
+
 /* The next item that may have the probe's key. */
 static inline bool pv_map_next(const pv_map *map, pv_probe *probe, uint32_t *id) {
     if (map->count == 0) return false;

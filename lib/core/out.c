@@ -54,22 +54,26 @@ void pv_out_free(pv_out *out) {
     out->size = out->capacity = 0;
 }
 
-void pv_put_uleb(pv_out *out, uint64_t value) {
-    uint8_t bytes[10];
+void pv_put_long_uleb(pv_out *out, uint64_t value) {
+    uint8_t room[10];
+    bool in_place = out->capacity - out->size >= sizeof room;
+    uint8_t *bytes = in_place ? out->data + out->size : room;
     size_t size = 0;
     for (; value >= 0x80; value >>= 7) bytes[size++] = (uint8_t)(value | 0x80);
     bytes[size++] = (uint8_t)value;
-    pv_put(out, bytes, size);
+    if (in_place) out->size += size;
+    else pv_put(out, room, size);
 }
 
 void pv_put_decimal(pv_out *out, uint64_t value) {
-    char digits[20];
-    size_t start = sizeof digits;
-    do {
-        digits[--start] = (char)('0' + (value % 10));
-        value /= 10;
-    } while (value);
-    pv_put(out, digits + start, sizeof digits - start);
+    uint8_t room[20];
+    bool in_place = out->capacity - out->size >= sizeof room;
+    uint8_t *digits = in_place ? out->data + out->size : room;
+    size_t size = 1;
+    for (uint64_t power = 10; size < sizeof room && value >= power; power *= 10) size++;
+    for (size_t i = size; i-- > 0; value /= 10) digits[i] = (uint8_t)('0' + (value % 10));
+    if (in_place) out->size += size;
+    else pv_put(out, room, size);
 }
 
 void pv_put_zeros(pv_out *out, uint64_t count) {

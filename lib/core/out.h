@@ -60,7 +60,13 @@ static inline void pv_put_char(pv_out *out, char byte) { pv_put(out, &byte, 1); 
 static inline void pv_put_string(pv_out *out, pv_string s) { pv_put(out, s.data, s.size); }
 static inline void pv_put_text(pv_out *out, const char *text) { pv_put(out, text, strlen(text)); }
 
-void pv_put_uleb(pv_out *out, uint64_t value);
+void pv_put_long_uleb(pv_out *out, uint64_t value);
+
+static inline void pv_put_uleb(pv_out *out, uint64_t value) {
+    if (value < 0x80) pv_put_char(out, (char)value);
+    else pv_put_long_uleb(out, value);
+}
+
 void pv_put_decimal(pv_out *out, uint64_t value);
 void pv_put_zeros(pv_out *out, uint64_t count);
 /* Appends all of a writer in memory, and takes over its failure. */

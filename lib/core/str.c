@@ -64,8 +64,12 @@ static unsigned digit_value(int byte) {
 }
 
 bool pv_str_to_u64(pv_string s, unsigned base, uint64_t *value) {
+    enum { DIGITS_THAT_ALWAYS_FIT = 19 };
     uint64_t result = 0;
-    for (size_t i = 0; i < s.size; i++) {
+    size_t i = 0;
+    for (; base == 10 && i < s.size && i < DIGITS_THAT_ALWAYS_FIT && pv_is_digit(s.data[i]); i++)
+        result = (result * 10) + (unsigned)(s.data[i] - '0');
+    for (; i < s.size; i++) {
         unsigned digit = digit_value(s.data[i]);
         if (digit >= base || __builtin_mul_overflow(result, base, &result) ||
             __builtin_add_overflow(result, digit, &result))

@@ -8,25 +8,31 @@ enum { NAME_SEPARATOR = 1 };
 /* Hashing a name costs as much as this many bytes do, however short it is. */
 enum { COST_OF_A_NAME = 128 };
 
+static bool add_name(pv_names *names, pv_stage *stage, pv_name name) {
+    uint32_t id;
+    return stage ? pv_stage_list_name(stage, names, name) : pv_names_add(names, name, &id);
+}
+
+/* Each name is added after the next is hashed, by when its slot has arrived from memory. */
 static bool read_names(pv_cur c, pv_names *names, pv_stage *stage) {
+    pv_name waiting = {0};
     for (bool more = true; more;) {
         pv_cur span = c;
         pv_place place = pv_here(&c);
-        pv_string text = pv_until(&c, NAME_SEPARATOR, &more);
-        if (text.size == 0)
+        pv_name name = pv_name_of(pv_until(&c, NAME_SEPARATOR, &more));
+        pv_names_prefetch(names, name.hash);
+        if (waiting.text.data && !add_name(names, stage, waiting)) return false;
+        waiting = name;
+        if (name.text.size == 0)
             return pv_fail(c.ps, PV_R_MISSING_NAME, place, "an empty name in %s; was it overwritten with zeros?",
                            c.region);
-        pv_name name = pv_name_of(text);
-        uint32_t id;
-        if (!pv_spend(c.ps, COST_OF_A_NAME, place) ||
-            !(stage ? pv_stage_list_name(stage, names, name) : pv_names_add(names, name, &id)))
-            return false;
+        if (!pv_spend(c.ps, COST_OF_A_NAME, place)) return false;
         if (!pv_tracing(c.ps)) continue;
-        if (!pv_text(&span, text.size, "name", &text)) return false;
+        if (!pv_text(&span, name.text.size, "name", &name.text)) return false;
         PV_MEANS(c.ps, "name hash 0x%016" PRIx64, name.hash);
         if (!pv_skip(&span, more, "separator")) return false;
     }
-    return true;
+    return add_name(names, stage, waiting);
 }
 
 static bool read_chunk(pv_cur *section, pv_names *names, pv_stage *stage) {

@@ -10,8 +10,9 @@ typedef struct table_reader {
     const pv_indexed_version *row;
     pv_instr *instr;
     pv_cur buckets;
-    uint64_t bucket_count;  /* 0 while the chains are only traced */
-    uint64_t names, chains; /* met so far */
+    uint64_t bucket_count;    /* 0 while the chains are only traced */
+    uint64_t names, chains;   /* met so far */
+    bool expects_known_names; /* in a merge, after the first input */
 } table_reader;
 
 static bool check_bucket(const table_reader *table, uint64_t name_hash, uint64_t chain_at) {
@@ -38,7 +39,9 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
         return pv_fail(ps, PV_R_MISSING_NAME, place, "a function has an empty name; the table is damaged");
     ps->function = name.text;
     pv_names *names = &table->instr->names;
-    uint64_t true_hash = ps->stage && pv_stage_knows(ps->stage, names, &name) ? name.hash : pv_name_hash(name.text);
+    if (!table->expects_known_names) pv_names_prefetch(names, name.hash);
+    uint64_t true_hash =
+        table->expects_known_names && pv_stage_knows(ps->stage, names, &name) ? name.hash : pv_name_hash(name.text);
     if (true_hash != name.hash)
         return pv_fail(ps, PV_R_NAME_HASH, place,
                        "the stored name hash is 0x%016" PRIx64 ", but the name's is 0x%016" PRIx64
@@ -97,7 +100,7 @@ void pv_indexed_trace_chains(pv_cur file, const pv_indexed_version *row, uint64_
 }
 
 bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t buckets_at, pv_instr *instr) {
-    table_reader table = {.row = row, .instr = instr};
+    table_reader table = {.row = row, .instr = instr, .expects_known_names = file->ps->stage && instr->names.all.count};
     pv_cur chains;
     uint64_t name_count;
     if (!pv_take(file, buckets_at - file->offset, 1, "the table of functions", &chains)) return false;

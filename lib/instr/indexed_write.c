@@ -15,6 +15,7 @@ enum { ITEM_HEADER = 24, SUMMARY_SIZE = 8 * (2 + PV_SUM_FIELDS + (3 * PV_STANDAR
 typedef struct table_item {
     const pv_keyed *entries;
     uint64_t data_size;
+    size_t name_size;
     uint32_t count;
     uint32_t bucket;
     uint16_t chain_length; /* set in a chain's first item */
@@ -27,6 +28,7 @@ typedef struct indexed_writer {
     size_t item_count;
     uint64_t *buckets;
     uint64_t bucket_count;
+    unsigned bucket_bits;
     unsigned summary_count;
     uint64_t summary_fields[2][PV_SUM_FIELDS];
     pv_cutoff cutoffs[2][PV_STANDARD_CUTOFFS];
@@ -73,6 +75,7 @@ static pv_keyed *sort_by_bucket(indexed_writer *writer) {
     uint64_t names = writer->plan.defined_count;
     unsigned bits = 0;
     while (names > 2 && (UINT64_C(1) << bits) <= names * 4 / 3) bits++;
+    writer->bucket_bits = bits;
     writer->bucket_count = UINT64_C(1) << bits;
 
     for (size_t i = 0; i < instr->records.count; i++) {
@@ -86,28 +89,46 @@ static const pv_record *record_of(const indexed_writer *writer, const pv_keyed *
     return &writer->plan.instr->records.items[entry->index];
 }
 
+typedef struct record_sizes {
+    uint64_t data;
+    size_t name;
+} record_sizes;
+
+/* In the records' own order, which reads memory in order too. */
+static record_sizes *measure_records(indexed_writer *writer) {
+    const pv_instr *instr = writer->plan.instr;
+    record_sizes *sizes = pv_arena_alloc(&writer->plan.scratch, instr->records.count, sizeof *sizes);
+    for (size_t i = 0; sizes && i < instr->records.count; i++) {
+        const pv_record *record = &instr->records.items[i];
+        pv_string name = pv_record_name(instr, record)->text;
+        sizes[i] = (record_sizes){record_size(writer, record), name.size};
+        if (sizes[i].data <= UINT32_MAX || pv_value_block_size(&writer->plan, record) <= UINT32_MAX) continue;
+        pv_report(instr->ctx, PV_R_CANNOT_WRITE, name, "its value data is larger than 4 GiB");
+        return NULL;
+    }
+    return sizes;
+}
+
 static bool group_by_name(indexed_writer *writer) {
     const pv_instr *instr = writer->plan.instr;
     const pv_keyed *entries = sort_by_bucket(writer);
-    writer->items = entries ? pv_arena_alloc(&writer->plan.scratch, instr->records.count, sizeof *writer->items) : NULL;
+    const record_sizes *sizes = entries ? measure_records(writer) : NULL;
+    writer->items = sizes ? pv_arena_alloc(&writer->plan.scratch, instr->records.count, sizeof *writer->items) : NULL;
     if (!writer->items) return false;
     uint64_t left_out = 0;
     for (size_t i = 0; i < instr->records.count; i++) {
-        const pv_record *record = record_of(writer, &entries[i]);
         bool new_name = i == 0 || entries[i].key != entries[i - 1].key;
         if (new_name)
-            writer->items[writer->item_count++] =
-                (table_item){.entries = &entries[i],
-                             .bucket = (uint32_t)(pv_record_name(instr, record)->hash & (writer->bucket_count - 1))};
+            writer->items[writer->item_count++] = (table_item){
+                .entries = &entries[i],
+                .name_size = sizes[entries[i].index].name,
+                .bucket = writer->bucket_bits ? (uint32_t)(entries[i].key >> (64 - writer->bucket_bits)) : 0};
         if (!new_name && !writer->row->counter_count) {
             left_out++;
             continue;
         }
-        if (pv_value_block_size(&writer->plan, record) > UINT32_MAX)
-            return pv_refuse(instr->ctx, PV_R_CANNOT_WRITE, pv_record_name(instr, record)->text,
-                             "its value data is larger than 4 GiB");
         writer->items[writer->item_count - 1].count++;
-        writer->items[writer->item_count - 1].data_size += record_size(writer, record);
+        writer->items[writer->item_count - 1].data_size += sizes[entries[i].index].data;
     }
     if (left_out)
         pv_lose_data(instr->ctx, writer->plan.options, writer->plan.holds.name,
@@ -133,7 +154,7 @@ static bool place_chains(indexed_writer *writer, uint64_t *offset) {
         if (++first->chain_length == 0)
             return pv_refuse(writer->plan.instr->ctx, PV_R_CANNOT_WRITE, name_of(writer, item)->text,
                              "more than 65535 names fall in one bucket of the hash table");
-        *offset += ITEM_HEADER + name_of(writer, item)->text.size + item->data_size;
+        *offset += ITEM_HEADER + item->name_size + item->data_size;
     }
     return true;
 }
@@ -224,7 +245,10 @@ static void put_record(pv_out *out, indexed_writer *writer, const pv_record *rec
 }
 
 static void put_table(pv_out *out, indexed_writer *writer) {
-    for (const table_item *item = writer->items; item < writer->items + writer->item_count && !out->failed; item++) {
+    const table_item *end = writer->items + writer->item_count;
+    for (const table_item *item = writer->items; item < end && !out->failed; item++) {
+        for (size_t ahead = PV_LOOK_STEP; ahead <= PV_LOOK_AHEAD && ahead < (size_t)(end - item); ahead += PV_LOOK_STEP)
+            pv_prefetch_record(writer->plan.instr, record_of(writer, item[ahead].entries), ahead);
         const pv_name *name = name_of(writer, item);
         if (item->chain_length) pv_put_uint(out, 2, item->chain_length);
         pv_put_u64(out, name->hash);

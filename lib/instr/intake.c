@@ -148,7 +148,8 @@ static bool add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv
 
 bool pv_expect_records(pv_parse *ps, pv_instr *instr, uint64_t count) {
     if (!ps->stage) return pv_instr_reserve(instr, count);
-    return PV_RESERVE(instr->ctx, &instr->records, count);
+    return PV_RESERVE(instr->ctx, &instr->records, count) &&
+           (instr->names.all.count || pv_names_reserve(&instr->names, count));
 }
 
 static bool stage_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {

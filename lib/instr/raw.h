@@ -15,11 +15,9 @@ typedef struct pv_raw_frame {
     uint64_t flags;
     uint64_t header[H_FIELDS];
     pv_cur sections[S_SECTIONS];
-    bool cut; /* only in salvage: the sections after the records may be shorter than declared */
+    uint64_t sizes[S_SECTIONS]; /* in bytes, as the header declares them */
+    bool cut;                   /* only in salvage: the sections after the records may be shorter than declared */
 } pv_raw_frame;
-
-/* In bytes, as the header declares it. */
-uint64_t pv_raw_section_size(const pv_raw_frame *frame, pv_raw_section section);
 
 /* Whether a raw magic stands at `c`, and its layout. */
 bool pv_raw_magic_at(const pv_cur *c, unsigned *pointer_size, bool *big_endian);
@@ -33,6 +31,7 @@ typedef struct pv_raw_record {
     uint64_t counters_at, bitmap_at, uniform_at;
     uint32_t counter_count; /* with the timestamp */
     uint32_t bitmap_size;
+    uint32_t name_id; /* in a staged read */
     uint16_t site_count[PV_VALUE_KINDS];
     uint16_t wave_size;
     bool has_uniform;
@@ -74,8 +73,13 @@ static inline uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index
 
 /* Whether the module's counter pointers are relative to their records. Only the pointers tell v6's and v7's apart. */
 PV_MUST_USE bool pv_raw_choose_dialect(const pv_raw_frame *frame, bool *relative);
-uint64_t pv_raw_section_offset(const pv_raw_frame *frame, size_t index, uint64_t pointer, pv_header_field delta,
-                               bool relative);
+
+static inline uint64_t pv_raw_section_offset(const pv_raw_frame *frame, size_t index, uint64_t pointer,
+                                             pv_header_field delta, bool relative) {
+    uint64_t base = relative ? (uint64_t)index * frame->shape.record_size : 0;
+    return pv_raw_address(&frame->shape, pointer - frame->header[delta] + base);
+}
+
 /* Reports records that share counters without sharing a name. */
 PV_MUST_USE bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout);
 

@@ -90,13 +90,13 @@ static size_t item_size(const pv_raw_frame *frame, pv_raw_section section) {
     }
 }
 
-uint64_t pv_raw_section_size(const pv_raw_frame *frame, pv_raw_section section) {
+static uint64_t section_size(const pv_raw_frame *frame, pv_raw_section section) {
     return pv_mul_sat(frame->header[pv_section_rows[section].count], item_size(frame, section));
 }
 
 static uint64_t padding_after(const pv_raw_frame *frame, pv_raw_section section) {
     const pv_section_row *row = &pv_section_rows[section];
-    return row->padded_to_8 ? pv_pad8(pv_raw_section_size(frame, section)) : frame->header[row->padding];
+    return row->padded_to_8 ? pv_pad8(section_size(frame, section)) : frame->header[row->padding];
 }
 
 /* The sizes are bounded first, so that their sum cannot wrap. */
@@ -105,7 +105,7 @@ static bool measure_sections(const pv_raw_frame *frame, uint64_t *total) {
     *total = 0;
     for (pv_raw_section section = 0; section < S_SECTIONS; section++) {
         const pv_section_row *row = &pv_section_rows[section];
-        uint64_t size = pv_raw_section_size(frame, section);
+        uint64_t size = section_size(frame, section);
         uint64_t padding = padding_after(frame, section);
         pv_header_field field = size > padding ? row->count : row->padding;
         if (pv_max(size, padding) > pv_max(IMPOSSIBLE_SIZE, ps->file_size))
@@ -145,7 +145,7 @@ bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
     pv_raw_section cut_section = S_SECTIONS;
     for (pv_raw_section section = 0; section < S_SECTIONS; section++) {
         const char *name = pv_section_rows[section].name;
-        uint64_t bytes = pv_raw_section_size(frame, section);
+        uint64_t bytes = frame->sizes[section] = section_size(frame, section);
         uint64_t padding = padding_after(frame, section);
         if (!pv_has(file, bytes + padding, 1)) {
             if (!frame->cut) cut_section = section;

@@ -10,7 +10,7 @@ typedef struct layout_reader {
     bool relative;
 } layout_reader;
 
-bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]) {
+PV_COLD static bool trace_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]) {
     uint64_t start = data->offset;
     for (const uint8_t *field = shape->row->record; *field; field++) {
         uint64_t padding = start + shape->offset[*field] - data->offset;
@@ -20,6 +20,18 @@ bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields
     }
     uint64_t padding = start + shape->record_size - data->offset;
     return !padding || pv_skip(data, padding, "padding");
+}
+
+bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]) {
+    if (pv_tracing(data->ps)) return trace_fields(data, shape, fields);
+    pv_cur record;
+    if (!pv_take(data, 1, shape->record_size, "a record", &record)) return false;
+    /* Unrolled, each field's width is a branch that is always guessed right. */
+#pragma GCC unroll 16
+    for (int field = D_NAME_REF; field < D_FIELDS; field++)
+        if (shape->width[field] && !pv_peek(&record, shape->offset[field], shape->width[field], &fields[field]))
+            return false;
+    return true;
 }
 
 /* A record from another compiler has a believable number of counters where that compiler's version puts it. */
@@ -70,10 +82,10 @@ static const array_row uniform_row = {S_UNIFORM, D_UNIFORM_PTR, H_UNIFORM_DELTA,
 static bool locate(const layout_reader *reader, size_t index, const uint64_t *fields, const array_row *array,
                    uint64_t count, size_t size, uint64_t *offset) {
     const pv_raw_frame *frame = reader->frame;
-    uint64_t section = pv_raw_section_size(frame, array->section);
+    uint64_t section = frame->sizes[array->section];
     *offset = pv_raw_section_offset(frame, index, fields[array->pointer], array->delta, reader->relative);
     /* On Windows a section starts just after a one-byte marker, so the address is aligned and the offset is not. */
-    bool aligned = *offset % size == 0 || (*offset + frame->header[array->delta]) % size == 0;
+    bool aligned = !(*offset & (size - 1)) || !((*offset + frame->header[array->delta]) & (size - 1));
     if (*offset <= section && count * size <= section - *offset && aligned) return true;
     int64_t signed_offset = frame->shape.pointer_size == 8 ? (int64_t)*offset : (int32_t)*offset;
     return pv_fail(reader->ps, array->rule, pv_raw_record_place(frame, index, array->pointer),
@@ -97,6 +109,7 @@ static bool read_record(const layout_reader *reader, pv_cur *data, size_t index,
                        index, name_hash, reader->names->all.count);
     *record = (pv_raw_record){
         .name = {name_hash, reader->ps->function},
+        .name_id = stage ? stage->near : 0,
         .hash = fields[D_FUNC_HASH],
         .counter_count = (uint32_t)fields[D_NUM_COUNTERS],
         .bitmap_size = (uint32_t)fields[D_NUM_BITMAP_BYTES],
@@ -146,7 +159,7 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
 static bool read_names(const pv_raw_frame *frame, pv_names *names) {
     bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names, frame->start.ps->stage);
     if (!ok && pv_tracing(frame->start.ps)) pv_raw_trace_remains(frame);
-    if (pv_left(&frame->sections[S_NAMES]) == pv_raw_section_size(frame, S_NAMES)) return ok;
+    if (pv_left(&frame->sections[S_NAMES]) == frame->sizes[S_NAMES]) return ok;
     return pv_survives(frame->start.ps) && pv_raw_borrow_names(frame, names);
 }
 

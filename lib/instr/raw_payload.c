@@ -1,6 +1,7 @@
 #include "core/salvage.h"
 #include "instr/intake.h"
 #include "instr/raw.h"
+#include "instr/stage.h"
 #include "instr/values.h"
 
 enum { BYTE_COVERED = 0x00, BYTE_NOT_COVERED = 0xff };
@@ -137,6 +138,7 @@ static bool read_function(const payload_reader *reader, const pv_raw_record *dec
         ps->record_spoilt = declared->overlapped;
         if (declared->overlapped) pv_flag(ps, PV_R_COUNTER_OVERLAP, place, "its counters overlap another's");
     }
+    if (ps->stage) ps->stage->near = declared->name_id;
     pv_record record = {.hash = declared->hash};
     return read_counters(reader, declared, &record) && read_extras(reader, declared, &record) &&
            read_values(reader, declared, &record, place) &&

@@ -6,12 +6,6 @@ typedef struct counter_range {
     size_t record;
 } counter_range;
 
-uint64_t pv_raw_section_offset(const pv_raw_frame *frame, size_t index, uint64_t pointer, pv_header_field delta,
-                               bool relative) {
-    uint64_t base = relative ? (uint64_t)index * frame->shape.record_size : 0;
-    return pv_raw_address(&frame->shape, pointer - frame->header[delta] + base);
-}
-
 static int compare_ranges(const void *left, const void *right) {
     const counter_range *a = left;
     const counter_range *b = right;
@@ -21,7 +15,7 @@ static int compare_ranges(const void *left, const void *right) {
 /* A range out of bounds weighs more than any number of overlaps, which weak functions can cause rightly. */
 static uint64_t faults_of_reading(const pv_raw_frame *frame, bool relative, counter_range *ranges) {
     size_t count = (size_t)frame->header[H_NUM_DATA];
-    uint64_t section = pv_raw_section_size(frame, S_COUNTERS);
+    uint64_t section = frame->sizes[S_COUNTERS];
     size_t in_bounds = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t start =

@@ -292,9 +292,12 @@ static bool read_record(text_reader *reader) {
         return pv_fail(reader->ps, PV_R_SYNTAX, place,
                        "a directive after the first function; were two files joined? Merge them instead");
     pass(reader, "function name");
+    pv_name hashed = pv_name_of(name);
+    pv_names_prefetch(&reader->instr->names, hashed.hash);
     pv_record record = {0};
-    if (!read_decimal_or_hex(reader, UINT64_MAX, "the function hash", &record.hash) || !read_counters(reader, &record))
-        return false;
+    if (!read_decimal_or_hex(reader, UINT64_MAX, "the function hash", &record.hash)) return false;
+    pv_instr_prefetch(reader->instr, hashed.hash, record.hash);
+    if (!read_counters(reader, &record)) return false;
     if (!reader->at_end && pv_str_at(reader->lines.text, 0) == '$') {
         if (!pv_is_bitmap_size_line(reader->lines.text))
             pv_read_only_by(reader->ps, PV_OLDEST_RELEASE, PV_FIRST_TEXT_BITMAP_RELEASE - 1, here(reader),
@@ -305,7 +308,7 @@ static bool read_record(text_reader *reader) {
     /* What follows must be another record, and not the damaged rest of this one. */
     if (pv_salvaging(reader->ps) && !reader->at_end && !reader->after_blank_line && !hash_follows(reader->lines))
         spoil_record(reader);
-    return pv_take_record(reader->ps, reader->instr, pv_name_of(name), &record, place, false);
+    return pv_take_record(reader->ps, reader->instr, hashed, &record, place, false);
 }
 
 /* Only LLVM's own layout proves where a record starts. */

@@ -68,11 +68,13 @@ static uint64_t count_nameless_targets(const text_writer *writer, const pv_recor
 static bool check_records(const text_writer *writer) {
     const pv_instr *instr = writer->plan.instr;
     uint64_t nameless = 0;
-    for (const pv_named_record *named = writer->records; named < writer->records + instr->records.count; named++) {
-        if (!accept_name(writer, named->name, fault_in_function_name(named->name))) return false;
-        nameless += count_nameless_targets(writer, named->record, PV_CALL_TARGET);
+    for (size_t i = 0; i < instr->records.count; i++) {
+        const pv_record *record = &instr->records.items[i];
+        pv_string name = pv_record_name(instr, record)->text;
+        if (!accept_name(writer, name, fault_in_function_name(name))) return false;
+        nameless += count_nameless_targets(writer, record, PV_CALL_TARGET);
         if (writer->plan.holds.vtable_names || instr->vtable_names.all.count == 0)
-            nameless += count_nameless_targets(writer, named->record, PV_VTABLE);
+            nameless += count_nameless_targets(writer, record, PV_VTABLE);
     }
     for (size_t i = 0; writer->plan.holds.vtable_names && i < instr->vtable_names.all.count; i++) {
         pv_string name = instr->vtable_names.all.items[i].text;
@@ -191,6 +193,9 @@ static void put_record(text_writer *writer, size_t index) {
     const pv_plan *plan = &writer->plan;
     const pv_record *record = writer->records[index].record;
     pv_out *out = writer->out;
+    for (size_t ahead = PV_LOOK_STEP; ahead <= PV_LOOK_AHEAD && index + ahead < plan->instr->records.count;
+         ahead += PV_LOOK_STEP)
+        pv_prefetch_record(plan->instr, writer->records[index + ahead].record, ahead);
     pv_put_string(out, writer->records[index].name);
     put_number_line(out, "\n# Func Hash:\n", record->hash);
     put_number_line(out, "# Num Counters:\n", record->counter_count);

@@ -56,6 +56,9 @@ static void end_attempt(attempt *a) {
     spare->records.capacity = a->instr.records.capacity;
     a->instr.records.items = NULL;
     a->instr.records.capacity = 0;
+    pv_arena_clear(&a->instr.arena);
+    spare->arena = a->instr.arena;
+    a->instr.arena = pv_arena_new(spare->ctx);
     a->instr.names = spare->names;
     pv_instr_free(&a->instr);
     pv_parse_end(&a->ps);

@@ -10,7 +10,7 @@
 typedef struct pv_fast_merger {
     pv_stage stage;
     pv_layout_cache layouts;
-    pv_instr spare; /* keeps its array of records from input to input */
+    pv_instr spare; /* keeps its arena and its array of records from input to input */
 } pv_fast_merger;
 
 void pv_fast_merger_init(pv_fast_merger *fast, pv_context *ctx);

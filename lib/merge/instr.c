@@ -94,11 +94,31 @@ static bool add_records(pv_instr_merger *merger, pv_instr *input, uint64_t weigh
     return true;
 }
 
+static const pv_record *guess_for(const pv_instr *sum, const pv_stage *stage, const pv_record *record) {
+    uint32_t guess = stage->states.items[record->name].kept;
+    return guess < sum->records.count ? &sum->records.items[guess] : NULL;
+}
+
+/* Value sites are several pointers away, and a new record needs a slot. */
+PV_PREFETCHER look_ahead(const pv_instr *sum, const pv_stage *stage, const pv_record *record) {
+    const pv_record *far = record + PV_LOOK_AHEAD;
+    const pv_record *near = record + PV_LOOK_STEP;
+    const pv_record *kept = guess_for(sum, stage, far);
+    if (!kept || kept == sum->records.items) pv_instr_prefetch(sum, pv_record_name(sum, far)->hash, far->hash);
+    else if (far->extras) __builtin_prefetch(kept);
+    kept = near->extras ? guess_for(sum, stage, near) : NULL;
+    if (!kept || !kept->extras) return;
+    __builtin_prefetch(kept->counters);
+    __builtin_prefetch(kept->extras);
+    __builtin_prefetch(kept->extras + 1);
+}
+
 static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t weight) {
     pv_instr *sum = &merger->sum;
     if (sum->records.count == 0 && !pv_instr_reserve_records(sum, input->records.count)) return false;
     for (size_t i = 0; i < input->records.count; i++) {
         pv_record *record = &input->records.items[i];
+        if (i + PV_LOOK_AHEAD < input->records.count) look_ahead(sum, stage, record);
         uint32_t *guess = &stage->states.items[record->name].kept;
         pv_record *kept = *guess < sum->records.count ? &sum->records.items[*guess] : NULL;
         if (!kept || kept->name != record->name || kept->hash != record->hash) {

@@ -35,6 +35,10 @@ pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t has
     return NULL;
 }
 
+void pv_instr_prefetch(const pv_instr *instr, uint64_t name_hash, uint64_t hash) {
+    pv_map_prefetch(&instr->by_identity, identity(instr, name_hash, hash));
+}
+
 bool pv_instr_append(pv_instr *instr, const pv_record *record) {
     uint64_t key = identity(instr, pv_record_name(instr, record)->hash, record->hash);
     return PV_RESERVE(instr->ctx, &instr->records, 1) &&

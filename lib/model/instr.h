@@ -43,11 +43,33 @@ static inline const pv_name *pv_record_name(const pv_instr *instr, const pv_reco
 
 /* NULL if absent. The pointer lasts until the next record is added. */
 pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
+void pv_instr_prefetch(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
 /* Adds a record of a new identity, whose name and arrays already belong to the profile. */
 PV_MUST_USE bool pv_instr_append(pv_instr *instr, const pv_record *record);
 PV_MUST_USE bool pv_instr_reserve_records(pv_instr *instr, uint64_t records);
 /* The same, and as many names. */
 PV_MUST_USE bool pv_instr_reserve(pv_instr *instr, uint64_t records);
+
+/* For a walk through the records in another order than their own: call with the record that is `distance` steps ahead,
+ * for each distance up to PV_LOOK_AHEAD in steps of PV_LOOK_STEP. Each call fetches what the one before made known. */
+enum { PV_LOOK_STEP = 4, PV_LOOK_AHEAD = 3 * PV_LOOK_STEP };
+
+PV_PREFETCHER pv_prefetch_record(const pv_instr *instr, const pv_record *record, size_t distance) {
+    if (distance == PV_LOOK_AHEAD) {
+        __builtin_prefetch(record);
+        __builtin_prefetch(&record->name);
+    } else if (distance > PV_LOOK_STEP) {
+        __builtin_prefetch(pv_record_name(instr, record));
+        __builtin_prefetch(record->counters);
+        __builtin_prefetch(record->counters + record->counter_count - 1);
+        if (record->extras) __builtin_prefetch(record->extras);
+    } else {
+        pv_string name = pv_record_name(instr, record)->text;
+        __builtin_prefetch(name.data);
+        __builtin_prefetch(name.data + name.size - 1);
+        if (record->extras) __builtin_prefetch(record->extras + 1);
+    }
+}
 
 /* For each name id, whether a record has that name. NULL after a reported failure. */
 PV_MUST_USE bool *pv_instr_defined_names(const pv_instr *instr, pv_arena *arena);

@@ -24,6 +24,10 @@ void pv_names_free(pv_names *names);
 /* The pointer lasts until the next name is added; the text, as long as the table. */
 static inline const pv_name *pv_name_at(const pv_names *names, uint32_t id) { return &names->all.items[id]; }
 
+PV_PREFETCHER pv_names_prefetch(const pv_names *names, uint64_t hash) {
+    pv_map_prefetch(&names->by_hash, pv_hash(names->text.ctx, hash));
+}
+
 /* PV_NO_ID if absent. */
 uint32_t pv_names_find(const pv_names *names, uint64_t hash);
 /* The text for a hash; data is NULL if it is not known. */

@@ -1,5 +1,6 @@
 """The fuzz targets, as fuzz/targets.txt lists them, and their inputs in corpus/."""
 
+import contextlib
 import hashlib
 import zipfile
 from collections.abc import Iterable
@@ -59,7 +60,11 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def contents(folder: Path) -> list[bytes]:
-    return [path.read_bytes() for path in files_in(folder)]
+    found = []
+    for path in files_in(folder):
+        with contextlib.suppress(FileNotFoundError):  # a running libFuzzer has replaced it with a shorter one
+            found.append(path.read_bytes())
+    return found
 
 
 def name_for(content: bytes) -> str:

@@ -80,12 +80,6 @@ static uint64_t largest_output(const job *run, uint64_t input_size) {
 
 static pv_status save_json(job *run, const conversion *wanted, const pv_profile *profile, pv_file_info info,
                            uint64_t input_size) {
-    if (!json_names_fit(profile, largest_output(run, input_size))) {
-        add_finding(&run->findings, PV_R_LIMIT, NULL,
-                    "the output is more than %" PRIu64 " times the size of the input (limit max-expansion)",
-                    pv_context_limits(run->context)->expansion);
-        return flush_findings(run, PV_OVER_LIMIT);
-    }
     pv_instr_unread unread = pv_instr_unread_parts(profile);
     bool loses = unread.memprof_bytes || unread.uncorrelated_counters;
     bool refused = loses && !wanted->write.allow_loss;
@@ -95,8 +89,13 @@ static pv_status save_json(job *run, const conversion *wanted, const pv_profile 
                                          : "the counters of a correlated profile without its binary",
                     refused ? "pass --allow-loss to go on without" : "left out");
     output out = output_at(wanted->save.path);
-    if (!refused && output_stream(&out)) print_profile_json(out.stream, profile, info);
-    return finish_output(run, &out, refused ? PV_REFUSED : PV_OK);
+    if (refused || !output_stream(&out) ||
+        print_profile_json(out.stream, profile, info, largest_output(run, input_size)))
+        return finish_output(run, &out, refused ? PV_REFUSED : PV_OK);
+    add_finding(&run->findings, PV_R_LIMIT, NULL,
+                "the output is more than %" PRIu64 " times the size of the input (limit max-expansion)",
+                pv_context_limits(run->context)->expansion);
+    return finish_output(run, &out, PV_OVER_LIMIT);
 }
 
 static pv_status save_converted(job *run, const conversion *wanted, const pv_profile *profile) {

@@ -5,12 +5,13 @@
 #include "terminal.h"
 
 /* A name can be megabytes long. */
-enum { LONGEST_SHOWN_NAME = 1024 };
+enum { LONGEST_SHOWN_NAME = 1024, LONGEST_KEPT_NAME = 65536 };
 
 void keep_finding(finding_list *list, const pv_finding *finding) {
     pv_finding copy = *finding;
     copy.source = finding->source ? copy_text(finding->source) : NULL;
-    copy.function.data = copy_bytes(finding->function);
+    if (copy.function.size > LONGEST_KEPT_NAME) copy.function.size = LONGEST_KEPT_NAME;
+    copy.function.data = copy_bytes(copy.function);
     copy.message = copy_text(finding->message);
     APPEND(list, copy);
 }

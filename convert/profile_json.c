@@ -2,44 +2,40 @@
 
 enum { SCHEMA = 1 };
 
-json_t *named_by_hash(const pv_profile *profile, uint64_t name_hash) {
-    json_t *object = json_object();
+void stream_name_and_hash(json_stream *out, const pv_profile *profile, uint64_t name_hash) {
     pv_string name = pv_profile_name(profile, name_hash);
-    if (name.data) json_set_name(object, "name", name);
-    json_object_set_new(object, "name_hash", json_count(name_hash));
-    return object;
+    if (name.data) stream_name(out, "name", name);
+    stream_count(out, "name_hash", name_hash);
 }
 
-json_t *flags_json(uint64_t flags, const flag_name *names) {
-    json_t *list = json_array();
+void stream_flags(json_stream *out, uint64_t flags, const flag_name *names) {
+    stream_open(out, "flags", '[');
     for (; names->name; names++)
-        if (flags & names->bit) json_array_append_new(list, json_string(names->name));
-    return list;
+        if (flags & names->bit) stream_text(out, NULL, string_of(names->name));
+    stream_close(out, ']');
 }
 
-bool json_names_fit(const pv_profile *profile, uint64_t most) {
+bool print_profile_json(FILE *stream, const pv_profile *profile, pv_file_info source, uint64_t most) {
     bool sampled = pv_profile_family(profile) == PV_SAMPLE;
-    for (size_t i = 0; i < pv_profile_function_count(profile); i++) {
-        uint64_t bytes = sampled ? sample_name_bytes(profile, i) : instr_name_bytes(profile, i);
-        if (bytes > most) return false;
-        most -= bytes;
+    json_stream out = {.file = stream, .allowance = most};
+    stream_open(&out, NULL, '{');
+    stream_integer(&out, "schema", SCHEMA);
+    stream_text(&out, "family", string_of(sampled ? "sample" : "instr"));
+    stream_text(&out, "format", string_of(pv_format_name(source.format)));
+    stream_integer(&out, "version", source.version);
+    stream_text(&out, "kind", string_of(pv_profile_kind(profile)));
+    (sampled ? describe_sample_profile : describe_instr_profile)(&out, profile);
+    stream_open(&out, "functions", '[');
+    for (size_t i = 0; i < pv_profile_function_count(profile) && !out.over && !ferror(stream); i++) {
+        stream_new_line(&out, true);
+        stream_open(&out, NULL, '{');
+        (sampled ? describe_sample_function : describe_instr_function)(&out, profile, i);
+        stream_close(&out, '}');
     }
-    return true;
-}
-
-void print_profile_json(FILE *stream, const pv_profile *profile, pv_file_info source) {
-    bool sampled = pv_profile_family(profile) == PV_SAMPLE;
-    json_t *head =
-        json_pack("{s:i, s:s, s:s, s:i, s:s}", "schema", SCHEMA, "family", sampled ? "sample" : "instr", "format",
-                  pv_format_name(source.format), "version", (int)source.version, "kind", pv_profile_kind(profile));
-    if (sampled) describe_sample_profile(head, profile);
-    else describe_instr_profile(head, profile);
-    fputc('{', stream);
-    print_json(stream, head, JSON_EMBED);
-    fputs(", \"functions\": [", stream);
-    for (size_t i = 0; i < pv_profile_function_count(profile) && !ferror(stream); i++) {
-        fputs(i ? ",\n" : "\n", stream);
-        print_json(stream, sampled ? sample_function_json(profile, i) : instr_function_json(profile, i), 0);
-    }
-    fputs("\n]}\n", stream);
+    stream_new_line(&out, false);
+    stream_close(&out, ']');
+    stream_close(&out, '}');
+    stream_new_line(&out, false);
+    stream_flush(&out);
+    return !out.over;
 }

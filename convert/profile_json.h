@@ -2,21 +2,17 @@
 #ifndef PROFVET_PROFILE_JSON_H
 #define PROFVET_PROFILE_JSON_H
 
-#include "json.h"
+#include "json_stream.h"
 
-/* One function to a line, so that memory stays that of the largest function. */
-void print_profile_json(FILE *stream, const pv_profile *profile, pv_file_info source);
+/* One function to a line. A file stores a long name once, and JSON spells it at each use, so this stops and returns
+ * false after `most` bytes. */
+bool print_profile_json(FILE *stream, const pv_profile *profile, pv_file_info source, uint64_t most);
 
-/* A file stores a long name once, and JSON spells it at each use. False if that alone takes more than `most` bytes. */
-bool json_names_fit(const pv_profile *profile, uint64_t most);
-
-/* The parts that differ by family. The first sets the members before "functions". */
-void describe_instr_profile(json_t *head, const pv_profile *profile);
-json_t *instr_function_json(const pv_profile *profile, size_t index);
-uint64_t instr_name_bytes(const pv_profile *profile, size_t index);
-void describe_sample_profile(json_t *head, const pv_profile *profile);
-json_t *sample_function_json(const pv_profile *profile, size_t index);
-uint64_t sample_name_bytes(const pv_profile *profile, size_t index);
+/* The parts that differ by family: the members before "functions", and those of one function. */
+void describe_instr_profile(json_stream *out, const pv_profile *profile);
+void describe_instr_function(json_stream *out, const pv_profile *profile, size_t index);
+void describe_sample_profile(json_stream *out, const pv_profile *profile);
+void describe_sample_function(json_stream *out, const pv_profile *profile, size_t index);
 
 typedef struct flag_name {
     uint64_t bit;
@@ -24,9 +20,9 @@ typedef struct flag_name {
 } flag_name;
 
 /* `names` ends with a zeroed row. */
-json_t *flags_json(uint64_t flags, const flag_name *names);
+void stream_flags(json_stream *out, uint64_t flags, const flag_name *names);
 
-/* An object with "name_hash", and with "name" if the profile knows it. */
-json_t *named_by_hash(const pv_profile *profile, uint64_t name_hash);
+/* The member "name_hash", after "name" if the profile knows it. */
+void stream_name_and_hash(json_stream *out, const pv_profile *profile, uint64_t name_hash);
 
 #endif

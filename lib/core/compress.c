@@ -8,6 +8,8 @@
 
 /* Deflate cannot shrink anything by more than this, so a larger claim is damage and needs no memory to refute. */
 enum { BEST_RATIO = 1032 };
+/* Higher levels search so many matches that a chosen input slows them to a few megabytes a second. */
+enum { LEVEL = 4 };
 
 static void *allocate_for_zlib(void *arena, unsigned count, unsigned size) {
     return pv_arena_alloc(arena, count, size);
@@ -31,7 +33,7 @@ bool pv_charge_inflation(pv_parse *ps, uint64_t plain_size, pv_place place) {
     if (ps->inflated > limits->inflated_size)
         return pv_fail(ps, PV_R_LIMIT, place, "inflates to more than %" PRIu64 " bytes (limit max-inflated-size)",
                        limits->inflated_size);
-    if (ps->inflated > pv_add_sat(16 * PV_MIB, pv_mul_sat(ps->file_size, limits->inflate_ratio)))
+    if (ps->inflated > pv_add_sat(4 * PV_MIB, pv_mul_sat(ps->file_size, limits->inflate_ratio)))
         return pv_fail(ps, PV_R_LIMIT, place,
                        "inflates to more than %" PRIu64 " times the input's size (limit max-inflate-ratio)",
                        limits->inflate_ratio);
@@ -91,7 +93,7 @@ void pv_put_compressed(pv_out *out, pv_string plain) {
     z_stream z = {
         .next_in = (const uint8_t *)plain.data, .zalloc = allocate_for_zlib, .zfree = leave_to_arena, .opaque = &state};
     uint64_t in_left = plain.size;
-    int result = deflateInit(&z, Z_DEFAULT_COMPRESSION);
+    int result = deflateInit(&z, LEVEL);
     while (result == Z_OK) {
         uint8_t piece[16384];
         refill(&z.avail_in, &in_left);

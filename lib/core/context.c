@@ -15,7 +15,7 @@ static pv_limits with_defaults(pv_limits given) {
     return (pv_limits){
         .input_size = or_default(given.input_size, 16 * PV_GIB),
         .inflated_size = or_default(given.inflated_size, 8 * PV_GIB),
-        .inflate_ratio = or_default(given.inflate_ratio, 64),
+        .inflate_ratio = or_default(given.inflate_ratio, 32),
         .expansion = or_default(given.expansion, 200),
         .depth = pv_min(or_default(given.depth, 1024), PV_DEPTH_CEILING),
         .memory = or_default(given.memory, 32 * PV_GIB),

@@ -94,6 +94,14 @@ static bool locate(const layout_reader *reader, size_t index, const uint64_t *fi
                    count, array->items, signed_offset, section, aligned ? "" : ", between two of them");
 }
 
+/* Records can share an array, and sites can lack their data, so the file's size does not pay for these items. */
+static bool pay_for_items(const layout_reader *reader, size_t index, const pv_raw_record *record) {
+    enum { COST_OF_AN_ITEM = 128 };
+    uint64_t items = ((uint64_t)record->counter_count * (record->has_uniform ? 2 : 1)) + record->bitmap_size;
+    for (int kind = 0; kind < PV_VALUE_KINDS; kind++) items += record->site_count[kind];
+    return pv_spend(reader->ps, items * COST_OF_AN_ITEM, pv_raw_record_place(reader->frame, index, D_NAME_REF));
+}
+
 static bool read_record(const layout_reader *reader, pv_cur *data, size_t index, pv_raw_record *record) {
     const pv_raw_frame *frame = reader->frame;
     uint64_t name_hash = pv_raw_peek_field(frame, index, D_NAME_REF);
@@ -124,7 +132,8 @@ static bool read_record(const layout_reader *reader, pv_cur *data, size_t index,
            (!record->bitmap_size ||
             locate(reader, index, fields, &bitmap_row, record->bitmap_size, 1, &record->bitmap_at)) &&
            (!record->has_uniform ||
-            locate(reader, index, fields, &uniform_row, record->counter_count, 8, &record->uniform_at));
+            locate(reader, index, fields, &uniform_row, record->counter_count, 8, &record->uniform_at)) &&
+           pay_for_items(reader, index, record);
 }
 
 static bool pass_damaged_record(const layout_reader *reader, size_t index, pv_raw_record *record) {

@@ -88,17 +88,22 @@ static bool check_records(const text_writer *writer) {
     return true;
 }
 
-static bool check_traces(const text_writer *writer) {
+static bool check_traces(text_writer *writer) {
     const pv_instr *instr = writer->plan.instr;
     uint64_t nameless = 0;
+    bool *accepted = pv_arena_zeroed(&writer->plan.scratch, instr->names.all.count, sizeof *accepted);
+    if (!accepted) return false;
     for (size_t i = 0; (writer->plan.flags & PV_INSTR_TEMPORAL) && i < instr->traces.count; i++) {
         for (size_t j = 0; j < instr->traces.items[i].length; j++) {
-            pv_string name = pv_names_text(&instr->names, instr->traces.items[i].name_hashes[j]);
+            uint32_t id = pv_names_find(&instr->names, instr->traces.items[i].name_hashes[j]);
+            pv_string name = id == PV_NO_ID ? PV_NO_NAME : pv_name_at(&instr->names, id)->text;
+            nameless += !name.data;
+            if (!name.data || accepted[id]) continue;
+            accepted[id] = true;
             bool splits = pv_str_has(name, ',') || pv_str_trim(name).size != name.size;
             if (!accept_name(writer, name,
                              splits ? "in a trace, commas and outer spaces separate names" : fault_in_line(name)))
                 return false;
-            nameless += !name.data;
         }
     }
     if (nameless)

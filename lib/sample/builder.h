@@ -7,7 +7,7 @@
 #include "model/sample_sum.h"
 
 /* What an item costs of the work budget, which a compressed section would otherwise outrun. */
-enum { PV_FRAME_COST = 16, PV_ENTRY_COST = 64, PV_BODY_COST = 192, PV_NAME_COST = 256 };
+enum { PV_FRAME_COST = 48, PV_ENTRY_COST = 64, PV_BODY_COST = 192, PV_NAME_COST = 256 };
 
 typedef struct pv_open_body {
     pv_body body;

@@ -44,7 +44,7 @@ static bool add_caller(pv_builder *b, pv_string text, pv_place place) {
     if (!pv_str_split_last(text, ':', &name, &location))
         return pv_fail(b->ps, PV_R_SYNTAX, place, "found \"%.*s\" in a context, expected a caller as NAME:LINE",
                        PV_QUOTE(text));
-    return pv_check_depth(b->ps, (uint64_t)b->callers.count + 2, place) &&
+    return pv_check_depth(b->ps, (uint64_t)b->callers.count + 2, place) && pv_spend(b->ps, PV_FRAME_COST, place) &&
            pv_parse_location(b->ps, location, place, &frame.location) && frame_name(b, name, place, &frame.name) &&
            PV_PUSH(b->ps->ctx, &b->callers, frame);
 }

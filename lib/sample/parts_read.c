@@ -162,7 +162,8 @@ static bool key_at(pv_part_reader *r, uint64_t index, pv_place place, pv_sample_
     if (!*is_context) return true;
     pv_read_only_by(r->ps, r->context_string_release, r->context_string_release, place,
                     "contexts stored as bracketed names in this dialect");
-    return pv_spend(r->ps, (uint64_t)text.size * 4, place) && pv_parse_context(&r->b, text, place, key);
+    uint64_t cost = (uint64_t)text.size * (r->function_of_key[index] ? 32 : 4);
+    return pv_spend(r->ps, cost, place) && pv_parse_context(&r->b, text, place, key);
 }
 
 bool pv_read_function_key(pv_part_reader *r, pv_cur *c, uint32_t *function) {

@@ -35,6 +35,14 @@ static bool read_names(pv_cur c, pv_names *names, pv_stage *stage) {
     return add_name(names, stage, waiting);
 }
 
+static bool read_chunk_body(pv_cur *section, uint64_t packed_size, uint64_t plain_size, pv_names *names,
+                            pv_stage *stage) {
+    pv_cur plain;
+    return (packed_size ? pv_inflate(section, packed_size, plain_size, section->region, &plain)
+                        : pv_take(section, plain_size, 1, section->region, &plain)) &&
+           read_names(plain, names, stage);
+}
+
 static bool read_chunk(pv_cur *section, pv_names *names, pv_stage *stage) {
     pv_string whole = pv_unread(section);
     pv_place place = pv_here(section);
@@ -55,10 +63,15 @@ static bool read_chunk(pv_cur *section, pv_names *names, pv_stage *stage) {
         return pv_spend(section->ps, (uint64_t)known->name_count * COST_OF_A_NAME, place) &&
                (!packed_size || pv_charge_inflation(section->ps, plain_size, place)) &&
                pv_skip(section, stored, "names");
-    pv_cur plain;
-    return (packed_size ? pv_inflate(section, packed_size, plain_size, section->region, &plain)
-                        : pv_take(section, plain_size, 1, section->region, &plain)) &&
-           read_names(plain, names, stage) && (!stage || pv_stage_remember_chunk(stage, whole));
+    if (!stage) return read_chunk_body(section, packed_size, plain_size, names, NULL);
+    /* The stage copies the names, so each inflated chunk can go at once. */
+    pv_parse *ps = section->ps;
+    pv_arena scratch = ps->scratch;
+    ps->scratch = pv_arena_new(ps->ctx);
+    bool ok = read_chunk_body(section, packed_size, plain_size, names, stage) && pv_stage_remember_chunk(stage, whole);
+    pv_arena_free(&ps->scratch);
+    ps->scratch = scratch;
+    return ok;
 }
 
 bool pv_read_name_chunks(pv_cur section, pv_names *names, pv_stage *stage) {

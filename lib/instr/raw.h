@@ -35,6 +35,7 @@ typedef struct pv_raw_record {
     uint16_t site_count[PV_VALUE_KINDS];
     uint16_t wave_size;
     bool has_uniform;
+    bool skip_if_idle; /* in a known layout: with no counts and no values, it would add nothing to the sum */
     /* Only in salvage. Nothing else is set in an unreadable record. */
     bool unreadable, overlapped;
 } pv_raw_record;
@@ -88,10 +89,13 @@ typedef struct pv_address_range {
     uint64_t start, size, name_hash;
 } pv_address_range;
 
+enum { PV_RECENT_TARGETS = 64 };
+
 typedef struct pv_raw_addresses {
     pv_address_range *ranges[PV_VALUE_KINDS]; /* by rising start */
     size_t count[PV_VALUE_KINDS];
-    uint64_t slide; /* how far the functions lie from their ranges */
+    uint64_t slide;           /* how far the functions lie from their ranges */
+    pv_address_range *recent; /* PV_RECENT_TARGETS places, for Payload: a few targets take most calls */
 } pv_raw_addresses;
 
 /* Each fills in its own kind. */
@@ -115,6 +119,6 @@ typedef struct pv_raw_file {
 
 /* Reads the value data from `file`, and adds the module's records to the profile. */
 PV_MUST_USE bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout,
-                                     const pv_raw_addresses *addresses, pv_raw_file *raw);
+                                     pv_raw_addresses addresses, pv_raw_file *raw);
 
 #endif

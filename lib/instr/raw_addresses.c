@@ -48,10 +48,8 @@ bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses)
     return true;
 }
 
-uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address) {
-    const pv_raw_addresses *table = addresses;
+static uint64_t search(const pv_raw_addresses *table, pv_value_kind kind, uint64_t address) {
     const pv_address_range *ranges = table->ranges[kind];
-    if (kind == PV_CALL_TARGET) address -= table->slide;
     size_t below = 0; /* ranges that start at or below the address */
     for (size_t end = table->count[kind]; below < end;) {
         size_t middle = below + ((end - below) / 2);
@@ -59,4 +57,13 @@ uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t addr
         else end = middle;
     }
     return below && address - ranges[below - 1].start < ranges[below - 1].size ? ranges[below - 1].name_hash : 0;
+}
+
+uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address) {
+    const pv_raw_addresses *table = addresses;
+    if (kind != PV_CALL_TARGET) return search(table, kind, address);
+    pv_address_range *recent = &table->recent[(address >> 4) % PV_RECENT_TARGETS];
+    if (recent->start != address || !recent->size)
+        *recent = (pv_address_range){address, 1, search(table, kind, address - table->slide)};
+    return recent->name_hash;
 }

@@ -156,9 +156,13 @@ static bool copy_key(pv_layout_cache *cache, pv_known_layout *known) {
 static bool adds_plainly(const pv_raw_record *record, const pv_record *kept) {
     const pv_extras *extras = pv_extras_of(kept);
     for (int kind = 0; kind < PV_VALUE_KINDS; kind++)
-        if (record->site_count[kind] || extras->site_count[kind]) return false;
+        if (record->site_count[kind] != extras->site_count[kind]) return false;
     return !record->bitmap_size && !extras->bitmap_size && !record->has_uniform && !record->wave_size &&
            record->counter_count == kept->counter_count && !pv_is_marked(kept);
+}
+
+static bool has_sites(const pv_raw_record *record) {
+    return record->site_count[PV_CALL_TARGET] || record->site_count[PV_MEMOP_SIZE] || record->site_count[PV_VTABLE];
 }
 
 static const pv_record *kept_for(const pv_instr *sum, const pv_raw_record *record) {
@@ -187,8 +191,8 @@ static bool split_records(pv_layout_cache *cache, const pv_instr *sum, pv_known_
         pv_raw_record record = layout->records[i];
         const pv_record *kept = kept_for(sum, &record);
         pv_run *last = known->run_count ? &runs[known->run_count - 1] : NULL;
-        if (!adds_plainly(&record, kept) || (repeats && sharers[kept - sum->records.items] > 1))
-            layout->records[rest++] = record;
+        record.skip_if_idle = adds_plainly(&record, kept) && (!repeats || sharers[kept - sum->records.items] == 1);
+        if (!record.skip_if_idle || has_sites(&record)) layout->records[rest++] = record;
         else if (last && last->to + last->count == kept->counters &&
                  last->from + (8 * last->count) == record.counters_at)
             last->count += record.counter_count;

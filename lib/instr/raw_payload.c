@@ -126,8 +126,18 @@ static const char *flaw_of(const pv_raw_frame *frame, const pv_raw_record *recor
     return holds(frame, S_BITMAP, record->bitmap_at, record->bitmap_size) ? NULL : "its MC/DC bitmap is cut off";
 }
 
+/* Most functions do not run. */
+static bool pass_if_idle(const payload_reader *reader, const pv_raw_record *declared) {
+    uint64_t count = 0;
+    for (uint64_t i = 0; i < declared->counter_count; i++)
+        if (!pv_peek(&reader->frame->sections[S_COUNTERS], declared->counters_at + (8 * i), 8, &count) || count)
+            return false;
+    return reader->values && pv_pass_empty_value_block(reader->values, declared->site_count);
+}
+
 static bool read_function(const payload_reader *reader, const pv_raw_record *declared, pv_place place) {
     pv_parse *ps = reader->ps;
+    if (declared->skip_if_idle && pass_if_idle(reader, declared)) return true;
     ps->function = declared->name.text;
     if (pv_salvaging(ps)) {
         /* Blocks of value data have no names, so one record of unknown sites unties all the later ones. */
@@ -177,16 +187,18 @@ static bool trace_unclaimed(const pv_raw_frame *frame, const pv_raw_layout *layo
 }
 
 bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout,
-                         const pv_raw_addresses *addresses, pv_raw_file *raw) {
+                         pv_raw_addresses addresses, pv_raw_file *raw) {
     pv_parse *ps = file->ps;
     if (!pv_expect_records(ps, raw->instr, layout->count)) return false;
+    pv_address_range recent[PV_RECENT_TARGETS] = {0};
+    addresses.recent = recent;
     payload_reader reader = {
         .frame = frame,
         .ps = ps,
         .raw = raw,
         .arena = &raw->instr->arena,
         .values = layout->has_sites && value_data_is_absent(file) ? NULL : file,
-        .addresses = {pv_raw_resolve, addresses},
+        .addresses = {pv_raw_resolve, &addresses},
     };
     raw->lost_track = frame->cut;
     for (size_t i = 0; i < layout->count; i++)

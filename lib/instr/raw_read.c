@@ -59,7 +59,7 @@ static bool read_known_module(pv_cur *file, const pv_layout_cache *cache, pv_raw
     pv_raw_addresses addresses = cache->hit->addresses;
     addresses.slide = cache->slide;
     if (!pv_raw_read_vtables(&cache->frame, &addresses) ||
-        !pv_raw_read_payload(file, &cache->frame, &cache->hit->rest, &addresses, raw))
+        !pv_raw_read_payload(file, &cache->frame, &cache->hit->rest, addresses, raw))
         return false;
     pv_skip_zeros(file, "padding");
     return pv_at_end(file);
@@ -85,7 +85,7 @@ static bool read_module(pv_cur *file, pv_raw_file *raw) {
     pv_raw_addresses addresses = {0};
     if (!read_ids(&frame, instr) || !pv_raw_read_layout(&frame, instr, &layout) ||
         !read_addresses_and_vtables(&frame, &layout, instr, &addresses) ||
-        !pv_raw_read_payload(file, &frame, &layout, &addresses, raw))
+        !pv_raw_read_payload(file, &frame, &layout, addresses, raw))
         return false;
     if (cache) cache->layout = layout;
     note_correlated(&frame, instr);

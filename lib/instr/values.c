@@ -76,6 +76,26 @@ bool pv_read_value_block(pv_cur *c, unsigned kinds, const pv_value_map *map, pv_
     return pv_expect_end(&block);
 }
 
+static bool pair_stands_at(const pv_cur *c, uint64_t distance, uint64_t first, uint64_t second) {
+    uint64_t found[2];
+    return pv_peek(c, distance, 4, &found[0]) && pv_peek(c, distance + 4, 4, &found[1]) && found[0] == first &&
+           found[1] == second;
+}
+
+bool pv_pass_empty_value_block(pv_cur *c, const uint16_t site_count[PV_VALUE_KINDS]) {
+    uint64_t size = BLOCK_HEADER;
+    uint64_t kinds = 0;
+    for (unsigned kind = 0; kind < PV_VALUE_KINDS; kind++) {
+        if (site_count[kind] == 0) continue;
+        kinds++;
+        if (!pair_stands_at(c, size, kind, site_count[kind])) return false;
+        size += KIND_HEADER;
+        for (uint64_t end = size + site_count[kind]; size < end; size += 8)
+            if (!pair_stands_at(c, size, 0, 0)) return false;
+    }
+    return kinds == 0 || (pair_stands_at(c, 0, size, kinds) && pv_ahead(c, size, c));
+}
+
 uint64_t pv_value_block_size(const pv_plan *plan, const pv_record *record) {
     uint64_t size = BLOCK_HEADER;
     for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) {

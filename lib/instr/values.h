@@ -19,6 +19,9 @@ typedef struct pv_value_map {
 PV_MUST_USE bool pv_read_value_block(pv_cur *c, unsigned kinds, const pv_value_map *map, pv_arena *arena,
                                      pv_record *record);
 
+/* Passes over the block if it is exactly what a runtime writes for these sites and no values. Reports nothing. */
+bool pv_pass_empty_value_block(pv_cur *c, const uint16_t site_count[PV_VALUE_KINDS]);
+
 uint64_t pv_value_block_size(const pv_plan *plan, const pv_record *record);
 void pv_put_value_block(pv_out *out, pv_plan *plan, const pv_record *record, const pv_value_map *map);
 

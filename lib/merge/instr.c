@@ -115,7 +115,6 @@ PV_PREFETCHER look_ahead(const pv_instr *sum, const pv_stage *stage, const pv_re
 
 static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t weight) {
     pv_instr *sum = &merger->sum;
-    if (sum->records.count == 0 && !pv_instr_reserve_records(sum, input->records.count)) return false;
     for (size_t i = 0; i < input->records.count; i++) {
         pv_record *record = &input->records.items[i];
         if (i + PV_LOOK_AHEAD < input->records.count) look_ahead(sum, stage, record);
@@ -130,10 +129,7 @@ static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stag
     return true;
 }
 
-static void adopt(pv_instr_merger *merger, pv_instr *input, uint64_t weight) {
-    pv_instr empty = merger->sum;
-    merger->sum = *input;
-    *input = empty;
+static void weigh_adopted(pv_instr_merger *merger, uint64_t weight) {
     for (size_t i = 0; i < merger->sum.records.count; i++) {
         pv_record *record = &merger->sum.records.items[i];
         unsigned met = 0;
@@ -141,6 +137,21 @@ static void adopt(pv_instr_merger *merger, pv_instr *input, uint64_t weight) {
         pv_record_scale(record, weight, &met);
         if (met) note_outcome(merger, record, record, met);
     }
+}
+
+static void adopt(pv_instr_merger *merger, pv_instr *input, uint64_t weight) {
+    pv_instr empty = merger->sum;
+    merger->sum = *input;
+    *input = empty;
+    weigh_adopted(merger, weight);
+}
+
+static bool adopt_staged(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t weight) {
+    pv_instr *sum = &merger->sum;
+    if (!pv_instr_take_records(sum, input)) return false;
+    for (uint32_t i = 0; i < sum->records.count; i++) stage->states.items[sum->records.items[i].name].kept = i;
+    weigh_adopted(merger, weight);
+    return true;
 }
 
 /* A profile with no records has no counts to mean anything, so it neither has a kind nor conflicts with one. */
@@ -188,8 +199,10 @@ bool pv_instr_merger_add(pv_instr_merger *merger, pv_instr *input, uint64_t weig
 
 bool pv_instr_merger_add_staged(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t total,
                                 uint64_t weight, const char *source) {
-    return admit(merger, input, total, weight, source) && add_all_but_records(merger, input) &&
-           add_staged_records(merger, input, stage, weight);
+    if (!admit(merger, input, total, weight, source)) return false;
+    if (merger->sources.count == 1)
+        return adopt_staged(merger, input, stage, weight) && add_all_but_records(merger, input);
+    return add_all_but_records(merger, input) && add_staged_records(merger, input, stage, weight);
 }
 
 static void report_tally(pv_context *ctx, pv_rule rule, const pv_tally *tally, const char *outcome) {

@@ -46,12 +46,27 @@ bool pv_instr_append(pv_instr *instr, const pv_record *record) {
            PV_PUSH(instr->ctx, &instr->records, *record);
 }
 
-bool pv_instr_reserve_records(pv_instr *instr, uint64_t records) {
-    return PV_RESERVE(instr->ctx, &instr->records, records) && pv_map_reserve(instr->ctx, &instr->by_identity, records);
+bool pv_instr_reserve(pv_instr *instr, uint64_t records) {
+    return PV_RESERVE(instr->ctx, &instr->records, records) &&
+           pv_map_reserve(instr->ctx, &instr->by_identity, records) && pv_names_reserve(&instr->names, records);
 }
 
-bool pv_instr_reserve(pv_instr *instr, uint64_t records) {
-    return pv_instr_reserve_records(instr, records) && pv_names_reserve(&instr->names, records);
+bool pv_instr_take_records(pv_instr *instr, pv_instr *from) {
+    size_t count = from->records.count;
+    if (!pv_map_reserve(instr->ctx, &instr->by_identity, count)) return false;
+    pv_instr empty = *instr;
+    instr->arena = from->arena;
+    instr->records = from->records;
+    from->arena = empty.arena;
+    from->records = empty.records;
+    const pv_record *records = instr->records.items;
+    for (size_t i = 0; i < count; i++) {
+        const pv_record *later = &records[pv_min(i + PV_LOOK_AHEAD, count - 1)];
+        pv_instr_prefetch(instr, pv_record_name(instr, later)->hash, later->hash);
+        uint64_t key = identity(instr, pv_record_name(instr, &records[i])->hash, records[i].hash);
+        if (!pv_map_add(instr->ctx, &instr->by_identity, key, i)) return false;
+    }
+    return true;
 }
 
 bool *pv_instr_defined_names(const pv_instr *instr, pv_arena *arena) {

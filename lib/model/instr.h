@@ -46,9 +46,9 @@ pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t has
 void pv_instr_prefetch(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
 /* Adds a record of a new identity, whose name and arrays already belong to the profile. */
 PV_MUST_USE bool pv_instr_append(pv_instr *instr, const pv_record *record);
-PV_MUST_USE bool pv_instr_reserve_records(pv_instr *instr, uint64_t records);
-/* The same, and as many names. */
 PV_MUST_USE bool pv_instr_reserve(pv_instr *instr, uint64_t records);
+/* Gives an empty profile the records and the arena of `from`, whose name ids must be its own. */
+PV_MUST_USE bool pv_instr_take_records(pv_instr *instr, pv_instr *from);
 
 /* For a walk through the records in another order than their own: call with the record that is `distance` steps ahead,
  * for each distance up to PV_LOOK_AHEAD in steps of PV_LOOK_STEP. Each call fetches what the one before made known. */

@@ -11,7 +11,6 @@ typedef struct addition {
     uint32_t *ids;     /* the sum's id for each of the input's names */
     uint32_t function; /* the index in the sum of the one in hand */
     bool overflow;
-    PV_VEC(pv_frame) callers;
 } addition;
 
 void pv_sample_merger_init(pv_sample_merger *merger, pv_context *ctx) {
@@ -34,8 +33,9 @@ static void add_count(addition *a, uint64_t *sum, uint64_t count) {
 
 /* Gives a body of the input the sum's name ids, and their order. Its callees' own entries follow in their turn. */
 static bool translate(addition *a, pv_body *body) {
+    /* A line keeps its 0. A branch on the kind would be mispredicted. */
     for (size_t i = 0; i < body->entry_count; i++)
-        if (body->entries[i].kind != PV_ENTRY_LINE) body->entries[i].name = a->ids[body->entries[i].name];
+        body->entries[i].name = a->ids[body->entries[i].name] * (uint32_t)(body->entries[i].kind != PV_ENTRY_LINE);
     for (size_t i = 0; i < body->callee_count; i++) body->callees[i].name = a->ids[body->callees[i].name];
     bool repeated = false; /* stays so, since distinct names keep distinct ids */
     return pv_tidy_entries(&a->adder, body->entries, &body->entry_count) &&
@@ -89,8 +89,8 @@ static bool add_entries(addition *a, pv_body *sum, const pv_body *body) {
 }
 
 /* A body with no samples yet. Attributes come from the first input that has it. */
-static pv_body blank_like(const pv_body *body, uint32_t name) {
-    return (pv_body){.location = body->location, .name = name, .attributes = body->attributes};
+static pv_body blank_like(const pv_body *body) {
+    return (pv_body){.location = body->location, .name = body->name, .attributes = body->attributes};
 }
 
 static bool insert_missing_callees(addition *a, pv_body *sum, const pv_body *body) {
@@ -111,7 +111,7 @@ static bool insert_missing_callees(addition *a, pv_body *sum, const pv_body *bod
         int order = old ? pv_callee_order(&sum->callees[old - 1], callee) : -1;
         pv_body *slot = &sum->callees[old + missing - 1];
         if (order <= 0) i--;
-        *slot = order >= 0 ? sum->callees[--old] : blank_like(callee, callee->name);
+        *slot = order >= 0 ? sum->callees[--old] : blank_like(callee);
         missing -= order < 0;
     }
     return true;
@@ -136,20 +136,16 @@ static bool add_body(addition *a, pv_body *sum, pv_body *body) {
     return true;
 }
 
-static bool add_function(addition *a, pv_sample_function *function) {
+/* `index` is the sum's for the function, whose key is already translated, or PV_NO_ID. */
+static bool add_function(addition *a, pv_sample_function *function, uint32_t index) {
     pv_sample *sum = &a->merger->sum;
-    pv_context *ctx = pv_sample_context(sum);
-    if (!PV_RESERVE(ctx, &a->callers, function->caller_count)) return false;
-    for (size_t i = 0; i < function->caller_count; i++)
-        a->callers.items[i] = (pv_frame){function->callers[i].location, a->ids[function->callers[i].name]};
-    pv_sample_function blank = {.body = blank_like(&function->body, a->ids[function->body.name]),
-                                .callers = a->callers.items,
-                                .caller_count = function->caller_count};
-
-    a->function = pv_sample_find(sum, pv_key_of(&blank));
-    if (a->function == PV_NO_ID) {
+    a->function = index;
+    if (index == PV_NO_ID) {
+        pv_sample_function blank = {
+            .body = blank_like(&function->body), .callers = function->callers, .caller_count = function->caller_count};
         a->function = (uint32_t)sum->functions.count;
-        if (!PV_PUSH(ctx, &a->merger->sources, a->source) || !pv_sample_add(sum, blank)) return false;
+        if (!PV_PUSH(pv_sample_context(sum), &a->merger->sources, a->source) || !pv_sample_add(sum, blank))
+            return false;
     }
     pv_sample_function *target = &sum->functions.items[a->function];
     a->overflow = false;
@@ -159,13 +155,56 @@ static bool add_function(addition *a, pv_sample_function *function) {
     return true;
 }
 
-static bool add_functions(addition *a, pv_sample *input) {
-    a->ids = pv_arena_alloc(&input->arena, input->names.all.count, sizeof *a->ids);
+/* The sum has names and functions in another order than the input, so each step to them would miss the cache. */
+enum { AHEAD = 8, BATCH = 16 };
+
+static bool add_names(addition *a, pv_sample *input) {
+    pv_names *names = &a->merger->sum.names;
+    const pv_name *given = input->names.all.items;
+    size_t count = input->names.all.count;
+    a->ids = pv_arena_alloc(&input->arena, count, sizeof *a->ids);
     if (!a->ids) return false;
-    for (size_t i = 0; i < input->names.all.count; i++)
-        if (!pv_names_add(&a->merger->sum.names, input->names.all.items[i], &a->ids[i])) return false;
-    for (size_t i = 0; i < input->functions.count; i++)
-        if (!add_function(a, &input->functions.items[i])) return false;
+    /* On their own, many look-ups are under way at once. */
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) pv_names_prefetch(names, given[i + AHEAD].hash);
+        a->ids[i] = pv_names_find(names, given[i].hash);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count && a->ids[i + AHEAD] != PV_NO_ID) {
+            pv_string text = pv_name_at(names, a->ids[i + AHEAD])->text;
+            pv_prefetch_bytes(text.data, text.size);
+            pv_names_prefetch(names, given[i + AHEAD].hash);
+        }
+        if (!pv_names_add(names, given[i], &a->ids[i])) return false;
+    }
+    return true;
+}
+
+static pv_sample_key translate_key(const addition *a, pv_sample_function *function) {
+    pv_frame *callers = (pv_frame *)function->callers; /* the input is ours to use up */
+    for (size_t i = 0; i < function->caller_count; i++) callers[i].name = a->ids[callers[i].name];
+    function->body.name = a->ids[function->body.name];
+    return pv_key_of(function);
+}
+
+static bool add_batch(addition *a, pv_sample_function *functions, size_t count) {
+    pv_sample *sum = &a->merger->sum;
+    uint32_t found[BATCH];
+    for (size_t i = 0; i < count; i++) pv_sample_prefetch(sum, translate_key(a, &functions[i]));
+    for (size_t i = 0; i < count; i++) found[i] = pv_sample_find(sum, pv_key_of(&functions[i]));
+    for (size_t i = 0; i < count; i++)
+        if (found[i] != PV_NO_ID) pv_prefetch_body(&sum->functions.items[found[i]].body);
+    for (size_t i = 0; i < count; i++)
+        if (found[i] != PV_NO_ID) pv_prefetch_callees(&sum->functions.items[found[i]].body);
+    for (size_t i = 0; i < count; i++)
+        if (!add_function(a, &functions[i], found[i])) return false;
+    return true;
+}
+
+static bool add_functions(addition *a, pv_sample *input) {
+    size_t count = input->functions.count;
+    for (size_t i = 0; i < count; i += BATCH)
+        if (!add_batch(a, input->functions.items + i, (size_t)pv_min(BATCH, count - i))) return false;
     return true;
 }
 
@@ -209,8 +248,8 @@ bool pv_sample_merger_add(pv_sample_merger *merger, pv_sample *input, uint64_t w
     if (weight == 1 && sum->names.all.count == 0 && sum->symbols.count == 0) return take_over(merger, input, source);
 
     addition a = {.merger = merger, .adder = {.arena = &sum->arena}, .weight = weight, .source = source};
-    bool ok = add_functions(&a, input) && pv_add_symbols(sum, input->symbols.items, input->symbols.count);
-    PV_VEC_FREE(pv_sample_context(sum), &a.callers);
+    bool ok = add_names(&a, input) && add_functions(&a, input) &&
+              pv_add_symbols(sum, input->symbols.items, input->symbols.count);
     pv_adder_free(&a.adder);
     return ok;
 }

@@ -68,6 +68,16 @@ uint32_t pv_sample_find(const pv_sample *sample, pv_sample_key key) {
     return PV_NO_ID;
 }
 
+void pv_sample_prefetch(const pv_sample *sample, pv_sample_key key) {
+    pv_map_prefetch(&sample->by_key, hash_key(sample, key));
+}
+
+bool pv_sample_reserve(pv_sample *sample, uint64_t extra_functions) {
+    pv_context *ctx = pv_sample_context(sample);
+    return PV_RESERVE(ctx, &sample->functions, extra_functions) &&
+           pv_map_reserve(ctx, &sample->by_key, extra_functions);
+}
+
 static bool append(pv_sample *sample, pv_sample_function function) {
     pv_context *ctx = pv_sample_context(sample);
     if (!PV_RESERVE(ctx, &sample->functions, 1) ||

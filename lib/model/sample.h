@@ -109,6 +109,25 @@ static inline pv_sample_key pv_key_of(const pv_sample_function *function) {
 /* The function's index, or PV_NO_ID. */
 uint32_t pv_sample_find(const pv_sample *sample, pv_sample_key key);
 
+/* For a key that will be looked up or added soon. */
+void pv_sample_prefetch(const pv_sample *sample, pv_sample_key key);
+
+/* Fetches the start of what will be read soon. The processor follows a longer stretch by itself. */
+PV_PREFETCHER pv_prefetch_bytes(const void *start, size_t size) {
+    enum { CACHE_LINE = 64, MOST = 8 * CACHE_LINE };
+    for (size_t at = 0; at < size && at < MOST; at += CACHE_LINE) __builtin_prefetch((const char *)start + at);
+    if (size > 0) __builtin_prefetch((const char *)start + size - 1);
+}
+
+PV_PREFETCHER pv_prefetch_body(const pv_body *body) {
+    pv_prefetch_bytes(body->entries, body->entry_count * sizeof *body->entries);
+    pv_prefetch_bytes(body->callees, body->callee_count * sizeof *body->callees);
+}
+
+PV_PREFETCHER pv_prefetch_callees(const pv_body *body) {
+    for (size_t i = 0; i < body->callee_count; i++) pv_prefetch_body(&body->callees[i]);
+}
+
 /* All that a body holds at one location, inlined callees aside. */
 typedef struct pv_sample_site {
     pv_location location;
@@ -156,6 +175,8 @@ void pv_put_display_name(pv_out *out, const pv_sample *sample, const pv_sample_f
 void pv_put_key(pv_out *out, const pv_sample *sample, const pv_sample_function *function);
 
 /* ---- Changing ---- */
+
+PV_MUST_USE bool pv_sample_reserve(pv_sample *sample, uint64_t extra_functions);
 
 /* Adds a function that the profile lacks. Its callers are copied; its body must already be in the profile's arena. */
 PV_MUST_USE bool pv_sample_add(pv_sample *sample, pv_sample_function function);

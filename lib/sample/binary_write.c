@@ -17,7 +17,7 @@ bool pv_sample_binary_write(const pv_sample *sample, const pv_write_options *opt
               pv_check_table_names(&plan);
     if (ok) put_start(&plan, out, PV_BINARY_MAGIC, PV_NAMES_AS_TEXT);
     for (size_t i = 0; ok && i < plan.function_count; i++) {
-        const pv_sample_function *function = plan.functions[i].function;
+        const pv_sample_function *function = pv_planned_at(&plan, i);
         pv_put_function(&plan, out, function, plan.ranks[function->body.name]);
     }
     pv_sample_plan_free(&plan);
@@ -31,7 +31,7 @@ static void put_compact(pv_sample_plan *plan, pv_out *out) {
     uint64_t origin = pv_out_offset(out) + sizeof(uint64_t);
     pv_put_uleb(&table, plan->function_count);
     for (size_t i = 0; i < plan->function_count; i++) {
-        const pv_sample_function *function = plan->functions[i].function;
+        const pv_sample_function *function = pv_planned_at(plan, i);
         uint32_t key = plan->ranks[function->body.name];
         pv_put_uleb(&table, key);
         pv_put_uleb(&table, origin + functions.size);

@@ -17,23 +17,6 @@ bool pv_build_name(pv_builder *b, pv_string text, pv_place place, uint32_t *id) 
     return pv_names_add(&b->sample->names, pv_name_of(text), id);
 }
 
-static uint64_t hash_text(const pv_context *ctx, pv_string text) {
-    uint64_t hash = pv_hash(ctx, text.size);
-    for (; text.size >= 8; text = pv_str_drop(text, 8))
-        hash = pv_hash_more(hash, pv_load((const uint8_t *)text.data, 8, false));
-    return text.size ? pv_hash_more(hash, pv_load((const uint8_t *)text.data, text.size, false)) : hash;
-}
-
-bool pv_build_mention(pv_builder *b, pv_string text, pv_place place, uint32_t *id) {
-    uint64_t guid;
-    if (pv_is_digit(pv_str_at(text, 0)) && pv_parse_guid(text, &guid)) return pv_build_name(b, text, place, id);
-    uint64_t hash = hash_text(b->ps->ctx, text);
-    pv_probe probe = pv_map_probe(&b->by_text, hash);
-    while (pv_map_next(&b->by_text, &probe, id))
-        if (pv_str_equal(pv_name_at(&b->sample->names, *id)->text, text)) return true;
-    return pv_build_name(b, text, place, id) && pv_map_add(b->ps->ctx, &b->by_text, hash, *id);
-}
-
 void pv_speak_of(pv_builder *b, uint32_t name) {
     b->ps->function = pv_spell_name(pv_name_at(&b->sample->names, name), &b->guid);
 }
@@ -62,12 +45,30 @@ void pv_flag_large_count(pv_parse *ps, uint64_t count, const char *what, pv_plac
                 what, count);
 }
 
+/* A short list is searched, since an index by name would miss the cache. */
+enum { SHORT_LIST = 8 };
+
+static bool index_listed(pv_builder *b, size_t at) {
+    uint32_t name = b->entries.items[at].name;
+    while (b->listed_at.count <= name)
+        if (!PV_PUSH(b->ps->ctx, &b->listed_at, SIZE_MAX)) return false;
+    b->listed_at.items[name] = at;
+    return true;
+}
+
+/* Where in `entries` the list in hand has this name, or SIZE_MAX. */
+static size_t find_listed(const pv_builder *b, uint32_t name) {
+    size_t short_end = (size_t)pv_min(b->entries.count, b->list_start + SHORT_LIST);
+    for (size_t at = b->list_start; at < short_end; at++)
+        if (b->entries.items[at].name == name) return at;
+    if (short_end == b->entries.count || name >= b->listed_at.count) return SIZE_MAX;
+    size_t at = b->listed_at.items[name];
+    return at >= short_end && at < b->entries.count && b->entries.items[at].name == name ? at : SIZE_MAX;
+}
+
 bool pv_build_listed(pv_builder *b, pv_entry entry, bool replaces, pv_place place) {
-    pv_context *ctx = b->ps->ctx;
-    while (b->listed_at.count <= entry.name)
-        if (!PV_PUSH(ctx, &b->listed_at, SIZE_MAX)) return false;
-    size_t at = b->listed_at.items[entry.name];
-    if (at >= b->list_start && at < b->entries.count && b->entries.items[at].name == entry.name) {
+    size_t at = find_listed(b, entry.name);
+    if (at != SIZE_MAX) {
         pv_guid_text room;
         pv_string name = pv_spell_name(pv_name_at(&b->sample->names, entry.name), &room);
         pv_flag(b->ps, PV_R_DUPLICATE_VALUE, place, "one line lists %.*s twice; %s", PV_QUOTE(name),
@@ -77,8 +78,8 @@ bool pv_build_listed(pv_builder *b, pv_entry entry, bool replaces, pv_place plac
             return true;
         }
     }
-    b->listed_at.items[entry.name] = b->entries.count;
-    return PV_PUSH(ctx, &b->entries, entry);
+    at = b->entries.count;
+    return PV_PUSH(b->ps->ctx, &b->entries, entry) && (at < b->list_start + SHORT_LIST || index_listed(b, at));
 }
 
 bool pv_open_callee(pv_builder *b, pv_location location, uint32_t name, pv_place place) {
@@ -97,6 +98,7 @@ bool pv_open_function(pv_builder *b, pv_sample_key key, bool is_context, uint64_
     b->function = (pv_sample_function){.head = head, .callers = key.callers, .caller_count = key.caller_count};
     b->place = b->adder.place = place;
     b->callees_repeat = false;
+    pv_sample_prefetch(b->sample, key);
     return pv_spend(b->ps, PV_BODY_COST, place) && pv_open_callee(b, 0, key.name, place);
 }
 
@@ -217,6 +219,6 @@ bool pv_builder_finish(pv_builder *b, bool ok) {
     PV_VEC_FREE(ctx, &b->listed_at);
     PV_VEC_FREE(ctx, &b->repeats);
     PV_VEC_FREE(ctx, &b->doubted);
-    pv_map_free(ctx, &b->by_text);
+    pv_map_free(ctx, &b->mentions.by_text);
     return ok;
 }

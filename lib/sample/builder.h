@@ -23,6 +23,13 @@ typedef struct pv_repeat {
     pv_place place;
 } pv_repeat;
 
+typedef struct pv_mentions {
+    pv_map by_text;    /* spares a text profile the MD5 of each mention of a name */
+    pv_string unseen;  /* if set, all mentions point into the text of which this is the rest */
+    pv_name ahead[32]; /* guesses at the next ones, hashed for `by_text` */
+    size_t next, count;
+} pv_mentions;
+
 typedef struct pv_builder {
     pv_parse *ps;
     pv_sample *sample;
@@ -40,10 +47,10 @@ typedef struct pv_builder {
     pv_guid_text guid;
 
     size_t list_start;        /* in `entries`, of the targets or types of one line */
-    PV_VEC(size_t) listed_at; /* for each name, where in `entries` it last stood */
+    PV_VEC(size_t) listed_at; /* for each name, where in `entries` it last stood in a long list */
     PV_VEC(pv_repeat) repeats;
     PV_VEC(uint32_t) doubted;
-    pv_map by_text; /* spares a text profile the MD5 of each mention of a name */
+    pv_mentions mentions;
 } pv_builder;
 
 void pv_builder_init(pv_builder *b, pv_parse *ps, pv_sample *sample);

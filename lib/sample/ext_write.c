@@ -47,9 +47,9 @@ static uint64_t flag_if(bool set, uint64_t flag) { return set ? flag : 0; }
 
 static bool has_metadata(const writer *w) { return w->plan.view.flags.probes || w->attributes; }
 
-static uint64_t key_at(const writer *w, size_t key_rank) {
+static uint64_t key_of(const writer *w, const pv_sample_function *function, size_t key_rank) {
     if (w->context_strings) return (uint64_t)w->plan.name_count + key_rank;
-    return w->plan.view.flags.contexts ? key_rank : w->plan.ranks[w->by_key[key_rank].function->body.name];
+    return w->plan.view.flags.contexts ? key_rank : w->plan.ranks[function->body.name];
 }
 
 static void put_summary(writer *w) {
@@ -111,10 +111,11 @@ static void put_functions(writer *w, bool flat) {
     pv_out *out = open_section(w, flat ? FLAT_PROFILES : PROFILES, flags);
     uint64_t count = 0;
     for (size_t i = 0; i < plan->function_count; i++) {
-        const pv_planned_function *planned = &plan->functions[i];
-        if (is_flat(w, planned->function) != flat) continue;
-        w->by_key[planned->key_rank].offset = out->size;
-        pv_put_function(plan, out, planned->function, key_at(w, planned->key_rank));
+        const pv_sample_function *function = pv_planned_at(plan, i);
+        uint32_t key_rank = plan->functions[i].key_rank;
+        if (is_flat(w, function) != flat) continue;
+        w->by_key[key_rank].offset = out->size;
+        pv_put_function(plan, out, function, key_of(w, function, key_rank));
         count++;
     }
 
@@ -123,7 +124,7 @@ static void put_functions(writer *w, bool flat) {
     pv_put_uleb(out, count);
     for (size_t i = 0; i < plan->function_count; i++) {
         if (is_flat(w, w->by_key[i].function) != flat) continue;
-        pv_put_uleb(out, key_at(w, i));
+        pv_put_uleb(out, key_of(w, w->by_key[i].function, i));
         pv_put_uleb(out, w->by_key[i].offset);
     }
 }
@@ -158,7 +159,7 @@ static void put_metadata(writer *w) {
                                flag_if(w->plan.view.flags.probes, PV_METADATA_CHECKSUMS) |
                                    flag_if(w->attributes, PV_METADATA_ATTRIBUTES));
     for (size_t i = 0; i < w->plan.function_count && has_metadata(w); i++)
-        describe(w, out, &w->by_key[i].function->body, key_at(w, i));
+        describe(w, out, &w->by_key[i].function->body, key_of(w, w->by_key[i].function, i));
 }
 
 static void compress(section *part) {

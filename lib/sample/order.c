@@ -1,27 +1,38 @@
 /* The order in which names, functions and the items of a body are written. It is LLVM's. */
+#include "core/sort.h"
 #include "core/str.h"
 #include "sample/plan.h"
 
-static int compare_guids(const void *a, const void *b) {
-    return pv_order(((const pv_planned_name *)a)->name.hash, ((const pv_planned_name *)b)->name.hash);
-}
+static pv_string text_of(const void *names, uint32_t id) { return pv_name_at(names, id)->text; }
 
-static int compare_names(const void *left, const void *right) {
-    pv_string a = ((const pv_planned_name *)left)->name.text;
-    pv_string b = ((const pv_planned_name *)right)->name.text;
-    if (a.data && b.data) return pv_str_compare(a, b);
-    return a.data || b.data ? pv_order(a.data != NULL, b.data != NULL) : compare_guids(left, right);
-}
-
-static bool order_names(pv_sample_plan *plan, const uint8_t *roles) {
+/* Those that are written as GUIDs come first. */
+static bool order_names(pv_sample_plan *plan, const uint8_t *roles, pv_keyed *order) {
     const pv_names *names = &plan->view.names;
-    plan->names = pv_arena_alloc(&plan->arena, names->all.count, sizeof *plan->names);
+    size_t count = 0;
+    for (uint32_t id = 0; id < names->all.count; id++)
+        if (roles[id] && (plan->hashed || !text_of(names, id).data))
+            order[count++] = (pv_keyed){pv_name_at(names, id)->hash, id};
+    size_t guids = count;
+    bool rising = true; /* as after reading a name table */
+    for (uint32_t id = 0; id < names->all.count && !plan->hashed; id++) {
+        if (!roles[id] || !text_of(names, id).data) continue;
+        rising = rising &&
+                 (count == guids || pv_str_compare(text_of(names, order[count - 1].index), text_of(names, id)) < 0);
+        order[count++] = (pv_keyed){.index = id};
+    }
+    if (!pv_sort_keyed(plan->ctx, order, guids) ||
+        !(rising || pv_sort_by_text(plan->ctx, order + guids, count - guids, text_of, names)))
+        return false;
+
+    plan->names = pv_arena_alloc(&plan->arena, count, sizeof *plan->names);
     plan->ranks = plan->names ? pv_arena_zeroed(&plan->arena, names->all.count, sizeof *plan->ranks) : NULL;
     if (!plan->ranks) return false;
-    for (uint32_t id = 0; id < names->all.count; id++)
-        if (roles[id]) plan->names[plan->name_count++] = (pv_planned_name){names->all.items[id], id, roles[id]};
-    pv_sort(plan->names, plan->name_count, sizeof *plan->names, plan->hashed ? compare_guids : compare_names);
-    for (uint32_t rank = 0; rank < plan->name_count; rank++) plan->ranks[plan->names[rank].id] = rank;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        uint32_t id = order[rank].index;
+        plan->names[rank] = (pv_planned_name){names->all.items[id], id, roles[id]};
+        plan->ranks[id] = rank;
+    }
+    plan->name_count = count;
     return true;
 }
 
@@ -43,29 +54,52 @@ static int compare_keys(const void *left, const void *right) {
     return pv_order(a->caller_count, b->caller_count);
 }
 
-static int compare_totals(const void *left, const void *right) {
-    const pv_planned_function *a = left;
-    const pv_planned_function *b = right;
-    int order = pv_order(b->function->body.total, a->function->body.total);
-    return order ? order : pv_order(a->key_rank, b->key_rank);
+/* Sorts by the first frame's name, which settles all but contexts. */
+static bool order_by_key(pv_sample_plan *plan, pv_keyed *order, pv_planned_function *by_key) {
+    const pv_sample_function *functions = plan->view.functions.items;
+    size_t count = plan->view.functions.count;
+    for (uint32_t i = 0; i < count; i++) order[i] = (pv_keyed){plan->ranks[frame_at(&functions[i], 0).name], i};
+    if (!pv_sort_keyed(plan->ctx, order, count)) return false;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (; end < count && order[end].key == order[first].key; end++)
+            by_key[end] = (pv_planned_function){&functions[order[end].index], plan->ranks, 0};
+        pv_sort(by_key + first, end - first, sizeof *by_key, compare_keys);
+    }
+    return true;
 }
 
-static bool order_functions(pv_sample_plan *plan) {
+static bool order_functions(pv_sample_plan *plan, pv_keyed *order, pv_arena *scratch) {
     size_t count = plan->view.functions.count;
-    pv_planned_function *functions = pv_arena_alloc(&plan->arena, count, sizeof *functions);
-    if (!functions) return false;
-    for (size_t i = 0; i < count; i++)
-        functions[i] = (pv_planned_function){.function = &plan->view.functions.items[i], .ranks = plan->ranks};
-    pv_sort(functions, count, sizeof *functions, compare_keys);
-    for (uint32_t i = 0; i < count; i++) functions[i].key_rank = i;
-    pv_sort(functions, count, sizeof *functions, compare_totals);
-    plan->functions = functions;
+    pv_planned_function *by_key = pv_arena_alloc(scratch, count, sizeof *by_key);
+    plan->functions = by_key ? pv_arena_alloc(&plan->arena, count, sizeof *plan->functions) : NULL;
+    if (!plan->functions || !order_by_key(plan, order, by_key)) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        by_key[i].key_rank = i;
+        order[i] = (pv_keyed){UINT64_MAX - by_key[i].function->body.total, i};
+    }
+    if (!pv_sort_keyed(plan->ctx, order, count)) return false;
+    for (size_t i = 0; i < count; i++) plan->functions[i] = by_key[order[i].index];
     plan->function_count = count;
     return true;
 }
 
 bool pv_plan_order(pv_sample_plan *plan, const uint8_t *roles) {
-    return order_names(plan, roles) && order_functions(plan);
+    pv_arena scratch = pv_arena_new(plan->ctx);
+    pv_keyed *order =
+        pv_arena_alloc(&scratch, pv_max(plan->view.names.all.count, plan->view.functions.count), sizeof *order);
+    bool ok = order && order_names(plan, roles, order) && order_functions(plan, order, &scratch);
+    pv_arena_free(&scratch);
+    return ok;
+}
+
+const pv_sample_function *pv_planned_at(const pv_sample_plan *plan, size_t nth) {
+    const size_t step = 4;
+    size_t left = plan->function_count - nth;
+    const pv_planned_function *next = plan->functions + nth;
+    if (left > 3 * step) pv_prefetch_bytes(next[3 * step].function, sizeof(pv_sample_function));
+    if (left > 2 * step) pv_prefetch_body(&next[2 * step].function->body);
+    if (left > step) pv_prefetch_callees(&next[step].function->body);
+    return next->function;
 }
 
 static int compare_items(const void *left, const void *right) {

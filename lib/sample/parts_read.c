@@ -66,10 +66,16 @@ bool pv_read_location(pv_cur *c, pv_location *location) {
     return true;
 }
 
+static inline bool name_at(pv_part_reader *r, uint64_t index, pv_place place, uint32_t *name) {
+    *name = (uint32_t)index;
+    return (index < r->name_count && !r->renumbered && !pv_tracing(r->ps)) ||
+           pv_look_up_name(&r->b, r->names, r->name_count, index, place, name);
+}
+
 bool pv_read_name_index(pv_part_reader *r, pv_cur *c, const char *field, uint32_t *name) {
     pv_place place = pv_here(c);
     uint64_t index;
-    return pv_uleb(c, field, &index) && pv_look_up_name(&r->b, r->names, r->name_count, index, place, name);
+    return pv_uleb(c, field, &index) && name_at(r, index, place, name);
 }
 
 static bool read_cutoff(pv_cur *c, uint64_t previous, pv_cutoff *entry) {
@@ -118,9 +124,12 @@ bool pv_read_name_table(pv_part_reader *r, pv_cur *c, pv_name_encoding encoding)
     if (!pv_read_item_count(c, "number of names", encoding == PV_NAMES_AS_U64 ? 8 : 1, PV_NAME_COST, &count))
         return false;
     r->names = pv_arena_alloc(&r->ps->scratch, count, sizeof *r->names);
-    if (!r->names) return false;
+    if (!r->names || !pv_names_reserve(&r->b.sample->names, count)) return false;
     for (; r->name_count < count; r->name_count++) {
-        if (!read_name(r, c, encoding, &r->names[r->name_count])) return false;
+        uint32_t *id = &r->names[r->name_count];
+        if (!read_name(r, c, encoding, id)) return false;
+        r->renumbered |= *id != r->name_count;
+        r->bracketed |= pv_str_at(pv_name_at(&r->b.sample->names, *id)->text, 0) == '[';
         PV_MEANS(r->ps, "name %" PRIu64, r->name_count);
     }
     return true;
@@ -133,7 +142,7 @@ static bool read_key_index(pv_part_reader *r, pv_cur *c, uint64_t *index) {
     r->ps->function = PV_NO_NAME;
     if (!pv_uleb(c, r->contexts ? "context index" : "function's name index", index)) return false;
     if (!r->contexts) {
-        if (!pv_look_up_name(&r->b, r->names, r->name_count, *index, place, &name)) return false;
+        if (!name_at(r, *index, place, &name)) return false;
     } else if (*index < r->context_count) {
         name = r->contexts[*index].name;
         if (pv_tracing(r->ps)) pv_trace_name(&r->b, name);
@@ -144,9 +153,10 @@ static bool read_key_index(pv_part_reader *r, pv_cur *c, uint64_t *index) {
     }
     pv_speak_of(&r->b, name);
     if (r->function_of_key) return true;
-    r->function_of_key =
-        pv_arena_zeroed(&r->ps->scratch, r->contexts ? r->context_count : r->name_count, sizeof(uint32_t));
-    return r->function_of_key != NULL;
+    uint64_t keys = r->contexts ? r->context_count : r->name_count;
+    r->function_of_key = pv_arena_zeroed(&r->ps->scratch, keys, sizeof(uint32_t));
+    const pv_sample_summary *summary = r->b.sample->stored_summary;
+    return r->function_of_key && pv_sample_reserve(r->b.sample, summary ? pv_min(keys, summary->functions) : 0);
 }
 
 /* A long context is cheap to name again, so each use is paid for. */
@@ -156,8 +166,8 @@ static bool key_at(pv_part_reader *r, uint64_t index, pv_place place, pv_sample_
         *is_context = true;
         return !r->function_of_key[index] || pv_spend(r->ps, (uint64_t)key->caller_count * PV_FRAME_COST, place);
     }
-    *key = (pv_sample_key){.name = r->names[index]};
-    pv_string text = pv_name_at(&r->b.sample->names, key->name)->text;
+    *key = (pv_sample_key){.name = r->renumbered ? r->names[index] : (uint32_t)index};
+    pv_string text = r->bracketed ? pv_name_at(&r->b.sample->names, key->name)->text : PV_NO_NAME;
     *is_context = pv_str_at(text, 0) == '[';
     if (!*is_context) return true;
     pv_read_only_by(r->ps, r->context_string_release, r->context_string_release, place,
@@ -197,6 +207,26 @@ static bool read_list(pv_part_reader *r, pv_cur *c, pv_location location, pv_ent
     return true;
 }
 
+/* Most lines have a byte each for the line offset and the discriminator, and at most four for the count: too few to
+ * fail any check. One load reads those, with no branch on the count's length. False, taking nothing, for another line.
+ */
+static inline bool take_short_line(pv_cur *c, pv_location *location, uint64_t *samples) {
+    uint64_t word;
+    if (pv_tracing(c->ps) || !pv_peek(c, 0, 8, &word)) return false;
+    uint32_t bytes = (uint32_t)(word >> 16);
+    uint32_t last_bytes = ~bytes & 0x80808080;
+    if ((word & 0x8080) || !last_bytes) return false;
+    bytes &= last_bytes ^ (last_bytes - 1);
+    *location = pv_location_of(word & 0x7f, (word >> 8) & 0x7f);
+    *samples = (bytes & 0x7f) | ((bytes & 0x7f00) >> 1) | ((bytes & 0x7f0000) >> 2) | ((bytes & 0x7f000000) >> 3);
+    return pv_ahead(c, 3 + ((unsigned)__builtin_ctz(last_bytes) / 8), c);
+}
+
+static inline bool take_empty_list(pv_cur *c) {
+    uint64_t count;
+    return !pv_tracing(c->ps) && pv_peek(c, 0, 1, &count) && count == 0 && pv_ahead(c, 1, c);
+}
+
 static bool read_lines(pv_part_reader *r, pv_cur *c) {
     uint64_t count;
     if (!read_count(c, "total samples", &pv_innermost(&r->b)->body.total) ||
@@ -205,9 +235,11 @@ static bool read_lines(pv_part_reader *r, pv_cur *c) {
     for (; count > 0; count--) {
         pv_location location;
         uint64_t samples;
-        if (!pv_read_location(c, &location) || !read_count(c, "sample count", &samples) ||
-            !pv_build_line(&r->b, location, samples) || !read_list(r, c, location, PV_ENTRY_TARGET))
-            return false;
+        bool ok = (take_short_line(c, &location, &samples) ||
+                   (pv_read_location(c, &location) && read_count(c, "sample count", &samples))) &&
+                  pv_build_line(&r->b, location, samples) &&
+                  (take_empty_list(c) || read_list(r, c, location, PV_ENTRY_TARGET));
+        if (!ok) return false;
     }
     return true;
 }

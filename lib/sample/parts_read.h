@@ -20,6 +20,9 @@ typedef struct pv_part_reader {
 
     uint32_t *names; /* the id of each entry of the name table */
     uint64_t name_count;
+    /* Usually neither holds, which spares a look at the table or at a name's text, and so a cache miss. */
+    bool renumbered;         /* some id is not its entry's index */
+    bool bracketed;          /* some name starts as a context string does */
     pv_sample_key *contexts; /* NULL if keys index the name table */
     uint64_t context_count;
 
@@ -27,7 +30,7 @@ typedef struct pv_part_reader {
     uint32_t context_string_release;
     uint32_t *function_of_key;         /* an index plus one, or 0 */
     PV_VEC(pv_stored_function) stored; /* since the last offset table */
-    uint64_t stored_end; /* the offset at which the last of them ends */
+    uint64_t stored_end;               /* the offset at which the last of them ends */
 } pv_part_reader;
 
 void pv_part_reader_init(pv_part_reader *r, pv_parse *ps, pv_sample *sample);

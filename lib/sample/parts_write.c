@@ -60,6 +60,7 @@ void pv_put_name_table(const pv_sample_plan *plan, pv_out *out, pv_name_encoding
 
 static void put_list(pv_sample_plan *plan, pv_out *out, const pv_entry *entries, size_t count) {
     pv_put_uleb(out, count);
+    if (count == 0) return;
     pv_run run = pv_run_of_entries(plan, out, entries, count);
     for (size_t i = 0; i < run.count; i++) {
         const pv_entry *entry = &entries[pv_run_at(plan, run, i)];

@@ -92,6 +92,9 @@ const char *pv_fault_in_frame(const pv_sample_plan *plan, const pv_planned_name 
 /* `roles` has a set of PV_AS_ bits for each name id. */
 PV_MUST_USE bool pv_plan_order(pv_sample_plan *plan, const uint8_t *roles);
 
+/* The function that is written `nth`. They lie all over memory, so this also fetches those that follow. */
+const pv_sample_function *pv_planned_at(const pv_sample_plan *plan, size_t nth);
+
 /* Items in the order in which they are written. A failure to sort them fails `out`, and leaves no items. Runs are
  * ended in the reverse of the order in which they were begun. */
 typedef struct pv_run {

@@ -182,6 +182,32 @@ static bool read_callee(reader *r, pv_location location, pv_string text) {
            read_count(r, total, "the callee's total", &pv_innermost(&r->b)->body.total);
 }
 
+/* Takes 1 to `most` digits off the start of `text`. */
+static inline bool take_digits(pv_string *text, size_t most, uint64_t *value) {
+    size_t size = 0;
+    *value = 0;
+    for (int digit; size < most && pv_is_digit(digit = pv_str_at(*text, size)); size++)
+        *value = (*value * 10) + (uint64_t)(digit - '0');
+    *text = pv_str_drop(*text, size);
+    return size > 0;
+}
+
+static inline bool take_byte(pv_string *text, char byte) {
+    if (pv_str_at(*text, 0) != byte) return false;
+    *text = pv_str_drop(*text, 1);
+    return true;
+}
+
+/* Most lines are only a location and a count, with too few digits to fail any check. One pass reads those. */
+static bool is_plain_line(pv_string text, pv_location *location, uint64_t *count) {
+    uint64_t line;
+    uint64_t discriminator = 0;
+    if (!take_digits(&text, 4, &line) || (take_byte(&text, '.') && !take_digits(&text, 9, &discriminator)))
+        return false;
+    *location = pv_location_of(line, discriminator);
+    return take_byte(&text, ':') && take_byte(&text, ' ') && take_digits(&text, 16, count) && text.size == 0;
+}
+
 static bool read_located(reader *r, pv_string text) {
     if (pv_innermost(&r->b)->has_metadata)
         return pv_fail(r->ps, PV_R_SYNTAX, r->place,
@@ -189,6 +215,8 @@ static bool read_located(reader *r, pv_string text) {
     pv_string where;
     pv_string rest;
     pv_location location;
+    uint64_t count;
+    if (!pv_tracing(r->ps) && is_plain_line(text, &location, &count)) return pv_build_line(&r->b, location, count);
     if (!pv_str_split(text, ':', &where, &rest) || pv_str_at(rest, 0) != ' ')
         return pv_fail(r->ps, PV_R_SYNTAX, r->place,
                        "found \"%.*s\", expected a location, a colon and a space, as in \"3.1: \"", PV_QUOTE(text));
@@ -296,6 +324,7 @@ bool pv_sample_text_read(pv_cur *file, pv_sample *out) {
     reader r = {.ps = file->ps, .start = {.kind = PV_AT_LINE, .position = 1}};
     if (!pv_lines_open(file, &r.lines)) return false;
     pv_builder_init(&r.b, r.ps, out);
+    r.b.mentions.unseen = pv_unread(file);
     bool ok = true;
     while (ok && pv_next_line(&r.lines)) {
         r.place = pv_line_place(&r.lines);

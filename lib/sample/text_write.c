@@ -137,6 +137,39 @@ static void put_function(writer *w, const pv_sample_function *function) {
     pv_put_char(w->out, '\n');
 }
 
+/* Each name would miss the cache twice. Fetched for a few functions at once, the misses overlap. */
+enum { BATCH = 4, MOST_FETCHED = 256 };
+
+typedef struct name_list {
+    uint32_t ids[MOST_FETCHED];
+    size_t count;
+} name_list;
+
+static void list_names(name_list *list, const pv_body *body) {
+    size_t count = list->count;
+    if (count == MOST_FETCHED) return;
+    list->ids[count++] = body->name;
+    for (size_t i = 0; i < body->entry_count && count < MOST_FETCHED; i++) {
+        list->ids[count] = body->entries[i].name;
+        count += body->entries[i].kind != PV_ENTRY_LINE;
+    }
+    list->count = count;
+    for (size_t i = 0; i < body->callee_count; i++) list_names(list, &body->callees[i]);
+}
+
+PV_PREFETCHER fetch_names(const pv_sample_plan *plan, size_t first) {
+    name_list list;
+    list.count = 0;
+    for (size_t i = first; i < first + BATCH && i < plan->function_count; i++)
+        list_names(&list, &plan->functions[i].function->body);
+    for (size_t i = 0; i < list.count; i++) {
+        pv_string text = pv_name_at(&plan->view.names, list.ids[i])->text;
+        if (text.size == 0) continue;
+        __builtin_prefetch(text.data);
+        __builtin_prefetch(text.data + text.size - 1);
+    }
+}
+
 /* A first name that starts outside ASCII could pass for a byte order mark or a magic number. */
 static void guard_start(writer *w) {
     const pv_sample_plan *plan = &w->plan;
@@ -161,8 +194,10 @@ bool pv_sample_text_write(const pv_sample *sample, const pv_write_options *optio
     writer w = {.out = out, .marks_flat = options->split_layout && pv_release_has(options, PV_SINCE_FLAT_MARK)};
     bool ok = pv_sample_plan_make(&w.plan, sample, options, target) && check_names(&w.plan);
     if (ok) guard_start(&w);
-    for (size_t i = 0; ok && i < w.plan.function_count && !out->failed; i++)
-        put_function(&w, w.plan.functions[i].function);
+    for (size_t i = 0; ok && i < w.plan.function_count && !out->failed; i++) {
+        if (i % BATCH == 0) fetch_names(&w.plan, i);
+        put_function(&w, pv_planned_at(&w.plan, i));
+    }
     pv_sample_plan_free(&w.plan);
     return ok;
 }

@@ -84,9 +84,23 @@ static void sample_changes_refuse_an_instrumentation_profile(void **state) {
     pvt_expect(pvt_outcome(pv_sample_drop_symbols(profile)), PV_R_BAD_ARGUMENT, PVT_NOWHERE, "only a sample profile");
 }
 
+/* More functions than are looked up at once, whose names have other ids in each input. */
+static void many_contexts_meet_in_any_order(void **state) {
+    const char *rising = "";
+    const char *falling = "";
+    for (int i = 1; i <= 50; i++) {
+        const char *function = pvt_format("[m%d:1 @ f%d]:%d:1\n 1: 1 g%d:1\n", i % 3, i, i, i);
+        if (i % 7) rising = pvt_format("%s%s", rising, function);
+        falling = pvt_format("%s%s", function, falling);
+    }
+    const char *sum = pvt_as_text(pvt_profile(pvt_text(pvt_format("%s%s", rising, falling))));
+    assert_string_equal(pvt_as_text(merge_two(pvt_text(rising), pvt_text(falling), 1).profile), sum);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(every_count_is_weighted),
+        PVT_TEST(many_contexts_meet_in_any_order),
         PVT_TEST(kinds_do_not_mix_in_either_order),
         PVT_TEST(a_name_and_its_guid_are_one_function),
         PVT_TEST(another_checksum_is_skipped_with_a_warning),

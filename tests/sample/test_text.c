@@ -130,11 +130,21 @@ static void each_feature_names_the_releases_that_read_it(void **state) {
     }
 }
 
+static void a_repeat_is_found_anywhere_in_a_long_list(void **state) {
+    const char *list = "a:1 b:1 c:1 d:1 e:1 f:1 g:1 h:1 i:1 j:1 k:1";
+    pvt_expect_clean(
+        pvt_check(pvt_text(pvt_format("x:4:1\n 1: 4 %s\nz:4:1\n 1: 4 y:1 %s\n 2: 4 %s\n", list, list, list))));
+    for (int name = 'a'; name <= 'k'; name++)
+        pvt_expect(pvt_check(pvt_text(pvt_format("x:4:1\n 1: 4 %s %c:2\n", list, name))), PV_R_DUPLICATE_VALUE,
+                   PVT_LINE(2), pvt_format("lists %c twice", name));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(faults_are_refused_at_their_line),
         PVT_TEST(doubtful_text_is_read_with_a_warning),
         PVT_TEST(line_ends_comments_and_blank_lines_do_not_matter),
+        PVT_TEST(a_repeat_is_found_anywhere_in_a_long_list),
         PVT_TEST(output_is_in_llvms_order),
         PVT_TEST(names_may_hold_colons_and_spaces),
         PVT_TEST(attributes_before_the_checksum_are_kept),

@@ -172,17 +172,28 @@ static void versions_are_chosen_and_gccs_is_kept(void **state) {
     assert_int_equal(version_of(pvt_convert(text, newest)), 104);
 }
 
+/* Both readers have a quick way for short numbers. */
+static void numbers_of_every_length_come_back(void **state) {
+    static const char *const locations[] = {"0", "127.127", "128", "1.128", "9999.999999999", "65535.4294967295"};
+    for (size_t i = 0; i < PVT_COUNT_OF(locations); i++) {
+        for (unsigned bits = 0; bits <= 56; bits++) {
+            unsigned long long count = 1ULL << bits;
+            const char *text = pvt_format("f:2:1\n %s: %llu\ng:1:1\n %s: %llu h:1\n 65535.4294967295: vtables A:1 \n",
+                                          locations[i], count - 1, locations[i], count);
+            pvt_file file = pvt_convert(pvt_text(text), (pv_write_options){.format = PV_SAMPLE_EXTBINARY});
+            assert_string_equal(text_of(file), text);
+        }
+        pvt_reset();
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        PVT_TEST(each_dialect_suits_just_its_releases),
-        PVT_TEST(contexts_of_release_12_stay_contexts),
-        PVT_TEST(contexts_are_never_split),
-        PVT_TEST(guids_stay_guids_and_are_hashed_once),
-        PVT_TEST(measurements_are_lost_only_by_leave),
-        PVT_TEST(lost_descriptions_are_warnings),
-        PVT_TEST(text_refuses_a_name_that_it_would_misread),
-        PVT_TEST(what_a_release_cannot_read_is_refused),
-        PVT_TEST(versions_are_chosen_and_gccs_is_kept),
+        PVT_TEST(each_dialect_suits_just_its_releases),  PVT_TEST(contexts_of_release_12_stay_contexts),
+        PVT_TEST(numbers_of_every_length_come_back),     PVT_TEST(contexts_are_never_split),
+        PVT_TEST(guids_stay_guids_and_are_hashed_once),  PVT_TEST(measurements_are_lost_only_by_leave),
+        PVT_TEST(lost_descriptions_are_warnings),        PVT_TEST(text_refuses_a_name_that_it_would_misread),
+        PVT_TEST(what_a_release_cannot_read_is_refused), PVT_TEST(versions_are_chosen_and_gccs_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

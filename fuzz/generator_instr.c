@@ -260,6 +260,6 @@ pv_status pvg_generate_instr(pvg_draft *draft) {
     if (status == PV_OK) status = write_file(&in, &text);
     free(text.data);
     free(in.directives.data);
-    for (unsigned i = 0; i < in.module_count; i++) free(in.modules[i].records.data);
+    for (unsigned i = 0; i < MOST_MODULES; i++) free(in.modules[i].records.data);
     return status;
 }

@@ -29,7 +29,7 @@ class Budget:
     @property
     def inflated(self) -> int:
         """Well past the default limit, at full strength."""
-        return self.share(32 * MIB + 128 * self.size)
+        return self.share(8 * MIB + 64 * self.size)
 
     def fill(self, pieces: Iterable[bytes], part: float = 1.0) -> list[bytes]:
         """As many pieces as fit in that part of the input."""

@@ -41,7 +41,11 @@ class Run:
 def commands_for(name: str) -> dict[str, list[str]]:
     targets = ["indexed", "raw"] if name in INSTR_INPUTS else ["extbinary", "binary", "compbinary", "gcov"]
     conversions = {to: ["convert", "--to", to, "--allow-loss", "-o", os.devnull] for to in (*targets, "text", "json")}
-    return {"check": ["check"], "merge": ["merge", "-o", os.devnull]} | conversions
+    return {
+        "check": ["check"],
+        "report": ["check", "--format=json"],
+        "merge": ["merge", "-o", os.devnull],
+    } | conversions
 
 
 def measure(command: str, argv: list[str]) -> Run:

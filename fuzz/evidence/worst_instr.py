@@ -205,7 +205,7 @@ def text_conflicts(budget: Budget) -> bytes:
 INSTR_INPUTS: dict[str, Builder] = {
     "raw-long-name": raw_long_name(b"n", 1),
     "raw-long-name-not-utf8": raw_long_name(b"\x80", 1),
-    "raw-long-name-in-findings": raw_long_name(b"\x02", 12),
+    "raw-long-name-in-findings": raw_long_name(b"\x02", 6),
     "raw-hard-to-deflate": raw_hard_to_deflate,
     "raw-one-name-not-utf8": raw_one_name(b"\x80"),
     "raw-repeated-name": raw_repeated_name,

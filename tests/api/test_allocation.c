@@ -9,9 +9,12 @@ typedef struct trial {
     size_t failing; /* the allocation that fails, from 1 */
     size_t allocations, bytes, reports;
     pv_context *context;
+    bool finished;  /* later allocations are the test's own */
+    bool recovered; /* the task did without the memory, and its result is right */
 } trial;
 
-static size_t failures_tried, arena_calls;
+static size_t failures_tried, arena_calls, fast_additions;
+static const char *ordinary_sum; /* of the file in hand, as text */
 
 /* An arena serves most requests from a block that it has. The linker sends them here first, where the rest of that
  * block is given up, so that each request reaches the allocator and can fail. */
@@ -23,9 +26,10 @@ static pv_arena *exhausted(pv_arena *arena) {
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage): the linker's names
  */
-__typeof__(pv_arena_alloc) __real_pv_arena_alloc, __wrap_pv_arena_alloc;
-__typeof__(pv_arena_zeroed) __real_pv_arena_zeroed, __wrap_pv_arena_zeroed;
-__typeof__(pv_arena_copy) __real_pv_arena_copy, __wrap_pv_arena_copy;
+typedef void *allocate_fn(pv_arena *arena, uint64_t count, size_t size);
+typedef void *copy_fn(pv_arena *arena, const void *items, uint64_t count, size_t size);
+allocate_fn __real_pv_arena_alloc, __wrap_pv_arena_alloc, __real_pv_arena_zeroed, __wrap_pv_arena_zeroed;
+copy_fn __real_pv_arena_copy, __wrap_pv_arena_copy;
 
 void *__wrap_pv_arena_alloc(pv_arena *arena, uint64_t count, size_t size) {
     return __real_pv_arena_alloc(exhausted(arena), count, size);
@@ -42,7 +46,7 @@ void *__wrap_pv_arena_copy(pv_arena *arena, const void *items, uint64_t count, s
 
 static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
     trial *t = user;
-    if (new_size && ++t->allocations == t->failing) return NULL;
+    if (new_size && !t->finished && ++t->allocations == t->failing) return NULL;
     t->bytes += new_size - old_size;
     if (new_size) return realloc(block, new_size);
     free(block);
@@ -64,9 +68,9 @@ static pv_status read_file(const trial *t, pvt_file file, pv_read_options option
     return status;
 }
 
-typedef pv_status (*task)(const trial *t, pvt_file file, pv_write_options options);
+typedef pv_status (*task)(trial *t, pvt_file file, pv_write_options options);
 
-static pv_status check_and_convert(const trial *t, pvt_file file, pv_write_options options) {
+static pv_status check_and_convert(trial *t, pvt_file file, pv_write_options options) {
     pv_profile *profile;
     pv_status status = read_file(t, file, (pv_read_options){.audit = true, .on_field = ignore_field}, &profile);
     if (status == PV_OK) status = pv_write(profile, &options, discard, NULL);
@@ -75,7 +79,7 @@ static pv_status check_and_convert(const trial *t, pvt_file file, pv_write_optio
 }
 
 /* The first input is filtered, so that the second has both known and new functions. */
-static pv_status merge(const trial *t, pvt_file file, pv_write_options options) {
+static pv_status merge(trial *t, pvt_file file, pv_write_options options) {
     pv_merger *merger;
     pv_profile *profile = NULL;
     pv_status status = pv_merger_new(t->context, NULL, &merger);
@@ -94,7 +98,30 @@ static pv_status merge(const trial *t, pvt_file file, pv_write_options options) 
     return status;
 }
 
-static pv_status salvage(const trial *t, pvt_file file, pv_write_options options) {
+/* The fast path may decline an input for want of memory, and then the ordinary one must give the same sum. */
+static pv_status merge_fast(trial *t, pvt_file file, pv_write_options options) {
+    pv_merger *merger;
+    pv_profile *profile = NULL;
+    pv_status status = pv_merger_new(t->context, NULL, &merger);
+    for (uint64_t weight = 1; weight <= 4 && status == PV_OK; weight++) {
+        pv_input_outline outline = {0};
+        status = pv_merger_try_add(merger, file.data, file.size, NULL, weight, &outline);
+        fast_additions += outline.added;
+        if (status != PV_OK || outline.added) continue;
+        status = read_file(t, file, (pv_read_options){0}, &profile);
+        if (status == PV_OK) status = pv_merger_add(merger, profile, weight);
+        profile = NULL;
+    }
+    if (status == PV_OK) status = pv_merger_finish(merger, &profile);
+    t->finished = true;
+    t->recovered = status == PV_OK;
+    if (t->recovered) assert_string_equal(pvt_as_text(profile), ordinary_sum);
+    pv_profile_free(profile);
+    pv_merger_free(merger);
+    return status;
+}
+
+static pv_status salvage(trial *t, pvt_file file, pv_write_options options) {
     pv_profile *profile;
     file.size -= file.size / 8;
     pv_status status = read_file(t, file, (pv_read_options){.salvage = true}, &profile);
@@ -110,11 +137,12 @@ static void fail_each_allocation(task run, pvt_file file, pv_write_options optio
             .size = sizeof(pv_context_options), .on_finding = count_report, .resize = resize, .user = &t});
         pv_status status = t.context ? run(&t, file, options) : PV_NO_MEMORY;
         pv_context_free(t.context);
-        bool failed = t.allocations >= failing;
+        bool reached = t.allocations >= failing;
+        bool failed = reached && !t.recovered;
         if (status != (failed ? PV_NO_MEMORY : PV_OK) || t.bytes || (failing > 1 && failed != (t.reports > 0)))
             fail_msg("%s, allocation %zu of %zu: status %d, %zu reports, %zu bytes leaked", file.name, failing,
                      t.allocations, (int)status, t.reports, t.bytes);
-        if (!failed) return;
+        if (!reached) return;
     }
 }
 
@@ -122,6 +150,10 @@ static void try_tasks(pvt_file file, pv_write_options options) {
     fail_each_allocation(check_and_convert, file, options);
     fail_each_allocation(merge, file, options);
     fail_each_allocation(salvage, file, options);
+    if (options.format != PV_RAW && options.format != PV_INDEXED) return;
+    pvt_file four[] = {file, file, file, file};
+    ordinary_sum = pvt_as_text(pvt_merge(four, (uint64_t[]){1, 2, 3, 4}, 4, (pv_merge_options){0}).profile);
+    fail_each_allocation(merge_fast, file, options);
 }
 
 static void try_real_file(pvt_file file) {
@@ -146,7 +178,7 @@ static void generated_files_of_every_version(void **state) {
         options.allow_loss = true;
         try_tasks(file, options);
     }
-    assert_true(arena_calls > failures_tried);
+    assert_true(arena_calls > failures_tried && fast_additions > 0);
     print_message("%zu allocations were failed in all\n", failures_tried);
 }
 

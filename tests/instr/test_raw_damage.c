@@ -148,6 +148,12 @@ static void a_release_reads_only_its_own_version(void **state) {
     pvt_expect(pvt_read(file, (pv_read_options){.llvm_release = 23}), PV_R_LLVM_RELEASE, PVT_OFFSET(8), "19 to 22 can");
 }
 
+static void llvm_does_not_read_a_wide_address_in_a_32_bit_file(void **state) {
+    pvt_file file = pvt_load("corpus/raw/v10-32bit.profraw");
+    size_t offset = pvt_set(file, "CountersDelta", 0, pvt_find(file, "CountersDelta", 0).value | UINT64_C(1) << 52);
+    pvt_expect(pvt_read(file, (pv_read_options){.llvm_release = 22}), PV_R_LLVM_RELEASE, PVT_OFFSET(offset), "32");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(a_broken_field_is_reported_at_its_offset),
@@ -164,6 +170,7 @@ int main(void) {
         PVT_TEST(modules_of_one_program_add_up),
         PVT_TEST(counters_without_records_need_their_binary),
         PVT_TEST(a_release_reads_only_its_own_version),
+        PVT_TEST(llvm_does_not_read_a_wide_address_in_a_32_bit_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,6 +105,13 @@ static void a_release_reads_only_the_directives_that_it_knows(void **state) {
     pvt_expect(pvt_read(file, (pv_read_options){.llvm_release = 19}), PV_R_LLVM_RELEASE, PVT_LINE(2), "20 and later");
 }
 
+static void values_that_llvm_reserves_are_named_for_a_release(void **state) {
+    pv_read_options for_22 = {.llvm_release = 22};
+    pvt_expect(pvt_read(pvt_text("f\n18446744073709551614\n1\n1\n"), for_22), PV_R_LLVM_RELEASE, PVT_LINE(1), "hash");
+    pvt_expect(pvt_read(pvt_text(ONE_SITE(1) "2\n8:7\n18446744073709551615:1\n"), for_22), PV_R_LLVM_RELEASE,
+               PVT_LINE(9), "size");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(each_fault_is_reported_at_its_line),
@@ -115,6 +122,7 @@ int main(void) {
         PVT_TEST(a_profile_without_counts_is_flagged),
         PVT_TEST(external_targets_keep_their_counts_through_every_format),
         PVT_TEST(a_release_reads_only_the_directives_that_it_knows),
+        PVT_TEST(values_that_llvm_reserves_are_named_for_a_release),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

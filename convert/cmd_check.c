@@ -1,8 +1,9 @@
 #include "commands.h"
 #include "config.h"
-#include "escape.h"
 #include "input_set.h"
+#include "mend.h"
 #include "policy_binary.h"
+#include "sum.h"
 #include "terminal.h"
 #include "workers.h"
 
@@ -52,37 +53,15 @@ static const option own_options[] = {
     {0},
 };
 
-/* Only some releases read each binary sample format, and none reads MD5 names in text. */
-static pv_format format_for_release(const pv_profile *profile, pv_format format, uint64_t release) {
-    enum { FIRST_WITH_EXTBINARY = 11 };
-    bool keeps_text = format == PV_SAMPLE_TEXT && !(pv_sample_flags(profile) & PV_SAMPLE_MD5);
-    if (pv_format_family(format) == PV_INSTR || format == PV_SAMPLE_GCOV || keeps_text) return format;
-    return release >= FIRST_WITH_EXTBINARY ? PV_SAMPLE_EXTBINARY : PV_SAMPLE_BINARY;
-}
-
-static void add_mending_command(job *run, const char *path, pv_format format) {
-    for (size_t i = 0; i < run->findings.count; i++) {
-        pv_finding *finding = &run->findings.items[i];
-        if (finding->rule != PV_R_LLVM_RELEASE) continue;
-        char *word = shell_word(path);
-        replace_message(finding, format_text("%s; to mend it: profvet convert %s --to %s --llvm %" PRIu64 " -o %s",
-                                             finding->message, word, pv_format_name(format), run->llvm_release, word));
-        free(word);
-    }
-}
-
 /* Returns the exit code if the baseline is of no use. Its warnings are not this check's business. */
 static int load_baseline(check_run *check) {
     const char *path = check->wanted.baseline;
     if (!path) return EXIT_DONE;
-    job *run = &check->run;
-    pv_status status = load_profile(run, path, (pv_read_options){0}, &check->baseline);
-    if (status != PV_OK) {
-        flush_findings(run, status);
+    int code = load_sum(&check->run, path, true, &check->baseline);
+    if (code != EXIT_DONE) {
         complain("the baseline %s cannot be read, so nothing was checked", path);
-        return exit_code_for(status);
+        return code;
     }
-    free_findings(&run->findings);
     if (pv_profile_total_count(check->baseline) > 0) return EXIT_DONE;
     complain("the baseline %s has no counts to compare with, so nothing was checked", path);
     return EXIT_FINDING;
@@ -101,7 +80,7 @@ static void check_file(check_run *check, size_t index, pv_status status) {
         status = try_adding_to_set(&check->set, index, options, &outline);
     if (status == PV_OK && !outline.added) status = read_profile(run, path, options, &profile);
     if (status == PV_IO_ERROR) print_finding(stderr, &run->findings.items[0]);
-    if (profile) add_mending_command(run, path, format_for_release(profile, info.format, run->llvm_release));
+    if (profile) add_mending_command(run, path, profile, info.format);
     file_report *file =
         add_file(&check->found, path, info, outline.added ? outline : outline_of(profile), &run->findings);
     file->unopened = status == PV_IO_ERROR;
@@ -164,6 +143,7 @@ static int check_inputs(check_run *check) {
 static int run_parsed(check_run *check) {
     if (!vet_policy(&check->wanted) || !take_default_release(&check->run)) return EXIT_USAGE;
     start_job(&check->run);
+    check->named.may_find_none = check->wanted.expect_files > 0;
     bool ready = gather_inputs(&check->named, &check->inputs) && open_build(&check->wanted.binaries, &check->binaries);
     int code = ready ? load_baseline(check) : EXIT_USAGE;
     if (code == EXIT_DONE) code = check_inputs(check);

@@ -1,7 +1,6 @@
 #include "commands.h"
 #include "diff_formats.h"
-#include "inputs.h"
-#include "job.h"
+#include "sum.h"
 #include "terminal.h"
 
 static const char usage[] =
@@ -33,27 +32,6 @@ static const option own_options[] = {
      .help = "list N functions under each heading (default: 10; in JSON, all)"},
     {0},
 };
-
-static pv_status sum_inputs(job *run, const input_list *inputs, pv_profile **sum) {
-    pv_merger *merger;
-    pv_status status = pv_merger_new(run->context, NULL, &merger);
-    for (size_t i = 0; status == PV_OK && i < inputs->count; i++) {
-        pv_profile *profile;
-        status = load_profile(run, inputs->items[i].path, (pv_read_options){0}, &profile);
-        if (flush_findings(run, status) == PV_OK) status = pv_merger_add(merger, profile, 1);
-    }
-    if (status == PV_OK) status = pv_merger_finish(merger, sum);
-    pv_merger_free(merger);
-    return flush_findings(run, status);
-}
-
-static int load_side(job *run, char *path, pv_profile **profile) {
-    input_list inputs = {0};
-    input_options named = {.paths = {.items = &path, .count = 1}};
-    int code = gather_inputs(&named, &inputs) ? exit_code_for(sum_inputs(run, &inputs, profile)) : EXIT_USAGE;
-    free_inputs(&inputs);
-    return code;
-}
 
 /* Kinds of one family still share their names, so they are compared, with a warning. */
 static int compare_kinds(job *run, pv_profile *const *profiles, char *const *paths) {
@@ -87,8 +65,8 @@ static bool names_two(const word_list *paths) {
 static int diff(job *run, const diff_options *options, char *const *paths) {
     pv_profile *profiles[SIDES] = {0};
     start_job(run);
-    int code = load_side(run, paths[BASE], &profiles[BASE]);
-    if (code == EXIT_DONE) code = load_side(run, paths[NEW], &profiles[NEW]);
+    int code = load_sum(run, paths[BASE], false, &profiles[BASE]);
+    if (code == EXIT_DONE) code = load_sum(run, paths[NEW], false, &profiles[NEW]);
     if (code == EXIT_DONE) code = compare_kinds(run, profiles, paths);
     if (code == EXIT_DONE) print_diff(options, profiles, paths);
     pv_profile_free(profiles[BASE]);

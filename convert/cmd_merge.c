@@ -145,7 +145,8 @@ static bool merge(job *run, merge_request *request) {
     input_list inputs = {0};
     bool ok = prepare_saving(run, &request->save, request->encoding == AS_TEXT) && compile_filter(&request->filter) &&
               check_merge_policy(&request->policy) && gather_inputs(&request->named, &inputs) &&
-              can_supplement(&request->supplement, &inputs);
+              can_supplement(&request->supplement, &inputs) &&
+              can_report(&request->report, &inputs, request->save.path);
     if (ok) {
         start_job(run);
         start_report(run, &request->report);

@@ -34,16 +34,30 @@ static void print_outcome(const char *path, const pv_profile *profile, bool drop
             pv_profile_total_count(profile), dropped_some ? "" : "; nothing was dropped");
 }
 
+/* Frees a profile of which the output would hold nothing, or not the counters that matter. */
+static pv_status refuse_if_pointless(job *run, const char *path, pv_profile **profile) {
+    bool correlated = pv_instr_unread_parts(*profile).uncorrelated_counters > 0;
+    if (!correlated && pv_profile_function_count(*profile) > 0) return PV_OK;
+    add_finding(&run->findings, correlated ? PV_R_WOULD_LOSE_DATA : PV_R_NOTHING_TO_SALVAGE, path, "%s",
+                correlated ? "the counters of a correlated profile cannot be written without its binary"
+                           : "the profile has no functions");
+    pv_profile_free(*profile);
+    *profile = NULL;
+    return PV_REFUSED;
+}
+
 static pv_status repair_file(job *run, repair_request *request, const char *path, const pv_profile *like) {
     pv_file_info info = {0};
     pv_profile *profile;
     pv_status status =
         load_profile(run, path, (pv_read_options){.salvage = true, .like = like, .info = &info}, &profile);
+    if (status == PV_OK) status = refuse_if_pointless(run, path, &profile);
     bool dropped_some = has_finding(&run->findings, PV_R_SALVAGED);
     note_input(run, &request->report, 0, info, outline_of(profile), status);
     if (status != PV_OK) return status;
+    size_t printed = run->findings_printed;
     status = save_profile(run, profile, &request->save, (pv_write_options){.format = info.format, .allow_loss = true});
-    if (status == PV_OK) print_outcome(path, profile, dropped_some);
+    if (status == PV_OK) print_outcome(path, profile, dropped_some || run->findings_printed > printed);
     pv_profile_free(profile);
     return status;
 }
@@ -64,7 +78,8 @@ static pv_status repair_with_like(job *run, repair_request *request, const char 
 static int repair(job *run, repair_request *request) {
     input_list inputs = {0};
     int code = EXIT_USAGE;
-    if (prepare_saving(run, &request->save, false) && gather_one_input(&request->named, "repair", &inputs)) {
+    if (prepare_saving(run, &request->save, false) && gather_one_input(&request->named, "repair", &inputs) &&
+        can_report(&request->report, &inputs, request->save.path)) {
         run->llvm_release = 0; /* a repair keeps the version, whatever $PROFVET_LLVM says */
         start_job(run);
         code = exit_code_for(repair_with_like(run, request, inputs.items[0].path));

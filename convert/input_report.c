@@ -1,6 +1,10 @@
 #include "input_report.h"
 
 #include "save.h"
+#include "terminal.h"
+
+#include <errno.h>
+#include <libgen.h>
 
 const option report_option[] = {
     {.name = "report",
@@ -10,6 +14,31 @@ const option report_option[] = {
      .help = "write the findings, and what was used of each input, as JSON"},
     {0},
 };
+
+/* With its folder resolved, since the file may not exist yet. NULL if the folder does not; errno then says why. */
+static char *full_path(const char *path) {
+    char *resolved = strcmp(path, "-") == 0 ? copy_text(path) : realpath(path, NULL);
+    if (resolved) return resolved;
+    char *copies[] = {copy_text(path), copy_text(path)};
+    char *folder = realpath(dirname(copies[0]), NULL);
+    if (folder) resolved = format_text("%s/%s", folder, basename(copies[1]));
+    free(folder);
+    free(copies[0]);
+    free(copies[1]);
+    return resolved;
+}
+
+bool can_report(const input_report *wanted, const input_list *inputs, const char *output_path) {
+    if (!wanted->path) return true;
+    char *place = full_path(wanted->path);
+    if (!place) return give_up("%s: cannot write the report: %s", wanted->path, strerror(errno));
+    char *output_place = full_path(output_path);
+    bool clashes = output_place && strcmp(place, output_place) == 0 && strcmp(place, "/dev/null") != 0;
+    for (size_t i = 0; i < inputs->count; i++) clashes |= is_same_file(&inputs->items[i], wanted->path);
+    free(place);
+    free(output_place);
+    return !clashes || give_up("--report %s is also an input or the output; give it a file of its own", wanted->path);
+}
 
 void start_report(job *run, input_report *wanted) { run->kept = wanted->path ? &wanted->found.overall : NULL; }
 
@@ -27,7 +56,8 @@ void note_input(job *run, input_report *wanted, size_t number, pv_file_info info
         file->kind = outline.kind;
         file->functions = outline.function_count;
         file->total = outline.total_count;
-        if (outline.kind) file->used = has_finding(&run->findings, PV_R_SALVAGED) ? USED_SALVAGED : USED_WHOLE;
+        if (outline.function_count)
+            file->used = has_finding(&run->findings, PV_R_SALVAGED) ? USED_SALVAGED : USED_WHOLE;
     }
     run->kept = NULL;
     flush_findings(run, shown_as);

@@ -2,6 +2,7 @@
 #ifndef PROFVET_INPUT_REPORT_H
 #define PROFVET_INPUT_REPORT_H
 
+#include "inputs.h"
 #include "job.h"
 #include "report.h"
 
@@ -11,6 +12,9 @@ typedef struct input_report {
 } input_report;
 
 extern const option report_option[];
+
+/* Complains and returns false if the report would replace a profile, or has no folder to go in. */
+bool can_report(const input_report *wanted, const input_list *inputs, const char *output_path);
 
 /* From here on, findings that the job prints are kept as well. */
 void start_report(job *run, input_report *wanted);

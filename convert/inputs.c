@@ -130,6 +130,7 @@ bool gather_inputs(const input_options *options, input_list *inputs) {
         if (!add_list(options->lists.items[i], inputs)) return false;
     if (inputs->count > 0) return uses_standard_input_once(options, inputs);
     bool named_some = options->paths.count || options->weighted.count || options->lists.count;
+    if (named_some && options->may_find_none) return true;
     return give_up("no input files%s", named_some ? ": the directories and lists given are empty" : " were given");
 }
 

@@ -15,6 +15,7 @@ typedef LIST(input) input_list;
 
 typedef struct input_options {
     word_list paths, weighted, lists;
+    bool may_find_none; /* in the directories and lists */
 } input_options;
 
 extern const option list_option[];

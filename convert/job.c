@@ -155,6 +155,7 @@ static void print_findings(const finding_list *list) {
 pv_status flush_findings(job *run, pv_status status) {
     if (status == PV_OK) make_warnings(&run->findings);
     print_findings(&run->findings);
+    run->findings_printed += run->findings.count;
     for (size_t i = 0; run->kept && i < run->findings.count; i++) keep_finding(run->kept, &run->findings.items[i]);
     free_findings(&run->findings);
     return status;

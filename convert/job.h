@@ -15,6 +15,7 @@ typedef struct job {
     pv_context *context;
     finding_list findings;
     finding_list *kept; /* takes a copy of each finding that is printed; or NULL */
+    size_t findings_printed;
     file_buffer buffer; /* the file last loaded */
 } job;
 

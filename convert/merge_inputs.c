@@ -102,6 +102,14 @@ static bool settle_input(merge_run *merge, size_t number, pv_status status, pv_f
     return flush_findings(run, pv_merger_add(merge->merger, profile, merge->inputs->items[number].weight)) == PV_OK;
 }
 
+/* Whoever sets a budget or asks for salvage wants no wrapped counter in the result, and no input lost unawares. */
+static bool is_of_no_use(const merge_run *merge, const pv_profile *profile) {
+    const finding_list *findings = &merge->run->findings;
+    bool only_correlated = has_finding(findings, PV_R_NEEDS_BINARY) && pv_profile_function_count(profile) == 0;
+    return (merge->policy->salvage || merge->policy->max_bad) &&
+           (only_correlated || has_finding(findings, PV_R_IMPLAUSIBLE_COUNT));
+}
+
 static bool add_input(void *user, size_t number, pv_status status) {
     merge_run *merge = user;
     job *run = merge->run;
@@ -118,7 +126,13 @@ static bool add_input(void *user, size_t number, pv_status status) {
         }
         status = read_profile(run, file->path, options, &profile);
     }
-    bool damaged = info.format && (status == PV_INVALID || status == PV_UNSUPPORTED || status == PV_REFUSED);
+    if (profile && is_of_no_use(merge, profile)) {
+        pv_profile_free(profile);
+        profile = NULL;
+        status = PV_INVALID;
+    }
+    bool damaged = info.format && !has_finding(&run->findings, PV_R_NEEDS_BINARY) &&
+                   (status == PV_INVALID || status == PV_UNSUPPORTED || status == PV_REFUSED);
     if (!damaged || !merge->policy->salvage) return settle_input(merge, number, status, info, profile);
     free_findings(&run->findings);
     APPEND(&merge->damaged, (damaged_input){number, file->inode ? (file_buffer){0} : run->buffer});

@@ -52,11 +52,24 @@ const option sample_option_table[] = {
 /* The base discriminator has 8 bits, and each pass adds 6. */
 static unsigned bits_up_to(int pass) { return 8 + (6 * ((unsigned)pass - 1)); }
 
+static size_t count_guids(const pv_profile *profile) {
+    size_t count = 0;
+    pv_string name;
+    for (size_t i = 0; pv_profile_name_at(profile, i, &name); i++) count += !name.data;
+    return count;
+}
+
 pv_status apply_sample_options(job *run, const sample_options *options, pv_profile *profile) {
     if (pv_profile_family(profile) != PV_SAMPLE) return PV_OK;
     pv_status status = PV_OK;
-    for (size_t i = 0; status == PV_OK && i < options->name_files.count; i++)
+    for (size_t i = 0; status == PV_OK && i < options->name_files.count; i++) {
+        size_t guids = count_guids(profile);
         status = name_guids_from(run, options->name_files.items[i], profile);
+        if (status == PV_OK && guids && count_guids(profile) == guids)
+            add_finding(&run->findings, PV_R_NO_SYMBOL_MATCHED, options->name_files.items[i],
+                        "it names none of the profile's %zu GUID%s; does each line hold just one mangled name?", guids,
+                        plural(guids));
+    }
     if (status == PV_OK && options->drop_symbol_list) status = pv_sample_drop_symbols(profile);
     if (status == PV_OK && options->symbol_list && *options->symbol_list)
         status = add_symbols_from(run, options->symbol_list, profile);

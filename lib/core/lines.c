@@ -2,8 +2,6 @@
 
 #include "core/salvage.h"
 
-#define BYTE_ORDER_MARK PV_LITERAL("\xef\xbb\xbf")
-
 const char *pv_wide_encoding(pv_string start) {
     if (pv_str_starts(start, PV_LITERAL("\xff\xfe\0\0")) || pv_str_starts(start, PV_LITERAL("\0\0\xfe\xff")))
         return "UTF-32";
@@ -19,7 +17,7 @@ const char *pv_wide_encoding(pv_string start) {
 
 pv_lines pv_lines_peek(const pv_cur *file) {
     pv_cur rest;
-    bool marked = pv_str_starts(pv_unread(file), BYTE_ORDER_MARK) && pv_ahead(file, BYTE_ORDER_MARK.size, &rest);
+    bool marked = pv_str_starts(pv_unread(file), PV_UTF8_MARK) && pv_ahead(file, PV_UTF8_MARK.size, &rest);
     return (pv_lines){.rest = marked ? rest : *file};
 }
 
@@ -31,15 +29,36 @@ static bool refuse_byte(pv_lines lines, char byte, const char *message) {
     return true;
 }
 
+static pv_place place_of_byte(pv_lines lines, uint64_t offset) {
+    while (lines.rest.offset <= offset && pv_next_line(&lines)) {}
+    return pv_line_place(&lines);
+}
+
+/* Files that were joined bring their marks along. */
+static void flag_later_mark(const pv_lines *lines) {
+    pv_string rest = pv_unread(&lines->rest);
+    size_t at = pv_str_has(rest, '\xef') ? pv_str_find(rest, PV_LITERAL("\n\xef\xbb\xbf")) : SIZE_MAX;
+    if (at == SIZE_MAX) return;
+    uint64_t offset = lines->rest.offset + at + 1;
+    pv_flag(lines->rest.ps, PV_R_BYTE_ORDER_MARK, place_of_byte(*lines, offset),
+            "a UTF-8 byte order mark (BOM) at byte %" PRIu64
+            ", which LLVM takes for part of the line; were files joined?",
+            offset);
+}
+
 bool pv_lines_open(const pv_cur *file, pv_lines *lines) {
     pv_parse *ps = file->ps;
     *lines = (pv_lines){.rest = *file};
-    if (pv_str_starts(pv_unread(file), BYTE_ORDER_MARK)) {
-        if (!pv_skip(&lines->rest, BYTE_ORDER_MARK.size, "byte order mark")) return false;
+    if (pv_str_starts(pv_unread(file), PV_UTF8_MARK)) {
+        if (!pv_skip(&lines->rest, PV_UTF8_MARK.size, "byte order mark")) return false;
         pv_flag(ps, PV_R_BYTE_ORDER_MARK, (pv_place){.kind = PV_AT_LINE, .position = 1},
                 "a UTF-8 byte order mark (BOM) at byte 0, which LLVM trips over; save the file without it");
     }
     if (pv_salvaging(ps)) return true;
+    flag_later_mark(lines);
+    if (ps->options.llvm_release && pv_str_last(pv_unread(file)) == '\r')
+        pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place_of_byte(*lines, UINT64_MAX),
+                        "a last line that ends in CR alone");
     return refuse_byte(*lines, '\0', "a NUL byte in a text profile; was the write interrupted, or is a part UTF-16?") &&
            refuse_byte(*lines, '\r', "a CR that no LF follows; line ends must be LF or CRLF");
 }
@@ -51,6 +70,8 @@ bool pv_next_line(pv_lines *lines) {
     lines->text = pv_until(&lines->rest, '\n', &ended);
     lines->span.left -= lines->rest.left;
     if (pv_str_last(lines->text) == '\r') lines->text.size--;
+    while (PV_UNLIKELY(pv_str_at(lines->text, 0) == 0xef) && pv_str_starts(lines->text, PV_UTF8_MARK))
+        lines->text = pv_str_drop(lines->text, PV_UTF8_MARK.size);
     lines->number++;
     return true;
 }

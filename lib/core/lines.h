@@ -5,10 +5,12 @@
 #include "core/cur.h"
 #include "core/str.h"
 
+#define PV_UTF8_MARK PV_LITERAL("\xef\xbb\xbf")
+
 typedef struct pv_lines {
     pv_cur rest;
     pv_cur span;     /* the current line with its line end */
-    pv_string text;  /* the current line without LF or CR LF */
+    pv_string text;  /* the current line without a byte order mark, LF or CR LF */
     uint64_t number; /* of the current line, from 1 */
 } pv_lines;
 

@@ -31,7 +31,8 @@ static uint64_t version_for_toolchain(const pv_origin *origin) {
     /* Text names no toolchain, so it gets the oldest version under which hashes mean what they do today. */
     uint64_t version = origin->newest_read ? origin->newest_read : PV_STABLE_HASH_VERSION;
     if (origin->release_unclear) version = pv_max(version, GUESS_FOR_RAW_V5);
-    bool may_be_recent = !origin->newest_read || origin->newest_read >= PV_MASKED_HASH_VERSION - 1;
+    /* A guess must not give a file that an old compiler refuses, so it needs an input that names a recent one. */
+    bool may_be_recent = origin->newest_read >= PV_MASKED_HASH_VERSION - 1;
     if (origin->probably_masked && may_be_recent && !origin->hashes.last)
         version = pv_max(version, PV_MASKED_HASH_VERSION);
     if (origin->hashes.first > last_of(origin->hashes)) return version;
@@ -75,6 +76,16 @@ static void warn_of_hashes(const pv_instr *instr, const char *format, uint32_t v
                   too_old ? meant.first : meant.last, format, version);
 }
 
+static void warn_of_guess(const pv_instr *instr, uint32_t version) {
+    const pv_record *example =
+        instr->origin.probably_masked && version < PV_MASKED_HASH_VERSION ? first_digest(instr, false) : NULL;
+    if (example && instr->origin.hashes.first < PV_MASKED_HASH_VERSION)
+        pv_report(instr->ctx, PV_R_HASH_MEANING, pv_record_name(instr, example)->text,
+                  "its front-end hash 0x%016" PRIx64 " looks like one of clang 22 or later, which ignores such counts "
+                  "in indexed v%" PRIu32 "; name the compiler with --llvm",
+                  example->hash, version);
+}
+
 static void refuse_version(pv_context *ctx, const char *format, uint32_t version, int oldest, int newest) {
     pv_report(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "there is no %s version %" PRIu32 "; expected %d to %d", format,
               version, oldest, newest);
@@ -98,6 +109,7 @@ const pv_indexed_version *pv_choose_indexed(const pv_instr *instr, const pv_writ
         return NULL;
     }
     warn_of_hashes(instr, "indexed", version, (pv_version_range){row->version, row->version});
+    if (!release && !options->format_version) warn_of_guess(instr, version);
     if (instr->origin.release_unclear && !release && !options->format_version && version == GUESS_FOR_RAW_V5)
         pv_report(instr->ctx, PV_R_HASH_MEANING, PV_NO_NAME,
                   "clang 10, 11 and 12 all write raw v5 but hash functions differently; indexed v6 suits 11, so pass "

@@ -72,7 +72,8 @@ static void report_lost_sections(const pv_plan *plan) {
                      "the %" PRIu64 " counters of a correlated profile without its binary",
                      instr->uncorrelated_counters);
     if (instr->binary_ids.all.count && !plan->holds.binary_ids)
-        pv_lose_description(instr->ctx, target, "binary IDs (the profile has %zu)", instr->binary_ids.all.count);
+        pv_lose_description(instr->ctx, target, "binary IDs (the profile has %zu; indexed for --llvm 16 and later can)",
+                            instr->binary_ids.all.count);
     if (instr->vtable_names.all.count && !plan->holds.vtable_names && plan->holds.value_kinds > PV_VTABLE)
         pv_report(instr->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
                   "the vtable names are left out; --keep-vtable-symbols keeps them");

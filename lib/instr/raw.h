@@ -40,6 +40,10 @@ typedef struct pv_raw_record {
     bool unreadable, overlapped;
 } pv_raw_record;
 
+static inline bool pv_raw_has_sites(const pv_raw_record *record) {
+    return record->site_count[PV_CALL_TARGET] || record->site_count[PV_MEMOP_SIZE] || record->site_count[PV_VTABLE];
+}
+
 /* In the read's scratch arena. */
 typedef struct pv_raw_layout {
     pv_raw_record *records;

@@ -161,10 +161,6 @@ static bool adds_plainly(const pv_raw_record *record, const pv_record *kept) {
            record->counter_count == kept->counter_count && !pv_is_marked(kept);
 }
 
-static bool has_sites(const pv_raw_record *record) {
-    return record->site_count[PV_CALL_TARGET] || record->site_count[PV_MEMOP_SIZE] || record->site_count[PV_VTABLE];
-}
-
 static const pv_record *kept_for(const pv_instr *sum, const pv_raw_record *record) {
     return pv_instr_find(sum, record->name.hash, record->hash);
 }
@@ -192,7 +188,7 @@ static bool split_records(pv_layout_cache *cache, const pv_instr *sum, pv_known_
         const pv_record *kept = kept_for(sum, &record);
         pv_run *last = known->run_count ? &runs[known->run_count - 1] : NULL;
         record.skip_if_idle = adds_plainly(&record, kept) && (!repeats || sharers[kept - sum->records.items] == 1);
-        if (!record.skip_if_idle || has_sites(&record)) layout->records[rest++] = record;
+        if (!record.skip_if_idle || pv_raw_has_sites(&record)) layout->records[rest++] = record;
         else if (last && last->to + last->count == kept->counters &&
                  last->from + (8 * last->count) == record.counters_at)
             last->count += record.counter_count;

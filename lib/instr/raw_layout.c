@@ -158,7 +158,7 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
         pv_raw_record *record = &layout->records[layout->count];
         if (!read_record(reader, &data, layout->count, record) && !pass_damaged_record(reader, layout->count, record))
             return false;
-        for (int kind = 0; kind < PV_VALUE_KINDS; kind++) layout->has_sites |= record->site_count[kind] > 0;
+        layout->has_sites |= pv_raw_has_sites(record);
     }
     reader->ps->function = PV_NO_NAME;
     return true;

@@ -3,7 +3,7 @@
 #include "instr/blobs.h"
 #include "instr/raw.h"
 
-static bool check_build_ids(const pv_raw_frame *frame, const pv_instr *like) {
+static bool check_build_ids(const pv_raw_frame *frame, const pv_instr *like, bool *proven) {
     pv_parse *ps = frame->start.ps;
     pv_names ids = pv_names_new(ps->ctx);
     bool padded;
@@ -14,6 +14,7 @@ static bool check_build_ids(const pv_raw_frame *frame, const pv_instr *like) {
             pv_dropped(ps, pv_here(&frame->sections[S_BINARY_IDS]),
                        "no names were borrowed: the intact profile is of another binary, with another build ID");
     }
+    *proven = ok && ids.all.count && like->binary_ids.all.count;
     pv_names_free(&ids);
     return ok;
 }
@@ -28,17 +29,19 @@ bool pv_raw_borrow_names(const pv_raw_frame *frame, pv_names *names) {
     const pv_instr *like = ps->like;
     size_t count = (size_t)frame->header[H_NUM_DATA];
     ps->wants_names = !like || like->records.count == 0;
-    if (ps->wants_names || !check_build_ids(frame, like)) return pv_survives(ps);
-    for (size_t i = 0; i < count; i++) {
+    bool proven;
+    if (ps->wants_names || !check_build_ids(frame, like, &proven)) return pv_survives(ps);
+    /* Without build IDs, only having every function shows it to be of this binary. */
+    for (size_t i = 0; !proven && i < count; i++) {
         if (counterpart(frame, like, i)) continue;
         pv_dropped(ps, pv_raw_record_place(frame, i, D_NAME_REF),
-                   "no names were borrowed: the intact profile is of another binary, which lacks record %zu", i);
+                   "no names were borrowed: the intact profile lacks record %zu, so it may be of another binary", i);
         return true;
     }
     for (size_t i = 0; i < count; i++) {
-        pv_name name = *pv_record_name(like, counterpart(frame, like, i));
+        const pv_record *record = counterpart(frame, like, i);
         uint32_t id;
-        if (!pv_names_add(names, name, &id)) return false;
+        if (record && !pv_names_add(names, *pv_record_name(like, record), &id)) return false;
     }
     return true;
 }

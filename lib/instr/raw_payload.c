@@ -13,6 +13,7 @@ typedef struct payload_reader {
     pv_arena *arena;
     pv_cur *values; /* NULL if the module has no value data */
     pv_value_map addresses;
+    uint64_t wiped; /* in salvage: the bytes at the start of the counters that damage may have zeroed */
 } payload_reader;
 
 /* The layout has checked every offset, so a failure here would be a fault of ours; an empty cursor reports it. */
@@ -101,8 +102,7 @@ static bool read_value_block(const payload_reader *reader, const pv_raw_record *
 
 static bool read_values(const payload_reader *reader, const pv_raw_record *declared, pv_record *record,
                         pv_place place) {
-    const uint16_t *sites = declared->site_count;
-    if (!sites[PV_CALL_TARGET] && !sites[PV_MEMOP_SIZE] && !sites[PV_VTABLE]) return true;
+    if (!pv_raw_has_sites(declared)) return true;
     if (reader->values && !reader->raw->lost_track) {
         if (read_value_block(reader, declared, record)) return true;
         if (!pv_survives(reader->ps)) return false;
@@ -118,7 +118,10 @@ static bool holds(const pv_raw_frame *frame, pv_raw_section section, uint64_t of
 }
 
 /* Why salvage cannot keep a readable record, or NULL. */
-static const char *flaw_of(const pv_raw_frame *frame, const pv_raw_record *record) {
+static const char *flaw_of(const payload_reader *reader, const pv_raw_record *record) {
+    const pv_raw_frame *frame = reader->frame;
+    if (!record->unreadable && record->counters_at < reader->wiped)
+        return "the zeros over the last record may run on into its counters";
     uint64_t count = record->counter_count;
     if (!holds(frame, S_COUNTERS, record->counters_at, count * pv_raw_counter_size(frame->flags)) ||
         !holds(frame, S_UNIFORM, record->uniform_at, record->has_uniform ? count * 8 : 0))
@@ -142,8 +145,10 @@ static bool read_function(const payload_reader *reader, const pv_raw_record *dec
     if (pv_salvaging(ps)) {
         /* Blocks of value data have no names, so one record of unknown sites unties all the later ones. */
         reader->raw->lost_track |= declared->unreadable;
-        const char *flaw = flaw_of(reader->frame, declared);
+        const char *flaw = flaw_of(reader, declared);
         if (flaw) pv_dropped(ps, place, "dropped: %s", flaw);
+        /* Its block of value data is not read. */
+        reader->raw->lost_track |= flaw && pv_raw_has_sites(declared);
         if (flaw || declared->unreadable) return true;
         ps->record_spoilt = declared->overlapped;
         if (declared->overlapped) pv_flag(ps, PV_R_COUNTER_OVERLAP, place, "its counters overlap another's");
@@ -153,6 +158,14 @@ static bool read_function(const payload_reader *reader, const pv_raw_record *dec
     return read_counters(reader, declared, &record) && read_extras(reader, declared, &record) &&
            read_values(reader, declared, &record, place) &&
            pv_take_record(ps, reader->raw->instr, declared->name, &record, place, true);
+}
+
+static uint64_t count_wiped_bytes(const pv_raw_frame *frame) {
+    size_t count = (size_t)frame->header[H_NUM_DATA];
+    pv_cur counters = frame->sections[S_COUNTERS];
+    bool wiped = count && !pv_raw_peek_field(frame, count - 1, D_NUM_COUNTERS) &&
+                 !pv_raw_peek_field(frame, count - 1, D_VALUES) && !pv_raw_peek_field(frame, count - 1, D_COUNTER_PTR);
+    return wiped ? pv_skip_zeros(&counters, "counters") : 0;
 }
 
 static bool value_data_is_absent(const pv_cur *file) {
@@ -201,6 +214,7 @@ bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_l
         .addresses = {pv_raw_resolve, &addresses},
     };
     raw->lost_track = frame->cut;
+    if (pv_salvaging(ps)) reader.wiped = count_wiped_bytes(frame);
     for (size_t i = 0; i < layout->count; i++)
         if (!read_function(&reader, &layout->records[i], pv_raw_record_place(frame, i, D_NAME_REF))) return false;
     ps->function = PV_NO_NAME;

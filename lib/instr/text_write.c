@@ -1,4 +1,5 @@
 /* LLVM's layout, line for line and comments included, since clients parse it by position. */
+#include "core/lines.h"
 #include "core/loss.h"
 #include "instr/formats.h"
 #include "instr/plan.h"
@@ -31,6 +32,7 @@ static pv_capacity capacity_of(const pv_write_options *options) {
 static const char *fault_in_line(pv_string name) {
     if (pv_str_has(name, '\n') || pv_str_has(name, '\r') || pv_str_has(name, '\0'))
         return "it holds a line end or a NUL";
+    if (pv_str_starts(name, PV_UTF8_MARK)) return "it starts with a byte order mark";
     return pv_str_at(name, 0) == '#' ? "it would read as a comment" : NULL;
 }
 

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from support.command import CORPUS, FIELD, profvet, write
@@ -103,6 +104,7 @@ def test_memory_follows_functions_and_not_files():
     [
         (FIELD / "tally-indexed-v13.profdata", 14),
         (FIELD / "tally-v7.profraw", 22),
+        (CORPUS / "indexed" / "v13-mcdc.profdata", 13),
         (FIELD / "sample-compact.afdo", 22),
         (CORPUS / "extbinary" / "llvm22-plain.prof", 9),
     ],
@@ -112,4 +114,19 @@ def test_the_mending_command_mends(source, release):
     name = write("it's a $(profile)", source.read_bytes())
     command = findings(check("--llvm", release, name, status=1))[0]["message"].split("to mend it: profvet ")[1]
     profvet(*shlex.split(command))
-    profvet("check", "--llvm", release, name)
+    profvet("check", "--llvm", release, f"{name}.llvm{release}")
+    assert name.read_bytes() == source.read_bytes()
+
+
+def test_an_empty_directory_has_too_few_files():
+    Path("runs").mkdir()
+    done = profvet("check", "runs", "--expect-files", 3, "--min-functions", 1, "--format", "junit", status=1)
+    assert "too-few-files" in done.stdout
+    profvet("check", "runs", status=2)
+
+
+def test_a_baseline_may_be_a_directory():
+    for name in ("a", "b"):
+        write(f"base/{name}", (FIELD / "tally-v10.profraw").read_bytes())
+    done = profvet("check", FIELD / "tally-v10.profraw", "--baseline", "base", "--min-total", 60, status=1)
+    assert "25, 50% of the 50" in done.stdout

@@ -46,8 +46,8 @@ def test_the_command_that_mends_a_file_can_be_pasted(name):
     report = profvet("check", "--llvm", 16, "--", path, status=1, cwd="files").stdout
     command = re.search(r"to mend it: profvet (.*)", report)[1]
     run("sh", "-c", f'"$0" {command}', PROFVET, cwd="files")
-    profvet("check", "--llvm", 16, "files")
-    assert os.listdir("files") == [name]
+    profvet("check", "--llvm", 16, f"files/{name}.llvm16")
+    assert sorted(os.listdir("files")) == [name, name + ".llvm16"]
 
 
 def on_terminal(*args, **environment):

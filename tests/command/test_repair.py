@@ -123,3 +123,43 @@ def test_the_report_lists_every_input_in_order(budget, uses):
     assert [file["used"] for file in report["files"]] == uses
     first = report["files"][0]["findings"][0]
     assert (first["rule"], first["severity"], first["offset"]) == ("truncated", "error", 392)
+
+
+def test_a_sparse_profile_of_the_same_build_supplies_names():
+    profvet("merge", "--sparse", WHOLE, "-o", "sparse")
+    profvet("repair", CUT, "--like", "sparse", "-o", "out")
+    assert counters("out") == {"classify": [10, 4]}
+
+
+def test_zeros_over_the_last_record_spoil_the_counters_that_they_reach():
+    data = bytearray(WHOLE.read_bytes())
+    data[288:360] = bytes(72)
+    profvet("repair", write("wiped", bytes(data)), "-o", "out")
+    assert counters("out") == {"idle": [0]}
+
+
+@pytest.mark.parametrize("path", [CORPUS / "raw" / "v10-correlated.profraw", FIELD / "sample-no-functions.extbin"])
+def test_repair_writes_no_profile_without_functions(path):
+    profvet("repair", path, "-o", "out", status=1)
+    assert not Path("out").exists()
+
+
+def test_a_loss_in_writing_is_not_called_nothing():
+    assert "nothing was" not in profvet("repair", CORPUS / "indexed" / "v13-memprof.profdata", "-o", "out").stderr
+
+
+def test_a_wrapped_counter_is_damage_in_any_format():
+    wrapped = FIELD / "wrapped-counter.profdata"
+    profvet("merge", wrapped, WHOLE, "--max-bad", 0, "-o", "out", status=1)
+    profvet("merge", CORPUS / "raw" / "v10-correlated.profraw", WHOLE, "--max-bad", 0, "-o", "out", status=1)
+    profvet("merge", wrapped, WHOLE, "--salvage", "-o", "out")
+    assert counters("out") == {**TALLY, "main": [2, 20, 0, 0, 0, 0]}
+
+
+@pytest.mark.parametrize("command", ["merge", "repair"])
+@pytest.mark.parametrize("report", ["in", "./out", "missing/report"])
+def test_a_report_never_replaces_a_profile(command, report):
+    write("in", WHOLE.read_bytes())
+    assert "report" in profvet(command, "in", "-o", "out", "--report", report, status=None).stderr
+    assert Path("in").read_bytes() == WHOLE.read_bytes()
+    assert not Path("out").exists()

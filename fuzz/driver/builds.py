@@ -73,11 +73,11 @@ def install(purpose: str) -> None:
 
 
 def configure(build: Build, folder: Path) -> None:
-    """CMake keeps a folder's first compiler, so other settings get a fresh folder."""
+    """CMake keeps a folder's first compiler, so other settings get a fresh folder. Make would not find a new target by
+    itself, so this runs every time."""
     settings = folder / "settings"
-    if settings.exists() and settings.read_text() == repr(build):
-        return
-    shutil.rmtree(folder, ignore_errors=True)
+    if not settings.exists() or settings.read_text() != repr(build):
+        shutil.rmtree(folder, ignore_errors=True)
     env = os.environ | {"CC": build.compiler, "CFLAGS": build.flags, "LIB_FUZZING_ENGINE": build.engine}
     options = ["-DCMAKE_BUILD_TYPE=None", "-DPROFVET_FUZZ=ON", *build.options]
     run_tool("cmake", "-S", ROOT, "-B", folder, *options, env=env)

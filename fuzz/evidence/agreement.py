@@ -13,6 +13,19 @@ from tools import FORMATS, Tools, argument_parser, keep
 EXTRA_COMMENT = b"# Front-end profile\n"
 
 
+def without_repeated_vtables(text: bytes) -> bytes:
+    """LLVM prints a location's vtable counts twice if it has both a line and an inlined callee."""
+    kept: list[bytes] = []
+    open_bodies: list[set[bytes]] = []
+    for line in text.splitlines(keepends=True):
+        depth = len(line) - len(line.lstrip(b" "))
+        open_bodies = [*open_bodies, set[bytes]()][: depth + 1]
+        if b": vtables " not in line or line not in open_bodies[-1]:
+            kept.append(line)
+        open_bodies[-1].add(line)
+    return b"".join(kept)
+
+
 def main() -> int:
     parser = argument_parser(__doc__)
     parser.add_argument("--count", type=int, default=100, help="profiles of each format's versions (default: 100)")
@@ -26,7 +39,8 @@ def main() -> int:
             different = 0
             for path in paths:
                 ours, theirs = tools.read_with_profvet(name, path), tools.read_with_llvm(name, path)
-                if ours.status or theirs.status or ours.text.removeprefix(EXTRA_COMMENT) != theirs.text:
+                same = ours.text.removeprefix(EXTRA_COMMENT) == without_repeated_vtables(theirs.text)
+                if ours.status or theirs.status or not same:
                     different += 1
                     print(f"  {path.name} differs {theirs.complaint}")
                     keep(path, args.keep)

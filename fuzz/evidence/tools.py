@@ -34,6 +34,12 @@ def family_option(format_name: str) -> str:
     return "--instr" if format_name in INSTR_FORMATS else "--sample"
 
 
+def has_several_modules(path: Path) -> bool:
+    """Of such a raw file, llvm-profdata keeps only the last module's vtable names."""
+    data = path.read_bytes()
+    return data[:1] in (b"\x81", b"\xff") and data.count(data[:8]) > 1
+
+
 @dataclass
 class Reading:
     """What a tool made of one file."""
@@ -76,7 +82,7 @@ class Tools:
         options = [family_option(format_name), "--text", "-o", "-"]
         if format_name not in INSTR_FORMATS:
             options.append("--drop-profile-symbol-list")  # or each warns that text cannot hold it
-        elif self.release >= 19:
+        elif self.release >= 19 and not has_several_modules(path):
             options.append("--keep-vtable-symbols")
         done = subprocess.run([*program, "merge", *options, path], capture_output=True, check=False)
         return Reading(done.returncode, done.stdout, done.stderr.decode(errors="replace").partition("\n")[0])

@@ -9,13 +9,24 @@ static bool check_whole(pv_part_reader *r) {
     return pv_builder_settle(&r->b) && pv_check_summary(&r->b, false, r->summary_place);
 }
 
+/* With no table to contradict them, five zero bytes read as a function. One such function can be real. */
+static bool check_tail(pv_part_reader *r, uint64_t zeros_at) {
+    const pv_stored_function *last = r->stored.count ? &r->stored.items[r->stored.count - 1] : NULL;
+    if (!last || last->offset < zeros_at || (!last->repeated && r->b.records == r->b.sample->stored_summary->functions))
+        return true;
+    return pv_fail(r->ps, PV_R_TRUNCATED, pv_offset_place(zeros_at),
+                   "from here to its end the file holds only zeros, expected functions; was the write interrupted?");
+}
+
 bool pv_sample_binary_read(pv_cur *file, pv_sample *out) {
+    *file = pv_trusted_part(file);
+    uint64_t zeros_at = file->offset + pv_left(file) - pv_trailing_zeros(file);
     pv_part_reader r;
     pv_part_reader_init(&r, file->ps, out);
     bool ok = pv_read_magic_and_version(file, PV_BINARY_MAGIC, PV_SAMPLE_VERSION) && pv_read_summary(&r, file) &&
               pv_read_name_table(&r, file, PV_NAMES_AS_TEXT) &&
               (pv_read_functions(&r, file, 0, UINT64_MAX) || pv_go_on_without(&r.b, PV_LATER_FUNCTIONS)) &&
-              check_whole(&r);
+              check_tail(&r, zeros_at) && check_whole(&r);
     return pv_part_reader_finish(&r, ok);
 }
 
@@ -25,7 +36,7 @@ static bool read_compact_functions(pv_part_reader *r, pv_cur *file) {
     pv_cur functions;
     if (!pv_u64(file, "offset of the offset table", &table_at)) return false;
     uint64_t promised = r->b.sample->stored_summary->functions;
-    if (table_at >= file->offset && table_at <= r->ps->file_size)
+    if (table_at >= file->offset && table_at - file->offset <= pv_left(file))
         return pv_take(file, table_at - file->offset, 1, "the functions", &functions) &&
                pv_read_functions(r, &functions, 0, pv_salvaging(r->ps) ? promised : UINT64_MAX);
 
@@ -46,6 +57,7 @@ static bool read_compact_rest(pv_part_reader *r, pv_cur *file) {
 }
 
 bool pv_sample_compact_read(pv_cur *file, pv_sample *out) {
+    *file = pv_trusted_part(file);
     pv_part_reader r;
     pv_part_reader_init(&r, file->ps, out);
     pv_read_only_by(file->ps, PV_SINCE_COMPACT, PV_LAST_WITH_COMPACT, pv_here(file), "compact binary");

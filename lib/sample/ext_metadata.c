@@ -121,6 +121,16 @@ static bool read_functions(reader *r, pv_cur *c) {
     return true;
 }
 
+/* Zeros at the end are real only if the whole section fits the functions. */
+static bool read_section(reader *r, pv_cur *c) {
+    pv_cur trusted = pv_trusted_part(c);
+    bool ends_in_zeros = pv_left(&trusted) < pv_left(c);
+    if (read_functions(r, c)) return true;
+    if (!ends_in_zeros || !pv_survives(r->ps)) return false;
+    memset(r->described, 0, r->parts->b.sample->functions.count * sizeof *r->described);
+    return read_functions(r, &trusted);
+}
+
 bool pv_ext_read_metadata(pv_part_reader *parts, pv_cur *c, pv_metadata_layout layout) {
     pv_sample *sample = parts->b.sample;
     reader r = {.parts = parts,
@@ -128,7 +138,7 @@ bool pv_ext_read_metadata(pv_part_reader *parts, pv_cur *c, pv_metadata_layout l
                 .layout = layout,
                 .exact = !parts->b.adder.repeats,
                 .described = pv_arena_zeroed(&parts->ps->scratch, sample->functions.count, sizeof(bool))};
-    bool ok = r.described && c && read_functions(&r, c);
+    bool ok = r.described && c && read_section(&r, c);
     PV_VEC_FREE(r.ps->ctx, &r.callee_seen);
     if (ok || !r.described) return ok;
     /* Attributes are hints, but without its checksum a function's probe numbers mean nothing. */

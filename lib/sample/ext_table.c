@@ -1,7 +1,7 @@
 #include "sample/ext_table.h"
 
 #include "core/compress.h"
-#include "sample/parts_read.h"
+#include "sample/salvage.h"
 
 #include <stdio.h>
 
@@ -190,10 +190,19 @@ static bool seek(const pv_ext_table *table, const pv_sample_section *row, const 
     return false;
 }
 
+/* Whether zeros at the end of the file can stand as part of this section, because something will show if they are
+ * wrong: a checksum, the functions that a table must match, or that the only one is the last symbol's end. */
+static bool vouches_for_zeros(const pv_sample_section *row, const pv_cur *trusted) {
+    return (row->flags & PV_FLAG_COMPRESSED) || row->type == PV_SECTION_OFFSETS || row->type == PV_SECTION_METADATA ||
+           (row->type == PV_SECTION_SYMBOLS && row->size - 1 == pv_left(trusted));
+}
+
 bool pv_ext_open(const pv_ext_table *table, const pv_ext_section *section, pv_cur *content) {
     const pv_sample_section *row = &section->row;
     pv_cur rest;
     if (!seek(table, row, section->name, &rest)) return false;
+    pv_cur trusted = pv_trusted_part(&rest);
+    if (!vouches_for_zeros(row, &trusted)) rest = trusted;
     bool compressed = (row->flags & PV_FLAG_COMPRESSED) && row->size > 0;
     bool holds_functions = row->type == PV_SECTION_PROFILES || row->type == PV_SECTION_METADATA;
     if (holds_functions && !compressed && row->size > pv_left(&rest)) {

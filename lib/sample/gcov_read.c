@@ -217,13 +217,16 @@ static bool read_trailer(reader *r) {
                                pv_skip(r->c, (uint64_t)length * 4, "working set") && pv_expect_end(r->c));
 }
 
-static bool read_after_names(reader *r) {
+static bool read_after_names(reader *r, const pv_cur *file) {
     if (!read_functions(r)) return pv_go_on_without(&r->b, PV_LATER_FUNCTIONS);
-    return read_trailer(r) || pv_go_on_without(&r->b, "what follows the last function");
+    /* The trailer ends in zeros of its own. */
+    return (pv_ahead(file, r->c->offset - file->offset, r->c) && read_trailer(r)) ||
+           pv_go_on_without(&r->b, "what follows the last function");
 }
 
 bool pv_sample_gcov_read(pv_cur *file, pv_sample *out) {
-    reader r = {.ps = file->ps, .c = file};
+    pv_cur c = pv_trusted_part(file);
+    reader r = {.ps = file->ps, .c = &c};
     pv_builder_init(&r.b, r.ps, out);
-    return pv_builder_finish(&r.b, read_header(&r) && read_names(&r) && read_after_names(&r));
+    return pv_builder_finish(&r.b, read_header(&r) && read_names(&r) && read_after_names(&r, file));
 }

@@ -9,6 +9,18 @@ bool pv_go_on_without(pv_builder *b, const char *what) {
     return true;
 }
 
+size_t pv_trailing_zeros(const pv_cur *c) {
+    pv_string bytes = pv_unread(c);
+    while (pv_str_last(bytes) == 0) bytes.size--;
+    return pv_left(c) - bytes.size;
+}
+
+pv_cur pv_trusted_part(const pv_cur *c) {
+    pv_cur rest = *c;
+    pv_cur part;
+    return pv_salvaging(c->ps) && pv_take(&rest, pv_left(c) - pv_trailing_zeros(c), 1, c->region, &part) ? part : *c;
+}
+
 typedef struct evidence {
     bool *named;    /* for each function of the profile: the table has its key */
     bool *boundary; /* for each stored function: the table has an offset where it ends */

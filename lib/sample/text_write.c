@@ -28,6 +28,8 @@ static const char *fault_in(const pv_sample_plan *plan, const pv_planned_name *p
     if (!contexts && (planned->roles & PV_AS_FUNCTION) &&
         (first == ' ' || first == '\t' || first == '#' || first == '['))
         return "would start another kind of line";
+    if (!contexts && (planned->roles & PV_AS_FUNCTION) && pv_str_starts(name, PV_LITERAL("\xef\xbb\xbf")))
+        return "starts with a byte order mark";
     if ((planned->roles & PV_AS_CALLEE) &&
         (first == ' ' || pv_is_digit(first) || pv_str_starts(name, PV_VTABLES_WORD) ||
          (contexts && first == '[' && pv_str_last(name) == ']')))
@@ -170,7 +172,7 @@ PV_PREFETCHER fetch_names(const pv_sample_plan *plan, size_t first) {
     }
 }
 
-/* A first name that starts outside ASCII could pass for a byte order mark or a magic number. */
+/* A first name that starts outside ASCII could pass for the mark of UTF-16 or a magic number. */
 static void guard_start(writer *w) {
     const pv_sample_plan *plan = &w->plan;
     if (plan->function_count == 0 || plan->view.flags.contexts) return;

@@ -47,13 +47,40 @@ static void keeps_whole_functions_of_each_cut(pvt_file file) {
     assert_true(most + 1 >= pv_profile_function_count(pvt_profile(file)));
 }
 
-static void a_cut_file_keeps_only_whole_functions(void **state) {
+static void keeps_whole_functions_before_zeros(pvt_file file) {
+    const char *whole = pvt_as_text(pvt_profile(file));
+    size_t most = 0;
+    for (size_t size = 0; size < file.size; size++) {
+        pvt_file zeroed = pvt_bytes(file.data, file.size);
+        memset(zeroed.data + size, 0, file.size - size);
+        /* A few zeros can make another valid file. */
+        if (file.size - size < 8 && pvt_read(zeroed, (pv_read_options){0}).status == PV_OK) continue;
+        pvt_result result = salvage(zeroed);
+        if (result.status != PV_OK) continue;
+        expect_subset(pvt_as_text(result.profile), whole);
+        most = pv_profile_function_count(result.profile);
+    }
+    assert_true(most + 1 >= pv_profile_function_count(pvt_profile(file)));
+}
+
+static void each_binary_file(void (*visit)(pvt_file file)) {
     static const char *const patterns[] = {
         "corpus/binary/llvm22-*",          "corpus/compact/llvm16-*",          "corpus/gcov/plain.*",
         "corpus/extbinary/llvm22-plain.*", "corpus/extbinary/llvm22-probes.*", "corpus/extbinary/llvm22-contexts.*",
         "corpus/extbinary/llvm22-split.*",
     };
-    for (size_t i = 0; i < PVT_COUNT_OF(patterns); i++) pvt_each(patterns[i], keeps_whole_functions_of_each_cut);
+    for (size_t i = 0; i < PVT_COUNT_OF(patterns); i++) pvt_each(patterns[i], visit);
+}
+
+static void a_cut_file_keeps_only_whole_functions(void **state) { each_binary_file(keeps_whole_functions_of_each_cut); }
+
+static void a_tail_of_zeros_invents_nothing(void **state) { each_binary_file(keeps_whole_functions_before_zeros); }
+
+static void zeros_are_no_functions_of_a_plain_binary_file(void **state) {
+    pvt_file file = pvt_convert(pvt_text("a:0:0\nb:1:1\n 1: 1\n"), (pv_write_options){.format = PV_SAMPLE_BINARY});
+    pvt_expect_status(pvt_check(file), PV_OK);
+    pvt_expect(pvt_check(pvt_join(file, pvt_bytes("\0\0\0\0", 5))), PV_R_TRUNCATED, PVT_OFFSET(file.size - 7),
+               "only zeros");
 }
 
 static void a_reader_that_loses_its_place_invents_nothing(void **state) {
@@ -75,6 +102,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(text_goes_on_at_the_next_function),
         PVT_TEST(a_cut_file_keeps_only_whole_functions),
+        PVT_TEST(a_tail_of_zeros_invents_nothing),
+        PVT_TEST(zeros_are_no_functions_of_a_plain_binary_file),
         PVT_TEST(a_reader_that_loses_its_place_invents_nothing),
         PVT_TEST(a_damaged_offset_costs_no_function),
     };

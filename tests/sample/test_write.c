@@ -128,7 +128,7 @@ static void text_refuses_a_name_that_it_would_misread(void **state) {
     static const char *const cases[][3] = {
         {"", "two\nlines", ":4:1\n"},      {"", "#comment", ":4:1\n"},           {"", " indented", ":4:1\n"},
         {"f:4:1\n 1: ", "3d", ":4\n"},     {"f:4:1\n 1: ", "vtables A", ":4\n"}, {"f:4:1\n 1: 4 ", "a:1 b", ":4\n"},
-        {"[", "a:1 @ b", ":1 @ f]:4:1\n"}, {"[f:1 @ ", "g:2", "]:4:1\n"},
+        {"[", "a:1 @ b", ":1 @ f]:4:1\n"}, {"[f:1 @ ", "g:2", "]:4:1\n"},        {"", "\xef\xbb\xbfmarked", ":4:1\n"},
     };
     for (size_t i = 0; i < PVT_COUNT_OF(cases); i++) {
         const pv_profile *profile = profile_with_name(cases[i][0], cases[i][1], cases[i][2]);

@@ -5,4 +5,6 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(profvet_library STATIC ${sources})
 set_target_properties(profvet_library PROPERTIES OUTPUT_NAME profvet)
 target_include_directories(profvet_library PUBLIC include PRIVATE .)
+# Pairing up the members of a cursor that was just written stalls the processor at every field.
+target_compile_options(profvet_library PRIVATE -fno-tree-slp-vectorize)
 target_link_libraries(profvet_library PRIVATE dep::z dep::md)

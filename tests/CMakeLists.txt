@@ -32,4 +32,4 @@ foreach(path IN LISTS paths)
 endforeach()
 
 target_link_options(test_api_allocation PRIVATE
-                    LINKER:--wrap=pv_arena_alloc,--wrap=pv_arena_zeroed,--wrap=pv_arena_copy)
+                    LINKER:--wrap=pv_arena_alloc_slowly,--wrap=pv_arena_zeroed,--wrap=pv_arena_copy)

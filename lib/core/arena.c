@@ -53,7 +53,7 @@ static inline uint8_t *take(pv_arena *arena, uint64_t bytes) {
     return start;
 }
 
-void *pv_arena_alloc(pv_arena *arena, uint64_t count, size_t size) {
+void *pv_arena_alloc_slowly(pv_arena *arena, uint64_t count, size_t size) {
     uint64_t bytes = pv_mul_sat(count, size);
     uint8_t *start = take(arena, pv_max(8, pv_add_sat(bytes, pv_pad8(bytes) + GAP)));
     if (start) ASAN_UNPOISON_MEMORY_REGION(start, (size_t)bytes);

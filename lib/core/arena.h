@@ -18,7 +18,22 @@ void pv_arena_free(pv_arena *arena);
 void pv_arena_clear(pv_arena *arena);
 
 /* Room for `count` items, aligned to 8. NULL only after a reported failure, even for no items. */
-PV_MUST_USE void *pv_arena_alloc(pv_arena *arena, uint64_t count, size_t size);
+PV_MUST_USE void *pv_arena_alloc_slowly(pv_arena *arena, uint64_t count, size_t size);
+
+PV_MUST_USE static inline void *pv_arena_alloc(pv_arena *arena, uint64_t count, size_t size) {
+#ifndef PV_HAS_ASAN
+    uint64_t bytes;
+    if (!__builtin_mul_overflow(count, size, &bytes) && bytes > 0 && bytes <= arena->left) {
+        uint8_t *start = arena->next;
+        bytes += pv_pad8(bytes); /* `left` is a multiple of 8 */
+        arena->next += bytes;
+        arena->left -= (size_t)bytes;
+        return start;
+    }
+#endif
+    return pv_arena_alloc_slowly(arena, count, size);
+}
+
 PV_MUST_USE void *pv_arena_zeroed(pv_arena *arena, uint64_t count, size_t size);
 PV_MUST_USE void *pv_arena_copy(pv_arena *arena, const void *items, uint64_t count, size_t size);
 

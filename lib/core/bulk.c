@@ -20,22 +20,27 @@ bool pv_copy_columns(const pv_cur *table, size_t rows, const pv_columns *columns
     return true;
 }
 
-static inline uint64_t differences(const uint8_t *row, size_t rows, const pv_columns *columns, size_t count,
-                                   const uint64_t *values) {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < rows; i++, row += columns->row_size)
-        for (size_t j = 0; j < count; j++) bits |= value_in(row, columns, j) ^ *values++;
-    return bits;
+static inline bool same_rows(const uint8_t *row, size_t rows, const pv_columns *columns, size_t plain, bool address,
+                             const uint64_t *values) {
+    uint64_t differences = 0;
+    for (size_t i = 0; i < rows; i++, row += columns->row_size) {
+        for (size_t j = 0; j < plain; j++) differences |= value_in(row, columns, j) ^ *values++;
+        if (!address) continue;
+        uint64_t was = *values++;
+        differences |=
+            word_at(row + columns->offset[plain]) ^ (was + (columns->bias[plain] & (0 - (uint64_t)(was != 0))));
+    }
+    return differences == 0;
 }
 
 bool pv_same_columns(const pv_cur *table, size_t rows, const pv_columns *columns, const uint64_t *values) {
     if (!holds_rows(table, rows, columns)) return false;
-    /* The usual widths are constants, so that the compiler unrolls a row. */
-    switch (columns->count) {
-    case 4: return differences(table->p, rows, columns, 4, values) == 0;
-    case 5: return differences(table->p, rows, columns, 5, values) == 0;
-    default: return differences(table->p, rows, columns, columns->count, values) == 0;
-    }
+    bool address = columns->ends_with_address;
+    size_t plain = columns->count - address;
+    /* The usual width as a constant, so that the compiler unrolls a row. */
+    if (plain != 5) return same_rows(table->p, rows, columns, plain, address, values);
+    return address ? same_rows(table->p, rows, columns, 5, true, values)
+                   : same_rows(table->p, rows, columns, 5, false, values);
 }
 
 static bool holds_run(const pv_cur *section, const pv_run *run) {

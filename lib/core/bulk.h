@@ -12,6 +12,7 @@ typedef struct pv_columns {
     size_t row_size, count;
     size_t offset[PV_MOST_COLUMNS];
     uint64_t mask[PV_MOST_COLUMNS], bias[PV_MOST_COLUMNS];
+    bool ends_with_address; /* the last column is a whole word, to which the bias does not apply where it was 0 */
 } pv_columns;
 
 PV_MUST_USE bool pv_copy_columns(const pv_cur *table, size_t rows, const pv_columns *columns, uint64_t *values);

@@ -50,10 +50,6 @@ bool pv_uint_array(pv_cur *c, uint64_t count, size_t width, const char *field, p
     uint64_t *array = pv_arena_alloc(arena, count, sizeof *array);
     if (!array) return false;
     *values = array;
-    if (width == 8 && !pv_tracing(c->ps)) {
-        for (size_t i = 0; i < count; i++) array[i] = pv_load(span.p + (8 * i), 8, c->ps->big_endian);
-        return true;
-    }
     for (size_t i = 0; i < count; i++)
         if (!pv_uint(&span, width, field, &array[i])) return false;
     return true;
@@ -84,22 +80,6 @@ bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
     advance(c, size);
     *value = result;
     return true;
-}
-
-static bool read_string(pv_cur *c, uint64_t size, pv_field_kind kind, const char *field, pv_string *string) {
-    pv_cur span;
-    if (!pv_take(c, size, 1, field, &span)) return false;
-    if (pv_tracing(c->ps)) pv_trace_span(&span, kind, field, 0);
-    *string = pv_unread(&span);
-    return true;
-}
-
-bool pv_bytes(pv_cur *c, uint64_t size, const char *field, pv_string *bytes) {
-    return read_string(c, size, PV_FIELD_BYTES, field, bytes);
-}
-
-bool pv_text(pv_cur *c, uint64_t size, const char *field, pv_string *text) {
-    return read_string(c, size, PV_FIELD_TEXT, field, text);
 }
 
 static size_t distance_to(const pv_cur *c, char byte) {

@@ -4,6 +4,7 @@
 #define PV_CORE_CUR_H
 
 #include "core/parse.h"
+#include "core/saturate.h"
 
 typedef struct pv_cur {
     const uint8_t *p; /* only core/ touches these two */
@@ -73,6 +74,18 @@ PV_MUST_USE static inline bool pv_take(pv_cur *c, uint64_t count, size_t size, c
     return true;
 }
 
+/* A copy of `c` that starts `distance` bytes on. False, with nothing reported, if that is past the end. */
+PV_MUST_USE static inline bool pv_ahead(const pv_cur *c, uint64_t distance, pv_cur *moved) {
+    if (distance > c->left) return false;
+    *moved = (pv_cur){distance ? c->p + distance : c->p,
+                      c->left - (size_t)distance,
+                      c->offset + distance,
+                      c->stream_at,
+                      c->region,
+                      c->ps};
+    return true;
+}
+
 PV_COLD PV_MUST_USE bool pv_uint_slowly(pv_cur *c, size_t width, const char *field, uint64_t *value);
 
 /* An unsigned integer of `width` bytes, in the input's byte order. */
@@ -107,8 +120,28 @@ PV_MUST_USE static inline bool pv_uleb(pv_cur *c, const char *field, uint64_t *v
 }
 
 /* The strings that these return point into the input. */
-PV_MUST_USE bool pv_bytes(pv_cur *c, uint64_t size, const char *field, pv_string *bytes);
-PV_MUST_USE bool pv_text(pv_cur *c, uint64_t size, const char *field, pv_string *text);
+PV_MUST_USE static inline bool pv_span(pv_cur *c, uint64_t size, pv_field_kind kind, const char *field,
+                                       pv_string *string) {
+    pv_cur span;
+    if (!pv_tracing(c->ps)) {
+        if (!pv_need(c, size, 1, field)) return false;
+        *string = (pv_string){(const char *)c->p, (size_t)size};
+        return pv_ahead(c, size, c);
+    }
+    if (!pv_take(c, size, 1, field, &span)) return false;
+    *string = pv_unread(&span);
+    pv_trace_span(&span, kind, field, 0);
+    return true;
+}
+
+PV_MUST_USE static inline bool pv_bytes(pv_cur *c, uint64_t size, const char *field, pv_string *bytes) {
+    return pv_span(c, size, PV_FIELD_BYTES, field, bytes);
+}
+
+PV_MUST_USE static inline bool pv_text(pv_cur *c, uint64_t size, const char *field, pv_string *text) {
+    return pv_span(c, size, PV_FIELD_TEXT, field, text);
+}
+
 PV_MUST_USE bool pv_c_string(pv_cur *c, const char *field, pv_string *text);
 /* Up to the next `separator`, which is consumed, or to the end. Traces nothing. */
 pv_string pv_until(pv_cur *c, char separator, bool *separated);
@@ -118,22 +151,28 @@ PV_MUST_USE bool pv_skip(pv_cur *c, uint64_t size, const char *field);
 /* Passes over any zero bytes, and returns how many. */
 size_t pv_skip_zeros(pv_cur *c, const char *field);
 
-/* A copy of `c` that starts `distance` bytes on. False, with nothing reported, if that is past the end. */
-PV_MUST_USE static inline bool pv_ahead(const pv_cur *c, uint64_t distance, pv_cur *moved) {
-    if (distance > c->left) return false;
-    *moved = (pv_cur){distance ? c->p + distance : c->p,
-                      c->left - (size_t)distance,
-                      c->offset + distance,
-                      c->stream_at,
-                      c->region,
-                      c->ps};
-    return true;
-}
-
 /* Looks at an integer `distance` bytes on. False, with nothing reported, if it is not all there. */
 PV_MUST_USE static inline bool pv_peek(const pv_cur *c, uint64_t distance, size_t width, uint64_t *value) {
     if (distance > c->left || width > c->left - distance) return false;
     *value = pv_load(c->p + distance, width, c->ps->big_endian);
+    return true;
+}
+
+/* pv_uint_array for 8-byte integers, with their sum, which stops at 2^64-1. */
+PV_MUST_USE static inline bool pv_count_array(pv_cur *c, uint64_t count, const char *field, pv_arena *arena,
+                                              uint64_t **values, uint64_t *sum) {
+    *sum = 0;
+    if (!pv_need(c, count, 8, field)) return false;
+    uint64_t *array = *values = pv_arena_alloc(arena, count, 8);
+    if (!array) return false;
+    const uint8_t *from = c->p;
+    bool big_endian = c->ps->big_endian;
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++) total = pv_add_sat(total, array[i] = pv_load(from + (8 * i), 8, big_endian));
+    *sum = total;
+    if (!pv_tracing(c->ps)) return pv_ahead(c, 8 * count, c);
+    for (size_t i = 0; i < count; i++)
+        if (!pv_u64(c, field, &array[i])) return false;
     return true;
 }
 

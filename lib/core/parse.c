@@ -23,13 +23,11 @@ void pv_flag(pv_parse *ps, pv_rule rule, pv_place place, const char *format, ...
     va_end(arguments);
 }
 
-bool pv_spend(pv_parse *ps, uint64_t bytes, pv_place place) {
-    if (bytes > ps->work_left)
-        return pv_fail(ps, PV_R_LIMIT, place,
-                       "reading takes more work than %" PRIu64 " times the input's size (limit max-expansion)",
-                       ps->ctx->limits.expansion);
-    ps->work_left -= bytes;
-    return true;
+void pv_report_overspent(pv_parse *ps, pv_place_kind kind, uint64_t position, uint64_t inflated_offset) {
+    pv_place place = {kind, position, inflated_offset};
+    pv_flag(ps, PV_R_LIMIT, place,
+            "reading takes more work than %" PRIu64 " times the input's size (limit max-expansion)",
+            ps->ctx->limits.expansion);
 }
 
 bool pv_check_depth(pv_parse *ps, uint64_t depth, pv_place place) {

@@ -16,6 +16,7 @@ typedef struct pv_parse {
     bool release_reported;
     uint32_t version;       /* set by the reader as soon as it is known */
     pv_string function;     /* what findings and the trace name; a reader keeps it current */
+    uint64_t record_sum;    /* of the counters last read */
     struct pv_stage *stage; /* set when the input is read for a merge; see instr/stage.h */
 
     /* For salvage. */
@@ -34,7 +35,17 @@ PV_COLD PV_PRINTF(4, 5) void pv_flag(pv_parse *ps, pv_rule rule, pv_place place,
 #define pv_fail(...) (pv_flag(__VA_ARGS__), false)
 
 /* Charges work that the input's size does not pay for, such as a second walk over shared bytes. */
-PV_MUST_USE bool pv_spend(pv_parse *ps, uint64_t bytes, pv_place place);
+PV_COLD void pv_report_overspent(pv_parse *ps, pv_place_kind kind, uint64_t position, uint64_t inflated_offset);
+
+PV_MUST_USE static inline bool pv_spend(pv_parse *ps, uint64_t bytes, pv_place place) {
+    if (PV_UNLIKELY(bytes > ps->work_left)) {
+        /* In parts, or every call would first build the place in memory. */
+        pv_report_overspent(ps, place.kind, place.position, place.inflated_offset);
+        return false;
+    }
+    ps->work_left -= bytes;
+    return true;
+}
 
 /* Refuses nesting beyond the depth limit. */
 PV_MUST_USE bool pv_check_depth(pv_parse *ps, uint64_t depth, pv_place place);

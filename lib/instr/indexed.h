@@ -29,6 +29,7 @@ void pv_indexed_trace_chains(pv_cur file, const pv_indexed_version *row, uint64_
 PV_MUST_USE bool pv_indexed_salvage_table(pv_cur chains, const pv_indexed_version *row, pv_instr *instr);
 
 /* Reads all the records of one name. */
-PV_MUST_USE bool pv_indexed_read_records(pv_cur data, const pv_indexed_version *row, pv_name name, pv_instr *instr);
+PV_MUST_USE bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const pv_name *name,
+                                         pv_instr *instr);
 
 #endif

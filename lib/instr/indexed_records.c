@@ -3,18 +3,16 @@
 #include "instr/values.h"
 
 static bool read_counters(pv_cur *data, const pv_indexed_version *row, pv_arena *arena, pv_record *record) {
-    pv_place place = pv_here(data);
+    uint64_t at = data->offset;
     uint64_t count = pv_left(data) / 8;
     if (row->counter_count && !pv_u64(data, "NumCounters", &count)) return false;
     if (!pv_need(data, count, 8, "the array of counters")) return false;
     if (count == 0 || count > UINT32_MAX)
-        return pv_fail(data->ps, PV_R_BAD_FIELD, place,
+        return pv_fail(data->ps, PV_R_BAD_FIELD, pv_offset_place(at),
                        "the record has %" PRIu64 " counters, expected 1 to 2^32-1; it is damaged", count);
-    pv_place first = pv_here(data);
     record->counter_count = (uint32_t)count;
-    if (!pv_uint_array(data, count, 8, "counter", arena, &record->counters)) return false;
-    pv_flag_large_counters(data->ps, record, first, false);
-    return true;
+    bool implausible = false;
+    return pv_read_counters(data, arena, record, false, &implausible);
 }
 
 static bool read_bitmap(pv_cur *data, const pv_indexed_version *row, pv_arena *arena, pv_record *record) {
@@ -66,18 +64,18 @@ static bool read_uniformity(pv_cur *data, pv_arena *arena, pv_record *record) {
     return pv_skip(data, pv_pad8(size), "padding");
 }
 
-bool pv_indexed_read_records(pv_cur data, const pv_indexed_version *row, pv_name name, pv_instr *instr) {
+bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const pv_name *name, pv_instr *instr) {
     pv_arena *arena = &instr->arena;
     do {
-        pv_place place = pv_here(&data);
+        uint64_t at = data->offset;
         pv_record record = {0};
-        if (!pv_u64(&data, "FuncHash", &record.hash) || !read_counters(&data, row, arena, &record) ||
-            (!row->counter_count && !pv_expect_end(&data)) ||
-            (row->bitmap_byte_width && !read_bitmap(&data, row, arena, &record)) ||
-            (row->uniformity && !read_uniformity(&data, arena, &record)) ||
-            (row->value_kinds && !pv_read_value_block(&data, row->value_kinds, NULL, arena, &record)) ||
-            !pv_take_record(data.ps, instr, name, &record, place, false))
+        if (!pv_u64(data, "FuncHash", &record.hash) || !read_counters(data, row, arena, &record) ||
+            (!row->counter_count && !pv_expect_end(data)) ||
+            (row->bitmap_byte_width && !read_bitmap(data, row, arena, &record)) ||
+            (row->uniformity && !read_uniformity(data, arena, &record)) ||
+            (row->value_kinds && !pv_read_value_block(data, row->value_kinds, NULL, arena, &record)) ||
+            !pv_take_record(data->ps, instr, name, &record, at, false))
             return false;
-    } while (!pv_at_end(&data));
+    } while (!pv_at_end(data));
     return true;
 }

@@ -28,7 +28,7 @@ static bool check_bucket(const table_reader *table, uint64_t name_hash, uint64_t
 
 static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
     pv_parse *ps = chains->ps;
-    pv_place place = pv_here(chains);
+    uint64_t at = chains->offset;
     pv_name name;
     uint64_t name_size;
     uint64_t data_size;
@@ -36,14 +36,15 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
         !pv_u64(chains, "data length", &data_size) || !pv_text(chains, name_size, "name", &name.text))
         return false;
     if (name_size == 0)
-        return pv_fail(ps, PV_R_MISSING_NAME, place, "a function has an empty name; the table is damaged");
+        return pv_fail(ps, PV_R_MISSING_NAME, pv_offset_place(at),
+                       "a function has an empty name; the table is damaged");
     ps->function = name.text;
     pv_names *names = &table->instr->names;
     if (!table->expects_known_names) pv_names_prefetch(names, name.hash);
     uint64_t true_hash =
         table->expects_known_names && pv_stage_knows(ps->stage, names, &name) ? name.hash : pv_name_hash(name.text);
     if (true_hash != name.hash)
-        return pv_fail(ps, PV_R_NAME_HASH, place,
+        return pv_fail(ps, PV_R_NAME_HASH, pv_offset_place(at),
                        "the stored name hash is 0x%016" PRIx64 ", but the name's is 0x%016" PRIx64
                        "; one of them is damaged",
                        name.hash, true_hash);
@@ -51,8 +52,9 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
     if (!pv_take(chains, data_size, 1, "the function's data", &data) || !check_bucket(table, name.hash, chain_at))
         return false;
     if (ps->stage ? pv_stage_has_record(ps->stage, names, name.hash) : pv_names_find(names, name.hash) != PV_NO_ID)
-        return pv_fail(ps, PV_R_LOOKUP_TABLE, place, "the name has a second entry, which a compiler would never reach");
-    if (!pv_indexed_read_records(data, table->row, name, table->instr)) return false;
+        return pv_fail(ps, PV_R_LOOKUP_TABLE, pv_offset_place(at),
+                       "the name has a second entry, which a compiler would never reach");
+    if (!pv_indexed_read_records(&data, table->row, &name, table->instr)) return false;
     ps->function = PV_NO_NAME;
     table->names++;
     return true;
@@ -77,10 +79,11 @@ static bool read_chains(table_reader *table, pv_cur *chains) {
 static bool read_buckets(table_reader *table, pv_place place, uint64_t name_count) {
     pv_parse *ps = table->buckets.ps;
     uint64_t used = 0;
+    pv_cur buckets = table->buckets;
     for (uint64_t i = 0; i < table->bucket_count; i++) {
         uint64_t target;
-        if (!pv_u64(&table->buckets, "bucket", &target)) return false;
-        if (target) PV_MEANS(ps, "its chain is at 0x%" PRIx64, target);
+        if (!pv_u64(&buckets, "bucket", &target)) return false;
+        if (pv_tracing(ps) && target) PV_MEANS(ps, "its chain is at 0x%" PRIx64, target);
         used += target != 0;
     }
     if (name_count != table->names || used != table->chains)

@@ -2,12 +2,8 @@
 
 #include "core/salvage.h"
 #include "core/saturate.h"
-#include "instr/stage.h"
 
 #include <stdio.h>
-
-/* LLVM's hash tables keep these two values for themselves. */
-#define LLVM_RESERVED_KEYS (UINT64_MAX - 1)
 
 bool pv_flag_large_counter(pv_parse *ps, const pv_record *record, uint32_t index, pv_place place, bool raw) {
     uint64_t value = record->counters[index];
@@ -26,19 +22,10 @@ bool pv_flag_large_counter(pv_parse *ps, const pv_record *record, uint32_t index
     return true;
 }
 
-bool pv_flag_large_counters(pv_parse *ps, const pv_record *record, pv_place first, bool raw) {
-    bool implausible = false;
-    for (uint32_t i = 0; i < record->counter_count; i++)
-        if (PV_UNLIKELY(record->counters[i] > PV_LARGEST_PLAUSIBLE))
-            implausible |=
-                pv_flag_large_counter(ps, record, i, pv_offset_place(first.position + (8 * (uint64_t)i)), raw);
-    return implausible;
-}
-
 static void check_values(pv_parse *ps, pv_value_kind kind, const pv_site *site, pv_place place) {
     for (uint32_t i = 0; i < site->count; i++) {
         uint64_t count = site->values[i].count;
-        if (PV_UNLIKELY(site->values[i].value >= LLVM_RESERVED_KEYS) && kind == PV_MEMOP_SIZE)
+        if (PV_UNLIKELY(site->values[i].value >= PV_LLVM_RESERVED_KEYS) && kind == PV_MEMOP_SIZE)
             pv_read_only_by(ps, PV_OLDEST_RELEASE, 15, place, "a size of 2^64-2 or more without complaint");
         if (count == UINT64_MAX)
             pv_flag(ps, PV_R_SATURATED_COUNT, place, "a value count is saturated at %" PRIu64 "; a merge overflowed",
@@ -123,8 +110,7 @@ static bool drop_record(pv_parse *ps, pv_place place) {
     return true;
 }
 
-static bool add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv_record *record, pv_place place,
-                           bool raw) {
+bool pv_add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv_record *record, pv_place place, bool raw) {
     unsigned met = 0;
     if (flag_large_sum(ps, earlier, record, place) && pv_salvaging(ps)) return drop_record(ps, place);
     if (!pv_spend(ps, bytes_of_values(earlier), place) || !pv_record_add(&instr->arena, earlier, record, 1, &met))
@@ -152,27 +138,15 @@ bool pv_expect_records(pv_parse *ps, pv_instr *instr, uint64_t count) {
            (instr->names.all.count || pv_names_reserve(&instr->names, count));
 }
 
-static bool stage_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {
-    pv_record *earlier;
-    if (!pv_stage_add_name(ps->stage, &instr->names, name, &record->name) ||
-        !pv_stage_record(ps->stage, instr, record, &earlier))
-        return false;
-    if (earlier) return add_to_earlier(ps, instr, earlier, record, place, raw);
-    pv_name_state *state = &ps->stage->states.items[record->name];
-    state->sound = state->sound || pv_check_name(ps, name.text, place);
-    return true;
-}
-
-bool pv_take_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {
-    if (PV_UNLIKELY(record->hash >= LLVM_RESERVED_KEYS))
+bool pv_take_plain_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {
+    if (PV_UNLIKELY(record->hash >= PV_LLVM_RESERVED_KEYS))
         pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function hash of 2^64-2 or more");
     /* Many records can share one long name, and each compares it. */
     if (!pv_spend(ps, name.text.size, place)) return false;
-    if (ps->stage) return stage_record(ps, instr, name, record, place, raw);
     pv_record *earlier = pv_instr_find(instr, name.hash, record->hash);
     if (!pv_names_add(&instr->names, name, &record->name)) return false;
     if (pv_salvaging(ps) && ps->record_spoilt) return drop_record(ps, place);
-    if (earlier) return add_to_earlier(ps, instr, earlier, record, place, raw);
+    if (earlier) return pv_add_to_earlier(ps, instr, earlier, record, place, raw);
     pv_check_name(ps, name.text, place);
     return pv_instr_append(instr, record);
 }

@@ -1,17 +1,28 @@
+#include "core/sort.h"
 #include "instr/raw.h"
 
 static int compare_ranges(const void *left, const void *right) {
     const pv_address_range *a = left;
     const pv_address_range *b = right;
-    /* Where the linker folded several into one address, the choice must still be the same in every run. */
-    return a->start != b->start ? pv_order(a->start, b->start) : pv_order(b->name_hash, a->name_hash);
+    return pv_order(b->name_hash, a->name_hash);
 }
 
-/* Linkers mostly lay functions out in the order of their records. */
-static void sort_ranges(pv_address_range *ranges, size_t count) {
-    size_t sorted = 1;
-    while (sorted < count && compare_ranges(&ranges[sorted - 1], &ranges[sorted]) <= 0) sorted++;
-    if (sorted < count) pv_sort(ranges, count, sizeof *ranges, compare_ranges);
+/* Where the linker folded several into one address, the choice must still be the same in every run. */
+static bool sort_ranges(pv_parse *ps, pv_raw_addresses *addresses, pv_value_kind kind) {
+    size_t count = addresses->count[kind];
+    const pv_address_range *ranges = addresses->ranges[kind];
+    pv_keyed *order = pv_arena_alloc(&ps->scratch, count, sizeof *order);
+    pv_address_range *sorted = order ? pv_arena_alloc(&ps->scratch, count, sizeof *sorted) : NULL;
+    if (!sorted) return false;
+    for (size_t i = 0; i < count; i++) order[i] = (pv_keyed){ranges[i].start, (uint32_t)i};
+    if (!pv_sort_keyed(ps->ctx, order, count)) return false;
+    for (size_t i = 0; i < count; i++) sorted[i] = ranges[order[i].index];
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && sorted[end].start == sorted[first].start) end++;
+        pv_sort(sorted + first, end - first, sizeof *sorted, compare_ranges);
+    }
+    addresses->ranges[kind] = sorted;
+    return true;
 }
 
 bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_addresses *addresses) {
@@ -24,8 +35,7 @@ bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layou
         if (address && !layout->records[i].unreadable)
             ranges[addresses->count[PV_CALL_TARGET]++] = (pv_address_range){address, 1, layout->records[i].name.hash};
     }
-    sort_ranges(ranges, addresses->count[PV_CALL_TARGET]);
-    return true;
+    return sort_ranges(frame->start.ps, addresses, PV_CALL_TARGET);
 }
 
 bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses) {
@@ -44,8 +54,7 @@ bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses)
             return false;
         if (range.start && range.size) ranges[addresses->count[PV_VTABLE]++] = range;
     }
-    sort_ranges(ranges, addresses->count[PV_VTABLE]);
-    return true;
+    return sort_ranges(c.ps, addresses, PV_VTABLE);
 }
 
 static uint64_t search(const pv_raw_addresses *table, pv_value_kind kind, uint64_t address) {
@@ -62,6 +71,7 @@ static uint64_t search(const pv_raw_addresses *table, pv_value_kind kind, uint64
 uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address) {
     const pv_raw_addresses *table = addresses;
     if (kind != PV_CALL_TARGET) return search(table, kind, address);
+    if (address == 0) return 0; /* no function is there, however far they have slid */
     pv_address_range *recent = &table->recent[(address >> 4) % PV_RECENT_TARGETS];
     if (recent->start != address || !recent->size)
         *recent = (pv_address_range){address, 1, search(table, kind, address - table->slide)};

@@ -54,7 +54,7 @@ static bool record_field_varies(const pv_raw_frame *frame, pv_record_field field
 }
 
 /* Fields are aligned, so none spans two words, and the counter pointer starts one. */
-static pv_columns key_columns(const pv_raw_frame *frame, uint64_t counters_slide) {
+static pv_columns key_columns(const pv_raw_frame *frame, bool has_sites, uint64_t counters_slide, uint64_t slide) {
     const pv_raw_shape *shape = &frame->shape;
     pv_columns columns = {.row_size = shape->record_size};
     for (const uint8_t *field = shape->row->record; *field; field++) {
@@ -65,6 +65,11 @@ static pv_columns key_columns(const pv_raw_frame *frame, uint64_t counters_slide
                                                              << (8 * (shape->offset[*field] % 8));
         if (*field == D_COUNTER_PTR) columns.bias[columns.count - 1] = counters_slide;
     }
+    columns.ends_with_address = has_sites;
+    if (!has_sites) return columns;
+    columns.offset[columns.count] = shape->offset[D_FUNCTION_PTR];
+    columns.mask[columns.count] = UINT64_MAX;
+    columns.bias[columns.count++] = slide;
     return columns;
 }
 
@@ -80,26 +85,12 @@ static bool same_frame(const pv_known_layout *known, const pv_raw_frame *frame) 
     return true;
 }
 
-static bool same_records(const pv_known_layout *known, const pv_raw_frame *frame) {
-    uint64_t slide = frame->header[H_COUNTERS_DELTA] - known->header[H_COUNTERS_DELTA];
-    if (slide % 8 || (slide && !known->row->absolute_pointers)) return false;
-    pv_columns columns = key_columns(frame, slide);
+static bool same_records(const pv_known_layout *known, const pv_raw_frame *frame, uint64_t *slide) {
+    uint64_t counters_slide = frame->header[H_COUNTERS_DELTA] - known->header[H_COUNTERS_DELTA];
+    if (counters_slide % 8 || (counters_slide && !known->row->absolute_pointers)) return false;
+    *slide = pv_raw_peek_field(frame, known->anchor, D_FUNCTION_PTR) - known->anchor_address;
+    pv_columns columns = key_columns(frame, known->rest.has_sites, counters_slide, *slide);
     return pv_same_columns(&frame->sections[S_DATA], (size_t)frame->header[H_NUM_DATA], &columns, known->records);
-}
-
-/* Whether every function has moved by one distance, so that the known addresses still name the call targets. */
-static bool find_slide(const pv_known_layout *known, const pv_raw_frame *frame, uint64_t *slide) {
-    size_t count = (size_t)frame->header[H_NUM_DATA];
-    size_t first = 0;
-    while (first < count - 1 && !known->function_pointers[first]) first++;
-    *slide = pv_raw_peek_field(frame, first, D_FUNCTION_PTR) - known->function_pointers[first];
-    bool same = true;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t was = known->function_pointers[i];
-        uint64_t is = pv_raw_peek_field(frame, i, D_FUNCTION_PTR);
-        same &= was ? is && is - was == *slide : !is;
-    }
-    return same;
 }
 
 void pv_recall_layout(pv_layout_cache *cache, const pv_raw_frame *frame) {
@@ -107,8 +98,7 @@ void pv_recall_layout(pv_layout_cache *cache, const pv_raw_frame *frame) {
     pv_known_layout **slot = cache->modules++ == 0 && is_cacheable(frame) ? slot_for(cache, frame) : NULL;
     const pv_known_layout *known = slot ? *slot : NULL;
     pv_word_sum counters;
-    if (!known || !same_frame(known, frame) || !same_records(known, frame) ||
-        (known->function_pointers && !find_slide(known, frame, &cache->slide)) ||
+    if (!known || !same_frame(known, frame) || !same_records(known, frame, &cache->slide) ||
         !pv_sum_runs(&frame->sections[S_COUNTERS], known->runs, known->run_count, &counters) ||
         counters.bits > PV_LARGEST_PLAUSIBLE || pv_mul_sat(counters.bits, frame->header[H_NUM_COUNTERS]) == UINT64_MAX)
         return;
@@ -123,11 +113,10 @@ static void *copy_for(pv_layout_cache *cache, const void *items, size_t count, s
 
 static bool copy_addresses(pv_layout_cache *cache, pv_known_layout *known) {
     pv_raw_addresses addresses;
-    size_t count = cache->layout.count;
-    known->function_pointers = copy_for(cache, NULL, count, sizeof(uint64_t));
-    if (!known->function_pointers || !pv_raw_read_functions(&cache->frame, &cache->layout, &addresses)) return false;
-    for (size_t i = 0; i < count; i++)
-        known->function_pointers[i] = pv_raw_peek_field(&cache->frame, i, D_FUNCTION_PTR);
+    if (!pv_raw_read_functions(&cache->frame, &cache->layout, &addresses)) return false;
+    while (known->anchor + 1 < cache->layout.count && !pv_raw_peek_field(&cache->frame, known->anchor, D_FUNCTION_PTR))
+        known->anchor++;
+    known->anchor_address = pv_raw_peek_field(&cache->frame, known->anchor, D_FUNCTION_PTR);
     known->addresses.count[PV_CALL_TARGET] = addresses.count[PV_CALL_TARGET];
     known->addresses.ranges[PV_CALL_TARGET] =
         copy_for(cache, addresses.ranges[PV_CALL_TARGET], addresses.count[PV_CALL_TARGET], sizeof(pv_address_range));
@@ -146,7 +135,7 @@ static bool copy_key(pv_layout_cache *cache, pv_known_layout *known) {
         known->sections[whole_sections[i]] = (pv_string){copy_for(cache, bytes.data, bytes.size, 1), bytes.size};
         if (!known->sections[whole_sections[i]].data) return false;
     }
-    pv_columns columns = key_columns(frame, 0);
+    pv_columns columns = key_columns(frame, cache->layout.has_sites, 0, 0);
     known->records = copy_for(cache, NULL, cache->layout.count, columns.count * sizeof(uint64_t));
     return known->records && pv_copy_columns(&frame->sections[S_DATA], cache->layout.count, &columns, known->records) &&
            (!cache->layout.has_sites || copy_addresses(cache, known));
@@ -203,6 +192,7 @@ static bool split_records(pv_layout_cache *cache, const pv_instr *sum, pv_known_
 bool pv_remember_layout(pv_layout_cache *cache, const pv_instr *sum, size_t function_count) {
     pv_context *ctx = cache->arena.ctx;
     if (cache->hit || cache->modules != 1 || !is_cacheable(&cache->frame)) return true;
+    if (cache->layout.has_sites && cache->frame.shape.pointer_size != 8) return true;
     pv_known_layout **slot = slot_for(cache, &cache->frame);
     /* Most binaries of some merges run once, so a layout is worth its memory only when it comes again. */
     bool seen_before = slot != NULL;

@@ -18,7 +18,9 @@ typedef struct pv_known_layout {
     uint64_t header[H_FIELDS];
     pv_string sections[S_SECTIONS]; /* those that are compared whole */
     uint64_t *records;
-    uint64_t *function_pointers; /* NULL if no value data needs them */
+    /* Value data needs the functions' addresses, which must all have moved as far as this one. */
+    size_t anchor;
+    uint64_t anchor_address;
 
     size_t function_count;
     pv_run *runs; /* the records that have only counters, and add without a finding */

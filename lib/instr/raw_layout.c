@@ -8,9 +8,11 @@ typedef struct layout_reader {
     pv_parse *ps;
     pv_names *names;
     bool relative;
+    uint8_t shifts[D_FIELDS];
+    uint64_t masks[D_FIELDS];
 } layout_reader;
 
-PV_COLD static bool trace_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]) {
+bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]) {
     uint64_t start = data->offset;
     for (const uint8_t *field = shape->row->record; *field; field++) {
         uint64_t padding = start + shape->offset[*field] - data->offset;
@@ -22,15 +24,30 @@ PV_COLD static bool trace_fields(pv_cur *data, const pv_raw_shape *shape, uint64
     return !padding || pv_skip(data, padding, "padding");
 }
 
-bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]) {
-    if (pv_tracing(data->ps)) return trace_fields(data, shape, fields);
+/* No field spans two words. One that the version lacks has an empty mask. */
+static void place_fields(layout_reader *reader) {
+    const pv_raw_shape *shape = &reader->frame->shape;
+    for (int field = D_NAME_REF; field < D_FIELDS; field++) {
+        unsigned width = shape->width[field];
+        unsigned byte = shape->offset[field] % 8U;
+        if (width == 0) continue;
+        reader->shifts[field] = (uint8_t)(8 * (reader->ps->big_endian ? 8 - byte - width : byte));
+        reader->masks[field] = UINT64_MAX >> (64 - (8 * width));
+    }
+}
+
+/* As pv_raw_read_fields, but a word at a time unless each field is to be traced. */
+static bool read_fields(const layout_reader *reader, pv_cur *data, uint64_t fields[D_FIELDS]) {
+    const pv_raw_shape *shape = &reader->frame->shape;
+    if (pv_tracing(data->ps)) return pv_raw_read_fields(data, shape, fields);
     pv_cur record;
     if (!pv_take(data, 1, shape->record_size, "a record", &record)) return false;
-    /* Unrolled, each field's width is a branch that is always guessed right. */
 #pragma GCC unroll 16
-    for (int field = D_NAME_REF; field < D_FIELDS; field++)
-        if (shape->width[field] && !pv_peek(&record, shape->offset[field], shape->width[field], &fields[field]))
-            return false;
+    for (int field = D_NAME_REF; field < D_FIELDS; field++) {
+        uint64_t word;
+        if (!pv_peek(&record, shape->offset[field] & ~7U, 8, &word)) return false;
+        fields[field] = (word >> reader->shifts[field]) & reader->masks[field];
+    }
     return true;
 }
 
@@ -79,8 +96,8 @@ static const array_row bitmap_row = {S_BITMAP, D_BITMAP_PTR, H_BITMAP_DELTA, PV_
 static const array_row uniform_row = {S_UNIFORM, D_UNIFORM_PTR, H_UNIFORM_DELTA, PV_R_RAW_COUNTER_RANGE,
                                       "uniform counters"};
 
-static bool locate(const layout_reader *reader, size_t index, const uint64_t *fields, const array_row *array,
-                   uint64_t count, size_t size, uint64_t *offset) {
+static inline bool locate(const layout_reader *reader, size_t index, const uint64_t *fields, const array_row *array,
+                          uint64_t count, size_t size, uint64_t *offset) {
     const pv_raw_frame *frame = reader->frame;
     uint64_t section = frame->sizes[array->section];
     *offset = pv_raw_section_offset(frame, index, fields[array->pointer], array->delta, reader->relative);
@@ -102,21 +119,22 @@ static bool pay_for_items(const layout_reader *reader, size_t index, const pv_ra
     return pv_spend(reader->ps, items * COST_OF_AN_ITEM, pv_raw_record_place(reader->frame, index, D_NAME_REF));
 }
 
-static bool read_record(const layout_reader *reader, pv_cur *data, size_t index, pv_raw_record *record) {
+static bool read_record(const layout_reader *reader, pv_cur *data, size_t index, uint64_t fields[D_FIELDS],
+                        pv_raw_record *record) {
     const pv_raw_frame *frame = reader->frame;
     uint64_t name_hash = pv_raw_peek_field(frame, index, D_NAME_REF);
     pv_stage *stage = reader->ps->stage;
-    reader->ps->function =
+    pv_string name =
         stage ? pv_stage_listed_name(stage, reader->names, name_hash) : pv_names_text(reader->names, name_hash);
-    uint64_t fields[D_FIELDS] = {0};
-    if (!pv_raw_read_fields(data, &frame->shape, fields)) return false;
-    if (!reader->ps->function.data)
+    reader->ps->function = name;
+    if (!read_fields(reader, data, fields)) return false;
+    if (!name.data)
         return pv_fail(reader->ps, PV_R_MISSING_NAME, pv_raw_record_place(frame, index, D_NAME_REF),
                        "record %zu has name hash 0x%016" PRIx64 ", which none of the %zu names has; the record or the "
                        "names are damaged",
                        index, name_hash, reader->names->all.count);
     *record = (pv_raw_record){
-        .name = {name_hash, reader->ps->function},
+        .name = {name_hash, name},
         .name_id = stage ? stage->near : 0,
         .hash = fields[D_FUNC_HASH],
         .counter_count = (uint32_t)fields[D_NUM_COUNTERS],
@@ -154,9 +172,12 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
     size_t count = (size_t)reader->frame->header[H_NUM_DATA];
     layout->records = pv_arena_alloc(&reader->ps->scratch, count, sizeof *layout->records);
     if (!layout->records || !pv_raw_choose_dialect(reader->frame, &reader->relative)) return false;
+    uint64_t fields[D_FIELDS] = {0};
+    place_fields(reader);
     for (; layout->count < count; layout->count++) {
         pv_raw_record *record = &layout->records[layout->count];
-        if (!read_record(reader, &data, layout->count, record) && !pass_damaged_record(reader, layout->count, record))
+        if (!read_record(reader, &data, layout->count, fields, record) &&
+            !pass_damaged_record(reader, layout->count, record))
             return false;
         layout->has_sites |= pv_raw_has_sites(record);
     }

@@ -13,11 +13,12 @@ typedef struct payload_reader {
     pv_arena *arena;
     pv_cur *values; /* NULL if the module has no value data */
     pv_value_map addresses;
-    uint64_t wiped; /* in salvage: the bytes at the start of the counters that damage may have zeroed */
+    uint64_t record_at; /* the offset of the record being read */
+    uint64_t wiped;     /* in salvage: the bytes at the start of the counters that damage may have zeroed */
 } payload_reader;
 
 /* The layout has checked every offset, so a failure here would be a fault of ours; an empty cursor reports it. */
-static pv_cur section_from(const payload_reader *reader, pv_raw_section section, uint64_t offset) {
+static inline pv_cur section_from(const payload_reader *reader, pv_raw_section section, uint64_t offset) {
     pv_cur c;
     return pv_ahead(&reader->frame->sections[section], offset, &c) ? c : pv_cur_open(reader->ps, NULL, 0);
 }
@@ -30,9 +31,11 @@ static bool read_timestamp(const payload_reader *reader, pv_cur *counters, uint6
 }
 
 static void decode_bytes(pv_parse *ps, pv_record *record, pv_place first) {
+    ps->record_sum = 0;
     for (uint32_t i = 0; i < record->counter_count; i++) {
         uint64_t byte = record->counters[i];
         record->counters[i] = byte == BYTE_COVERED;
+        ps->record_sum += record->counters[i];
         if (byte == BYTE_COVERED || byte == BYTE_NOT_COVERED) continue;
         ps->record_spoilt = true;
         pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, pv_offset_place(first.position + i),
@@ -44,13 +47,12 @@ static bool read_counters(const payload_reader *reader, const pv_raw_record *dec
     uint64_t flags = reader->frame->flags;
     pv_cur c = section_from(reader, S_COUNTERS, declared->counters_at);
     if ((flags & PV_INSTR_TEMPORAL) && !read_timestamp(reader, &c, declared->name.hash)) return false;
-    pv_place first = pv_here(&c);
     record->counter_count = declared->counter_count - pv_raw_timestamp_slots(flags);
-    if (!pv_uint_array(&c, record->counter_count, pv_raw_counter_size(flags), "counter", reader->arena,
-                       &record->counters))
-        return false;
-    if (flags & PV_INSTR_SINGLE_BYTE) decode_bytes(reader->ps, record, first);
-    else reader->raw->implausible |= pv_flag_large_counters(reader->ps, record, first, true);
+    if (!(flags & PV_INSTR_SINGLE_BYTE))
+        return pv_read_counters(&c, reader->arena, record, true, &reader->raw->implausible);
+    pv_place first = pv_here(&c);
+    if (!pv_uint_array(&c, record->counter_count, 1, "counter", reader->arena, &record->counters)) return false;
+    decode_bytes(reader->ps, record, first);
     return true;
 }
 
@@ -100,8 +102,7 @@ static bool read_value_block(const payload_reader *reader, const pv_raw_record *
     return true;
 }
 
-static bool read_values(const payload_reader *reader, const pv_raw_record *declared, pv_record *record,
-                        pv_place place) {
+static bool read_values(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
     if (!pv_raw_has_sites(declared)) return true;
     if (reader->values && !reader->raw->lost_track) {
         if (read_value_block(reader, declared, record)) return true;
@@ -109,7 +110,7 @@ static bool read_values(const payload_reader *reader, const pv_raw_record *decla
         reader->raw->lost_track = true;
     }
     if (pv_salvaging(reader->ps) && !reader->ps->record_spoilt)
-        pv_dropped(reader->ps, place, "kept its counters, but its value data is lost");
+        pv_dropped(reader->ps, pv_offset_place(reader->record_at), "kept its counters, but its value data is lost");
     return add_empty_sites(reader, declared, record);
 }
 
@@ -138,7 +139,14 @@ static bool pass_if_idle(const payload_reader *reader, const pv_raw_record *decl
     return reader->values && pv_pass_empty_value_block(reader->values, declared->site_count);
 }
 
-static bool read_function(const payload_reader *reader, const pv_raw_record *declared, pv_place place) {
+/* The records that a known layout leaves to Payload lie far apart. */
+PV_PREFETCHER look_ahead(const payload_reader *reader, const pv_raw_record *declared) {
+    __builtin_prefetch(pv_unread(&reader->frame->sections[S_COUNTERS]).data + declared->counters_at);
+    __builtin_prefetch(pv_name_at(&reader->raw->instr->names, declared->name_id));
+    __builtin_prefetch(&reader->ps->stage->states.items[declared->name_id]);
+}
+
+static bool read_function(const payload_reader *reader, const pv_raw_record *declared) {
     pv_parse *ps = reader->ps;
     if (declared->skip_if_idle && pass_if_idle(reader, declared)) return true;
     ps->function = declared->name.text;
@@ -146,18 +154,19 @@ static bool read_function(const payload_reader *reader, const pv_raw_record *dec
         /* Blocks of value data have no names, so one record of unknown sites unties all the later ones. */
         reader->raw->lost_track |= declared->unreadable;
         const char *flaw = flaw_of(reader, declared);
-        if (flaw) pv_dropped(ps, place, "dropped: %s", flaw);
+        if (flaw) pv_dropped(ps, pv_offset_place(reader->record_at), "dropped: %s", flaw);
         /* Its block of value data is not read. */
         reader->raw->lost_track |= flaw && pv_raw_has_sites(declared);
         if (flaw || declared->unreadable) return true;
         ps->record_spoilt = declared->overlapped;
-        if (declared->overlapped) pv_flag(ps, PV_R_COUNTER_OVERLAP, place, "its counters overlap another's");
+        if (declared->overlapped)
+            pv_flag(ps, PV_R_COUNTER_OVERLAP, pv_offset_place(reader->record_at), "its counters overlap another's");
     }
     if (ps->stage) ps->stage->near = declared->name_id;
     pv_record record = {.hash = declared->hash};
     return read_counters(reader, declared, &record) && read_extras(reader, declared, &record) &&
-           read_values(reader, declared, &record, place) &&
-           pv_take_record(ps, reader->raw->instr, declared->name, &record, place, true);
+           read_values(reader, declared, &record) &&
+           pv_take_record(ps, reader->raw->instr, &declared->name, &record, reader->record_at, true);
 }
 
 static uint64_t count_wiped_bytes(const pv_raw_frame *frame) {
@@ -215,8 +224,12 @@ bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_l
     };
     raw->lost_track = frame->cut;
     if (pv_salvaging(ps)) reader.wiped = count_wiped_bytes(frame);
-    for (size_t i = 0; i < layout->count; i++)
-        if (!read_function(&reader, &layout->records[i], pv_raw_record_place(frame, i, D_NAME_REF))) return false;
+    for (size_t i = 0; i < layout->count; i++) {
+        if (layout->records[i].skip_if_idle && i + PV_LOOK_AHEAD < layout->count)
+            look_ahead(&reader, &layout->records[i + PV_LOOK_AHEAD]);
+        reader.record_at = pv_raw_record_place(frame, i, D_NAME_REF).position;
+        if (!read_function(&reader, &layout->records[i])) return false;
+    }
     ps->function = PV_NO_NAME;
     return !pv_tracing(ps) || (trace_unclaimed(frame, layout, S_COUNTERS) && trace_unclaimed(frame, layout, S_BITMAP) &&
                                trace_unclaimed(frame, layout, S_UNIFORM));

@@ -4,8 +4,6 @@
 #include "core/str.h"
 
 #define MOST_CHUNK_BYTES (256 * PV_MIB)
-/* Beyond this, walking a name's records would not be linear. */
-enum { MOST_RECORDS_OF_A_NAME = 32 };
 
 void pv_stage_free(pv_stage *stage) {
     pv_context *ctx = stage->arena.ctx;
@@ -28,32 +26,16 @@ static bool cover_names(pv_stage *stage, const pv_names *names) {
 bool pv_stage_begin_input(pv_stage *stage, const pv_names *names) {
     stage->input_start = ++stage->clock;
     stage->near = 0;
+    stage->total = 0;
+    stage->has_repeats = false;
     /* No input has modules enough to wrap the clock from here. */
     return stage->clock < UINT32_MAX / 2 && cover_names(stage, names);
 }
 
-bool pv_stage_knows(pv_stage *stage, const pv_names *names, pv_name *name) {
-    uint32_t id = pv_stage_find(stage, names, name->hash);
-    if (id == PV_NO_ID) return false;
-    pv_string known = pv_name_at(names, id)->text;
-    if (!known.data || (known.data != name->text.data && !pv_str_equal(known, name->text))) return false;
-    name->text = known;
-    return true;
-}
-
-bool pv_stage_add_name(pv_stage *stage, pv_names *names, pv_name name, uint32_t *id) {
-    if (pv_stage_knows(stage, names, &name)) {
-        *id = stage->near;
-        return true;
-    }
+bool pv_stage_add_new_name(pv_stage *stage, pv_names *names, pv_name name, uint32_t *id) {
     if (!pv_names_add(names, name, id)) return false;
     stage->near = *id;
     return cover_names(stage, names);
-}
-
-bool pv_stage_has_record(pv_stage *stage, const pv_names *names, uint64_t name_hash) {
-    uint32_t id = pv_stage_find(stage, names, name_hash);
-    return id != PV_NO_ID && stage->states.items[id].recorded == stage->input_start;
 }
 
 bool pv_stage_list_name(pv_stage *stage, pv_names *names, pv_name name) {
@@ -61,12 +43,6 @@ bool pv_stage_list_name(pv_stage *stage, pv_names *names, pv_name name) {
     if (!pv_names_add(names, name, &id) || !cover_names(stage, names)) return false;
     stage->states.items[id].listed = stage->module_start;
     return PV_PUSH(stage->arena.ctx, &stage->listing, id);
-}
-
-pv_string pv_stage_listed_name(pv_stage *stage, const pv_names *names, uint64_t hash) {
-    uint32_t id = pv_stage_find(stage, names, hash);
-    return id != PV_NO_ID && stage->states.items[id].listed == stage->module_start ? pv_name_at(names, id)->text
-                                                                                   : PV_NO_NAME;
 }
 
 /* A zlib stream ends with a checksum, so a few words tell chunks apart. */
@@ -105,21 +81,4 @@ bool pv_stage_remember_chunk(pv_stage *stage, pv_string bytes) {
                             count};
     return chunk.bytes.data && chunk.names && PV_PUSH(ctx, &stage->chunks, chunk) &&
            pv_map_add(ctx, &stage->chunks_by_hash, hash_of_chunk(stage, bytes), stage->chunks.count - 1);
-}
-
-bool pv_stage_record(pv_stage *stage, pv_instr *input, const pv_record *record, pv_record **earlier) {
-    pv_name_state *state = &stage->states.items[record->name];
-    uint32_t latest = state->recorded == stage->input_start ? state->latest : PV_NO_ID;
-    unsigned steps = 0;
-    for (uint32_t i = latest; i != PV_NO_ID; i = (*earlier)->source) {
-        *earlier = &input->records.items[i];
-        if ((*earlier)->hash == record->hash) return true;
-        if (++steps == MOST_RECORDS_OF_A_NAME) return false;
-    }
-    *earlier = NULL;
-    if (input->records.count >= PV_NO_ID || !PV_PUSH(input->ctx, &input->records, *record)) return false;
-    state->recorded = stage->input_start;
-    state->latest = (uint32_t)(input->records.count - 1);
-    input->records.items[state->latest].source = latest;
-    return true;
 }

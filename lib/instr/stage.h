@@ -3,6 +3,7 @@
 #ifndef PV_INSTR_STAGE_H
 #define PV_INSTR_STAGE_H
 
+#include "core/str.h"
 #include "model/instr.h"
 
 /* The stamps are readings of the stage's clock. */
@@ -24,6 +25,8 @@ typedef struct pv_known_chunk {
 typedef struct pv_stage {
     PV_VEC(pv_name_state) states; /* by name id */
     uint32_t clock, input_start, module_start;
+    uint64_t total; /* of the input's records, unless it has repeats */
+    bool has_repeats;
     uint32_t near; /* the name id met last: inputs tend to repeat one order */
 
     pv_arena arena; /* of the chunks */
@@ -50,21 +53,64 @@ static inline uint32_t pv_stage_find(pv_stage *stage, const pv_names *names, uin
     return id;
 }
 
-/* As pv_names_add. */
-PV_MUST_USE bool pv_stage_add_name(pv_stage *stage, pv_names *names, pv_name name, uint32_t *id);
 /* Whether the table has this very name, whose hash is then proven. Points `name` at the table's text if so. */
-bool pv_stage_knows(pv_stage *stage, const pv_names *names, pv_name *name);
+static inline bool pv_stage_knows(pv_stage *stage, const pv_names *names, pv_name *name) {
+    uint32_t id = pv_stage_find(stage, names, name->hash);
+    if (id == PV_NO_ID) return false;
+    pv_string known = pv_name_at(names, id)->text;
+    if (!known.data || (known.data != name->text.data && !pv_str_equal(known, name->text))) return false;
+    name->text = known;
+    return true;
+}
+
+PV_MUST_USE bool pv_stage_add_new_name(pv_stage *stage, pv_names *names, pv_name name, uint32_t *id);
+
+/* As pv_names_add. */
+PV_MUST_USE static inline bool pv_stage_add_name(pv_stage *stage, pv_names *names, pv_name name, uint32_t *id) {
+    if (!pv_stage_knows(stage, names, &name)) return pv_stage_add_new_name(stage, names, name, id);
+    *id = stage->near;
+    return true;
+}
+
 /* Whether the input has had a record of this name. */
-bool pv_stage_has_record(pv_stage *stage, const pv_names *names, uint64_t name_hash);
+static inline bool pv_stage_has_record(pv_stage *stage, const pv_names *names, uint64_t name_hash) {
+    uint32_t id = pv_stage_find(stage, names, name_hash);
+    return id != PV_NO_ID && stage->states.items[id].recorded == stage->input_start;
+}
 
 /* A raw module's names: those of its own section, and no others of the table, may be used by its records. */
 PV_MUST_USE bool pv_stage_list_name(pv_stage *stage, pv_names *names, pv_name name);
-pv_string pv_stage_listed_name(pv_stage *stage, const pv_names *names, uint64_t hash);
+
+static inline pv_string pv_stage_listed_name(pv_stage *stage, const pv_names *names, uint64_t hash) {
+    uint32_t id = pv_stage_find(stage, names, hash);
+    return id != PV_NO_ID && stage->states.items[id].listed == stage->module_start ? pv_name_at(names, id)->text
+                                                                                   : PV_NO_NAME;
+}
+
 /* Lists the names of a chunk that was read before. NULL if it is new: then list its names, and remember it. */
 const pv_known_chunk *pv_stage_recall_chunk(pv_stage *stage, pv_string bytes);
 PV_MUST_USE bool pv_stage_remember_chunk(pv_stage *stage, pv_string bytes);
 
 /* Sets `earlier` to the input's record of the same name and hash, or else appends `record` and sets it to NULL. */
-PV_MUST_USE bool pv_stage_record(pv_stage *stage, pv_instr *input, const pv_record *record, pv_record **earlier);
+PV_MUST_USE static inline bool pv_stage_record(pv_stage *stage, pv_instr *input, const pv_record *record,
+                                               pv_record **earlier) {
+    enum { MOST_RECORDS_OF_A_NAME = 32 }; /* beyond this, the walk would not be linear */
+    pv_name_state *state = &stage->states.items[record->name];
+    uint32_t latest = state->recorded == stage->input_start ? state->latest : PV_NO_ID;
+    unsigned steps = 0;
+    for (uint32_t i = latest; i != PV_NO_ID; i = (*earlier)->source) {
+        *earlier = &input->records.items[i];
+        if ((*earlier)->hash == record->hash) return true;
+        if (++steps == MOST_RECORDS_OF_A_NAME) return false;
+    }
+    *earlier = NULL;
+    if (input->records.count >= PV_NO_ID || !PV_RESERVE(input->ctx, &input->records, 1)) return false;
+    state->recorded = stage->input_start;
+    state->latest = (uint32_t)input->records.count++;
+    /* Member by member: a block copy of what was just written would stall. */
+    input->records.items[state->latest] = (pv_record){
+        record->hash, record->counters, record->extras, record->counter_count, record->name, latest, record->idle};
+    return true;
+}
 
 #endif

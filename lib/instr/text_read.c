@@ -308,7 +308,7 @@ static bool read_record(text_reader *reader) {
     /* What follows must be another record, and not the damaged rest of this one. */
     if (pv_salvaging(reader->ps) && !reader->at_end && !reader->after_blank_line && !hash_follows(reader->lines))
         spoil_record(reader);
-    return pv_take_record(reader->ps, reader->instr, hashed, &record, place, false);
+    return pv_take_plain_record(reader->ps, reader->instr, hashed, &record, place, false);
 }
 
 /* Only LLVM's own layout proves where a record starts. */

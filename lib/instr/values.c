@@ -53,12 +53,14 @@ static bool read_kind(pv_cur *block, unsigned kinds, const pv_value_map *map, pv
 }
 
 bool pv_read_value_block(pv_cur *c, unsigned kinds, const pv_value_map *map, pv_arena *arena, pv_record *record) {
-    pv_place place = pv_here(c);
+    uint64_t at = c->offset;
     uint32_t size;
     uint32_t kind_count;
     if (!pv_need(c, BLOCK_HEADER, 1, "the value data") || !pv_u32(c, "TotalSize", &size) ||
         !pv_u32(c, "NumValueKinds", &kind_count))
         return false;
+    if (size == BLOCK_HEADER && kind_count == 0) return true;
+    pv_place place = pv_offset_place(at);
     if (size < BLOCK_HEADER || size % 8 != 0)
         return pv_fail(c->ps, PV_R_VALUE_DATA, place,
                        "a value block has size %" PRIu32 ", expected a multiple of 8 from 8 up; %s", size,

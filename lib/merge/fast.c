@@ -44,7 +44,8 @@ static bool read_staged(attempt *a, bool use_layouts) {
               (a->format == PV_RAW ? pv_raw_read(&file, &a->instr) : pv_indexed_read(&file, &a->instr));
     sum->names = a->instr.names;
     sum->ctx->memory_ceiling = UINT64_MAX;
-    a->total = pv_add_sat(pv_instr_total(&a->instr), layouts->hit ? layouts->run_total : 0);
+    uint64_t staged = a->ps.stage->has_repeats ? pv_instr_total(&a->instr) : a->ps.stage->total;
+    a->total = pv_add_sat(staged, layouts->hit ? layouts->run_total : 0);
     a->function_count = layouts->hit ? layouts->hit->function_count : a->instr.records.count;
     return ok;
 }

@@ -74,6 +74,7 @@ static bool add_record(pv_instr_merger *merger, pv_record *kept, pv_record *reco
         return true;
     }
     pv_record fresh = *record;
+    merger->has_marks |= pv_is_marked(record);
     fresh.name = name;
     fresh.source = (uint32_t)(merger->sources.count - 1);
     pv_record_scale(&fresh, weight, &met);
@@ -113,6 +114,12 @@ PV_PREFETCHER look_ahead(const pv_instr *sum, const pv_stage *stage, const pv_re
     __builtin_prefetch(kept->extras + 1);
 }
 
+/* Most functions do not run. A mark would conflict with zeros, and a counter past the ceiling be cut down. */
+static bool adds_nothing(const pv_instr_merger *merger, const pv_record *kept, const pv_record *record) {
+    return record->idle && !record->extras && !kept->extras && kept->counter_count == record->counter_count &&
+           merger->ceiling <= PV_LARGEST_COUNTER && !merger->has_marks;
+}
+
 static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t weight) {
     pv_instr *sum = &merger->sum;
     for (size_t i = 0; i < input->records.count; i++) {
@@ -124,6 +131,7 @@ static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stag
             kept = pv_instr_find(sum, pv_record_name(sum, record)->hash, record->hash);
             *guess = (uint32_t)(kept ? (size_t)(kept - sum->records.items) : sum->records.count);
         }
+        if (kept && adds_nothing(merger, kept, record)) continue;
         if (!add_record(merger, kept, record, record->name, weight)) return false;
     }
     return true;
@@ -134,6 +142,7 @@ static void weigh_adopted(pv_instr_merger *merger, uint64_t weight) {
         pv_record *record = &merger->sum.records.items[i];
         unsigned met = 0;
         record->source = 0;
+        merger->has_marks |= pv_is_marked(record);
         pv_record_scale(record, weight, &met);
         if (met) note_outcome(merger, record, record, met);
     }

@@ -17,6 +17,7 @@ typedef struct pv_instr_merger {
     PV_VEC(const char *) sources;
     const char *kind_source; /* the input that settled the kind; NULL until one has */
     uint64_t ceiling;        /* no counter of the sum is larger, marks aside */
+    bool has_marks;
     pv_reservoir reservoir;
     pv_tally conflicts, overflows, shared_mains;
 } pv_instr_merger;

@@ -39,6 +39,7 @@ typedef struct pv_record {
     uint32_t counter_count;
     uint32_t name;
     uint32_t source; /* in a merge, the input that brought it */
+    bool idle;       /* only on a stage: every counter is zero */
 } pv_record;
 
 extern const pv_extras pv_no_extras;

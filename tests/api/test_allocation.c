@@ -24,23 +24,29 @@ static pv_arena *exhausted(pv_arena *arena) {
     return arena;
 }
 
+/* Or the next request would be served inline. */
+static void *spent(pv_arena *arena, void *block) {
+    arena->left = 0;
+    return block;
+}
+
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage): the linker's names
  */
 typedef void *allocate_fn(pv_arena *arena, uint64_t count, size_t size);
 typedef void *copy_fn(pv_arena *arena, const void *items, uint64_t count, size_t size);
-allocate_fn __real_pv_arena_alloc, __wrap_pv_arena_alloc, __real_pv_arena_zeroed, __wrap_pv_arena_zeroed;
+allocate_fn __real_pv_arena_alloc_slowly, __wrap_pv_arena_alloc_slowly, __real_pv_arena_zeroed, __wrap_pv_arena_zeroed;
 copy_fn __real_pv_arena_copy, __wrap_pv_arena_copy;
 
-void *__wrap_pv_arena_alloc(pv_arena *arena, uint64_t count, size_t size) {
-    return __real_pv_arena_alloc(exhausted(arena), count, size);
+void *__wrap_pv_arena_alloc_slowly(pv_arena *arena, uint64_t count, size_t size) {
+    return spent(arena, __real_pv_arena_alloc_slowly(exhausted(arena), count, size));
 }
 
 void *__wrap_pv_arena_zeroed(pv_arena *arena, uint64_t count, size_t size) {
-    return __real_pv_arena_zeroed(exhausted(arena), count, size);
+    return spent(arena, __real_pv_arena_zeroed(exhausted(arena), count, size));
 }
 
 void *__wrap_pv_arena_copy(pv_arena *arena, const void *items, uint64_t count, size_t size) {
-    return __real_pv_arena_copy(exhausted(arena), items, count, size);
+    return spent(arena, __real_pv_arena_copy(exhausted(arena), items, count, size));
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage) */
 

@@ -1,7 +1,7 @@
 #include "json_stream.h"
 
-/* What encoding a string takes, in the time of copying one byte. */
-enum { COST_OF_ENCODING = 1024, COST_OF_A_BYTE = 8, COST_OF_AN_ESCAPE = 192 };
+/* What an object takes, and what encoding a string does, in the time of copying one byte. */
+enum { COST_OF_AN_OBJECT = 64, COST_OF_ENCODING = 1024, COST_OF_A_BYTE = 8, COST_OF_AN_ESCAPE = 192 };
 
 static bool spend(json_stream *out, uint64_t cost) {
     out->over |= cost > out->allowance;
@@ -9,16 +9,19 @@ static bool spend(json_stream *out, uint64_t cost) {
     return !out->over;
 }
 
+static void pass_on(json_stream *out, const char *bytes, size_t size) {
+    if (spend(out, size)) (void)fwrite(bytes, 1, size, out->file);
+}
+
 void stream_flush(json_stream *out) {
-    (void)fwrite(out->buffer, 1, out->size, out->file);
+    pass_on(out, out->buffer, out->size);
     out->size = 0;
 }
 
 static inline void put(json_stream *out, const char *bytes, size_t size) {
-    if (!spend(out, size)) return;
     if (size > sizeof out->buffer - out->size) stream_flush(out);
     if (size > sizeof out->buffer) {
-        (void)fwrite(bytes, 1, size, out->file);
+        pass_on(out, bytes, size);
         return;
     }
     memcpy(out->buffer + out->size, bytes, size);
@@ -35,6 +38,7 @@ static void start_value(json_stream *out, const char *key) {
 }
 
 void stream_open(json_stream *out, const char *key, char bracket) {
+    if (bracket == '{') spend(out, COST_OF_AN_OBJECT);
     start_value(out, key);
     put(out, &bracket, 1);
     out->after_value = false;

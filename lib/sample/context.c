@@ -2,6 +2,8 @@
 #include "sample/builder.h"
 #include "sample/spec.h"
 
+enum { COST_OF_PARSING_A_FRAME = 3 * PV_FRAME_COST };
+
 static bool parse_part(pv_parse *ps, pv_string digits, uint64_t most, const char *what, pv_place place,
                        uint64_t *value) {
     if (pv_str_to_u64(digits, 10, value) && *value <= most) return true;
@@ -44,7 +46,8 @@ static bool add_caller(pv_builder *b, pv_string text, pv_place place) {
     if (!pv_str_split_last(text, ':', &name, &location))
         return pv_fail(b->ps, PV_R_SYNTAX, place, "found \"%.*s\" in a context, expected a caller as NAME:LINE",
                        PV_QUOTE(text));
-    return pv_check_depth(b->ps, (uint64_t)b->callers.count + 2, place) && pv_spend(b->ps, PV_FRAME_COST, place) &&
+    return pv_check_depth(b->ps, (uint64_t)b->callers.count + 2, place) &&
+           pv_spend(b->ps, COST_OF_PARSING_A_FRAME, place) &&
            pv_parse_location(b->ps, location, place, &frame.location) && frame_name(b, name, place, &frame.name) &&
            PV_PUSH(b->ps->ctx, &b->callers, frame);
 }

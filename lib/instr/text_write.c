@@ -14,7 +14,7 @@ typedef struct text_writer {
     pv_out *out;
 } text_writer;
 
-static pv_capacity capacity_of(const pv_write_options *options) {
+static pv_capacity capacity_of(const pv_instr *instr, const pv_write_options *options) {
     uint32_t release = options->llvm_release ? options->llvm_release : PV_NEWEST_RELEASE;
     pv_capacity holds = {
         .name = "text",
@@ -24,6 +24,8 @@ static pv_capacity capacity_of(const pv_write_options *options) {
         .bitmaps = release >= PV_FIRST_TEXT_BITMAP_RELEASE,
         .vtable_names = true,
     };
+    /* Its directive says IR-level too. */
+    if (!(instr->flags & PV_INSTR_IR)) holds.flags &= ~PV_INSTR_CONTEXT_SENSITIVE;
     if (options->llvm_release) snprintf(holds.name, sizeof holds.name, "text for LLVM %" PRIu32, release);
     return holds;
 }
@@ -138,7 +140,7 @@ static void put_traces(pv_out *out, const pv_instr *instr) {
 static void put_directives(const text_writer *writer) {
     pv_out *out = writer->out;
     uint64_t flags = writer->plan.flags;
-    if (flags & PV_INSTR_CONTEXT_SENSITIVE) flags &= flags & PV_INSTR_IR ? ~PV_INSTR_IR : ~PV_INSTR_CONTEXT_SENSITIVE;
+    if (flags & PV_INSTR_CONTEXT_SENSITIVE) flags &= ~PV_INSTR_IR;
     for (const pv_flag_row *row = pv_flag_rows; row < pv_flag_rows + PV_FLAG_ROWS; row++) {
         if (!(flags & row->bit)) continue;
         char lines[128];
@@ -228,7 +230,7 @@ bool pv_instr_text_write(const pv_instr *instr, const pv_write_options *options,
     if (options->format_version)
         return pv_refuse(instr->ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "text has no format version");
     text_writer writer = {.out = out};
-    bool ok = pv_plan_begin(&writer.plan, instr, options, capacity_of(options)) && prepare(&writer) &&
+    bool ok = pv_plan_begin(&writer.plan, instr, options, capacity_of(instr, options)) && prepare(&writer) &&
               pv_plan_stands(&writer.plan);
     if (ok) put_directives(&writer);
     for (size_t i = 0; ok && !out->failed && i < instr->records.count; i++) put_record(&writer, i);

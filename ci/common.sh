@@ -22,6 +22,7 @@ packages_for() {
     fuzz) echo python3 clang-22 llvm-22 libclang-rt-22-dev ;;
     afl) echo afl++ libclang-rt-dev ;; # afl-clang-fast uses the default clang
     memcheck) echo valgrind ;;
+    bench) echo python3 time clang-22 llvm-22 libclang-rt-22-dev ;;
     corpus) echo g++ gcc-multilib lld ;;
     toolchains)
         local release

@@ -80,12 +80,10 @@ static bool read_buckets(table_reader *table, pv_place place, uint64_t name_coun
     pv_parse *ps = table->buckets.ps;
     uint64_t used = 0;
     pv_cur buckets = table->buckets;
-    for (uint64_t i = 0; i < table->bucket_count; i++) {
-        uint64_t target;
-        if (!pv_u64(&buckets, "bucket", &target)) return false;
-        if (pv_tracing(ps) && target) PV_MEANS(ps, "its chain is at 0x%" PRIx64, target);
-        used += target != 0;
-    }
+    uint64_t target;
+    for (uint64_t at = 0; pv_peek(&buckets, at, 8, &target); at += 8) used += target != 0;
+    while (pv_tracing(ps) && !pv_at_end(&buckets) && pv_u64(&buckets, "bucket", &target))
+        if (target) PV_MEANS(ps, "its chain is at 0x%" PRIx64, target);
     if (name_count != table->names || used != table->chains)
         return pv_fail(ps, PV_R_LOOKUP_TABLE, place,
                        "the table declares %" PRIu64 " names in %" PRIu64 " buckets, but holds %" PRIu64 " in %" PRIu64

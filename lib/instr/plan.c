@@ -121,8 +121,14 @@ static int compare_ranks(const void *left, const void *right) {
 }
 
 const pv_value *const *pv_plan_rank(pv_plan *plan, const pv_site *site) {
-    for (uint32_t i = 0; i < site->count; i++) plan->ranked[i] = &site->values[i];
-    pv_sort((void *)plan->ranked, site->count, sizeof *plan->ranked, compare_ranks);
+    bool few = site->count <= PV_FEW_VALUES;
+    for (uint32_t i = 0; i < site->count; i++) {
+        uint32_t j = i;
+        for (; few && j > 0 && plan->ranked[j - 1]->count < site->values[i].count; j--)
+            plan->ranked[j] = plan->ranked[j - 1];
+        plan->ranked[j] = &site->values[i];
+    }
+    if (!few) pv_sort((void *)plan->ranked, site->count, sizeof *plan->ranked, compare_ranks);
     return plan->ranked;
 }
 

@@ -112,8 +112,7 @@ static void *copy_for(pv_layout_cache *cache, const void *items, size_t count, s
 }
 
 static bool copy_addresses(pv_layout_cache *cache, pv_known_layout *known) {
-    pv_raw_addresses addresses;
-    if (!pv_raw_read_functions(&cache->frame, &cache->layout, &addresses)) return false;
+    pv_raw_addresses addresses = cache->addresses;
     while (known->anchor + 1 < cache->layout.count && !pv_raw_peek_field(&cache->frame, known->anchor, D_FUNCTION_PTR))
         known->anchor++;
     known->anchor_address = pv_raw_peek_field(&cache->frame, known->anchor, D_FUNCTION_PTR);

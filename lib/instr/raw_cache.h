@@ -40,6 +40,7 @@ typedef struct pv_layout_cache {
     size_t modules;
     pv_raw_frame frame;
     pv_raw_layout layout;
+    pv_raw_addresses addresses;
     const pv_known_layout *hit;
     uint64_t slide;     /* of its functions' addresses */
     uint64_t run_total; /* the sum of the counters in its runs */

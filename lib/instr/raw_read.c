@@ -87,7 +87,10 @@ static bool read_module(pv_cur *file, pv_raw_file *raw) {
         !read_addresses_and_vtables(&frame, &layout, instr, &addresses) ||
         !pv_raw_read_payload(file, &frame, &layout, addresses, raw))
         return false;
-    if (cache) cache->layout = layout;
+    if (cache) {
+        cache->layout = layout;
+        cache->addresses = addresses;
+    }
     note_correlated(&frame, instr);
     const pv_raw_version *row = frame.shape.row;
     pv_note_origin(instr, first_record,

@@ -114,10 +114,20 @@ PV_PREFETCHER look_ahead(const pv_instr *sum, const pv_stage *stage, const pv_re
     __builtin_prefetch(kept->extras + 1);
 }
 
+static bool has_only_empty_sites_like(const pv_extras *extras, const pv_extras *kept) {
+    for (int kind = 0; kind < PV_VALUE_KINDS; kind++) {
+        if (extras->site_count[kind] != kept->site_count[kind]) return false;
+        for (uint32_t i = 0; i < extras->site_count[kind]; i++)
+            if (extras->sites[kind][i].count) return false;
+    }
+    return !extras->bitmap_size && !kept->bitmap_size && !extras->uniform && !extras->wave_size;
+}
+
 /* Most functions do not run. A mark would conflict with zeros, and a counter past the ceiling be cut down. */
 static bool adds_nothing(const pv_instr_merger *merger, const pv_record *kept, const pv_record *record) {
-    return record->idle && !record->extras && !kept->extras && kept->counter_count == record->counter_count &&
-           merger->ceiling <= PV_LARGEST_COUNTER && !merger->has_marks;
+    return record->idle && kept->counter_count == record->counter_count && merger->ceiling <= PV_LARGEST_COUNTER &&
+           !merger->has_marks &&
+           ((!record->extras && !kept->extras) || has_only_empty_sites_like(pv_extras_of(record), pv_extras_of(kept)));
 }
 
 static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t weight) {

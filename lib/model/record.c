@@ -29,7 +29,14 @@ static int compare_values(const void *left, const void *right) {
 }
 
 void pv_site_sort(pv_site *site) {
-    if (!site->sorted) pv_sort(site->values, site->count, sizeof *site->values, compare_values);
+    pv_value *values = site->values;
+    if (!site->sorted && site->count > PV_FEW_VALUES) pv_sort(values, site->count, sizeof *values, compare_values);
+    for (uint32_t i = 1; !site->sorted && site->count <= PV_FEW_VALUES && i < site->count; i++) {
+        pv_value value = values[i];
+        uint32_t j = i;
+        for (; j > 0 && compare_values(&values[j - 1], &value) > 0; j--) values[j] = values[j - 1];
+        values[j] = value;
+    }
     site->sorted = true;
 }
 
@@ -89,7 +96,9 @@ static uint64_t add_counter(uint64_t base, uint64_t count, uint64_t weight, bool
 }
 
 static void add_counters(uint64_t *to, const uint64_t *from, uint32_t count, uint64_t weight, bool *overflow) {
-    for (uint32_t i = 0; i < count; i++) to[i] = add_counter(to[i], from[i], weight, overflow);
+    bool overflowed = false;
+    for (uint32_t i = 0; i < count; i++) to[i] = add_counter(to[i], from[i], weight, &overflowed);
+    *overflow |= overflowed;
 }
 
 static unsigned add_bitmap(pv_extras *to, const pv_extras *from) {

@@ -11,6 +11,9 @@
 /* In a function hash: the record comes from the context-sensitive pass. */
 #define PV_CS_HASH_BIT (UINT64_C(1) << 60)
 
+/* Most sites have no more than this, and sort faster by insertion. */
+enum { PV_FEW_VALUES = 32 };
+
 typedef struct pv_site {
     pv_value *values;
     uint32_t count, capacity;

@@ -109,9 +109,10 @@ static bool is_count(const pvf_field *field) {
 /* An item runs from a field to the next of the same name. The list's count stands just before its first item. */
 static void repeat_item(pvf_layer *layer, const pvf_field *first, pvf_random *random) {
     static const size_t repeats[] = {0, 0, 0, 2, 2, 2, 3, 30, 300};
+    size_t size = first->size;
     size_t times = repeats[pvf_below(random, COUNT_OF(repeats))];
     const pvf_field *next = pvf_below(random, 4) ? pvf_find(layer, first + 1, first->name) : any_field(layer, random);
-    size_t size = next && next->at > first->at ? next->at - first->at : first->size;
+    if (next && next->at > first->at) size = next->at - first->at;
     if (size * times > 8192) times = 2;
     for (const pvf_field *field = first; field > layer->fields; field--) {
         if (!pvf_is(field, first->name) || !is_count(field - 1)) continue;

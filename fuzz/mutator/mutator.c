@@ -94,13 +94,17 @@ static bool rewrite_file(pvf_buffer *bytes, pvf_random *random) {
 
 static pv_string any_part(pv_string input, pvf_random *random) {
     pvf_parts parts = pvf_split((const uint8_t *)input.data, input.size);
-    return parts.items[pvf_below(random, parts.count)];
+    pv_string chosen = parts.items[0];
+    for (size_t i = 1; i < parts.count; i++)
+        if (pvf_below(random, i + 1) == 0) chosen = parts.items[i];
+    return chosen;
 }
 
 pvf_buffer pvf_mutate(pv_string input, pv_string other, size_t max_size, uint64_t seed) {
     pvf_random random = {seed};
     pvf_buffer whole = pvf_buffer_of(input);
     pv_string old = any_part((pv_string){whole.data, whole.size}, &random);
+    size_t at = (size_t)(old.data - whole.data);
     pvf_buffer part = pvf_buffer_of(old);
     uint64_t choice = pvf_below(&random, 48);
     if (choice < 2) {
@@ -112,7 +116,7 @@ pvf_buffer pvf_mutate(pv_string input, pv_string other, size_t max_size, uint64_
         do edit_file(&part, &random);
         while (pvf_below(&random, 4) == 0);
     }
-    pvf_replace(&whole, (size_t)(old.data - whole.data), old.size, (pv_string){part.data, part.size});
+    pvf_replace(&whole, at, old.size, (pv_string){part.data, part.size});
     free(part.data);
     if (whole.size > max_size) whole.size = max_size;
     return whole;

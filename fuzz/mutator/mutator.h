@@ -9,6 +9,11 @@
  * may be empty. */
 pvf_buffer pvf_mutate(pv_string input, pv_string other, size_t max_size, uint64_t seed);
 
+/* The entry points of libFuzzer. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size,
+                                 uint8_t *out, size_t max_size, unsigned seed);
+
 /* The entry points of AFL++. */
 void *afl_custom_init(void *afl, unsigned seed);
 size_t afl_custom_fuzz(void *state, const uint8_t *input, size_t size, uint8_t **mutant, const uint8_t *other,

@@ -30,7 +30,7 @@ static input_list make_inputs(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < PATCHED_COPIES; i++) {
         char *copy = add_copy(&inputs, first);
         uint64_t choice = pvf_mix(inputs.seed, i);
-        if (copy) copy[(choice >> 8) % first.size] ^= (char)(1 << (choice % 7));
+        if (copy) ((uint8_t *)copy)[(choice >> 8) % first.size] ^= (uint8_t)(1U << (choice % 7));
     }
     add_copy(&inputs, first);
     return inputs;

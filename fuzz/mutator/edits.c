@@ -125,6 +125,10 @@ static void repeat_item(pvf_layer *layer, const pvf_field *first, pvf_random *ra
     free(items);
 }
 
+static bool continues_numbers(const pvf_layer *layer, const pvf_field *field) {
+    return field->kind == PV_FIELD_NUMBER && field > layer->fields && pvf_is(field - 1, field->name);
+}
+
 pvf_renaming pvf_edit(pvf_layer *layer, pvf_random *random) {
     if (layer->count == 0 || pvf_below(random, 32) == 0) {
         if (layer->bytes.size) layer->bytes.data[pvf_below(random, layer->bytes.size)] = (char)pvf_below(random, 256);
@@ -132,8 +136,7 @@ pvf_renaming pvf_edit(pvf_layer *layer, pvf_random *random) {
     }
     const pvf_field *field = any_field(layer, random);
     /* Long runs of buckets or counters would crowd out the rare fields. */
-    for (int tries = 0; tries < 3 && field > layer->fields && pvf_is(field - 1, field->name); tries++)
-        field = any_field(layer, random);
+    for (int tries = 0; tries < 3 && continues_numbers(layer, field); tries++) field = any_field(layer, random);
     bool is_line = layer->format == PV_INSTR_TEXT || layer->format == PV_SAMPLE_TEXT;
     uint64_t choice = pvf_below(random, 32);
     if (choice == 0) layer->bytes.size = field->at + pvf_below(random, field->size);

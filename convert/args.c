@@ -133,7 +133,8 @@ static const option *find_option(const command_line *line, const char *name, con
 }
 
 static bool excluded(const option_group *group, const option *row) {
-    int selected = *(const int *)(const void *)((const char *)group->values + row->member);
+    int selected;
+    memcpy(&selected, (const char *)group->values + row->member, sizeof selected);
     for (const option *other = group->options; other->name; other++) {
         bool rival = other->kind == OPTION_SELECT && other->member == row->member && other->least != row->least;
         if (rival && selected == (int)other->least) {

@@ -54,7 +54,7 @@ static pv_status explain_file(job *run, const char *path) {
         print_fields(stdout, &fields);
     }
     finish_fields(stdout, &fields, run->buffer.size);
-    fflush(stdout);
+    (void)fflush(stdout); /* before the findings; main reports a failure */
     run->findings = findings;
     return flush_findings(run, status);
 }

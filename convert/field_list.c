@@ -123,7 +123,7 @@ static void print_field(FILE *stream, field_list *list, const listed_field *fiel
         if (end > list->listed_end) list->listed_end = end;
     }
     enter_function(stream, list, field->function == NO_FUNCTION ? "" : list->functions.items[field->function]);
-    char bytes[(3 * SHOWN_BYTES) + sizeof ".."] = "";
+    char bytes[((size_t)3 * SHOWN_BYTES) + sizeof ".."] = "";
     size_t shown = field->size < SHOWN_BYTES ? field->size : SHOWN_BYTES;
     for (size_t i = 0; i < shown; i++) snprintf(bytes + (3 * i), 4, "%02x ", field->start[i]);
     if (shown < field->size) memcpy(bytes + (3 * shown), "..", sizeof "..");

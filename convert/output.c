@@ -18,15 +18,15 @@ static void remove_unfinished(void) {
 
 static void end_by_signal(int number) {
     remove_unfinished();
-    signal(number, SIG_DFL);
+    (void)signal(number, SIG_DFL);
     raise(number);
 }
 
 void guard_outputs(void) {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
-        if (signal(fatal[i], end_by_signal) == SIG_IGN) signal(fatal[i], SIG_IGN); /* as under nohup */
-    signal(SIGXFSZ, SIG_IGN);
+        if (signal(fatal[i], end_by_signal) == SIG_IGN) (void)signal(fatal[i], SIG_IGN); /* as under nohup */
+    (void)signal(SIGXFSZ, SIG_IGN);
     atexit(remove_unfinished);
 }
 
@@ -83,7 +83,7 @@ static FILE *open_stream(output *out) {
 }
 
 static void note_failure(output *out) {
-    if (!out->error) out->error = errno ? errno : EIO;
+    if (!out->error) out->error = errno ? errno : EIO; /* NOLINT(clang-analyzer-unix.Errno): only after a failure */
 }
 
 FILE *output_stream(output *out) {

@@ -44,7 +44,7 @@ static inline uint64_t pv_load(const uint8_t *p, size_t width, bool big_endian) 
     } else {
         for (size_t i = 0; i < width; i++) value |= (uint64_t)p[i] << (8 * i);
     }
-    return PV_UNLIKELY(big_endian) ? __builtin_bswap64(value) >> (64 - (8 * width)) : value;
+    return PV_UNLIKELY(big_endian) ? __builtin_bswap64(value) >> ((64 - (8 * width)) % 64) : value;
 }
 
 PV_COLD void pv_report_short(const pv_cur *c, uint64_t count, size_t size, const char *field);
@@ -168,7 +168,8 @@ PV_MUST_USE static inline bool pv_count_array(pv_cur *c, uint64_t count, const c
     const uint8_t *from = c->p;
     bool big_endian = c->ps->big_endian;
     uint64_t total = 0;
-    for (size_t i = 0; i < count; i++) total = pv_add_sat(total, array[i] = pv_load(from + (8 * i), 8, big_endian));
+    for (size_t i = 0; from && i < count; i++)
+        total = pv_add_sat(total, array[i] = pv_load(from + (8 * i), 8, big_endian));
     *sum = total;
     if (!pv_tracing(c->ps)) return pv_ahead(c, 8 * count, c);
     for (size_t i = 0; i < count; i++)

@@ -199,17 +199,15 @@ bool pv_remember_layout(pv_layout_cache *cache, const pv_instr *sum, size_t func
         pv_layout_cache_free(cache);
         slot = NULL;
     }
-    if (!slot) {
-        if (!PV_PUSH(ctx, &cache->layouts, NULL) ||
-            !pv_map_add(ctx, &cache->by_hash, hash_of(&cache->frame), cache->layouts.count - 1))
-            return false;
-        slot = &cache->layouts.items[cache->layouts.count - 1];
-    }
+    size_t index = slot ? (size_t)(slot - cache->layouts.items) : cache->layouts.count;
+    if (!slot &&
+        (!PV_PUSH(ctx, &cache->layouts, NULL) || !pv_map_add(ctx, &cache->by_hash, hash_of(&cache->frame), index)))
+        return false;
     if (!seen_before) return true;
     pv_known_layout *known = copy_for(cache, NULL, 1, sizeof *known);
     if (!known || !copy_key(cache, known)) return false;
     known->function_count = function_count;
     if (!split_records(cache, sum, known)) return false;
-    *slot = known;
+    cache->layouts.items[index] = known;
     return true;
 }

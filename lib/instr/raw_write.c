@@ -293,8 +293,7 @@ bool pv_raw_write(const pv_instr *instr, const pv_write_options *options, pv_out
         .names = pv_out_memory(ctx),
         .vtable_names = pv_out_memory(ctx),
     };
-    out->big_endian = writer.binary_ids.big_endian =
-        is_big_endian(instr, options);
+    out->big_endian = writer.binary_ids.big_endian = is_big_endian(instr, options);
     bool ok = pv_plan_begin(&writer.plan, instr, options, capacity_of(row, options)) && lay_out(&writer) &&
               pv_plan_stands(&writer.plan);
     if (ok) put_module(out, &writer);

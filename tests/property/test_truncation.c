@@ -26,7 +26,8 @@ static bool tells_of_the_cut(const pvt_finding *error, pv_format format, size_t 
 static bool may_pass(pvt_file file, size_t size, pvt_result cut) {
     if (cut.info.format == PV_RAW) return ends_a_module(file, size);
     /* The sections after gcov's functions are optional, and hold no samples. */
-    return cut.info.format == PV_SAMPLE_GCOV && pv_profile_total_count(cut.profile) == pv_profile_total_count(pvt_profile(file));
+    return cut.info.format == PV_SAMPLE_GCOV &&
+           pv_profile_total_count(cut.profile) == pv_profile_total_count(pvt_profile(file));
 }
 
 static void cut_binary(pvt_file file) {

@@ -112,6 +112,11 @@ static void values_that_llvm_reserves_are_named_for_a_release(void **state) {
                PVT_LINE(9), "size");
 }
 
+static void llvm_does_not_read_a_last_line_that_ends_in_cr(void **state) {
+    pvt_expect(pvt_read(pvt_text("f\r\n1\r\n1\r\n5\r"), (pv_read_options){.llvm_release = 22}), PV_R_LLVM_RELEASE,
+               PVT_LINE(4), "CR");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(each_fault_is_reported_at_its_line),
@@ -123,6 +128,7 @@ int main(void) {
         PVT_TEST(external_targets_keep_their_counts_through_every_format),
         PVT_TEST(a_release_reads_only_the_directives_that_it_knows),
         PVT_TEST(values_that_llvm_reserves_are_named_for_a_release),
+        PVT_TEST(llvm_does_not_read_a_last_line_that_ends_in_cr),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -136,10 +136,11 @@ static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stag
         pv_record *record = &input->records.items[i];
         if (i + PV_LOOK_AHEAD < input->records.count) look_ahead(sum, stage, record);
         uint32_t *guess = &stage->states.items[record->name].kept;
-        pv_record *kept = *guess < sum->records.count ? &sum->records.items[*guess] : NULL;
+        pv_record *records = sum->records.items;
+        pv_record *kept = records && *guess < sum->records.count ? &records[*guess] : NULL;
         if (!kept || kept->name != record->name || kept->hash != record->hash) {
             kept = pv_instr_find(sum, pv_record_name(sum, record)->hash, record->hash);
-            *guess = (uint32_t)(kept ? (size_t)(kept - sum->records.items) : sum->records.count);
+            *guess = (uint32_t)(kept && records ? (size_t)(kept - records) : sum->records.count);
         }
         if (kept && adds_nothing(merger, kept, record)) continue;
         if (!add_record(merger, kept, record, record->name, weight)) return false;

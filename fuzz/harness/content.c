@@ -19,6 +19,7 @@ static uint64_t instr_function_digest(const pv_profile *profile, size_t index, c
     bool marked = function->counters[0] >= PV_MARK_WARM;
     for (size_t i = 0; i < function->counter_count; i++)
         digest = pvf_mix(digest, marked ? PV_MARK_HOT : function->counters[i]);
+    if (described) digest = pvf_mix(digest, function->counters[0]);
     digest = pvf_mix_bytes(digest, (pv_string){(const char *)function->bitmap, function->bitmap_size});
     for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
         for (size_t site = 0; site < function->site_count[kind]; site++)

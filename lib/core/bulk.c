@@ -24,6 +24,11 @@ static inline bool same_rows(const uint8_t *row, size_t rows, const pv_columns *
                              const uint64_t *values) {
     uint64_t differences = 0;
     for (size_t i = 0; i < rows; i++, row += columns->row_size) {
+        enum { ROWS_AHEAD = 32 };
+        if (i + ROWS_AHEAD < rows) {
+            __builtin_prefetch(row + (ROWS_AHEAD * columns->row_size));
+            __builtin_prefetch(values + (ROWS_AHEAD * plain));
+        }
         for (size_t j = 0; j < plain; j++) differences |= value_in(row, columns, j) ^ *values++;
         if (!address) continue;
         uint64_t was = *values++;
@@ -43,6 +48,18 @@ bool pv_same_columns(const pv_cur *table, size_t rows, const pv_columns *columns
                    : same_rows(table->p, rows, columns, 5, false, values);
 }
 
+/* Short runs leave the processor's own prefetcher behind. */
+PV_PREFETCHER look_ahead(const pv_cur *section, const pv_run *run, const pv_run *end, bool writing) {
+    enum { RUNS_AHEAD = 8, LINE = 64, LINES = 4 };
+    if (end - run <= RUNS_AHEAD) return;
+    run += RUNS_AHEAD;
+    for (size_t at = 0; at < (size_t)LINE * LINES && at < 8 * run->count && run->from + at < section->left;
+         at += LINE) {
+        __builtin_prefetch(section->p + run->from + at);
+        if (writing) __builtin_prefetch(run->to + (at / 8), 1);
+    }
+}
+
 static bool holds_run(const pv_cur *section, const pv_run *run) {
     return run->from <= section->left && run->count <= (section->left - run->from) / 8;
 }
@@ -52,6 +69,7 @@ bool pv_sum_runs(const pv_cur *section, const pv_run *runs, size_t count, pv_wor
     uint64_t bits = 0;
     for (const pv_run *run = runs; run < runs + count; run++) {
         if (!holds_run(section, run)) return false;
+        look_ahead(section, run, runs + count, false);
         const uint8_t *from = section->p + run->from;
         for (size_t i = 0; i < run->count; i++) {
             sum += word_at(from + (8 * i));
@@ -69,6 +87,7 @@ static inline void add_words(uint64_t *restrict to, const uint8_t *restrict from
 bool pv_add_runs(const pv_cur *section, const pv_run *runs, size_t count, uint64_t weight) {
     for (const pv_run *run = runs; run < runs + count; run++) {
         if (!holds_run(section, run)) return false;
+        look_ahead(section, run, runs + count, true);
         /* Without the multiplication, the loop becomes vector adds. */
         if (weight == 1) add_words(run->to, section->p + run->from, run->count, 1);
         else add_words(run->to, section->p + run->from, run->count, weight);

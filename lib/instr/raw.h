@@ -93,13 +93,13 @@ typedef struct pv_address_range {
     uint64_t start, size, name_hash;
 } pv_address_range;
 
-enum { PV_RECENT_TARGETS = 64 };
+enum { PV_RECENT_TARGET_BITS = 10 };
 
 typedef struct pv_raw_addresses {
     pv_address_range *ranges[PV_VALUE_KINDS]; /* by rising start */
     size_t count[PV_VALUE_KINDS];
     uint64_t slide;           /* how far the functions lie from their ranges */
-    pv_address_range *recent; /* PV_RECENT_TARGETS places, for Payload: a few targets take most calls */
+    pv_address_range *recent; /* in a known layout, a cache of lookups: a few targets take most calls */
 } pv_raw_addresses;
 
 /* Each fills in its own kind. */

@@ -72,8 +72,10 @@ uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t addr
     const pv_raw_addresses *table = addresses;
     if (kind != PV_CALL_TARGET) return search(table, kind, address);
     if (address == 0) return 0; /* no function is there, however far they have slid */
-    pv_address_range *recent = &table->recent[(address >> 4) % PV_RECENT_TARGETS];
+    address -= table->slide;
+    if (!table->recent) return search(table, kind, address);
+    pv_address_range *recent = &table->recent[pv_hash_more(0, address) >> (64 - PV_RECENT_TARGET_BITS)];
     if (recent->start != address || !recent->size)
-        *recent = (pv_address_range){address, 1, search(table, kind, address - table->slide)};
+        *recent = (pv_address_range){address, 1, search(table, kind, address)};
     return recent->name_hash;
 }

@@ -119,7 +119,9 @@ static bool copy_addresses(pv_layout_cache *cache, pv_known_layout *known) {
     known->addresses.count[PV_CALL_TARGET] = addresses.count[PV_CALL_TARGET];
     known->addresses.ranges[PV_CALL_TARGET] =
         copy_for(cache, addresses.ranges[PV_CALL_TARGET], addresses.count[PV_CALL_TARGET], sizeof(pv_address_range));
-    return known->addresses.ranges[PV_CALL_TARGET] != NULL;
+    cache->bytes += sizeof(pv_address_range) << PV_RECENT_TARGET_BITS;
+    known->addresses.recent = pv_arena_zeroed(&cache->arena, 1 << PV_RECENT_TARGET_BITS, sizeof(pv_address_range));
+    return known->addresses.ranges[PV_CALL_TARGET] && known->addresses.recent;
 }
 
 static bool copy_key(pv_layout_cache *cache, pv_known_layout *known) {

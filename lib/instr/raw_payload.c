@@ -141,6 +141,8 @@ static bool pass_if_idle(const payload_reader *reader, const pv_raw_record *decl
 
 /* The records that a known layout leaves to Payload lie far apart. */
 PV_PREFETCHER look_ahead(const payload_reader *reader, const pv_raw_record *declared) {
+    __builtin_prefetch(declared + PV_LOOK_AHEAD);
+    __builtin_prefetch(&declared[PV_LOOK_AHEAD].name_id);
     __builtin_prefetch(pv_unread(&reader->frame->sections[S_COUNTERS]).data + declared->counters_at);
     __builtin_prefetch(pv_name_at(&reader->raw->instr->names, declared->name_id));
     __builtin_prefetch(&reader->ps->stage->states.items[declared->name_id]);
@@ -212,8 +214,6 @@ bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_l
                          pv_raw_addresses addresses, pv_raw_file *raw) {
     pv_parse *ps = file->ps;
     if (!pv_expect_records(ps, raw->instr, layout->count)) return false;
-    pv_address_range recent[PV_RECENT_TARGETS] = {0};
-    addresses.recent = recent;
     payload_reader reader = {
         .frame = frame,
         .ps = ps,
@@ -225,7 +225,7 @@ bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_l
     raw->lost_track = frame->cut;
     if (pv_salvaging(ps)) reader.wiped = count_wiped_bytes(frame);
     for (size_t i = 0; i < layout->count; i++) {
-        if (layout->records[i].skip_if_idle && i + PV_LOOK_AHEAD < layout->count)
+        if (layout->records[i].skip_if_idle && i + PV_LOOK_AHEAD + PV_LOOK_AHEAD < layout->count)
             look_ahead(&reader, &layout->records[i + PV_LOOK_AHEAD]);
         reader.record_at = pv_raw_record_place(frame, i, D_NAME_REF).position;
         if (!read_function(&reader, &layout->records[i])) return false;

@@ -104,6 +104,7 @@ static const pv_record *guess_for(const pv_instr *sum, const pv_stage *stage, co
 PV_PREFETCHER look_ahead(const pv_instr *sum, const pv_stage *stage, const pv_record *record) {
     const pv_record *far = record + PV_LOOK_AHEAD;
     const pv_record *near = record + PV_LOOK_STEP;
+    __builtin_prefetch(&stage->states.items[far[PV_LOOK_AHEAD].name]);
     const pv_record *kept = guess_for(sum, stage, far);
     if (!kept || kept == sum->records.items) pv_instr_prefetch(sum, pv_record_name(sum, far)->hash, far->hash);
     else if (far->extras) __builtin_prefetch(kept);
@@ -112,6 +113,10 @@ PV_PREFETCHER look_ahead(const pv_instr *sum, const pv_stage *stage, const pv_re
     __builtin_prefetch(kept->counters);
     __builtin_prefetch(kept->extras);
     __builtin_prefetch(kept->extras + 1);
+    kept = record[1].extras ? guess_for(sum, stage, record + 1) : NULL;
+    for (int kind = 0; kept && kept->extras && kind < PV_VALUE_KINDS; kind++)
+        if (kept->extras->site_count[kind] && kept->extras->sites[kind]->values)
+            __builtin_prefetch(kept->extras->sites[kind]->values);
 }
 
 static bool has_only_empty_sites_like(const pv_extras *extras, const pv_extras *kept) {
@@ -134,7 +139,7 @@ static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stag
     pv_instr *sum = &merger->sum;
     for (size_t i = 0; i < input->records.count; i++) {
         pv_record *record = &input->records.items[i];
-        if (i + PV_LOOK_AHEAD < input->records.count) look_ahead(sum, stage, record);
+        if (i + PV_LOOK_AHEAD + PV_LOOK_AHEAD < input->records.count) look_ahead(sum, stage, record);
         uint32_t *guess = &stage->states.items[record->name].kept;
         pv_record *records = sum->records.items;
         pv_record *kept = records && *guess < sum->records.count ? &records[*guess] : NULL;

@@ -74,7 +74,7 @@ static bool add_site(pv_arena *arena, pv_site *to, pv_site *from, uint64_t weigh
     pv_site_sort(to);
     pv_site_sort(from);
     uint64_t size = to->count + count_new_values(to, from);
-    if (!make_room(arena, to, size)) return false;
+    if (size > to->count && !make_room(arena, to, size)) return false;
 
     pv_value *values = to->values;
     uint64_t old = size - to->count;

@@ -138,9 +138,9 @@ class Findings:
 
         return minimise(content, still_fails, self.seconds_to_minimise)
 
-    def add(self, content: bytes, *, crashed: bool = True) -> Finding | None:
+    def add(self, content: bytes, *, crashed: bool = True, log: str = "") -> Finding | None:
         """Returns the finding if it is new. An input that was only slow for the engine must be slow again."""
-        failure = self.run(content, symbols=True) or (Failure(UNREPRODUCED, "") if crashed else None)
+        failure = self.run(content, symbols=True) or (Failure(UNREPRODUCED, log) if crashed else None)
         if not failure:
             return None
         finding = Finding(self.folder / name_for(failure.signature.encode())[:10])

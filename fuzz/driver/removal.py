@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from driver import builds, ledger
-from driver.findings import Findings, replay
+from driver.findings import UNREPRODUCED, Findings, replay
 from driver.targets import ROOT, CampaignError, Target
 
 PERCENT_TO_FIND = 90
@@ -45,7 +45,7 @@ def copy_project(copy: Path) -> None:
 
 
 def try_one(check: Check, copy: Path, intact: Path, seconds: int) -> bool:
-    """A finding counts only if the program with the check in place passes its input."""
+    """A finding counts only if its input fails again without the check, and passes with it."""
     path = copy / check.file
     source = path.read_text()
     out = copy / "out"
@@ -58,7 +58,9 @@ def try_one(check: Check, copy: Path, intact: Path, seconds: int) -> bool:
     if done.returncode not in (0, 1):
         raise CampaignError(f"the campaign without [{check.name}] did not run:\n{done.stderr}")
     findings = Findings(intact, out / check.target / "findings").all()
-    found = [finding for finding in findings if not replay(intact, [finding.input])]
+    found = [
+        finding for finding in findings if finding.signature != UNREPRODUCED and not replay(intact, [finding.input])
+    ]
     spent = ledger.total(out, check.target, "libfuzzer")
     outcome = f"found in {spent.cpu_seconds:.1f} s, {spent.execs} execs: {found[0].signature}" if found else "MISSED"
     print(f"{check.name} ({check.target}): {outcome}", flush=True)

@@ -69,7 +69,8 @@ class Search:
     def collect(self, work: Path) -> tuple[int, int]:
         """Returns the numbers of suspect inputs and of new findings."""
         suspects = harvest(work, self.corpus)
-        new = sum(self.announce(self.findings.add(content)) for content in suspects.crashes)
+        log = text_of(work / "log")[-10000:]
+        new = sum(self.announce(self.findings.add(content, log=log)) for content in suspects.crashes)
         new += sum(self.announce(self.findings.add(content, crashed=False)) for content in suspects.slow)
         if (work / "log").exists():
             (work / "log").replace(self.folder / f"{work.name}.log")

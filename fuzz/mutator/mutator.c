@@ -113,8 +113,8 @@ pvf_buffer pvf_mutate(pv_string input, pv_string other, size_t max_size, uint64_
         if (choice == 0) append(&part, PVF_SEPARATOR, PVF_SEPARATOR_SIZE);
         append(&part, second.data, second.size);
     } else if (choice > 3 || !rewrite_file(&part, &random)) {
-        do edit_file(&part, &random);
-        while (pvf_below(&random, 4) == 0);
+        /* One edit only: a second would parse a mutant that no target has run, and a crash there would lose it. */
+        edit_file(&part, &random);
     }
     pvf_replace(&whole, at, old.size, (pv_string){part.data, part.size});
     free(part.data);

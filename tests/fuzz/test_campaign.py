@@ -120,6 +120,7 @@ def test_a_crash_that_does_not_repeat_is_still_reported(campaign):
     clean, lines = campaign(ScriptedEngine("harmless"))
     assert not clean
     assert findings.UNREPRODUCED in lines[0]
+    assert "cov: 7" in next(Path("out/toy/findings").glob("*/report")).read_text()
 
 
 def test_an_engine_that_cannot_run_is_an_error_and_no_clean_result(campaign):

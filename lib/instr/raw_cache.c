@@ -194,22 +194,19 @@ bool pv_remember_layout(pv_layout_cache *cache, const pv_instr *sum, size_t func
     pv_context *ctx = cache->arena.ctx;
     if (cache->hit || cache->modules != 1 || !is_cacheable(&cache->frame)) return true;
     if (cache->layout.has_sites && cache->frame.shape.pointer_size != 8) return true;
-    pv_known_layout **slot = slot_for(cache, &cache->frame);
-    /* Most binaries of some merges run once, so a layout is worth its memory only when it comes again. */
-    bool seen_before = slot != NULL;
     if (cache->bytes > MOST_BYTES || cache->layouts.count == MOST_LAYOUTS) {
         pv_layout_cache_free(cache);
-        slot = NULL;
+        return true;
     }
-    size_t index = slot ? (size_t)(slot - cache->layouts.items) : cache->layouts.count;
-    if (!slot &&
-        (!PV_PUSH(ctx, &cache->layouts, NULL) || !pv_map_add(ctx, &cache->by_hash, hash_of(&cache->frame), index)))
-        return false;
-    if (!seen_before) return true;
+    pv_known_layout **slot = slot_for(cache, &cache->frame);
+    /* Most binaries of some merges run once, so a layout is worth its memory only when it comes again. */
+    if (!slot)
+        return PV_PUSH(ctx, &cache->layouts, NULL) &&
+               pv_map_add(ctx, &cache->by_hash, hash_of(&cache->frame), cache->layouts.count - 1);
     pv_known_layout *known = copy_for(cache, NULL, 1, sizeof *known);
     if (!known || !copy_key(cache, known)) return false;
     known->function_count = function_count;
     if (!split_records(cache, sum, known)) return false;
-    cache->layouts.items[index] = known;
+    *slot = known;
     return true;
 }

@@ -35,10 +35,11 @@ static uint64_t hash_of(const pv_raw_frame *frame) {
     return pv_hash_more(hash, frame->header[H_NAMES_SIZE]);
 }
 
-static pv_known_layout **slot_for(const pv_layout_cache *cache, const pv_raw_frame *frame) {
+/* PV_NO_ID for a layout that has not been met. */
+static uint32_t slot_for(const pv_layout_cache *cache, const pv_raw_frame *frame) {
     pv_probe probe = pv_map_probe(&cache->by_hash, hash_of(frame));
     uint32_t id;
-    return pv_map_next(&cache->by_hash, &probe, &id) ? &cache->layouts.items[id] : NULL;
+    return pv_map_next(&cache->by_hash, &probe, &id) ? id : PV_NO_ID;
 }
 
 static bool header_field_varies(const pv_raw_frame *frame, pv_header_field field) {
@@ -95,8 +96,8 @@ static bool same_records(const pv_known_layout *known, const pv_raw_frame *frame
 
 void pv_recall_layout(pv_layout_cache *cache, const pv_raw_frame *frame) {
     cache->frame = *frame;
-    pv_known_layout **slot = cache->modules++ == 0 && is_cacheable(frame) ? slot_for(cache, frame) : NULL;
-    const pv_known_layout *known = slot ? *slot : NULL;
+    uint32_t slot = cache->modules++ == 0 && is_cacheable(frame) ? slot_for(cache, frame) : PV_NO_ID;
+    const pv_known_layout *known = slot != PV_NO_ID ? cache->layouts.items[slot] : NULL;
     pv_word_sum counters;
     if (!known || !same_frame(known, frame) || !same_records(known, frame, &cache->slide) ||
         !pv_sum_runs(&frame->sections[S_COUNTERS], known->runs, known->run_count, &counters) ||
@@ -198,15 +199,15 @@ bool pv_remember_layout(pv_layout_cache *cache, const pv_instr *sum, size_t func
         pv_layout_cache_free(cache);
         return true;
     }
-    pv_known_layout **slot = slot_for(cache, &cache->frame);
+    uint32_t slot = slot_for(cache, &cache->frame);
     /* Most binaries of some merges run once, so a layout is worth its memory only when it comes again. */
-    if (!slot)
+    if (slot == PV_NO_ID)
         return PV_PUSH(ctx, &cache->layouts, NULL) &&
                pv_map_add(ctx, &cache->by_hash, hash_of(&cache->frame), cache->layouts.count - 1);
     pv_known_layout *known = copy_for(cache, NULL, 1, sizeof *known);
     if (!known || !copy_key(cache, known)) return false;
     known->function_count = function_count;
     if (!split_records(cache, sum, known)) return false;
-    *slot = known;
+    cache->layouts.items[slot] = known;
     return true;
 }

@@ -115,6 +115,8 @@ typedef enum pv_rule {
     PV_R_NOTHING_TO_SALVAGE = 69,
     PV_R_TOO_MANY_BAD = 70,
     PV_R_NO_SYMBOL_MATCHED = 71,
+    PV_R_BAD_BINARY = 72,
+    PV_R_OTHER_LAYOUT = 73,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 

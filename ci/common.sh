@@ -16,8 +16,11 @@ die() {
 # Prints the Debian packages that one purpose needs.
 packages_for() {
     case $1 in
-    build) echo gcc libc6-dev make cmake zlib1g-dev libmd-dev libjansson-dev libinih-dev libelf-dev libiberty-dev ;;
-    test) echo libcmocka-dev python3-pytest parallel ;;
+    build)
+        echo gcc libc6-dev make cmake zlib1g-dev libmd-dev
+        echo libjansson-dev libinih-dev libelf-dev libdw-dev libiberty-dev
+        ;;
+    test) echo libcmocka-dev python3-pytest parallel g++ ;;
     lint) echo git clang-22 clang-format-22 clang-tidy-22 shellcheck mypy ;;
     fuzz) echo python3 clang-22 llvm-22 libclang-rt-22-dev ;;
     afl) echo afl++ libclang-rt-dev ;; # afl-clang-fast uses the default clang

@@ -26,7 +26,11 @@ packages_for() {
     afl) echo afl++ libclang-rt-dev ;; # afl-clang-fast uses the default clang
     memcheck) echo valgrind ;;
     bench) echo python3 time clang-22 llvm-22 libclang-rt-22-dev ;;
-    corpus) echo g++ gcc-multilib lld ;;
+    corpus) echo g++ gcc-multilib lld ;; # gcc-multilib displaces the cross compilers of ci/platform
+    install) echo git file dpkg-dev pkgconf man-db zsh pre-commit python3-yaml shellcheck ;;
+    i386) echo gcc-i686-linux-gnu libc6-dev-i386-cross ;;
+    s390x) echo gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user ;;
+    fresh-root) echo git debootstrap ;;
     toolchains)
         local release
         for release in "${debian_releases[@]}"; do
@@ -64,6 +68,16 @@ install_for() {
     as_root apt-get update -qq </dev/null >&2
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
         </dev/null >&2
+}
+
+# Prints this machine's sources of Debian's own packages, as lines of a sources.list.
+debian_sources() {
+    local sources
+    # shellcheck disable=SC2016 # these are apt's variables
+    sources=$(apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' \
+        'Origin: Debian' 'Identifier: Packages' 'Component: main' | sort -u)
+    [[ $sources ]] || die "apt knows no source of Debian's packages. This needs Debian, after apt-get update."
+    echo "$sources"
 }
 
 # conda_install DIR SPEC...: installs from conda-forge into DIR, unless the same specs are there already.

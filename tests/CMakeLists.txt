@@ -11,6 +11,16 @@ target_compile_definitions(profvet_harness PRIVATE PVT_ROOT="${PROJECT_SOURCE_DI
 target_link_libraries(profvet_harness PUBLIC profvet_command profvet_generator dep::cmocka dep::z Threads::Threads)
 target_compile_options(profvet_harness INTERFACE -Wno-unused-parameter) # cmocka passes its state to every test
 
+# In a cross build the Python tests get a script that runs the command in the emulator. Beside it, as beside the
+# command itself, they find the libraries.
+set(command $<TARGET_FILE:profvet>)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    set(command ${PROJECT_BINARY_DIR}/emulated/profvet)
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+    configure_file(support/emulated.in ${command} @ONLY)
+    file(CREATE_LINK ../lib ${PROJECT_BINARY_DIR}/emulated/lib SYMBOLIC)
+endif()
+
 file(GLOB paths CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)
 foreach(path IN LISTS paths)
     string(REGEX REPLACE "/test_(.*)\\.(c|py)$" "/\\1" name ${path})
@@ -22,10 +32,10 @@ foreach(path IN LISTS paths)
     else()
         add_test(NAME ${name} COMMAND ${PROFVET_PYTHON} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${path})
         # ctest hides the output of a test that passes, so a file with any skip is shown as skipped.
-        set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "PROFVET=$<TARGET_FILE:profvet>")
+        set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "PROFVET=${command}")
     endif()
-    if(name MATCHES "^toolchains/")
-        set_tests_properties(${name} PROPERTIES LABELS toolchains)
+    if(name MATCHES "^(toolchains|install)/")
+        set_tests_properties(${name} PROPERTIES LABELS ${CMAKE_MATCH_1})
     elseif(name MATCHES "threads")
         set_tests_properties(${name} PROPERTIES LABELS threads)
     endif()

@@ -1,0 +1,15 @@
+# Defines the target dep::NAME, so that the build needs no pkg-config.
+function(profvet_find_library name header debian_package)
+    if(TARGET dep::${name})
+        return()
+    endif()
+    find_path(PROFVET_${name}_INCLUDE_DIR ${header})
+    find_library(PROFVET_${name}_LIBRARY ${name})
+    mark_as_advanced(PROFVET_${name}_INCLUDE_DIR PROFVET_${name}_LIBRARY)
+    if(NOT PROFVET_${name}_INCLUDE_DIR OR NOT PROFVET_${name}_LIBRARY)
+        message(FATAL_ERROR "lib${name} was not found. On Debian or Ubuntu, install ${debian_package}.")
+    endif()
+    add_library(dep::${name} UNKNOWN IMPORTED GLOBAL)
+    set_target_properties(dep::${name} PROPERTIES IMPORTED_LOCATION ${PROFVET_${name}_LIBRARY}
+                                                  INTERFACE_INCLUDE_DIRECTORIES ${PROFVET_${name}_INCLUDE_DIR})
+endfunction()

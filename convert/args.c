@@ -1,5 +1,6 @@
 #include "args.h"
 
+#include "escape.h"
 #include "terminal.h"
 
 enum { LONGEST_COMPARED = 63, HELP_COLUMN = 34 };
@@ -25,6 +26,17 @@ void consider(suggestion *found, const char *typed, const char *candidate) {
     size_t distance = edit_distance(typed, candidate);
     bool near = distance <= 1 + (strlen(typed) / 4) && distance < strlen(typed);
     if (near && (!found->best || distance < found->distance)) *found = (suggestion){candidate, distance};
+}
+
+void caution(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = vformat_text(format, arguments);
+    va_end(arguments);
+    char *plain = escaped(string_of(message));
+    fprintf(stderr, "profvet: %swarning%s: %s\n", paint(stderr, YELLOW), paint(stderr, PLAIN), plain);
+    free(plain);
+    free(message);
 }
 
 static char *set_flag(bool *flag, const char *text) {
@@ -119,6 +131,29 @@ static void print_help(const command_line *line) {
     printf("\nExamples:\n%s", line->examples);
 }
 
+static bool is_option(const char *word, const char *name) {
+    return word[0] == '-' && strcmp(word + (word[1] == '-' ? 2 : 1), name) == 0;
+}
+
+bool asks_for_help(const char *word) {
+    static const char *const names[] = {"h", "help", "help-hidden", "help-list", "help-list-hidden"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (is_option(word, names[i])) return true;
+    return false;
+}
+
+bool asks_for_version(const char *word) { return is_option(word, "version"); }
+
+void print_version(void) {
+    printf("profvet version %s, for LLVM %d to %d\n", PV_VERSION, PV_OLDEST_RELEASE, PV_NEWEST_RELEASE);
+}
+
+/* Every LLVM tool has these. */
+static const option llvm_options[] = {
+    {.name = "print-options", .kind = OPTION_UNSUPPORTED},
+    {.name = "print-all-options", .kind = OPTION_UNSUPPORTED},
+};
+
 static const option *find_option(const command_line *line, const char *name, const option_group **owner) {
     suggestion near = {0};
     for (*owner = line->groups; (*owner)->options; (*owner)++) {
@@ -127,6 +162,8 @@ static const option *find_option(const command_line *line, const char *name, con
             consider(&near, name, row->name);
         }
     }
+    for (size_t i = 0; i < COUNT_OF(llvm_options); i++)
+        if (strcmp(name, llvm_options[i].name) == 0) return &llvm_options[i];
     if (near.best) complain("%s has no option --%s; did you mean --%s?", line->command, name, near.best);
     else complain("%s has no option --%s; see profvet %s --help", line->command, name, line->command);
     return NULL;
@@ -182,8 +219,11 @@ parse_result parse_command_line(const command_line *line, char *const *words, si
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;
             next++;
-        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-help") == 0 || strcmp(word, "-h") == 0) {
+        } else if (asks_for_help(word)) {
             print_help(line);
+            return SHOWED_HELP;
+        } else if (asks_for_version(word)) {
+            print_version();
             return SHOWED_HELP;
         } else if (!take_option(line, words, count, &next)) {
             return BAD_USAGE;

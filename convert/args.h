@@ -54,6 +54,14 @@ typedef enum parse_result { PARSED, SHOWED_HELP, BAD_USAGE } parse_result;
 /* `words` follow the command's name, and must outlive the values. */
 parse_result parse_command_line(const command_line *line, char *const *words, size_t count);
 
+/* --help in any of llvm-profdata's spellings, and --version. Every command takes them, and ends in SHOWED_HELP. */
+bool asks_for_help(const char *word);
+bool asks_for_version(const char *word);
+void print_version(void);
+
+/* "profvet: warning: ..." on standard error, escaped: for an option that cannot do what it was given for. */
+PRINTF_LIKE(1, 2) void caution(const char *format, ...);
+
 /* Sets one option from its text. Returns NULL, or what was expected, for the caller to free. */
 char *set_option(const option *row, void *values, const char *text);
 /* Frees the word lists among a group's values. */

@@ -17,6 +17,7 @@ static const struct command {
     {"check", run_check, EXIT_USAGE, "is this profile sound, and fit for its purpose?"},
     {"convert", run_convert, EXIT_USAGE, "one profile, in another format or for another release"},
     {"merge", run_merge, EXIT_FINDING, "add profiles up, in llvm-profdata's syntax"},
+    {"show", run_show, EXIT_FINDING, "what a profile holds, as llvm-profdata prints it"},
     {"diff", run_diff, EXIT_USAGE, "what changed between two profiles, by weight"},
     {"explain", run_explain, EXIT_USAGE, "every byte, named"},
     {"repair", run_repair, EXIT_USAGE, "keep what is provably whole"},
@@ -31,39 +32,42 @@ static void print_usage(FILE *stream) {
     fputs("\nprofvet COMMAND --help lists a command's options, with examples.\n", stream);
 }
 
-static bool is_option(const char *word, const char *name) {
-    return word[0] == '-' && strcmp(word + (word[1] == '-' ? 2 : 1), name) == 0;
-}
-
 static const struct command *find_command(const char *word) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(word, commands[i].name) == 0) return &commands[i];
     return NULL;
 }
 
-static int run_without_command(const char *word) {
-    if (is_option(word, "help") || is_option(word, "h") || strcmp(word, "help") == 0) {
+static int run_without_command(const char *word, int usage_exit) {
+    if (asks_for_help(word) || strcmp(word, "help") == 0) {
         print_usage(stdout);
         return EXIT_DONE;
     }
-    if (is_option(word, "version")) {
-        printf("profvet version %s, for LLVM %d to %d\n", PV_VERSION, PV_OLDEST_RELEASE, PV_NEWEST_RELEASE);
+    if (asks_for_version(word)) {
+        print_version();
         return EXIT_DONE;
     }
     suggestion near = {0};
     for (size_t i = 0; i < COUNT_OF(commands); i++) consider(&near, word, commands[i].name);
     if (near.best) complain("there is no command \"%s\"; did you mean %s?", word, near.best);
     else complain("there is no command \"%s\"; see profvet --help", word);
-    return EXIT_USAGE;
+    return usage_exit;
 }
 
-static int run(const word_list *words) {
+static int run(const word_list *words, int usage_exit) {
     if (words->count == 0) {
         print_usage(stderr);
-        return EXIT_USAGE;
+        return usage_exit;
     }
     const struct command *command = find_command(words->items[0]);
-    return command ? command->run(words->items + 1, words->count - 1) : run_without_command(words->items[0]);
+    return command ? command->run(words->items + 1, words->count - 1)
+                   : run_without_command(words->items[0], usage_exit);
+}
+
+/* Through a link such as llvm-profdata or llvm-profdata-22. */
+static bool stands_in_for_llvm(const char *program) {
+    const char *slash = strrchr(program, '/');
+    return strstr(slash ? slash + 1 : program, "llvm-profdata") != NULL;
 }
 
 int main(int argc, char **argv) {
@@ -75,10 +79,12 @@ int main(int argc, char **argv) {
     set_up_json();
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a finding is printed in pieces, and parallel jobs share a log */
     const struct command *named = argc > 1 ? find_command(argv[1]) : NULL;
-    int usage_exit = named ? named->usage_exit : EXIT_USAGE;
+    int usage_exit = argc > 0 && stands_in_for_llvm(argv[0]) ? EXIT_FINDING : EXIT_USAGE;
+    if (named) usage_exit = named->usage_exit;
 
     word_list words = {0};
-    int code = argc > 0 && expand_response_files(argv + 1, (size_t)argc - 1, &words) ? run(&words) : usage_exit;
+    int code =
+        argc > 0 && expand_response_files(argv + 1, (size_t)argc - 1, &words) ? run(&words, usage_exit) : usage_exit;
     free_words(&words);
     if (fflush(stdout) == 0 && !ferror(stdout)) return code;
     complain("cannot write to standard output: %s", strerror(errno));

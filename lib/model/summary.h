@@ -5,15 +5,11 @@
 #include "core/saturate.h"
 #include "core/sort.h"
 #include "core/vec.h"
+#include "profvet_show.h"
 
-enum { PV_CUTOFF_SCALE = 1000000, PV_HOT_CUTOFF = 990000, PV_COLD_CUTOFF = 999999, PV_STANDARD_CUTOFFS = 16 };
+enum { PV_STANDARD_CUTOFFS = 16 };
 
 extern const uint32_t pv_standard_cutoffs[PV_STANDARD_CUTOFFS];
-
-/* The `counts` largest counts, none below `min_count`, make up `cutoff` millionths of the total. */
-typedef struct pv_cutoff {
-    uint64_t cutoff, min_count, counts;
-} pv_cutoff;
 
 enum { PV_SMALL_COUNTS = 1024 };
 

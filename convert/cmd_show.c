@@ -1,0 +1,313 @@
+#include "commands.h"
+#include "inputs.h"
+#include "save.h"
+#include "show.h"
+#include "sum.h"
+#include "terminal.h"
+
+static const char usage[] = "Usage: profvet show [OPTION...] PATH\n\n"
+                            "Prints what a profile holds. A directory stands for the sum of its files.\n"
+                            "The options and the output are llvm-profdata's, and every failure exits with 1.\n";
+static const char examples[] = "  profvet show --topn=10 app.profdata\n"
+                               "  profvet show --function=parse --counts --ic-targets default.profraw\n"
+                               "  profvet show --show-format=json app.afdo -o app.json\n";
+
+enum { AS_TEXT = 1, AS_JSON, AS_YAML };
+
+typedef struct show_request {
+    show_options report;
+    int format;
+    word_list cutoffs;
+    const char *output;
+    input_options named;
+} show_request;
+
+typedef LIST(uint32_t) cutoff_list;
+
+static const option common_options[] = {
+    {.name = "output",
+     .kind = OPTION_TEXT,
+     .letter = 'o',
+     .member = offsetof(show_request, output),
+     .value_name = "FILE",
+     .help = "default: standard output"},
+    {.name = "all-functions",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.all_functions),
+     .help = "list every function"},
+    {.name = "function",
+     .kind = OPTION_TEXT,
+     .member = offsetof(show_request, report.function),
+     .value_name = "NAME",
+     .help = "list those whose names hold NAME; of samples, the one called so"},
+    {.name = "topn",
+     .kind = OPTION_NUMBER,
+     .member = offsetof(show_request, report.top),
+     .value_name = "N",
+     .help = "the N hottest functions"},
+    {.name = "hot-func-list",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.hot_functions),
+     .help = "the functions that a compiler takes as hot"},
+    {.name = "detailed-summary",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.detailed_summary),
+     .help = "how many blocks make up each share of the counts"},
+    {.name = "detailed-summary-cutoffs",
+     .kind = OPTION_WORDS,
+     .member = offsetof(show_request, cutoffs),
+     .value_name = "N,...",
+     .help = "those shares, in millionths"},
+    {.name = "memory", .kind = OPTION_UNSUPPORTED},
+    {.name = "profiled-binary", .kind = OPTION_UNSUPPORTED},
+    {.name = "debug-info", .kind = OPTION_UNSUPPORTED},
+    {.name = "max-debug-info-correlation-warnings", .kind = OPTION_UNSUPPORTED},
+    {0},
+};
+
+static const option instr_options[] = {
+    {.name = "counts",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.counts),
+     .help = "the counters of the listed functions"},
+    {.name = "ic-targets",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.values[PV_CALL_TARGET]),
+     .help = "their indirect call targets"},
+    {.name = "show-vtables",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.values[PV_VTABLE]),
+     .help = "their vtables"},
+    {.name = "memop-sizes",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.values[PV_MEMOP_SIZE]),
+     .help = "their sizes for memcpy and the like"},
+    {.name = "text",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.text),
+     .help = "list them as a text profile, and nothing else"},
+    {.name = "covered",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.covered),
+     .help = "only the names of the functions that ran"},
+    {.name = "showcs",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.context_sensitive),
+     .help = "the context-sensitive records in place of the others"},
+    {.name = "value-cutoff",
+     .kind = OPTION_NUMBER,
+     .member = offsetof(show_request, report.value_cutoff),
+     .value_name = "N",
+     .help = "pass over functions whose counters are all below N"},
+    {.name = "list-below-cutoff",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.list_below),
+     .help = "list those instead"},
+    {.name = "binary-ids",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.binary_ids),
+     .help = "the build IDs"},
+    {.name = "profile-version",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.profile_version),
+     .help = "the format's version"},
+    {.name = "temporal-profile-traces",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.traces),
+     .help = "the order in which functions first ran"},
+    {0},
+};
+
+static const option sample_options[] = {
+    {.name = "show-format",
+     .kind = OPTION_CHOICE,
+     .member = offsetof(show_request, format),
+     .value_name = "text|json|yaml",
+     .help = "JSON is for samples, and YAML for --debug-info"},
+    {.name = "json",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.json),
+     .help = "the same as --show-format=json"},
+    {.name = "show-prof-sym-list",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.symbol_list),
+     .help = "the symbol list"},
+    {.name = "show-sec-info-only",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, report.sections_only),
+     .help = "only the section table of an extbinary file"},
+    {0},
+};
+
+static int compare_cutoffs(const void *left, const void *right) {
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static bool parse_cutoffs(const word_list *words, cutoff_list *cutoffs) {
+    for (size_t i = 0; i < words->count; i++) {
+        for (char *rest = words->items[i]; rest;) {
+            const char *word = strsep(&rest, ",");
+            uint64_t cutoff;
+            if (!parse_number(word, &cutoff) || cutoff > PV_CUTOFF_SCALE)
+                return give_up("--detailed-summary-cutoffs has \"%s\", expected a whole number from 0 to %d", word,
+                               PV_CUTOFF_SCALE);
+            APPEND(cutoffs, (uint32_t)cutoff);
+        }
+    }
+    if (cutoffs->count) qsort(cutoffs->items, cutoffs->count, sizeof *cutoffs->items, compare_cutoffs);
+    return true;
+}
+
+/* `instr_options` and `sample_options` hold flags, but for a number and the format, which is judged apart. */
+static bool is_given(const option *row, const show_request *request) {
+    const void *member = (const char *)request + row->member;
+    return row->kind == OPTION_FLAG ? *(const bool *)member : row->kind == OPTION_NUMBER && *(const uint64_t *)member;
+}
+
+static void note_idle(bool given, const char *name, const char *reason) {
+    if (given) caution("--%s has no effect %s", name, reason);
+}
+
+static bool suits_instr(const show_request *request, const cutoff_list *cutoffs, const pv_profile *profile) {
+    const show_options *report = &request->report;
+    if (report->json) return give_up("show prints JSON only for sample profiles; use profvet convert --to json");
+    if (report->hot_functions && cutoffs->count && cutoffs->items[cutoffs->count - 1] < PV_HOT_CUTOFF)
+        return give_up("--hot-func-list needs a cutoff of %d or more in --detailed-summary-cutoffs", PV_HOT_CUTOFF);
+    for (const option *row = sample_options; row->name; row++)
+        note_idle(is_given(row, request), row->name, "on an instrumentation profile");
+    note_idle(report->context_sensitive && !(pv_instr_flags(profile) & PV_INSTR_IR), "showcs",
+              "on a front-end profile");
+    bool lists = report->all_functions || report->function;
+    const char *unlisted = "without --all-functions or --function";
+    note_idle(report->text && !lists, "text", unlisted);
+    note_idle(report->counts && !lists, "counts", unlisted);
+    note_idle(report->values[PV_CALL_TARGET] && !lists, "ic-targets", unlisted);
+    note_idle(report->values[PV_VTABLE] && !lists, "show-vtables", unlisted);
+    note_idle(report->values[PV_MEMOP_SIZE] && !lists, "memop-sizes", unlisted);
+    return true;
+}
+
+static bool suits_samples(const show_request *request, const shown_profile *shown) {
+    show_request rest = *request;
+    const show_options *report = &request->report;
+    /* What these ask for is always shown. */
+    rest.report.counts = rest.report.values[PV_CALL_TARGET] = rest.report.values[PV_VTABLE] = false;
+    for (const option *row = instr_options; row->name; row++)
+        note_idle(is_given(row, &rest), row->name, "on a sample profile");
+    if (report->sections_only) {
+        if (shown->file.format != PV_SAMPLE_EXTBINARY) caution("only an extbinary file has sections to show");
+        return true;
+    }
+    size_t index;
+    if (report->function && report->json) return give_up("JSON lists every function; leave out --function");
+    if (report->function && !find_sampled_function(shown->profile, report->function, &index))
+        caution("no function is called \"%s\"; give a whole name, or a context in its brackets", report->function);
+    return true;
+}
+
+static pv_status print_report(job *run, const show_request *request, const shown_profile *shown, uint64_t input_size) {
+    output file = output_at(request->output);
+    if (!output_stream(&file)) return finish_output(run, &file, PV_OK);
+    printer out = printer_for(file.stream, largest_output(run, input_size));
+    pv_status status = PV_OK;
+    if (pv_profile_family(shown->profile) == PV_INSTR) show_instr(&out, shown, &request->report);
+    else if (!request->report.sections_only)
+        status = show_samples(&out, shown, &request->report) ? PV_OK : PV_NO_MEMORY;
+    else if (shown->file.format == PV_SAMPLE_EXTBINARY) show_sections(&out, shown->profile);
+    return finish_output(run, &file, out.over ? refuse_large_output(run) : status);
+}
+
+static bool show_profile(job *run, const show_request *request, const cutoff_list *cutoffs, shown_profile shown,
+                         uint64_t input_size) {
+    const show_options *report = &request->report;
+    bool sampled = pv_profile_family(shown.profile) == PV_SAMPLE;
+    if (!(sampled ? suits_samples(request, &shown) : suits_instr(request, cutoffs, shown.profile))) return false;
+    pv_summary_options options = {.size = sizeof options, .context_sensitive = report->context_sensitive};
+    note_idle(sampled && cutoffs->count, "detailed-summary-cutoffs", "on a sample profile");
+    note_idle(!sampled && cutoffs->count && !report->detailed_summary && !report->hot_functions,
+              "detailed-summary-cutoffs", "without --detailed-summary");
+    if (!sampled) {
+        options.cutoffs = cutoffs->items;
+        options.cutoff_count = cutoffs->count;
+    }
+    pv_summary *summary = NULL;
+    pv_status status = PV_OK;
+    if (!sampled || report->detailed_summary || report->hot_functions || report->top)
+        status = flush_findings(run, pv_summary_new(shown.profile, &options, &summary));
+    shown.summary = summary;
+    if (status == PV_OK) status = print_report(run, request, &shown, input_size);
+    pv_summary_free(summary);
+    return status == PV_OK;
+}
+
+/* Every warning comes before the report: clients join the streams, and take all that follows "Binary IDs:" for IDs. */
+static bool show_inputs(job *run, const show_request *request, const cutoff_list *cutoffs, const input_list *inputs) {
+    pv_profile *profile = NULL;
+    pv_file_info file = {0};
+    uint64_t size = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (strcmp(request->output, "-") != 0 && is_same_file(&inputs->items[i], request->output))
+            return give_up("%s is the input, and the report would replace it", request->output);
+        size += inputs->items[i].size;
+    }
+    bool ok;
+    if (inputs->count == 1) {
+        ok = flush_findings(
+                 run, load_profile(run, inputs->items[0].path, (pv_read_options){.info = &file}, &profile)) == PV_OK;
+        size = run->buffer.size;
+    } else {
+        ok = load_sum(run, request->named.paths.items[0], false, &profile) == EXIT_DONE;
+    }
+    ok = ok && show_profile(run, request, cutoffs, (shown_profile){.profile = profile, .file = file}, size);
+    pv_profile_free(profile);
+    return ok;
+}
+
+static bool settle_options(show_request *request) {
+    show_options *report = &request->report;
+    report->json |= request->format == AS_JSON;
+    if (report->function && !*report->function) report->function = NULL;
+    note_idle(report->function && report->all_functions, "function", "with --all-functions");
+    if (report->all_functions) report->function = NULL;
+    if (!*request->output) return give_up("the output's name is empty");
+    return report->json || request->format != AS_YAML || give_up("YAML is not a format for a profile's report");
+}
+
+static bool gather(const input_options *named, input_list *inputs) {
+    bool one_path = named->paths.count == 1 && named->lists.count == 0;
+    return one_path ? gather_inputs(named, inputs) : gather_one_input(named, "show", inputs);
+}
+
+static bool show(job *run, show_request *request) {
+    cutoff_list cutoffs = {0};
+    input_list inputs = {0};
+    bool ok = settle_options(request) && parse_cutoffs(&request->cutoffs, &cutoffs) && gather(&request->named, &inputs);
+    if (ok) {
+        start_job(run);
+        ok = show_inputs(run, request, &cutoffs, &inputs);
+        end_job(run);
+    }
+    free_inputs(&inputs);
+    free(cutoffs.items);
+    return ok;
+}
+
+int run_show(char *const *words, size_t count) {
+    job run = {0};
+    show_request request = {.output = "-"};
+    const option_group groups[] = {
+        {"Options", common_options, &request},
+        {NULL, family_options, &run},
+        {NULL, list_option, &request.named},
+        {"Instrumentation profiles", instr_options, &request},
+        {"Sample profiles", sample_options, &request},
+        {"Limits", limit_options, &run},
+        {0},
+    };
+    parse_result parsed =
+        parse_command_line(&(command_line){"show", usage, examples, groups, &request.named.paths}, words, count);
+    bool ok = parsed == SHOWED_HELP || (parsed == PARSED && show(&run, &request));
+    free_option_values(groups);
+    free_words(&request.named.paths);
+    return ok ? EXIT_DONE : EXIT_FINDING;
+}

@@ -45,6 +45,7 @@ typedef struct merge_run {
     const input_list *inputs;
     input_report *report;
     pv_merger *merger;
+    pv_raw_merger *raw_merger; /* in its place, for --raw */
     LIST(damaged_input) damaged;
     size_t bad, empty, salvaged;
 } merge_run;
@@ -89,17 +90,36 @@ static void warn_of_double_counting(job *run, const input_list *inputs, const ch
     flush_findings(run, PV_OK);
 }
 
-/* Takes the outcome of reading an input. False if the merge cannot go on. */
-static bool settle_input(merge_run *merge, size_t number, pv_status status, pv_file_info info, pv_profile *profile) {
+/* Notes the outcome of reading an input. False if the merge cannot go on. */
+static bool tally_input(merge_run *merge, size_t number, pv_status status, pv_file_info info,
+                        pv_input_outline outline) {
     job *run = merge->run;
-    bool fatal = status == PV_IO_ERROR || status == PV_NO_MEMORY;
+    /* Of two layouts, nothing tells which is the bad one. */
+    bool fatal = status == PV_IO_ERROR || status == PV_NO_MEMORY || has_finding(&run->findings, PV_R_OTHER_LAYOUT);
     bool empty = has_finding(&run->findings, PV_R_EMPTY_FILE);
     merge->empty += empty;
     merge->bad += status != PV_OK && !empty;
     bool tolerated = !fatal && (empty || tolerates_bad_inputs(merge->policy));
-    note_input(run, merge->report, number, info, outline_of(profile), tolerated ? PV_OK : status);
-    if (status != PV_OK) return !fatal;
-    return flush_findings(run, pv_merger_add(merge->merger, profile, merge->inputs->items[number].weight)) == PV_OK;
+    note_input(run, merge->report, number, info, outline, tolerated ? PV_OK : status);
+    return !fatal;
+}
+
+static bool settle_input(merge_run *merge, size_t number, pv_status status, pv_file_info info, pv_profile *profile) {
+    if (!tally_input(merge, number, status, info, outline_of(profile))) return false;
+    uint64_t weight = merge->inputs->items[number].weight;
+    return status != PV_OK || flush_findings(merge->run, pv_merger_add(merge->merger, profile, weight)) == PV_OK;
+}
+
+static bool add_raw_input(void *user, size_t number, pv_status status) {
+    merge_run *merge = user;
+    const file_buffer *bytes = &merge->run->buffer;
+    const input *file = &merge->inputs->items[number];
+    pv_file_info info = {0};
+    pv_read_options options = {.size = sizeof options, .source = file->path, .info = &info};
+    pv_input_outline outline = {0};
+    if (status == PV_OK)
+        status = pv_raw_merger_add(merge->raw_merger, bytes->data, bytes->size, &options, file->weight, &outline);
+    return tally_input(merge, number, status, info, outline);
 }
 
 /* Whoever sets a budget or asks for salvage wants no wrapped counter in the result, and no input lost unawares. */
@@ -214,4 +234,12 @@ pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list 
         flush_findings(run, pv_merger_finish(merge.merger, &sum));
     pv_merger_free(merge.merger);
     return sum;
+}
+
+bool merge_raw_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+                      input_report *wanted, pv_raw_merger *merger) {
+    merge_run merge = {.run = run, .policy = policy, .inputs = inputs, .report = wanted, .raw_merger = merger};
+    for (size_t i = 0; i < inputs->count; i++) list_input(wanted, inputs->items[i].path);
+    warn_of_double_counting(run, inputs, output_path);
+    return for_each_input(run, inputs, "merging", add_raw_input, &merge) && enough_inputs_are_good(&merge);
 }

@@ -4,6 +4,7 @@
 
 #include "input_report.h"
 #include "inputs.h"
+#include "profvet_raw.h"
 
 /* In the order of the choices of --failure-mode. */
 enum { FAIL_ON_ANY = 1, FAIL_ON_ALL, FAIL_NEVER };
@@ -23,5 +24,8 @@ bool check_merge_policy(const merge_policy *policy);
 /* Prints findings. NULL if the merge fails. */
 pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
                          input_report *wanted);
+/* The same for merge --raw, whose sum stays in `merger`. False if the merge fails. */
+bool merge_raw_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+                      input_report *wanted, pv_raw_merger *merger);
 
 #endif

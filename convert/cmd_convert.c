@@ -1,9 +1,8 @@
 #include "commands.h"
 #include "inputs.h"
 #include "profile_json.h"
-#include "sample_options.h"
-#include "save.h"
 #include "terminal.h"
+#include "transform.h"
 
 static const char usage[] = "Usage: profvet convert IN --to FORMAT -o OUT [OPTION...]\n\n"
                             "Writes one profile in another format, or for another LLVM release. It refuses to\n"
@@ -20,7 +19,7 @@ typedef struct conversion {
     int to;
     int pointer_bits, byte_order; /* places among their choices */
     pv_write_options write;
-    sample_options sample;
+    transform change;
     save_options save;
     input_options named;
 } conversion;
@@ -98,22 +97,24 @@ static pv_status save_json(job *run, const conversion *wanted, const pv_profile 
     return finish_output(run, &out, PV_OVER_LIMIT);
 }
 
-static pv_status save_converted(job *run, const conversion *wanted, const pv_profile *profile) {
+static pv_status save_converted(job *run, const conversion *wanted, pv_profile *profile) {
     pv_write_options options = wanted->write;
     options.format = format_for(wanted->to, pv_profile_family(profile));
     options.pointer_size = 4 * (uint32_t)wanted->pointer_bits;
     options.byte_order = (pv_byte_order)wanted->byte_order;
-    set_sample_layout(run, &wanted->sample, &options);
-    return save_profile(run, profile, &wanted->save, options);
+    return save_transformed(run, &wanted->change, profile, &wanted->save, options);
 }
 
-static pv_status convert_file(job *run, const conversion *wanted, const char *path) {
+static pv_status convert_file(job *run, conversion *wanted, const char *path) {
     pv_file_info info;
-    pv_profile *profile;
-    pv_status status =
-        flush_findings(run, load_profile(run, path, (pv_read_options){.audit = true, .info = &info}, &profile));
+    pv_profile *profile = NULL;
+    pv_status status = load_transform(run, &wanted->change);
+    if (status == PV_OK)
+        status =
+            flush_findings(run, load_profile(run, path, (pv_read_options){.audit = true, .info = &info}, &profile));
     uint64_t input_size = run->buffer.size;
-    if (status == PV_OK) status = apply_sample_options(run, &wanted->sample, profile);
+    if (status == PV_OK) status = settle_names(run, &wanted->change, profile);
+    if (status == PV_OK) status = reshape(run, &wanted->change, profile);
     if (status == PV_OK)
         status = wanted->to == TO_JSON ? save_json(run, wanted, profile, info, input_size)
                                        : save_converted(run, wanted, profile);
@@ -126,18 +127,21 @@ static bool options_fit(const conversion *wanted) {
     if (wanted->to != TO_RAW &&
         (wanted->pointer_bits || wanted->byte_order || wanted->write.plain_names || wanted->write.development_v7))
         return give_up("--pointer-bits, --byte-order, --plain-names and --development-v7 are for --to raw");
+    if (wanted->to == TO_JSON && wanted->change.size_limit) return give_up("--output-size-limit is not for JSON");
     return wanted->to != TO_JSON || !wanted->save.format_version || give_up("JSON has no format version");
 }
 
 static int convert(job *run, conversion *wanted) {
     input_list inputs = {0};
     int code = EXIT_USAGE;
-    if (options_fit(wanted) && prepare_saving(run, &wanted->save, wanted->to == TO_TEXT || wanted->to == TO_JSON) &&
+    if (options_fit(wanted) && check_transform(&wanted->change) &&
+        prepare_saving(run, &wanted->save, wanted->to == TO_TEXT || wanted->to == TO_JSON) &&
         gather_one_input(&wanted->named, "convert", &inputs)) {
         start_job(run);
         code = exit_code_for(convert_file(run, wanted, inputs.items[0].path));
         end_job(run);
     }
+    free_transform(&wanted->change);
     free_inputs(&inputs);
     return code;
 }
@@ -151,8 +155,11 @@ int run_convert(char *const *words, size_t count) {
         {NULL, release_option, &run},
         {NULL, family_options, &run},
         {NULL, list_option, &wanted.named},
+        {NULL, remapping_option, &wanted.change},
+        {NULL, filter_options, &wanted.change.filter},
         {"For --to raw", raw_options, &wanted},
-        {"Sample profiles", sample_option_table, &wanted.sample},
+        {"Sample profiles", sample_option_table, &wanted.change.sample},
+        {NULL, reshaping_options, &wanted.change},
         {"Limits", limit_options, &run},
         {0},
     };

@@ -1,10 +1,8 @@
 #include "commands.h"
-#include "filter.h"
 #include "merge_inputs.h"
-#include "sample_options.h"
-#include "save.h"
 #include "supplement.h"
 #include "terminal.h"
+#include "transform.h"
 #include "workers.h"
 
 static const char usage[] = "Usage: profvet merge [OPTION...] PATH... -o OUT\n\n"
@@ -25,13 +23,12 @@ enum { AS_BINARY = 1, AS_EXTBINARY, AS_COMPBINARY, AS_GCOV, AS_TEXT };
 
 typedef struct merge_request {
     int encoding;
-    bool sparse, keep_vtable_symbols, previous_version, allow_loss;
-    sample_options sample;
+    bool sparse, keep_vtable_symbols, previous_version, allow_loss, lists_inputs;
     input_options named;
     merge_policy policy;
     input_report report;
     supplement_request supplement;
-    function_filter filter;
+    transform change;
     save_options save;
 } merge_request;
 
@@ -68,6 +65,14 @@ static const option encoding_options[] = {
     {0},
 };
 
+static const option listing_option[] = {
+    {.name = "dump-input-file-list",
+     .kind = OPTION_FLAG,
+     .member = offsetof(merge_request, lists_inputs),
+     .help = "print each input as WEIGHT,PATH, and merge nothing"},
+    {0},
+};
+
 static const option instr_options[] = {
     {.name = "sparse",
      .kind = OPTION_FLAG,
@@ -91,12 +96,14 @@ static const option unsupported_options[] = {
     {.name = "debug-file-directory", .kind = OPTION_UNSUPPORTED},
     {.name = "debuginfod", .kind = OPTION_UNSUPPORTED},
     {.name = "profiled-binary", .kind = OPTION_UNSUPPORTED},
-    {.name = "remapping-file", .letter = 'r', .kind = OPTION_UNSUPPORTED},
-    {.name = "convert-sample-profile-layout", .kind = OPTION_UNSUPPORTED},
-    {.name = "sample-merge-cold-context", .kind = OPTION_UNSUPPORTED},
-    {.name = "sample-trim-cold-context", .kind = OPTION_UNSUPPORTED},
-    {.name = "sample-frame-depth-for-cold-context", .kind = OPTION_UNSUPPORTED},
-    {.name = "output-size-limit", .kind = OPTION_UNSUPPORTED},
+    {.name = "memprof-version", .kind = OPTION_UNSUPPORTED},
+    {.name = "memprof-full-schema", .kind = OPTION_UNSUPPORTED},
+    {.name = "memprof-random-hotness", .kind = OPTION_UNSUPPORTED},
+    {.name = "memprof-random-hotness-seed", .kind = OPTION_UNSUPPORTED},
+    {.name = "profile-summary-contextless", .kind = OPTION_UNSUPPORTED},
+    {.name = "profile-summary-cutoff-hot", .kind = OPTION_UNSUPPORTED},
+    {.name = "profile-summary-hot-count", .kind = OPTION_UNSUPPORTED},
+    {.name = "profile-symbol-list-cutoff", .kind = OPTION_UNSUPPORTED},
     {0},
 };
 
@@ -119,9 +126,13 @@ static bool changes_meaning(pv_format format, const pv_profile *sum) {
 }
 
 static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
-    pv_status status = supplement(run, &request->supplement, sum);
-    if (status == PV_OK) status = apply_sample_options(run, &request->sample, sum);
-    if (status == PV_OK) status = apply_filter(&request->filter, sum);
+    if (pv_profile_family(sum) == PV_SAMPLE)
+        warn_of_given_options(run, instr_options, request, "instrumentation profiles");
+    if (!request->supplement.samples)
+        warn_of_given_options(run, supplement_options, &request->supplement, "--supplement-instr-with-sample");
+    pv_status status = settle_names(run, &request->change, sum);
+    if (status == PV_OK) status = supplement(run, &request->supplement, sum);
+    if (status == PV_OK) status = reshape(run, &request->change, sum);
     if (status == PV_OK && request->sparse) status = pv_profile_drop_unused(sum);
     if (status == PV_OK && pv_profile_function_count(sum) == 0)
         add_finding(&run->findings, PV_R_EMPTY_PROFILE, NULL, "the result has 0 functions");
@@ -130,33 +141,43 @@ static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
     pv_write_options options = {
         .format = format,
         .allow_loss = request->allow_loss || !changes_meaning(format, sum),
-        .drop_vtable_counts = format == PV_SAMPLE_EXTBINARY && !request->sample.vtables,
+        .drop_vtable_counts = format == PV_SAMPLE_EXTBINARY && !request->change.sample.vtables,
         .drop_vtable_names = !request->keep_vtable_symbols,
         .max_site_values = LLVM_SITE_VALUES,
     };
-    set_sample_layout(run, &request->sample, &options);
     bool reads_previous = !run->llvm_release || run->llvm_release >= FIRST_WITH_PREVIOUS_VERSION;
     if (request->previous_version && options.format == PV_INDEXED && !request->save.format_version && reads_previous)
         request->save.format_version = PREVIOUS_INDEXED_VERSION;
-    return save_profile(run, sum, &request->save, options) == PV_OK;
+    return save_transformed(run, &request->change, sum, &request->save, options) == PV_OK;
 }
 
 static bool merge(job *run, merge_request *request) {
     input_list inputs = {0};
-    bool ok = prepare_saving(run, &request->save, request->encoding == AS_TEXT) && compile_filter(&request->filter) &&
+    bool ok = prepare_saving(run, &request->save, request->encoding == AS_TEXT) && check_transform(&request->change) &&
               check_merge_policy(&request->policy) && gather_inputs(&request->named, &inputs) &&
               can_supplement(&request->supplement, &inputs) &&
               can_report(&request->report, &inputs, request->save.path);
     if (ok) {
         start_job(run);
         start_report(run, &request->report);
-        pv_profile *sum = merge_inputs(run, &request->policy, &inputs, request->save.path, &request->report);
+        ok = load_transform(run, &request->change) == PV_OK;
+        pv_profile *sum =
+            !ok ? NULL : merge_inputs(run, &request->policy, &inputs, request->save.path, &request->report);
         ok = sum && save_sum(run, request, sum);
         pv_profile_free(sum);
         ok = finish_report(run, &request->report, ok) == PV_OK && ok;
         end_job(run);
     }
-    free_filter(&request->filter);
+    free_transform(&request->change);
+    free_inputs(&inputs);
+    return ok;
+}
+
+static bool list_inputs(const merge_request *request) {
+    input_list inputs = {0};
+    bool ok = gather_inputs(&request->named, &inputs);
+    for (size_t i = 0; ok && i < inputs.count; i++)
+        printf("%" PRIu64 ",%s\n", inputs.items[i].weight, inputs.items[i].path);
     free_inputs(&inputs);
     return ok;
 }
@@ -167,6 +188,7 @@ int run_merge(char *const *words, size_t count) {
     const option_group groups[] = {
         {"Inputs", list_option, &request.named},
         {NULL, weighted_input_option, &request.named},
+        {NULL, listing_option, &request},
         {NULL, family_options, &run},
         {NULL, threads_option, &run},
         {NULL, merge_policy_options, &request.policy},
@@ -174,17 +196,20 @@ int run_merge(char *const *words, size_t count) {
         {NULL, report_option, &request.report},
         {NULL, release_option, &run},
         {NULL, encoding_options, &request},
-        {NULL, filter_options, &request.filter},
+        {NULL, remapping_option, &request.change},
+        {NULL, filter_options, &request.change.filter},
         {"Instrumentation profiles", instr_options, &request},
         {NULL, supplement_options, &request.supplement},
-        {"Sample profiles", sample_option_table, &request.sample},
+        {"Sample profiles", sample_option_table, &request.change.sample},
+        {NULL, reshaping_options, &request.change},
         {"Limits", limit_options, &run},
         {NULL, unsupported_options, NULL},
         {0},
     };
     parse_result parsed =
         parse_command_line(&(command_line){"merge", usage, examples, groups, &request.named.paths}, words, count);
-    bool ok = parsed == SHOWED_HELP || (parsed == PARSED && merge(&run, &request));
+    bool ok = parsed == SHOWED_HELP ||
+              (parsed == PARSED && (request.lists_inputs ? list_inputs(&request) : merge(&run, &request)));
     free_option_values(groups);
     free_words(&request.named.paths);
     return ok ? EXIT_DONE : EXIT_FINDING;

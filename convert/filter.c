@@ -16,8 +16,11 @@ const option filter_options[] = {
     {0},
 };
 
+/* No expression starts so. */
+static bool is_msvc_name(const name_pattern *pattern) { return pattern->text[0] == '?'; }
+
 char *try_pattern(name_pattern *pattern) {
-    int error = regcomp(&pattern->compiled, pattern->text, REG_EXTENDED | REG_NOSUB);
+    int error = regcomp(&pattern->compiled, is_msvc_name(pattern) ? "[?]" : pattern->text, REG_EXTENDED | REG_NOSUB);
     pattern->ready = error == 0;
     if (pattern->ready) return NULL;
     char reason[128];
@@ -35,10 +38,11 @@ bool compile_pattern(name_pattern *pattern, const char *option_name) {
 
 bool pattern_matches(const name_pattern *pattern, pv_string name) {
     char *text = copy_bytes(name);
+    bool found = is_msvc_name(pattern) ? strstr(text, pattern->text) != NULL
+                                       : regexec(&pattern->compiled, text, 0, NULL, 0) == 0;
     /* A function known only by its GUID answers to its whole name. */
     uint64_t guid;
-    bool matches = regexec(&pattern->compiled, text, 0, NULL, 0) == 0 ||
-                   (parse_number(text, &guid) && guid == pv_name_hash(string_of(pattern->text)));
+    bool matches = found || (parse_number(text, &guid) && guid == pv_name_hash(string_of(pattern->text)));
     free(text);
     return matches;
 }

@@ -12,7 +12,8 @@ typedef struct name_pattern {
     bool ready;
 } name_pattern;
 
-/* A POSIX extended expression, as in LLVM. Returns NULL, or what was expected, for the caller to free. */
+/* As in LLVM, a POSIX extended expression, or an MSVC name if it starts with '?'. Returns NULL, or what was expected,
+ * for the caller to free. */
 char *try_pattern(name_pattern *pattern);
 /* The same, but complains and returns false if it is malformed. An empty one stands for none. */
 bool compile_pattern(name_pattern *pattern, const char *option_name);

@@ -11,7 +11,7 @@ const option sample_option_table[] = {
      .kind = OPTION_WORDS,
      .member = offsetof(sample_options, name_files),
      .value_name = "FILE",
-     .help = "turn GUIDs into the names of this list or profile"},
+     .help = "turn GUIDs into the names of this list, profile or ELF file"},
     {.name = "compress-all-sections",
      .kind = OPTION_FLAG,
      .member = offsetof(sample_options, compress),
@@ -59,7 +59,7 @@ static size_t count_guids(const pv_profile *profile) {
     return count;
 }
 
-pv_status apply_sample_options(job *run, const sample_options *options, pv_profile *profile) {
+pv_status name_guids(job *run, const sample_options *options, pv_profile *profile) {
     if (pv_profile_family(profile) != PV_SAMPLE) return PV_OK;
     pv_status status = PV_OK;
     for (size_t i = 0; status == PV_OK && i < options->name_files.count; i++) {
@@ -70,13 +70,39 @@ pv_status apply_sample_options(job *run, const sample_options *options, pv_profi
                         "it names none of the profile's %zu GUID%s; does each line hold just one mangled name?", guids,
                         plural(guids));
     }
-    if (status == PV_OK && options->drop_symbol_list) status = pv_sample_drop_symbols(profile);
+    return status;
+}
+
+pv_status apply_sample_options(job *run, const sample_options *options, pv_profile *profile) {
+    pv_status status = options->drop_symbol_list ? pv_sample_drop_symbols(profile) : PV_OK;
     if (status == PV_OK && options->symbol_list && *options->symbol_list)
         status = add_symbols_from(run, options->symbol_list, profile);
     if (status == PV_OK && options->flow_sensitive) status = pv_sample_mark_flow_sensitive(profile);
     if (status == PV_OK && options->last_pass)
         status = pv_sample_mask_discriminators(profile, bits_up_to(options->last_pass));
-    return flush_findings(run, status);
+    return status;
+}
+
+void warn_of_idle_option(job *run, const char *name, const char *use) {
+    add_finding(&run->findings, PV_R_LOST_DESCRIPTION, NULL, "--%s is for %s, and is ignored here", name, use);
+}
+
+static bool is_given(const option *row, const void *values) {
+    const void *member = (const char *)values + row->member;
+    switch (row->kind) {
+    case OPTION_FLAG: return *(const bool *)member;
+    case OPTION_CHOICE: return *(const int *)member != 0;
+    case OPTION_NUMBER: return *(const uint64_t *)member != 0;
+    case OPTION_REAL: return ((const given_real *)member)->given;
+    case OPTION_TEXT: return *(const char *const *)member != NULL;
+    case OPTION_WORDS: return ((const word_list *)member)->count > 0;
+    default: return false;
+    }
+}
+
+void warn_of_given_options(job *run, const option *table, const void *values, const char *use) {
+    for (const option *row = table; row->name; row++)
+        if (is_given(row, values)) warn_of_idle_option(run, row->name, use);
 }
 
 void set_sample_layout(job *run, const sample_options *options, pv_write_options *write) {
@@ -95,6 +121,7 @@ void set_sample_layout(job *run, const sample_options *options, pv_write_options
         {options->compress, "compress-all-sections"},
         {options->split_layout && format != PV_SAMPLE_TEXT, "split-layout"},
         {options->partial, "gen-partial-profile"},
+        {options->vtables && format != PV_SAMPLE_TEXT, "extbinary-write-vtable-type-prof"},
     };
     for (size_t i = 0; i < COUNT_OF(asked); i++)
         if (asked[i].idle)

@@ -14,10 +14,16 @@ typedef struct sample_options {
 
 extern const option sample_option_table[];
 
-/* Makes the changes that the options ask for. An instrumentation profile stays as it is. Prints findings. */
+/* --symbols. An instrumentation profile stays as it is. */
+pv_status name_guids(job *run, const sample_options *options, pv_profile *profile);
+/* Makes the other changes that the options ask for in a sample profile. */
 pv_status apply_sample_options(job *run, const sample_options *options, pv_profile *profile);
 
 /* Fills in the members for samples, and warns of options that `write->format` has no use for. */
 void set_sample_layout(job *run, const sample_options *options, pv_write_options *write);
+
+/* Warn that an option, or each of a table that was given, is only for `use`, which reads like "extbinary". */
+void warn_of_idle_option(job *run, const char *name, const char *use);
+void warn_of_given_options(job *run, const option *table, const void *values, const char *use);
 
 #endif

@@ -42,10 +42,15 @@ pv_status finish_output(job *run, output *out, pv_status status) {
     return flush_findings(run, status);
 }
 
-pv_status save_profile(job *run, const pv_profile *profile, const save_options *save, pv_write_options options) {
+pv_write_options complete_write_options(const job *run, const save_options *save, pv_write_options options) {
     options.size = sizeof options;
     options.llvm_release = (uint32_t)run->llvm_release;
     options.format_version = (uint32_t)save->format_version;
+    return options;
+}
+
+pv_status save_profile(job *run, const pv_profile *profile, const save_options *save, pv_write_options options) {
+    options = complete_write_options(run, save, options);
     output out = output_at(save->path);
     return finish_output(run, &out, pv_write(profile, &options, output_write, &out));
 }

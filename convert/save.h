@@ -16,6 +16,9 @@ extern const option save_option_table[];
  * Complains and returns false otherwise. */
 bool prepare_saving(job *run, save_options *save, bool is_text);
 
+/* Fills in the size, the release and the version. */
+pv_write_options complete_write_options(const job *run, const save_options *save, pv_write_options options);
+
 /* Writes and commits, or leaves the older file as it was. `options` need no size, release or version. Prints findings.
  */
 pv_status save_profile(job *run, const pv_profile *profile, const save_options *save, pv_write_options options);

@@ -1,6 +1,8 @@
-/* The changes that only a sample profile allows. */
+/* Renaming, and the changes that only a sample profile allows. */
 #include "api/profile.h"
 #include "core/str.h"
+#include "merge/rename.h"
+#include "merge/reshape.h"
 #include "model/sample_sum.h"
 
 static bool begin_change(pv_profile *profile, const char *what) {
@@ -44,4 +46,35 @@ pv_status pv_sample_mark_flow_sensitive(pv_profile *profile) {
 pv_status pv_sample_mask_discriminators(pv_profile *profile, unsigned bits) {
     return pv_call_finish(profile->ctx,
                           begin_change(profile, "discriminators") && pv_mask_discriminators(&profile->sample, bits));
+}
+
+pv_status pv_sample_reduce_cold(pv_profile *profile, const pv_cold_options *options) {
+    pv_cold_options known = {0};
+    return pv_call_finish(profile->ctx, begin_change(profile, "contexts") &&
+                                            pv_take_options(profile->ctx, &known, sizeof known, options) &&
+                                            pv_reduce_cold(&profile->sample, &known));
+}
+
+pv_status pv_sample_nest(pv_profile *profile, bool copy_into_base) {
+    uint64_t allowance = pv_expansion_allowance(profile->ctx, profile->input_size);
+    return pv_call_finish(profile->ctx,
+                          begin_change(profile, "contexts") && pv_nest(&profile->sample, copy_into_base, allowance));
+}
+
+pv_status pv_sample_flatten(pv_profile *profile) {
+    return pv_call_finish(profile->ctx, begin_change(profile, "a layout") && pv_flatten(&profile->sample));
+}
+
+pv_status pv_profile_rename(pv_profile *profile, const pv_renaming *renamings, size_t count) {
+    pv_call_begin(profile->ctx, NULL);
+    pv_forget_labels(profile);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = renamings[i].to.size
+                 ? take_strings(profile, &renamings[i].to, 1)
+                 : pv_refuse(profile->ctx, PV_R_BAD_ARGUMENT, renamings[i].from, "the new name is empty");
+    if (ok)
+        ok = profile->family == PV_SAMPLE ? pv_rename_samples(&profile->sample, renamings, count)
+                                          : pv_rename_instr(&profile->instr, renamings, count);
+    return pv_call_finish(profile->ctx, ok);
 }

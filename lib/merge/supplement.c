@@ -65,22 +65,15 @@ static uint64_t credit(survey *s, const pv_body *body, uint64_t head, uint32_t o
     uint32_t own = pv_aliases_find(&s->aliases, pv_name_at(&s->sample->names, body->name)->hash, &ambiguous);
     if (own != PV_NO_ID) owner = own;
 
-    const pv_entry *first_line = NULL;
     uint64_t largest_line = 0;
-    for (size_t i = 0; i < body->entry_count; i++) {
-        if (body->entries[i].kind != PV_ENTRY_LINE) continue;
-        if (!first_line) first_line = &body->entries[i];
-        largest_line = pv_max(largest_line, body->entries[i].count);
-    }
+    for (size_t i = 0; i < body->entry_count; i++)
+        if (body->entries[i].kind == PV_ENTRY_LINE) largest_line = pv_max(largest_line, body->entries[i].count);
     uint64_t entries = 0;
     for (size_t i = 0; i < body->callee_count; i++) {
         uint64_t callee_entries = credit(s, &body->callees[i], 0, owner);
         if (body->callees[i].location == body->callees[0].location) entries = pv_add_sat(entries, callee_entries);
     }
-    if (first_line && (!body->callee_count || first_line->location < body->callees[0].location))
-        entries = first_line->count;
-    if (head) entries = head;
-    if (entries == 0) entries = body->total > 0;
+    entries = head ? head : pv_entry_estimate(body, entries);
 
     if (owner != PV_NO_ID) {
         heat *h = &s->heats[owner];

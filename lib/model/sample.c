@@ -41,6 +41,14 @@ uint64_t pv_largest_line(const pv_body *body) {
     return largest;
 }
 
+uint64_t pv_entry_estimate(const pv_body *body, uint64_t first_callees) {
+    size_t line = 0;
+    while (line < body->entry_count && body->entries[line].kind != PV_ENTRY_LINE) line++;
+    bool line_leads =
+        line < body->entry_count && (!body->callee_count || body->entries[line].location < body->callees[0].location);
+    return pv_max(line_leads ? body->entries[line].count : first_callees, body->total > 0);
+}
+
 bool pv_sample_has_guids(const pv_sample *sample) {
     for (size_t i = 0; i < sample->names.all.count; i++)
         if (!sample->names.all.items[i].text.data) return true;

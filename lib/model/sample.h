@@ -155,6 +155,10 @@ static inline size_t pv_line_count(const pv_body *body) {
     return count;
 }
 
+/* How often a body was entered, going by its first location. `first_callees` is the sum of the estimates of the callees
+ * that share the location of the first. */
+uint64_t pv_entry_estimate(const pv_body *body, uint64_t first_callees);
+
 /* ---- Names as text ---- */
 
 /* True for a number as a GUID is printed: decimal, within 64 bits, with no leading zero. */

@@ -8,8 +8,11 @@ void pv_adder_free(pv_adder *adder) { PV_VEC_FREE(adder->arena->ctx, &adder->par
 static int compare_entries(const void *a, const void *b) { return pv_entry_order(a, b); }
 static int compare_callees(const void *a, const void *b) { return pv_callee_order(a, b); }
 
-static int compare_parts(const void *a, const void *b) {
-    return pv_callee_order(*(const pv_body *const *)a, *(const pv_body *const *)b);
+static int compare_parts(const void *left, const void *right) {
+    const pv_part *a = left;
+    const pv_part *b = right;
+    int order = pv_callee_order(a->body, b->body);
+    return order ? order : pv_order(a->turn, b->turn);
 }
 
 static bool paid_sort(pv_adder *adder, void *items, size_t count, size_t size,
@@ -66,25 +69,41 @@ bool pv_sort_callees(pv_adder *adder, pv_body *callees, size_t count, bool *repe
     return true;
 }
 
-bool pv_add_part(pv_adder *adder, const pv_body *part) { return PV_PUSH(adder->arena->ctx, &adder->parts, part); }
+bool pv_add_part(pv_adder *adder, const pv_body *part) {
+    pv_part next = {part, adder->parts.count};
+    return PV_PUSH(adder->arena->ctx, &adder->parts, next);
+}
 
 static bool fits_body(const pv_adder *adder, uint64_t count) {
     return count <= UINT32_MAX ||
            pv_refuse(adder->arena->ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^32 items in a function (a fixed limit)");
 }
 
-/* Everything but the callees. No result depends on the order of the parts, so no sort has to be stable. */
+/* Returns the new end of the run. */
+static size_t settle_conflicts(pv_adder *adder, size_t first, size_t end) {
+    pv_part *parts = adder->parts.items;
+    uint64_t checksum = 0;
+    size_t kept = first;
+    for (size_t i = first; i < end; i++) {
+        bool joins = pv_checksum_joins(&checksum, parts[i].body);
+        if (!joins && adder->conflicts++ == 0) adder->first_conflict = parts[i].body->name;
+        if (joins || !adder->skips_conflicts) parts[kept++] = parts[i];
+    }
+    return kept;
+}
+
+/* Everything but the callees. */
 static bool sum_own_counts(pv_adder *adder, size_t first, size_t end, pv_body *sum) {
-    const pv_body **parts = adder->parts.items;
-    *sum = (pv_body){.location = parts[first]->location, .name = parts[first]->name};
+    const pv_part *parts = adder->parts.items;
+    *sum = (pv_body){.location = parts[first].body->location, .name = parts[first].body->name};
     adder->repeats |= end - first > 1;
     uint64_t entries = 0;
     for (size_t i = first; i < end; i++) {
-        const pv_body *part = parts[i];
+        const pv_body *part = parts[i].body;
         sum->total = pv_add_weighted(sum->total, part->total, 1, &adder->overflow);
         adder->checksums_differ |= sum->checksum && part->checksum && sum->checksum != part->checksum;
-        sum->checksum = pv_max(sum->checksum, part->checksum);
-        sum->attributes |= part->attributes;
+        if (!sum->checksum || !adder->first_wins) sum->checksum = pv_max(sum->checksum, part->checksum);
+        if (i == first || !adder->first_wins) sum->attributes |= part->attributes;
         entries += part->entry_count;
     }
     if (entries == 0) return true;
@@ -92,7 +111,8 @@ static bool sum_own_counts(pv_adder *adder, size_t first, size_t end, pv_body *s
     sum->entries = pv_arena_alloc(adder->arena, entries, sizeof(pv_entry));
     if (!sum->entries) return false;
     for (size_t i = first; i < end; i++)
-        for (size_t k = 0; k < parts[i]->entry_count; k++) sum->entries[sum->entry_count++] = parts[i]->entries[k];
+        for (size_t k = 0; k < parts[i].body->entry_count; k++)
+            sum->entries[sum->entry_count++] = parts[i].body->entries[k];
     sum->entry_room = sum->entry_count;
     return pv_tidy_entries(adder, sum->entries, &sum->entry_count);
 }
@@ -100,21 +120,22 @@ static bool sum_own_counts(pv_adder *adder, size_t first, size_t end, pv_body *s
 /* Where the run of equal parts that starts at `first` ends. */
 static size_t end_of_run(const pv_adder *adder, size_t first, size_t end) {
     size_t next = first + 1;
-    while (next < end && pv_callee_order(adder->parts.items[first], adder->parts.items[next]) == 0) next++;
+    while (next < end && pv_callee_order(adder->parts.items[first].body, adder->parts.items[next].body) == 0) next++;
     return next;
 }
 
 /* The parts are a stack: the callees of these go on top while they are summed. */
 static bool sum_run(pv_adder *adder, size_t first, size_t end, pv_body *sum) {
+    if (adder->first_wins) end = settle_conflicts(adder, first, end);
     if (!sum_own_counts(adder, first, end, sum)) return false;
     size_t bottom = adder->parts.count;
     for (size_t i = first; i < end; i++)
-        for (size_t k = 0; k < adder->parts.items[i]->callee_count; k++)
-            if (!pv_add_part(adder, &adder->parts.items[i]->callees[k])) return false;
+        for (size_t k = 0; k < adder->parts.items[i].body->callee_count; k++)
+            if (!pv_add_part(adder, &adder->parts.items[i].body->callees[k])) return false;
     size_t top = adder->parts.count;
     if (top == bottom) return true;
     if (!fits_body(adder, top - bottom) ||
-        !paid_sort(adder, (void *)(adder->parts.items + bottom), top - bottom, sizeof(pv_body *), compare_parts))
+        !paid_sort(adder, adder->parts.items + bottom, top - bottom, sizeof(pv_part), compare_parts))
         return false;
 
     for (size_t i = bottom; i < top; i = end_of_run(adder, i, top)) sum->callee_room++;

@@ -13,16 +13,31 @@ static inline int pv_callee_order(const pv_body *a, const pv_body *b) {
     return a->location != b->location ? pv_order(a->location, b->location) : pv_order(a->name, b->name);
 }
 
+typedef struct pv_part {
+    const pv_body *body;
+    size_t turn; /* keeps equal parts in the order in which they came */
+} pv_part;
+
 /* Zeroed but for `arena`, it is ready. */
 typedef struct pv_adder {
     pv_arena *arena; /* for the sums */
     pv_parse *ps;    /* pays for the sorting, while an input is read; else NULL */
     pv_place place;
-    PV_VEC(const pv_body *) parts;
+    bool first_wins;      /* the first part gives the attributes and the checksum */
+    bool skips_conflicts; /* with that, a part with another checksum adds nothing, as in a merge */
+    PV_VEC(pv_part) parts;
 
     /* What it has met. These are never cleared. */
     bool repeats, overflow, checksums_differ;
+    uint64_t conflicts;      /* parts with another checksum than the first, if that wins */
+    uint32_t first_conflict; /* its name */
 } pv_adder;
+
+/* Takes on a part's checksum unless `*checksum` is another. Old dialects give inlined callees none. */
+static inline bool pv_checksum_joins(uint64_t *checksum, const pv_body *part) {
+    if (*checksum == 0) *checksum = part->checksum;
+    return part->checksum == 0 || part->checksum == *checksum;
+}
 
 void pv_adder_free(pv_adder *adder);
 

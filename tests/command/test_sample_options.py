@@ -117,13 +117,6 @@ def test_an_option_for_extbinary_is_not_ignored_in_silence():
     assert "--use-md5 is for extbinary" in done.stderr
 
 
-def test_remapping_is_refused():
-    done = profvet(
-        "merge", TEXT / "contexts.txt", "--remapping-file", write("map", "main start\n"), "-o", "o", status=1
-    )
-    assert "remapping-file" in done.stderr
-
-
 def test_json_holds_the_whole_tree():
     main = {"name": "main", "name_hash": "15822663052811949562"}
     work = {"name": "work", "name_hash": "9204417991963109735"}

@@ -48,12 +48,13 @@ bool pv_instr_binary_id_at(const pv_profile *profile, size_t index, pv_string *i
 bool pv_instr_trace_at(const pv_profile *profile, size_t index, pv_trace_info *trace) {
     if (index >= profile->instr.traces.count) return false;
     const pv_instr_trace *stored = &profile->instr.traces.items[index];
-    *trace = (pv_trace_info){stored->weight, stored->name_hashes, stored->length};
+    *trace = (pv_trace_info){.weight = stored->weight, .name_hashes = stored->name_hashes, .length = stored->length};
     return true;
 }
 
 uint64_t pv_instr_traces_seen(const pv_profile *profile) { return profile->instr.traces_seen; }
 
 pv_instr_unread pv_instr_unread_parts(const pv_profile *profile) {
-    return (pv_instr_unread){profile->instr.memprof_bytes, profile->instr.uncorrelated_counters};
+    return (pv_instr_unread){.memprof_bytes = profile->instr.memprof_bytes,
+                             .uncorrelated_counters = profile->instr.uncorrelated_counters};
 }

@@ -16,6 +16,7 @@ pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const char *source
 void pv_forget_labels(pv_profile *profile) {
     pv_arena_free(&profile->labels->arena);
     profile->labels->of_function = NULL;
+    profile->labels->by_name = NULL;
 }
 
 void pv_profile_free(pv_profile *profile) {
@@ -37,6 +38,14 @@ bool pv_check_release(pv_context *ctx, uint32_t release) {
            pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "LLVM %" PRIu32 " is not among the known releases, %d to %d",
                      release, PV_OLDEST_RELEASE, PV_NEWEST_RELEASE);
 }
+
+bool pv_found_error(const pv_context *ctx) {
+    for (pv_rule rule = 1; rule < PV_RULE_END; rule++)
+        if (ctx->finding_counts[rule] && pv_rule_describe(rule)->severity == PV_ERROR) return true;
+    return false;
+}
+
+pv_string pv_string_of(const char *text) { return (pv_string){text, strlen(text)}; }
 
 pv_family pv_profile_family(const pv_profile *profile) { return profile->family; }
 
@@ -77,5 +86,6 @@ pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user) {
 
 pv_status pv_profile_drop_unused(pv_profile *profile) {
     pv_call_begin(profile->ctx, NULL);
+    pv_forget_labels(profile);
     return pv_call_finish(profile->ctx, pv_instr_drop_unused(&profile->instr));
 }

@@ -19,7 +19,8 @@ pv_status pv_write(const pv_profile *profile, const pv_write_options *options, p
     pv_write_options known = {0};
     pv_out out = pv_out_stream(ctx, sink, user, pv_expansion_allowance(ctx, profile->input_size));
     pv_call_begin(ctx, NULL);
-    bool ok = pv_take_options(ctx, &known, sizeof known, options) && write_profile(profile, &known, &out);
+    bool ok = pv_take_options(ctx, &known, offsetof(pv_write_options, reserved), options) &&
+              write_profile(profile, &known, &out);
     pv_out_free(&out);
     return pv_call_finish(ctx, ok);
 }

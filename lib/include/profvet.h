@@ -1,10 +1,21 @@
-/* profvet: reads, validates, merges and writes LLVM profiles.
+/* profvet: reads, validates, builds, merges and writes LLVM profiles. docs/library.md is the manual.
  *
- * The library prints nothing, never exits and keeps no global state. Everything hangs off a pv_context. A context,
- * with the profiles and mergers made from it, is for one thread at a time; separate contexts share nothing.
+ * The library prints nothing, never exits and keeps no global state. Everything hangs off a pv_context, and separate
+ * contexts share nothing. Each function's comment starts with [THREADS, OWNERSHIP]:
+ *
+ *   any      Any thread may call it at any time.
+ *   shared   It only looks. Threads may do so together, while no `alone` call is given the same object.
+ *   alone    One such call at a time for a context and all that was made from it, and none from a callback.
+ *
+ *   plain    It keeps no pointer that it is given, and returns nothing to free.
+ *   static   What it returns lasts for ever.
+ *   lends    What it returns lasts until the object is changed or freed.
+ *   gives    The caller frees the result, which refers to no argument but the context. A handle is NULL on failure.
+ *   takes    It frees the object, whatever the outcome. A function named _free accepts NULL.
  *
  * An options struct starts with its own size. Zero is the default of every other member, and NULL stands for a struct
- * of defaults. */
+ * of defaults. No other pointer may be NULL, unless its count is 0 or the comment says so. Members named `reserved` are
+ * zero, and later releases may give them a meaning. Later releases may also add values to any enum or set of flags. */
 #ifndef PROFVET_H
 #define PROFVET_H
 
@@ -16,9 +27,19 @@
 extern "C" {
 #endif
 
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
 #define PV_VERSION "0.1.0"
+#define PV_VERSION_NUMBER 100 /* major * 10000 + minor * 100 + patch */
 #define PV_OLDEST_RELEASE 9
 #define PV_NEWEST_RELEASE 23
+
+/* [any, static] Of the library that is running, which may be newer than this header. */
+const char *pv_version(void);
+/* [any, plain] */
+uint32_t pv_version_number(void);
 
 /* Every status but PV_OK comes with a finding that gives the details. */
 typedef enum pv_status {
@@ -37,6 +58,9 @@ typedef struct pv_string {
     const char *data;
     size_t size;
 } pv_string;
+
+/* [any, lends] A view of NUL-terminated text. */
+pv_string pv_string_of(const char *text);
 
 /* ---- Rules and findings ---- */
 
@@ -117,6 +141,7 @@ typedef enum pv_rule {
     PV_R_NO_SYMBOL_MATCHED = 71,
     PV_R_BAD_BINARY = 72,
     PV_R_OTHER_LAYOUT = 73,
+    PV_R_IGNORED_OPTION = 74,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 
@@ -128,8 +153,9 @@ typedef struct pv_rule_info {
     const char *remedy;
 } pv_rule_info;
 
-/* NULL if there is no such rule. */
+/* [any, static] NULL if there is no such rule. */
 const pv_rule_info *pv_rule_describe(pv_rule rule);
+/* [any, plain] */
 bool pv_rule_find(const char *name, pv_rule *rule);
 
 typedef enum pv_place_kind { PV_NOWHERE = 0, PV_AT_OFFSET = 1, PV_AT_LINE = 2, PV_IN_COMPRESSED = 3 } pv_place_kind;
@@ -162,27 +188,52 @@ typedef struct pv_limits {
     uint64_t expansion;
     uint64_t depth;
     uint64_t memory;
+    uint64_t reserved[10];
 } pv_limits;
 
-/* As realloc; a `new_size` of 0 frees. */
+/* As realloc, with its alignment; a `new_size` of 0 frees. It may fail at any time. */
 typedef void *(*pv_resize_fn)(void *user, void *block, size_t old_size, size_t new_size);
+
+typedef void (*pv_task_fn)(void *work);
+/* Lends the library threads. It must call task(work) on this thread, may also call it on any others at the same time,
+ * and returns when all those calls have. A task calls nothing of the caller's, and no result depends on the threads. */
+typedef void (*pv_share_fn)(void *user, pv_task_fn task, void *work);
 
 typedef struct pv_context_options {
     size_t size;
     pv_finding_fn on_finding;
     pv_resize_fn resize;
-    void *user; /* for both callbacks */
+    pv_share_fn share;
+    void *user; /* for all three callbacks */
     pv_limits limits;
     uint64_t hash_seed; /* for hash tables; random by default, and no result depends on it */
 } pv_context_options;
 
 typedef struct pv_context pv_context;
 
-/* NULL if out of memory or if the options are not understood. Free a context after all that was made from it. */
+/* [any, gives] NULL if out of memory or if the options are not understood. Free a context after all that was made from
+ * it. The callbacks
+ * and `user` must last as long. */
 pv_context *pv_context_new(const pv_context_options *options);
+/* [alone, takes] */
 void pv_context_free(pv_context *context);
-/* The limits in force, with defaults filled in. */
+/* [shared, lends] The limits in force, with defaults filled in. */
 const pv_limits *pv_context_limits(const pv_context *context);
+
+/* Bytes from the context's allocator, with a NUL after them. Start with a zeroed one, and use it again to spare
+ * allocations. The limits on input size and expansion bound it; the memory limit does not count it. */
+typedef struct pv_buffer {
+    char *data;
+    size_t size, capacity;
+} pv_buffer;
+
+/* [alone, takes] Leaves it zeroed. */
+void pv_buffer_free(pv_context *context, pv_buffer *buffer);
+
+/* [alone, gives] Replaces the buffer's content with a whole file, or with standard input if `path` is NULL. Free the
+ * buffer even after a failure. With PV_IO_ERROR from any function named _file, errno says why: ESTALE if the file
+ * changed meanwhile. */
+pv_status pv_load_file(pv_context *context, const char *path, pv_buffer *buffer);
 
 /* ---- Reading ---- */
 
@@ -200,8 +251,9 @@ typedef enum pv_format {
     PV_SAMPLE_GCOV = 8,
 } pv_format;
 
-/* The word that `profvet convert --to` takes; "unknown" for PV_NO_FORMAT. */
+/* [any, static] The word that `profvet convert --to` takes; "unknown" for PV_NO_FORMAT. */
 const char *pv_format_name(pv_format format);
+/* [any, plain] */
 pv_family pv_format_family(pv_format format);
 
 typedef enum pv_field_kind {
@@ -227,10 +279,43 @@ typedef void (*pv_field_fn)(void *user, const pv_field *field);
 typedef struct pv_file_info {
     pv_format format;
     uint32_t version; /* 0 for text */
+    uint64_t reserved[4];
 } pv_file_info;
 
 typedef struct pv_profile pv_profile;
 typedef struct pv_merger pv_merger;
+
+/* A program built with -profile-correlate writes only counters. Its records stay in its binary or its debug info, which
+ * the caller opens. The library checks all that it is told of them. Addresses are those of link time. */
+typedef struct pv_binary_function {
+    pv_string name;
+    uint64_t name_hash; /* pv_name_hash(name) */
+    uint64_t hash;
+    uint64_t counters_address, counter_count;
+    uint64_t bitmap_address, bitmap_size;
+    uint64_t reserved[3];
+} pv_binary_function;
+
+typedef struct pv_binary {
+    size_t size;
+    const char *source;                       /* names it in findings */
+    pv_string build_id;                       /* empty if it has none */
+    uint64_t counters_address, counters_size; /* of the section __llvm_prf_cnts */
+    uint64_t bitmap_address, bitmap_size;     /* of __llvm_prf_bits */
+    pv_string records, names;                 /* the bytes of __llvm_covdata and __llvm_covnames */
+    const pv_binary_function *functions;      /* from debug info */
+    size_t function_count;
+} pv_binary;
+
+/* A module of a raw file that has counters without records. Valid during the callback only. */
+typedef struct pv_binary_query {
+    pv_string build_id;     /* empty if it has none */
+    uint64_t counters_size; /* in bytes */
+} pv_binary_query;
+
+/* Sets `binary`, which must last until the read returns, or leaves it NULL to go on without. Returns NULL, or the
+ * reason why it cannot. It may be asked twice for one module, and must not use the context. */
+typedef const char *(*pv_find_binary_fn)(void *user, const pv_binary_query *query, const pv_binary **binary);
 
 typedef struct pv_read_options {
     size_t size;
@@ -250,29 +335,43 @@ typedef struct pv_read_options {
      * that has been given one. */
     const pv_profile *like;
     const pv_merger *like_inputs_of;
+
+    pv_find_binary_fn find_binary; /* takes `user`; not called together with on_field */
 } pv_read_options;
 
-/* Reads a profile of any format. Content findings leave the status PV_OK, but for an implausible count in a
- * raw file (see accept_implausible). The profile does not refer to `data`. */
+/* [alone, gives] Reads a profile of any format. Content findings leave the status PV_OK, but for an implausible count
+ * in a raw file (see accept_implausible). */
 pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
                   pv_profile **profile);
+/* [alone, gives] pv_load_file and pv_read. The path is the default `source`. */
+pv_status pv_read_file(pv_context *context, const char *path, const pv_read_options *options, pv_profile **profile);
+/* [alone, takes] */
 void pv_profile_free(pv_profile *profile);
 
-/* ---- Looking into a profile. What these return lasts until the profile is changed or freed. ---- */
+/* [alone, plain] Reads with `audit`, and keeps nothing. PV_OK means that no finding was an error, as `profvet check`
+ * judges. */
+pv_status pv_validate(pv_context *context, const void *data, size_t size, const pv_read_options *options);
+/* [alone, plain] */
+pv_status pv_validate_file(pv_context *context, const char *path, const pv_read_options *options);
 
-/* The first 8 bytes of the name's MD5: its name hash, or GUID. */
+/* ---- Looking into a profile ---- */
+
+/* [any, plain] The first 8 bytes of the name's MD5: its name hash, or GUID. */
 uint64_t pv_name_hash(pv_string name);
 
+/* [shared, plain] */
 pv_family pv_profile_family(const pv_profile *profile);
-/* What the counts mean, for people: "IR-level", "front-end single-byte coverage". A static string. */
+/* [shared, static] What the counts mean, for people: "IR-level", "front-end single-byte coverage". */
 const char *pv_profile_kind(const pv_profile *profile);
+/* [shared, plain] */
 size_t pv_profile_function_count(const pv_profile *profile);
-/* The sum of all counters, or of all functions' total samples. It stops at 2^64-1. */
+/* [shared, plain] The sum of all counters, or of all functions' total samples. It stops at 2^64-1. */
 uint64_t pv_profile_total_count(const pv_profile *profile);
-/* The name that has this hash; `data` is NULL if the profile does not know it. */
+/* [shared, lends] The name that has this hash; `data` is NULL if the profile does not know it. */
 pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash);
 
-/* The names that the profile mentions, in no particular order. `data` is NULL for one known only by its hash. */
+/* [shared, lends] The names that the profile mentions, in no particular order. `data` is NULL for one known only by its
+ * hash. */
 bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name);
 
 /* What functions of both families have in common. */
@@ -282,11 +381,16 @@ typedef struct pv_function {
     uint64_t hash;      /* the function hash or the probe checksum; 0 if there is none */
     uint64_t total;     /* the sum of the counters (0 if marked hot or warm), or the total samples */
     uint64_t max_count; /* the largest counter, or the largest count of a line, inlined ones included */
+    uint64_t reserved[3];
 } pv_function;
 
-/* Functions are in the order in which they were first met. False past the last one, and after a finding if there is
- * no memory to spell the name. */
+/* [alone, lends] Functions are in the order in which they were first met. False past the last one, and after a finding
+ * if there is no memory to spell the name. */
 bool pv_function_at(const pv_profile *profile, size_t index, pv_function *function);
+/* [alone, plain] The first function, from index `from` on, that has this name as pv_function spells it. Several records
+ * can share a name, and a name also finds a function that is known only by its GUID. The first call builds an index,
+ * and is false after a finding if there is no memory for it. */
+bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, size_t *index);
 
 /* The flags of an instrumentation profile, as they stand in the version word. */
 #define PV_INSTR_LOOP_ENTRIES (UINT64_C(1) << 55)
@@ -320,33 +424,43 @@ typedef struct pv_instr_function {
     const uint64_t *uniform_counters; /* of a GPU run, one for each counter; else NULL */
     const uint8_t *bitmap;
     size_t bitmap_size;
-    size_t site_count[PV_VALUE_KINDS];
+    size_t site_count[8]; /* by pv_value_kind, with room for kinds to come */
+    uint64_t reserved[6];
 } pv_instr_function;
 
 typedef struct pv_trace_info {
     uint64_t weight;
     const uint64_t *name_hashes;
     size_t length;
+    uint64_t reserved[2];
 } pv_trace_info;
 
 /* Those that take an index return false past the last item. A sample profile has none of these items. */
+
+/* [shared, plain] */
 uint64_t pv_instr_flags(const pv_profile *profile);
-/* Functions are in the order in which they were first met. */
+/* [shared, lends] Functions are in the order in which they were first met. */
 bool pv_instr_function_at(const pv_profile *profile, size_t index, pv_instr_function *function);
+/* [shared, plain] */
 bool pv_instr_function_find(const pv_profile *profile, uint64_t name_hash, uint64_t hash, size_t *index);
-/* A site's values, in no particular order. */
+/* [shared, lends] A site's values, in no particular order. */
 bool pv_instr_site_at(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site,
                       const pv_value **values, size_t *count);
+/* [shared, lends] */
 bool pv_instr_binary_id_at(const pv_profile *profile, size_t index, pv_string *id);
+/* [shared, lends] */
 bool pv_instr_trace_at(const pv_profile *profile, size_t index, pv_trace_info *trace);
+/* [shared, plain] */
 uint64_t pv_instr_traces_seen(const pv_profile *profile);
 
 /* Measurements that the input has and the profile lacks. Writing such a profile loses them. */
 typedef struct pv_instr_unread {
     uint64_t memprof_bytes;
     uint64_t uncorrelated_counters; /* their records are in the program's binary */
+    uint64_t reserved[6];
 } pv_instr_unread;
 
+/* [shared, plain] */
 pv_instr_unread pv_instr_unread_parts(const pv_profile *profile);
 
 /* The flags of a sample profile. */
@@ -376,6 +490,7 @@ typedef struct pv_sample_body {
     size_t entry_count, callee_count;
     size_t caller_count;  /* the frames of its context, but for the last; 0 for a callee */
     const void *internal; /* for the library */
+    uint64_t reserved[4];
 } pv_sample_body;
 
 typedef enum pv_entry_kind { PV_ENTRY_LINE = 0, PV_ENTRY_TARGET = 1, PV_ENTRY_VTABLE = 2 } pv_entry_kind;
@@ -386,6 +501,7 @@ typedef struct pv_sample_entry {
     pv_sample_location location;
     uint64_t name_hash; /* 0 for a line */
     uint64_t count;
+    uint64_t reserved[1];
 } pv_sample_entry;
 
 typedef struct pv_sample_frame {
@@ -394,35 +510,98 @@ typedef struct pv_sample_frame {
 } pv_sample_frame;
 
 /* Those that take an index return false past the last item. An instrumentation profile has none of these items. */
+
+/* [shared, plain] */
 uint64_t pv_sample_flags(const pv_profile *profile);
-/* In the order of pv_function_at. */
+/* [shared, lends] In the order of pv_function_at. */
 bool pv_sample_function_at(const pv_profile *profile, size_t index, pv_sample_body *function);
-/* The outermost caller comes first. */
+/* [shared, plain] The outermost caller comes first. */
 bool pv_sample_caller_at(const pv_profile *profile, size_t function, size_t index, pv_sample_frame *caller);
-/* Entries are ordered by location and then kind, callees by location. */
+/* [shared, plain] Entries are ordered by location and then kind, callees by location. */
 bool pv_sample_entry_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_entry *entry);
+/* [shared, lends] */
 bool pv_sample_callee_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_body *callee);
-/* The symbol list, which names what the profiled binary held: sorted, and each name once. */
+/* [shared, lends] The symbol list, which names what the profiled binary held: sorted, and each name once. */
 bool pv_sample_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
+
+/* ---- Building a profile ---- */
+
+/* A profile in the making. It refuses whatever `profvet check` would call an error, and a function that it has already.
+ * After a failure every call returns that status and does nothing, so it is enough to check pv_draft_finish. */
+typedef struct pv_draft pv_draft;
+
+typedef struct pv_draft_options {
+    size_t size;
+    pv_family family;     /* default PV_INSTR */
+    uint64_t flags;       /* PV_INSTR_ flags but DEBUG_INFO and MEMPROF, or PV_SAMPLE_ flags */
+    uint64_t traces_seen; /* at least the number of traces added, which is the default */
+} pv_draft_options;
+
+/* [alone, gives] */
+pv_status pv_draft_new(pv_context *context, const pv_draft_options *options, pv_draft **draft);
+/* [alone, gives] The draft can then only be freed. */
+pv_status pv_draft_finish(pv_draft *draft, pv_profile **profile);
+/* [alone, takes] */
+void pv_draft_free(pv_draft *draft);
+
+/* [alone, plain] Adds an instrumented function, with at least one counter. */
+pv_status pv_draft_add_record(pv_draft *draft, pv_string name, uint64_t hash, const uint64_t *counters, size_t count);
+/* [alone, plain] Gives the last record its MC/DC bitmap. */
+pv_status pv_draft_set_bitmap(pv_draft *draft, const uint8_t *bitmap, size_t size);
+/* [alone, plain] Gives the last record its next site of this kind, which may have no values. */
+pv_status pv_draft_add_site(pv_draft *draft, pv_value_kind kind, const pv_value *values, size_t count);
+/* [alone, plain] Makes known the name of a PV_VTABLE, or of a PV_CALL_TARGET or traced function that has no record. */
+pv_status pv_draft_add_name(pv_draft *draft, pv_value_kind kind, pv_string name);
+/* [alone, plain] */
+pv_status pv_draft_add_binary_id(pv_draft *draft, pv_string id);
+/* [alone, plain] Also sets PV_INSTR_TEMPORAL. */
+pv_status pv_draft_add_trace(pv_draft *draft, uint64_t weight, const uint64_t *name_hashes, size_t length);
+
+/* In a sample profile a decimal name is a GUID, and a line is at most 65535. */
+typedef struct pv_draft_caller {
+    pv_string name;
+    pv_sample_location location; /* of the call to the next frame */
+} pv_draft_caller;
+
+/* [alone, plain] Ends the sampled function in hand with all its callees, and begins another. Callers need
+ * PV_SAMPLE_CONTEXTS, and the outermost comes first. */
+pv_status pv_draft_begin_function(pv_draft *draft, pv_string name, uint64_t total, uint64_t head,
+                                  const pv_draft_caller *callers, size_t caller_count);
+/* [alone, plain] Begins a callee that is inlined in the body in hand. It is the body in hand until it ends. */
+pv_status pv_draft_begin_callee(pv_draft *draft, pv_sample_location location, pv_string name, uint64_t total);
+/* [alone, plain] */
+pv_status pv_draft_end_callee(pv_draft *draft);
+/* [alone, plain] Adds a line's samples to the body in hand. Within a body, any order will do and repeats add up. */
+pv_status pv_draft_add_line(pv_draft *draft, pv_sample_location location, uint64_t count);
+/* [alone, plain] The same for a PV_ENTRY_TARGET or PV_ENTRY_VTABLE. A call target gets a line of 0 samples if there is
+ * none. */
+pv_status pv_draft_add_target(pv_draft *draft, pv_entry_kind kind, pv_sample_location location, pv_string name,
+                              uint64_t count);
+/* [alone, plain] For the body in hand. A checksum other than 0 needs PV_SAMPLE_PROBES. */
+pv_status pv_draft_set_metadata(pv_draft *draft, uint64_t checksum, uint32_t attributes);
 
 /* ---- Changing a profile ---- */
 
 /* `name` is a function's name, or its context without the brackets. */
 typedef bool (*pv_keep_fn)(void *user, pv_string name);
 
+/* [alone, plain] */
 pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user);
-/* Drops each name whose records all have only zero counters and bitmaps, as llvm-profdata's --sparse does. */
+/* [alone, plain] Drops each name whose records all have only zero counters and bitmaps, as llvm-profdata's --sparse
+ * does. */
 pv_status pv_profile_drop_unused(pv_profile *profile);
 
-/* These are for sample profiles, and return PV_BAD_ARGUMENT for others. They copy the strings. */
+/* These are for sample profiles, and return PV_BAD_ARGUMENT for others. */
 
-/* Turns each GUID that matches one of `names`, with or without its .llvm.N suffix, into that name. */
+/* [alone, plain] Turns each GUID that matches one of `names`, with or without its .llvm.N suffix, into that name. */
 pv_status pv_sample_name_guids(pv_profile *profile, const pv_string *names, size_t count);
+/* [alone, plain] */
 pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, size_t count);
+/* [alone, plain] */
 pv_status pv_sample_drop_symbols(pv_profile *profile);
-/* Sets PV_SAMPLE_FS_DISCRIMINATORS, for a profile from a format that has no such flag. */
+/* [alone, plain] Sets PV_SAMPLE_FS_DISCRIMINATORS, for a profile from a format that has no such flag. */
 pv_status pv_sample_mark_flow_sensitive(pv_profile *profile);
-/* With that flag, keeps the low `bits` bits of each discriminator. Counts that meet add up. */
+/* [alone, plain] With that flag, keeps the low `bits` bits of each discriminator. Counts that meet add up. */
 pv_status pv_sample_mask_discriminators(pv_profile *profile, unsigned bits);
 
 typedef struct pv_supplement_options {
@@ -433,7 +612,8 @@ typedef struct pv_supplement_options {
     double max_zero_share; /* with more zero counters, a function is marked and not scaled; default 0.7 */
 } pv_supplement_options;
 
-/* Scales up, or marks hot or warm, each cold function of an instrumentation profile that the samples show running. */
+/* [alone, plain] Scales up, or marks hot or warm, each cold function of an instrumentation profile that the samples
+ * show running. */
 pv_status pv_profile_supplement(pv_profile *profile, const pv_profile *samples, const pv_supplement_options *options);
 
 /* ---- Merging ---- */
@@ -445,9 +625,10 @@ typedef struct pv_merge_options {
     uint64_t max_trace_length; /* default 10000 */
 } pv_merge_options;
 
+/* [alone, gives] */
 pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger);
-/* Adds a profile of the same context, and frees it whatever the outcome. After PV_REFUSED the merger is as it was;
- * after another failure it can only be freed. Order matters only for conflicts, where the first record is kept. */
+/* [alone, takes] Adds a profile of the same context. After PV_REFUSED the merger is as it was; after another failure it
+ * can only be freed. Order matters only for conflicts, where the first record is kept. */
 pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight);
 
 typedef struct pv_input_outline {
@@ -455,17 +636,23 @@ typedef struct pv_input_outline {
     const char *kind; /* these three as for a profile */
     size_t function_count;
     uint64_t total_count;
+    uint64_t reserved[4];
 } pv_input_outline;
 
-/* Does what pv_read and pv_merger_add would, with the same checks, findings and result, but many times faster, since
- * it reuses what earlier inputs had in common with this one. It takes only a raw or indexed input that fits the sum
- * and has no error finding other than missing-value-data. For any other it returns PV_OK without `added`, having
- * reported nothing: go on with pv_read. After a failure the merger can only be freed. */
+/* [alone, plain] Does what pv_read and pv_merger_add would, with the same checks, findings and result, but many times
+ * faster, since it reuses what earlier inputs had in common with this one. It takes only a raw or indexed input that
+ * fits the sum and has no error finding other than missing-value-data. For any other it returns PV_OK without `added`,
+ * having reported nothing: go on with pv_read. After a failure the merger can only be freed. */
 pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, const pv_read_options *options,
                             uint64_t weight, pv_input_outline *outline);
 
-/* Reports conflicts and overflows, and hands over the result. The merger can then only be freed. */
+/* [alone, plain] Loads a file and adds it by the faster of those two ways. After PV_NO_MEMORY or PV_OVER_LIMIT the
+ * merger can only be freed; after another failure it is as it was. */
+pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_options *options, uint64_t weight);
+
+/* [alone, gives] Reports conflicts and overflows, and hands over the result. The merger can then only be freed. */
 pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile);
+/* [alone, takes] */
 void pv_merger_free(pv_merger *merger);
 
 /* ---- Writing ---- */
@@ -496,6 +683,8 @@ typedef struct pv_write_options {
     bool split_layout; /* functions with nothing inlined go apart; text marks them !Flat */
     bool partial;
     bool drop_vtable_counts; /* a loss like any other, but the file suits releases before 22 */
+
+    uint8_t reserved[5];
 } pv_write_options;
 
 /* The format_version of gcov's "*704", which LLVM reads. GCC reads version 2. */
@@ -504,8 +693,20 @@ typedef struct pv_write_options {
 /* Takes the next bytes. Returns NULL, or the reason why it cannot. */
 typedef const char *(*pv_sink_fn)(void *user, const void *bytes, size_t size);
 
-/* The same profile and options give the same bytes. PV_REFUSED comes before the first byte. */
+/* [alone, plain] The same profile and options give the same bytes. PV_REFUSED comes before the first byte. */
 pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user);
+/* [alone, gives] Replaces the buffer's content; it is empty after a failure. Free the buffer either way. */
+pv_status pv_write_buffer(const pv_profile *profile, const pv_write_options *options, pv_buffer *buffer);
+/* [alone, plain] Makes or replaces a regular file, whole or not at all: a file beside it is written and then renamed.
+ * An older file's permissions stay, and a symbolic link to it is followed. For a pipe or a device, use pv_write. */
+pv_status pv_write_file(const pv_profile *profile, const pv_write_options *options, const char *path);
+
+/* Ends the name of that file beside it, which a kill can leave behind. */
+#define PV_UNFINISHED_SUFFIX ".profvet-unfinished"
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 
 #ifdef __cplusplus
 }

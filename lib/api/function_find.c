@@ -1,0 +1,56 @@
+/* Finding functions of both families by name. */
+#include "api/profile.h"
+
+/* What pv_name_hash gives for the function's name, where that is known without spelling it. */
+static bool key_of(const pv_profile *profile, size_t index, uint64_t *key) {
+    if (profile->family == PV_INSTR) {
+        *key = pv_record_name(&profile->instr, &profile->instr.records.items[index])->hash;
+        return true;
+    }
+    const pv_sample_function *function = &profile->sample.functions.items[index];
+    *key = pv_name_at(&profile->sample.names, function->body.name)->hash;
+    if (function->caller_count == 0) return true;
+    pv_out text = pv_out_memory(profile->ctx);
+    pv_put_display_name(&text, &profile->sample, function);
+    bool ok = !text.failed;
+    if (ok) *key = pv_name_hash(pv_out_content(&text));
+    pv_out_free(&text);
+    return ok;
+}
+
+static bool build_index(const pv_profile *profile, size_t count) {
+    pv_keyed *order = pv_arena_alloc(&profile->labels->arena, count, sizeof *order);
+    if (!order) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        order[i].index = i;
+        if (!key_of(profile, i, &order[i].key)) return false;
+    }
+    if (!pv_sort_keyed(profile->ctx, order, count)) return false;
+    profile->labels->by_name = order;
+    return true;
+}
+
+/* The function's index, or SIZE_MAX. */
+static size_t search(const pv_keyed *order, size_t count, uint64_t key, size_t from) {
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + ((high - low) / 2);
+        if (order[middle].key < key || (order[middle].key == key && order[middle].index < from)) low = middle + 1;
+        else high = middle;
+    }
+    return low < count && order[low].key == key ? order[low].index : SIZE_MAX;
+}
+
+bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, size_t *index) {
+    size_t count = pv_profile_function_count(profile);
+    if (from >= count) return false;
+    if (!profile->labels->by_name) {
+        pv_call_begin(profile->ctx, NULL);
+        if (pv_call_finish(profile->ctx, build_index(profile, count)) != PV_OK) return false;
+    }
+    uint64_t key;
+    if (profile->family != PV_SAMPLE || !pv_parse_guid(name, &key)) key = pv_name_hash(name);
+    size_t found = search(profile->labels->by_name, count, key, from);
+    if (found != SIZE_MAX) *index = found;
+    return found != SIZE_MAX;
+}

@@ -50,7 +50,7 @@ static void change_number(pvf_layer *layer, const pvf_field *field, pvf_random *
 
 static bool change_digits(pvf_layer *layer, const pvf_field *line, pvf_random *random) {
     const char *text = layer->bytes.data + line->at;
-    size_t start = pvf_below(random, line->size);
+    size_t start = (size_t)pvf_below(random, line->size);
     while (start < line->size && !isdigit((uint8_t)text[start])) start++;
     size_t end = start;
     uint64_t old = 0;
@@ -76,7 +76,7 @@ static void keep_bucket(const pvf_layer *layer, pvf_buffer *name, uint64_t old_h
 static pvf_renaming change_text(pvf_layer *layer, const pvf_field *field, pvf_random *random) {
     pv_string old = pvf_span(layer, field->at, field->size);
     pvf_buffer text = pvf_buffer_of(old);
-    size_t at = pvf_below(random, 2) ? 0 : pvf_below(random, text.size);
+    size_t at = pvf_below(random, 2) ? 0 : (size_t)pvf_below(random, text.size);
     const pvf_field *twin = pvf_find(layer, any_field(layer, random), field->name);
     uint64_t choice = pvf_below(random, 4);
     if (choice == 0 && twin) pvf_replace(&text, 0, text.size, pvf_span(layer, twin->at, twin->size));
@@ -139,7 +139,7 @@ pvf_renaming pvf_edit(pvf_layer *layer, pvf_random *random) {
     for (int tries = 0; tries < 3 && continues_numbers(layer, field); tries++) field = any_field(layer, random);
     bool is_line = layer->format == PV_INSTR_TEXT || layer->format == PV_SAMPLE_TEXT;
     uint64_t choice = pvf_below(random, 32);
-    if (choice == 0) layer->bytes.size = field->at + pvf_below(random, field->size);
+    if (choice == 0) layer->bytes.size = field->at + (size_t)pvf_below(random, field->size);
     else if (choice < 7) repeat_item(layer, field, random);
     else if (field->kind == PV_FIELD_NUMBER) change_number(layer, field, random);
     else if (!is_line || choice < 14 || !change_digits(layer, field, random)) return change_text(layer, field, random);

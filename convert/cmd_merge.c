@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "merge_inputs.h"
+#include "merge_raw.h"
 #include "supplement.h"
 #include "terminal.h"
 #include "transform.h"
@@ -23,7 +24,7 @@ enum { AS_BINARY = 1, AS_EXTBINARY, AS_COMPBINARY, AS_GCOV, AS_TEXT };
 
 typedef struct merge_request {
     int encoding;
-    bool sparse, keep_vtable_symbols, previous_version, allow_loss, lists_inputs;
+    bool raw, sparse, keep_vtable_symbols, previous_version, allow_loss, lists_inputs;
     input_options named;
     merge_policy policy;
     input_report report;
@@ -199,6 +200,7 @@ int run_merge(char *const *words, size_t count) {
         {NULL, remapping_option, &request.change},
         {NULL, filter_options, &request.change.filter},
         {"Instrumentation profiles", instr_options, &request},
+        {NULL, raw_option, &request.raw},
         {NULL, supplement_options, &request.supplement},
         {"Sample profiles", sample_option_table, &request.change.sample},
         {NULL, reshaping_options, &request.change},
@@ -208,8 +210,9 @@ int run_merge(char *const *words, size_t count) {
     };
     parse_result parsed =
         parse_command_line(&(command_line){"merge", usage, examples, groups, &request.named.paths}, words, count);
-    bool ok = parsed == SHOWED_HELP ||
-              (parsed == PARSED && (request.lists_inputs ? list_inputs(&request) : merge(&run, &request)));
+    bool ok = parsed == SHOWED_HELP;
+    if (parsed == PARSED && request.raw) ok = merge_raw(words, count);
+    else if (parsed == PARSED) ok = request.lists_inputs ? list_inputs(&request) : merge(&run, &request);
     free_option_values(groups);
     free_words(&request.named.paths);
     return ok ? EXIT_DONE : EXIT_FINDING;

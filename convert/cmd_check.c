@@ -144,7 +144,8 @@ static int run_parsed(check_run *check) {
     if (!vet_policy(&check->wanted) || !take_default_release(&check->run)) return EXIT_USAGE;
     start_job(&check->run);
     check->named.may_find_none = check->wanted.expect_files > 0;
-    bool ready = gather_inputs(&check->named, &check->inputs) && open_build(&check->wanted.binaries, &check->binaries);
+    bool ready = gather_inputs(&check->named, &check->inputs) &&
+                 open_build(&check->wanted.binaries, &check->binaries) && open_correlation(&check->run.correlation);
     int code = ready ? load_baseline(check) : EXIT_USAGE;
     if (code == EXIT_DONE) code = check_inputs(check);
     pv_profile_free(check->baseline);
@@ -172,12 +173,13 @@ static parse_result apply_config(check_run *check, const command_line *line, con
 
 int run_check(char *const *words, size_t count) {
     check_run check = {0};
-    enum { FIRST_IN_CONFIG = 4 };
+    enum { FIRST_IN_CONFIG = 5 };
     const option_group groups[] = {
         {"Options", own_options, &check},
         {NULL, list_option, &check.named},
         {NULL, family_options, &check.run},
         {NULL, threads_option, &check.run},
+        {"Correlated profiles", correlation_options, &check.run.correlation},
         [FIRST_IN_CONFIG] = {"Policy", policy_options, &check.wanted},
         {NULL, release_option, &check.run},
         {"Limits", limit_options, &check.run},

@@ -91,11 +91,6 @@ static const option instr_options[] = {
 };
 
 static const option unsupported_options[] = {
-    {.name = "debug-info", .kind = OPTION_UNSUPPORTED},
-    {.name = "binary-file", .kind = OPTION_UNSUPPORTED},
-    {.name = "correlate", .kind = OPTION_UNSUPPORTED},
-    {.name = "debug-file-directory", .kind = OPTION_UNSUPPORTED},
-    {.name = "debuginfod", .kind = OPTION_UNSUPPORTED},
     {.name = "profiled-binary", .kind = OPTION_UNSUPPORTED},
     {.name = "memprof-version", .kind = OPTION_UNSUPPORTED},
     {.name = "memprof-full-schema", .kind = OPTION_UNSUPPORTED},
@@ -202,6 +197,7 @@ int run_merge(char *const *words, size_t count) {
         {"Instrumentation profiles", instr_options, &request},
         {NULL, raw_option, &request.raw},
         {NULL, supplement_options, &request.supplement},
+        {"Correlated profiles", correlation_options, &run.correlation},
         {"Sample profiles", sample_option_table, &request.change.sample},
         {NULL, reshaping_options, &request.change},
         {"Limits", limit_options, &run},

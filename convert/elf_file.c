@@ -1,7 +1,5 @@
 #include "elf_file.h"
 
-#include "terminal.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
@@ -26,7 +24,21 @@ static bool next_section(const elf_file *file, section *at) {
 }
 
 static bool damaged(const elf_file *file, const section *at, const char *reason) {
-    return give_up("%s: cannot read the binary's section %s: %s", file->path, at->name, reason);
+    return elf_fault(file, "cannot read the binary's section %s: %s", at->name, reason);
+}
+
+/* Inflated, if it was compressed. NULL after a fault. */
+static Elf_Data *content_of(const elf_file *file, const section *at) {
+    enum { COMPRESSED_WITH_ZSTD = 2 };
+    bool readable = !(at->header.sh_flags & SHF_COMPRESSED) || elf_compress(at->handle, 0, 0) >= 0;
+    Elf_Data *data = readable ? elf_getdata(at->handle, NULL) : NULL;
+    if (data) return data;
+    const char *reason = elf_errmsg(-1);
+    GElf_Chdr compression;
+    if (gelf_getchdr(at->handle, &compression) && compression.ch_type == COMPRESSED_WITH_ZSTD)
+        reason = "this libelf cannot inflate its zstd data; llvm-objcopy --decompress-debug-sections can";
+    damaged(file, at, reason);
+    return NULL;
 }
 
 static void find_build_id(elf_file *file, Elf_Data *notes) {
@@ -40,23 +52,25 @@ static void find_build_id(elf_file *file, Elf_Data *notes) {
     }
 }
 
-bool open_elf_file(const char *path, elf_file *file) {
-    *file = (elf_file){.path = path, .fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+bool open_elf_file_noting(const char *path, char **fault, elf_file *file) {
+    *file = (elf_file){.path = path, .fault = fault, .fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     struct stat status;
     if (file->fd < 0 || fstat(file->fd, &status) != 0)
-        return give_up("%s: cannot read the binary: %s", path, strerror(errno));
-    if (!S_ISREG(status.st_mode)) return give_up("%s: the binary must be a regular file", path);
+        return elf_fault(file, "cannot read the binary: %s", strerror(errno));
+    if (!S_ISREG(status.st_mode)) return elf_fault(file, "the binary must be a regular file");
     elf_version(EV_CURRENT);
     file->elf = elf_begin(file->fd, ELF_C_READ, NULL);
     if (!file->elf || elf_kind(file->elf) != ELF_K_ELF)
-        return give_up("%s: this is no ELF file; --binary takes an ELF program, shared library or object", path);
+        return elf_fault(file, "this is no ELF file; expected a program, a shared library or their debug file");
     size_t count = 0;
     for (section at = {0}; next_section(file, &at); count++) {
         Elf_Data *notes = at.header.sh_type == SHT_NOTE ? elf_getdata(at.handle, NULL) : NULL;
         if (notes) find_build_id(file, notes);
         file->instrumented |= strcmp(at.name, "__llvm_prf_cnts") == 0;
     }
-    return count > 0 || give_up("%s: the binary has no section headers; was it cut short?", path);
+    GElf_Ehdr header;
+    file->linked = gelf_getehdr(file->elf, &header) && header.e_type != ET_REL;
+    return count > 0 || elf_fault(file, "the binary has no section headers; was it cut short?");
 }
 
 void close_elf_file(elf_file *file) {
@@ -73,7 +87,7 @@ static uint64_t number_at(const elf_file *file, const char *bytes, size_t width)
 }
 
 static function_key key_at(const elf_file *file, const char *name_hash, const char *hash) {
-    return (function_key){number_at(file, name_hash, 8), number_at(file, hash, 8)};
+    return (function_key){.name_hash = number_at(file, name_hash, 8), .hash = number_at(file, hash, 8)};
 }
 
 /* The size of a record differs by release, and the binary does not state it. But every release's record is aligned to 8
@@ -113,12 +127,13 @@ static bool read_probed(const elf_file *file, pv_string bytes, key_list *keys) {
             size |= (uint64_t)(byte & 0x7f) << shift;
         }
         if (size > bytes.size - at) return false;
+        keys->items[keys->count - 1].name = (pv_string){bytes.data + at, (size_t)size};
         at += (size_t)size;
     }
     return true;
 }
 
-static void add_name(key_list *keys, pv_string name) { APPEND(keys, (function_key){pv_name_hash(name), 0}); }
+static void add_name(key_list *keys, pv_string name) { APPEND(keys, (function_key){pv_name_hash(name), 0, name}); }
 
 static bool read_strings(const elf_file *file, pv_string bytes, key_list *keys) {
     (void)file;
@@ -129,22 +144,13 @@ static bool read_strings(const elf_file *file, pv_string bytes, key_list *keys) 
     return true;
 }
 
-pv_string without_suffix(pv_string symbol) {
-    static const char *const suffixes[] = {".llvm.",      ".part.",        ".cold",     ".isra.",
-                                           ".constprop.", ".specialized.", ".lto_priv."};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        const char *found = symbol.size ? memmem(symbol.data, symbol.size, suffixes[i], strlen(suffixes[i])) : NULL;
-        if (found) symbol.size = (size_t)(found - symbol.data);
-    }
-    return symbol;
-}
-
 static void read_symbols(const elf_file *file, const section *table, Elf_Data *data, key_list *keys) {
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
         const char *name = elf_strptr(file->elf, table->header.sh_link, symbol.st_name);
         int type = GELF_ST_TYPE(symbol.st_info);
-        if (!name || symbol.st_shndx == SHN_UNDEF || (type != STT_FUNC && type != STT_FILE)) continue;
+        if (!name || symbol.st_shndx == SHN_UNDEF) continue;
+        if (type != STT_FUNC && type != STT_FILE && (type != STT_OBJECT || strncmp(name, "_ZTV", 4) != 0)) continue;
         pv_string plain = without_suffix(string_of(name));
         add_name(keys, string_of(name));
         if (name[plain.size]) add_name(keys, plain);
@@ -161,13 +167,13 @@ static const struct {
     {COVERED_FUNCTIONS, "__llvm_covfun", read_covered},
     {PROBED_FUNCTIONS, ".pseudo_probe_desc", read_probed},
     {SYMBOL_NAMES, ".symtab", NULL},
+    {EXPORTED_NAMES, ".dynsym", NULL},
     {DEBUG_NAMES, ".debug_str", read_strings},
 };
 
 static bool read_section(const elf_file *file, const section *at, size_t row, key_list *keys) {
-    bool readable = !(at->header.sh_flags & SHF_COMPRESSED) || elf_compress(at->handle, 0, 0) >= 0;
-    Elf_Data *data = readable ? elf_getdata(at->handle, NULL) : NULL;
-    if (!data) return damaged(file, at, elf_errmsg(-1));
+    Elf_Data *data = content_of(file, at);
+    if (!data) return false;
     if (tables[row].read)
         return tables[row].read(file, (pv_string){data->d_buf, data->d_size}, keys) ||
                damaged(file, at, "a record runs past its end");
@@ -182,6 +188,20 @@ bool read_function_table(const elf_file *file, function_table table, key_list *k
             if (tables[row].table == table && strcmp(at.name, tables[row].name) == 0 &&
                 !read_section(file, &at, row, keys))
                 return false;
+    }
+    return true;
+}
+
+bool read_elf_section(const elf_file *file, const char *name, elf_section *found) {
+    *found = (elf_section){0};
+    for (section at = {0}; next_section(file, &at);) {
+        if (strcmp(at.name, name) != 0) continue;
+        if (found->present) return damaged(file, &at, "there are several of that name");
+        *found = (elf_section){.present = true, .address = at.header.sh_addr, .size = at.header.sh_size};
+        if (at.header.sh_type == SHT_NOBITS || at.header.sh_size == 0) continue;
+        const Elf_Data *data = content_of(file, &at);
+        if (!data) return false;
+        found->bytes = (pv_string){data->d_buf, data->d_size};
     }
     return true;
 }

@@ -78,6 +78,7 @@ void end_job(job *run) {
     pv_context_free(run->context);
     free_findings(&run->findings);
     free(run->buffer.data);
+    close_correlation(&run->correlation);
 }
 
 bool take_default_release(job *run) {
@@ -109,10 +110,14 @@ pv_status load_file(job *run, const char *path) {
     return judge_read(run, path, result, errno);
 }
 
-static pv_read_options completed(const job *run, const char *path, pv_read_options options) {
+static pv_read_options completed(job *run, const char *path, pv_read_options options) {
     options.size = sizeof options;
     options.source = path;
     if (!options.family) options.family = (pv_family)run->family;
+    if (correlates(&run->correlation) && !options.on_field) {
+        options.find_binary = find_binary;
+        options.user = &run->correlation;
+    }
     return options;
 }
 

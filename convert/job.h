@@ -3,6 +3,7 @@
 #define PROFVET_JOB_H
 
 #include "args.h"
+#include "correlation.h"
 #include "files.h"
 #include "findings.h"
 
@@ -11,6 +12,7 @@ typedef struct job {
     uint64_t llvm_release;
     uint64_t threads; /* 0 for the default */
     pv_limits limits;
+    correlation correlation;
 
     pv_context *context;
     finding_list findings;

@@ -50,24 +50,20 @@ typedef struct merge_run {
     size_t bad, empty, salvaged;
 } merge_run;
 
-/* Sets `most` to how many of `count` inputs --max-bad allows. */
-static bool parse_budget(const char *text, size_t count, uint64_t *most) {
+bool check_merge_policy(merge_policy *policy) {
     static const option percentage = {.kind = OPTION_REAL, .most = 100};
-    if (!strchr(text, '%')) return parse_number(text, most);
-    given_real share = {0};
-    char *expected = set_option(&percentage, &share, text);
-    bool ok = !expected;
+    if (!policy->max_bad || parse_number(policy->max_bad, &policy->bad_count)) return true;
+    char *expected = set_option(&percentage, &policy->bad_share, policy->max_bad);
+    bool ok = !expected && strchr(policy->max_bad, '%');
     free(expected);
-    /* The margin keeps 29% of 100 from rounding down to 28. */
-    *most = (uint64_t)((share.value * (double)count / 100) + 1e-9);
-    return ok;
+    return ok || give_up("--max-bad is \"%s\", expected a number of inputs, or a percentage from 0%% to 100%%",
+                         policy->max_bad);
 }
 
-bool check_merge_policy(const merge_policy *policy) {
-    uint64_t most;
-    return !policy->max_bad || parse_budget(policy->max_bad, 0, &most) ||
-           give_up("--max-bad is \"%s\", expected a number of inputs, or a percentage from 0%% to 100%%",
-                   policy->max_bad);
+/* How many of `count` inputs --max-bad allows. The margin keeps 29% of 100 from rounding down to 28. */
+static uint64_t budget_for(const merge_policy *policy, size_t count) {
+    return policy->bad_share.given ? (uint64_t)((policy->bad_share.value * (double)count / 100) + 1e-9)
+                                   : policy->bad_count;
 }
 
 static bool tolerates_bad_inputs(const merge_policy *policy) {
@@ -192,8 +188,8 @@ static bool add_inputs(merge_run *merge) {
 static bool within_budget(const merge_run *merge) {
     size_t count = merge->inputs->count;
     size_t flawed = merge->bad + merge->empty + merge->salvaged;
-    uint64_t most;
-    if (!merge->policy->max_bad || !parse_budget(merge->policy->max_bad, count, &most) || flawed <= most) return true;
+    uint64_t most = budget_for(merge->policy, count);
+    if (!merge->policy->max_bad || flawed <= most) return true;
     add_finding(&merge->run->findings, PV_R_TOO_MANY_BAD, NULL,
                 "nothing was written: %zu of %zu input%s bad or empty, and --max-bad %s allows %" PRIu64, flawed, count,
                 plural(count), merge->policy->max_bad, most);
@@ -222,6 +218,7 @@ static bool enough_inputs_are_good(const merge_run *merge) {
 
 pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
                          input_report *wanted) {
+    if (!open_correlation(&run->correlation)) return NULL;
     merge_run merge = {.run = run, .policy = policy, .inputs = inputs, .report = wanted};
     pv_merge_options options = policy->library;
     options.size = sizeof options;

@@ -14,12 +14,15 @@ typedef struct merge_policy {
     const char *max_bad; /* N or P%; NULL if not given */
     bool salvage;
     pv_merge_options library;
+
+    uint64_t bad_count; /* these two are max_bad, parsed */
+    given_real bad_share;
 } merge_policy;
 
 extern const option merge_policy_options[];
 
-/* Complains and returns false if --max-bad is malformed. */
-bool check_merge_policy(const merge_policy *policy);
+/* Parses --max-bad. Complains and returns false if it is malformed. */
+bool check_merge_policy(merge_policy *policy);
 
 /* Prints findings. NULL if the merge fails. */
 pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,

@@ -117,7 +117,7 @@ static const function_key *find(const catalogue *known, function_key key, int (*
 }
 
 static bool has_name(const catalogue *known, pv_string name) {
-    return find(known, (function_key){pv_name_hash(name), 0}, compare_name_hashes);
+    return find(known, (function_key){.name_hash = pv_name_hash(name)}, compare_name_hashes);
 }
 
 /* A static function that was inlined everywhere leaves only its file's name among the symbols. */
@@ -135,8 +135,8 @@ static change look_up(const catalogue *known, const pv_profile *profile, size_t 
     pv_function function;
     if (!pv_function_at(profile, index, &function)) allocated(NULL);
     pv_sample_body body;
-    function_key key = {pv_sample_function_at(profile, index, &body) ? body.name_hash : function.name_hash,
-                        function.hash};
+    function_key key = {.name_hash = pv_sample_function_at(profile, index, &body) ? body.name_hash : function.name_hash,
+                        .hash = function.hash};
     change result = {.kind = STEADY, .name = function.name, .hash = {function.hash}, .count = {function.total}};
     const function_key *named = find(known, key, compare_name_hashes);
     pv_string own_name = pv_profile_name(profile, key.name_hash);

@@ -17,12 +17,17 @@ typedef struct pv_raw_frame {
     pv_cur sections[S_SECTIONS];
     uint64_t sizes[S_SECTIONS]; /* in bytes, as the header declares them */
     bool cut;                   /* only in salvage: the sections after the records may be shorter than declared */
+    const char *binary;         /* names the source of a correlated module's records; else NULL */
+    size_t borrowed_records;    /* the last records, which are the binary's and have no place in the file */
 } pv_raw_frame;
 
 /* Whether a raw magic stands at `c`, and its layout. */
 bool pv_raw_magic_at(const pv_cur *c, unsigned *pointer_size, bool *big_endian);
 /* Leaves `file` at the module's value data. */
 PV_MUST_USE bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame);
+
+/* Adds the records and names that the caller's find_binary supplies, if the module lacks any. */
+PV_MUST_USE bool pv_raw_correlate(pv_raw_frame *frame, pv_instr *instr);
 
 /* Offsets are in bytes from the start of their section, and every range is in bounds. */
 typedef struct pv_raw_record {
@@ -63,7 +68,12 @@ void pv_raw_trace_cut_module(const pv_raw_frame *frame);
 /* For salvage: adds the records' names from ps->like, if that is of the same binary. */
 PV_MUST_USE bool pv_raw_borrow_names(const pv_raw_frame *frame, pv_names *names);
 
+static inline bool pv_raw_is_borrowed(const pv_raw_frame *frame, size_t index) {
+    return PV_UNLIKELY(frame->binary != NULL) && index + frame->borrowed_records >= frame->header[H_NUM_DATA];
+}
+
 static inline pv_place pv_raw_record_place(const pv_raw_frame *frame, size_t index, pv_record_field field) {
+    if (pv_raw_is_borrowed(frame, index)) return pv_offset_place(frame->start.offset);
     return pv_offset_place(frame->sections[S_DATA].offset + ((uint64_t)index * frame->shape.record_size) +
                            frame->shape.offset[field]);
 }

@@ -128,6 +128,10 @@ static bool read_record(const layout_reader *reader, pv_cur *data, size_t index,
         stage ? pv_stage_listed_name(stage, reader->names, name_hash) : pv_names_text(reader->names, name_hash);
     reader->ps->function = name;
     if (!read_fields(reader, data, fields)) return false;
+    if (!name.data && pv_raw_is_borrowed(frame, index))
+        return pv_fail(reader->ps, PV_R_BAD_BINARY, pv_here(&frame->start),
+                       "%s has a record with name hash 0x%016" PRIx64 ", but no such name; that file is damaged",
+                       frame->binary, name_hash);
     if (!name.data)
         return pv_fail(reader->ps, PV_R_MISSING_NAME, pv_raw_record_place(frame, index, D_NAME_REF),
                        "record %zu has name hash 0x%016" PRIx64 ", which none of the %zu names has; the record or the "
@@ -185,8 +189,31 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
     return true;
 }
 
+/* Their faults have no place in the profile, whose size says nothing of how far they may inflate. */
+static bool read_borrowed_names(const pv_raw_frame *frame, pv_names *names) {
+    pv_parse *ps = frame->start.ps;
+    uint64_t file_size = ps->file_size;
+    uint64_t inflated = ps->inflated;
+    ps->file_size += frame->sizes[S_NAMES];
+    pv_hush hush = pv_hush_begin(ps->ctx);
+    bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names, ps->stage);
+    pv_hush_end(ps->ctx, &hush);
+    ps->file_size = file_size;
+    ps->inflated = inflated;
+    if (ok) return true;
+    pv_place place = pv_here(&frame->start);
+    switch (ps->ctx->status) {
+    case PV_NO_MEMORY: return pv_fail(ps, PV_R_OUT_OF_MEMORY, place, "no memory for the names in %s", frame->binary);
+    case PV_OVER_LIMIT:
+        return pv_fail(ps, PV_R_LIMIT, place, "the names in %s pass a limit on inflation, work or memory",
+                       frame->binary);
+    default: return pv_fail(ps, PV_R_BAD_BINARY, place, "the function names in %s are damaged", frame->binary);
+    }
+}
+
 /* Names that are overwritten, not cut off, leave no proof that the counters before them were spared. */
 static bool read_names(const pv_raw_frame *frame, pv_names *names) {
+    if (frame->binary) return read_borrowed_names(frame, names);
     bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names, frame->start.ps->stage);
     if (!ok && pv_tracing(frame->start.ps)) pv_raw_trace_remains(frame);
     if (pv_left(&frame->sections[S_NAMES]) == frame->sizes[S_NAMES]) return ok;

@@ -47,11 +47,13 @@ static bool read_ids(const pv_raw_frame *frame, pv_instr *instr) {
 
 static void note_correlated(const pv_raw_frame *frame, pv_instr *instr) {
     uint64_t counters = frame->header[H_NUM_COUNTERS];
-    if (frame->header[H_NUM_DATA] > 0 || counters == 0) return;
+    if (frame->header[H_NUM_DATA] > 0 || frame->binary || counters == 0) return;
     instr->uncorrelated_counters += counters;
     pv_flag(frame->start.ps, PV_R_NEEDS_BINARY, pv_here(&frame->start),
             "%" PRIu64 " counter%s but no records: a correlated profile, whose records are in the program's %s",
-            counters, pv_plural(counters), frame->flags & PV_INSTR_DEBUG_INFO ? "debug info" : "binary");
+            counters, pv_plural(counters),
+            frame->flags & PV_INSTR_DEBUG_INFO ? "debug info (--debug-info)"
+                                               : "binary (--binary-file) or debug info (--debug-info)");
 }
 
 /* All else that the module says is in the sum already. What follows it would have to be checked against its runs. */
@@ -76,7 +78,8 @@ static bool read_module(pv_cur *file, pv_raw_file *raw) {
     pv_instr *instr = raw->instr;
     size_t first_record = instr->records.count;
     pv_raw_frame frame;
-    if (!pv_raw_read_frame(file, &frame) || !take_flags(&frame, instr)) return false;
+    if (!pv_raw_read_frame(file, &frame) || !pv_raw_correlate(&frame, instr) || !take_flags(&frame, instr))
+        return false;
     pv_layout_cache *cache = file->ps->stage ? file->ps->stage->layouts : NULL;
     if (cache) pv_recall_layout(cache, &frame);
     if (cache && cache->hit) return read_known_module(file, cache, raw);

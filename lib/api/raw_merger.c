@@ -35,8 +35,10 @@ static pv_status validate(pv_raw_merger *merger, pv_string bytes, const pv_read_
     pv_profile *profile;
     status = pv_read(merger->ctx, bytes.data, bytes.size, options, &profile);
     if (status != PV_OK) return status;
-    *outline = (pv_input_outline){true, pv_profile_kind(profile), pv_profile_function_count(profile),
-                                  pv_profile_total_count(profile)};
+    *outline = (pv_input_outline){.added = true,
+                                  .kind = pv_profile_kind(profile),
+                                  .function_count = pv_profile_function_count(profile),
+                                  .total_count = pv_profile_total_count(profile)};
     pv_profile_free(profile);
     /* A garbled coverage byte is only a finding elsewhere, but here it would stay in the sum. */
     return options->info->format == PV_RAW && merger->ctx->finding_counts[PV_R_IMPLAUSIBLE_COUNT] ? PV_INVALID : PV_OK;

@@ -210,6 +210,30 @@ static void modules_are_paired_by_layout(void **state) {
                "the raw version is 8, but 10");
 }
 
+/* Padding before the counters, as on macOS, and a section that starts 7 bytes before them, as on Windows. */
+static pvt_file with_counters_moved(pvt_file file) {
+    static const uint8_t zeros[32];
+    uint64_t count = pvt_find(file, "NumCounters", 0).value;
+    pvt_field padding = pvt_find(file, "PaddingBytesBeforeCounters", 0);
+    pvt_field delta = pvt_find(file, "CountersDelta", 0);
+    size_t start = pvt_find(file, "counter", 0).offset;
+    pvt_file moved = pvt_splice(pvt_splice(file, start + (8 * count), 0, zeros, 1), start, 0, zeros, 16 + 7);
+    pvt_put(moved, pvt_find(file, "NumCounters", 0).offset, 8, count + 1);
+    pvt_put(moved, padding.offset, 8, 16);
+    pvt_put(moved, delta.offset, 8, delta.value - 7);
+    return moved;
+}
+
+static void counters_add_wherever_they_start(void **state) {
+    pvt_file file = pvt_load("corpus/raw/v10-fe.profraw");
+    pvt_file moved = with_counters_moved(file);
+    const uint64_t weight = 1000;
+    pvt_expect_same(merge_raw(&moved, &weight, 1).output, with_counters_moved(merge_raw(&file, &weight, 1).output));
+    pvt_expect(merge_raw((pvt_file[]){file, moved}, NULL, 2), PV_R_OTHER_LAYOUT,
+               PVT_OFFSET(pvt_find(file, "PaddingBytesBeforeCounters", 0).offset),
+               "PaddingBytesBeforeCounters is 16, but 0");
+}
+
 static void counters_stop_where_readers_do(void **state) {
     pvt_file file = pvt_load("corpus/raw/v10-fe.profraw");
     pvt_set(file, "counter", 0, 2);
@@ -269,6 +293,7 @@ int main(void) {
         PVT_TEST(one_run_without_values_keeps_its_bytes),
         PVT_TEST(each_difference_is_named),
         PVT_TEST(modules_are_paired_by_layout),
+        PVT_TEST(counters_add_wherever_they_start),
         PVT_TEST(counters_stop_where_readers_do),
         PVT_TEST(the_earliest_timestamp_is_kept),
         PVT_TEST(correlated_counters_are_added_and_checked),

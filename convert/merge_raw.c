@@ -6,7 +6,9 @@
 #include "workers.h"
 
 const option raw_option[] = {
-    {.name = "raw", .kind = OPTION_FLAG, .help = "add raw profiles of one binary, and keep their layout"},
+    {.name = "raw",
+     .kind = OPTION_FLAG,
+     .help = "add runs of one binary into a raw file; refuses the options that shape a result"},
     {0},
 };
 

@@ -9,6 +9,8 @@ int run_convert(char *const *words, size_t count);
 int run_diff(char *const *words, size_t count);
 int run_merge(char *const *words, size_t count);
 int run_show(char *const *words, size_t count);
+int run_overlap(char *const *words, size_t count);
+int run_order(char *const *words, size_t count);
 int run_explain(char *const *words, size_t count);
 int run_repair(char *const *words, size_t count);
 int run_rules(char *const *words, size_t count);

@@ -1,5 +1,7 @@
 #include "compare.h"
 
+#include "body_parts.h"
+
 typedef struct entry {
     pv_function function;
     size_t index; /* in its profile */
@@ -41,46 +43,23 @@ static double common_share(const side *sides, uint64_t base, uint64_t current) {
     return a < b ? a : b;
 }
 
-static uint64_t place_of(pv_sample_location location) { return (uint64_t)location.line << 32 | location.discriminator; }
+typedef struct body_walk {
+    const side *sides;
+    double *overlap;
+} body_walk;
 
-static double overlap_of_lines(const side *sides, const pv_sample_body *a, const pv_sample_body *b) {
-    double overlap = 0;
-    pv_sample_entry x;
-    pv_sample_entry y;
-    for (size_t i = 0, j = 0;
-         pv_sample_entry_at(sides[BASE].profile, a, i, &x) && pv_sample_entry_at(sides[NEW].profile, b, j, &y);) {
-        int order = x.kind != PV_ENTRY_LINE ? -1 : 1;
-        if (x.kind == PV_ENTRY_LINE && y.kind == PV_ENTRY_LINE)
-            order = ORDER(place_of(x.location), place_of(y.location));
-        if (order == 0) overlap += common_share(sides, x.count, y.count);
-        i += order <= 0;
-        j += order >= 0;
-    }
-    return overlap;
+static void add_lines(void *user, const uint64_t *base, const uint64_t *current) {
+    const body_walk *walk = user;
+    if (base && current) *walk->overlap += common_share(walk->sides, *base, *current);
 }
 
-static int compare_callees(const void *left, const void *right) {
-    const pv_sample_body *a = left;
-    const pv_sample_body *b = right;
-    int order = ORDER(place_of(a->location), place_of(b->location));
-    return order ? order : ORDER(a->name_hash, b->name_hash);
-}
-
-static double overlap_of_bodies(const side *sides, const pv_sample_body *a, const pv_sample_body *b) {
+static void add_bodies(void *user, const pv_sample_body *a, const pv_sample_body *b) {
+    const body_walk *walk = user;
+    if (!a || !b || a->checksum != b->checksum) return;
     if (a->entry_count + a->callee_count + b->entry_count + b->callee_count == 0)
-        return common_share(sides, a->total, b->total);
-    double overlap = overlap_of_lines(sides, a, b);
-    if (a->callee_count == 0 || b->callee_count == 0) return overlap;
-    pv_sample_body *callees = allocated(calloc(b->callee_count, sizeof *callees));
-    for (size_t i = 0; i < b->callee_count; i++) pv_sample_callee_at(sides[NEW].profile, b, i, &callees[i]);
-    qsort(callees, b->callee_count, sizeof *callees, compare_callees);
-    pv_sample_body callee;
-    for (size_t i = 0; pv_sample_callee_at(sides[BASE].profile, a, i, &callee); i++) {
-        const pv_sample_body *twin = bsearch(&callee, callees, b->callee_count, sizeof *callees, compare_callees);
-        if (twin && twin->checksum == callee.checksum) overlap += overlap_of_bodies(sides, &callee, twin);
-    }
-    free(callees);
-    return overlap;
+        *walk->overlap += common_share(walk->sides, a->total, b->total);
+    pair_parts(&(part_visitor){{walk->sides[BASE].profile, walk->sides[NEW].profile}, add_lines, add_bodies, user}, a,
+               b);
 }
 
 /* For two functions of one name and hash. False if their counters do not line up all the same. */
@@ -88,7 +67,7 @@ static bool add_overlap(const side *sides, size_t base, size_t current, double *
     pv_sample_body body[SIDES];
     if (pv_sample_function_at(sides[BASE].profile, base, &body[BASE]) &&
         pv_sample_function_at(sides[NEW].profile, current, &body[NEW])) {
-        *overlap += overlap_of_bodies(sides, &body[BASE], &body[NEW]);
+        add_bodies(&(body_walk){sides, overlap}, &body[BASE], &body[NEW]);
         return true;
     }
     pv_instr_function a;

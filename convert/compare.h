@@ -7,8 +7,6 @@
 typedef enum change_kind { CHANGED, LOST, GAINED, COOLED, HEATED, STEADY } change_kind;
 enum { LISTED_KINDS = STEADY };
 
-enum { BASE, NEW, SIDES };
-
 typedef struct change {
     change_kind kind;
     pv_string name; /* belongs to one of the profiles */

@@ -2,18 +2,25 @@
 
 #include <stdio.h>
 
-static void visit_body(const pv_profile *profile, const pv_sample_body *body, count_fn visit, void *user) {
-    if (body->entry_count == 0 && body->callee_count == 0) visit(user, body->name_hash, body->total);
+/* With `bare_totals`, the total of a body that holds nothing else is a count too. */
+static void visit_body(const pv_profile *profile, const pv_sample_body *body, bool bare_totals, count_fn visit,
+                       void *user) {
+    if (bare_totals && body->entry_count == 0 && body->callee_count == 0) visit(user, body->name_hash, body->total);
     pv_sample_entry entry;
     for (size_t i = 0; pv_sample_entry_at(profile, body, i, &entry); i++)
         if (entry.kind == PV_ENTRY_LINE) visit(user, body->name_hash, entry.count);
     pv_sample_body callee;
-    for (size_t i = 0; pv_sample_callee_at(profile, body, i, &callee); i++) visit_body(profile, &callee, visit, user);
+    for (size_t i = 0; pv_sample_callee_at(profile, body, i, &callee); i++)
+        visit_body(profile, &callee, bare_totals, visit, user);
+}
+
+void for_each_line(const pv_profile *profile, const pv_sample_body *body, count_fn visit, void *user) {
+    visit_body(profile, body, false, visit, user);
 }
 
 void for_each_count(const pv_profile *profile, count_fn visit, void *user) {
     pv_sample_body body;
-    for (size_t i = 0; pv_sample_function_at(profile, i, &body); i++) visit_body(profile, &body, visit, user);
+    for (size_t i = 0; pv_sample_function_at(profile, i, &body); i++) visit_body(profile, &body, true, visit, user);
     pv_instr_function function;
     for (size_t i = 0; pv_instr_function_at(profile, i, &function); i++)
         for (size_t j = 0; !is_marked(&function) && j < function.counter_count; j++)
@@ -27,13 +34,13 @@ static void collect(void *user, uint64_t name_hash, uint64_t count) {
     if (count) APPEND((count_list *)user, count);
 }
 
-static int compare_counts(const void *a, const void *b) { return ORDER(*(const uint64_t *)a, *(const uint64_t *)b); }
+int compare_numbers(const void *a, const void *b) { return ORDER(*(const uint64_t *)a, *(const uint64_t *)b); }
 
 uint64_t hot_threshold(const pv_profile *profile) {
     count_list counts = {0};
     for_each_count(profile, collect, &counts);
     if (counts.count == 0) return 1;
-    qsort(counts.items, counts.count, sizeof *counts.items, compare_counts);
+    qsort(counts.items, counts.count, sizeof *counts.items, compare_numbers);
     uint64_t total = 0;
     for (size_t i = 0; i < counts.count; i++) total = saturating_sum(total, counts.items[i]);
     uint64_t wanted = (total / 100 * 99) + (total % 100 * 99 / 100);

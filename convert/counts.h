@@ -4,14 +4,22 @@
 
 #include "util.h"
 
+/* Of a comparison. */
+enum { BASE, NEW, SIDES };
+
 /* `name_hash` is that of the function that holds the count, which may be an inlined one. */
 typedef void (*count_fn)(void *user, uint64_t name_hash, uint64_t count);
 void for_each_count(const pv_profile *profile, count_fn visit, void *user);
+/* Only the lines, of one body and of what is inlined into it. */
+void for_each_line(const pv_profile *profile, const pv_sample_body *body, count_fn visit, void *user);
 
 /* Whether the function has a mark, hot or warm, in place of counts. */
 static inline bool is_marked(const pv_instr_function *function) {
     return function->counter_count > 0 && function->counters[0] >= PV_MARK_WARM;
 }
+
+/* For qsort, among uint64_t. */
+int compare_numbers(const void *a, const void *b);
 
 /* The least count that is hot, as for LLVM: the counts from it up hold 99% of the sum. Never 0. */
 uint64_t hot_threshold(const pv_profile *profile);

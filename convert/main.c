@@ -18,6 +18,8 @@ static const struct command {
     {"convert", run_convert, EXIT_USAGE, "one profile, in another format or for another release"},
     {"merge", run_merge, EXIT_FINDING, "add profiles up, in llvm-profdata's syntax"},
     {"show", run_show, EXIT_FINDING, "what a profile holds, as llvm-profdata prints it"},
+    {"overlap", run_overlap, EXIT_FINDING, "how alike two profiles are, in llvm-profdata's syntax"},
+    {"order", run_order, EXIT_FINDING, "a function order with few page faults, from temporal traces"},
     {"diff", run_diff, EXIT_USAGE, "what changed between two profiles, by weight"},
     {"explain", run_explain, EXIT_USAGE, "every byte, named"},
     {"repair", run_repair, EXIT_USAGE, "keep what is provably whole"},

@@ -109,10 +109,32 @@ static uint64_t lasting_value(const pv_raw_run *run, size_t index, pv_record_fie
     return is_array_pointer(field) ? pv_raw_array_at(run, index, field) : pv_raw_peek_field(&run->frame, index, field);
 }
 
+/* If so, equal pointers mean equal places. */
+static bool deltas_agree(const pv_raw_run *first, const pv_raw_run *later) {
+    const uint64_t *a = first->frame.header;
+    const uint64_t *b = later->frame.header;
+    return first->relative == later->relative && a[H_COUNTERS_DELTA] == b[H_COUNTERS_DELTA] &&
+           (!a[H_NUM_BITMAP_BYTES] || a[H_BITMAP_DELTA] == b[H_BITMAP_DELTA]) &&
+           (!a[H_NUM_UNIFORM] || a[H_UNIFORM_DELTA] == b[H_UNIFORM_DELTA]);
+}
+
+/* But for the two addresses, which lie together. */
+static bool same_record_bytes(const pv_raw_frame *first, const pv_raw_frame *later, size_t index) {
+    const pv_raw_shape *shape = &first->shape;
+    size_t start = index * shape->record_size;
+    pv_string a = pv_str_head(pv_str_drop(pv_unread(&first->sections[S_DATA]), start), shape->record_size);
+    pv_string b = pv_str_head(pv_str_drop(pv_unread(&later->sections[S_DATA]), start), shape->record_size);
+    size_t after = (size_t)shape->offset[D_VALUES] + shape->width[D_VALUES];
+    return pv_str_starts(a, pv_str_head(b, shape->offset[D_FUNCTION_PTR])) &&
+           pv_str_equal(pv_str_drop(a, after), pv_str_drop(b, after));
+}
+
 static bool records_differ(const pv_raw_run *first, const pv_raw_run *later, pv_raw_difference *difference) {
     const pv_raw_frame *frame = &later->frame;
+    bool bytes_suffice = deltas_agree(first, later);
     for (size_t i = 0; i < frame->header[H_NUM_DATA]; i++) {
         difference->bytes_compared += frame->shape.record_size;
+        if (bytes_suffice && same_record_bytes(&first->frame, frame, i)) continue;
         for (const uint8_t *field = frame->shape.row->record; *field; field++) {
             uint64_t expected = lasting_value(first, i, *field);
             uint64_t found = lasting_value(later, i, *field);

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, PROFVET, profvet, run, write
+from support.command import CORPUS, PROFVET, ROOT, profvet, run, write
 from support.instr import as_text, counters_in, counters_of
 
 RAW = CORPUS / "raw" / "v10-fe.profraw"
@@ -157,8 +157,18 @@ def test_sample_merge_and_the_text_that_chromeos_filters(words, factor):
     assert Path("TXT").read_text() == samples_times(factor)
 
 
+def test_fuchsia_correlates_by_build_id():
+    data = ROOT / "tests" / "data" / "correlate"
+    write("RSP", "\n".join(str(write(name, (data / "binary.profraw").read_bytes())) for name in ("one", "two")))
+    build_id = call("show --binary-ids one").stdout.split()[-1]
+    write(f"D/.build-id/{build_id[:2]}/{build_id[2:]}.debug", (data / "binary.elf").read_bytes())
+    call("merge --sparse --output OUT --failure-mode=any --correlate=binary --debug-file-directory D @RSP")
+    whole = counters_of(data / "whole.profraw")
+    assert counters_of("OUT") == {name: [2 * n for n in counts] for name, counts in whole.items() if any(counts)} != {}
+
+
 def test_fuchsias_debuginfod_is_refused_by_name():
-    done = call("merge --sparse --output OUT --failure-mode=any --debuginfod --correlate=binary @RSP", status=1)
+    done = call("merge --sparse --output OUT --failure-mode=any --correlate=binary --debuginfod @RSP", status=1)
     assert "--debuginfod" in done.stderr
     assert "not support" in done.stderr
     assert not Path("OUT").exists()

@@ -243,6 +243,31 @@ static void counters_stop_where_readers_do(void **state) {
     pvt_profile(sum.output);
 }
 
+/* A run whose one site has seen `count` sizes from `first` on, each as often as its size says. */
+static pvt_file run_with_sizes(int first, int count) {
+    const char *text = pvt_format(":ir\nf\n1\n1\n0\n1\n1\n1\n%d\n", count);
+    for (int size = first; size < first + count; size++) text = pvt_format("%s%d:%d\n", text, size, size);
+    return pvt_convert(pvt_text(text), (pv_write_options){.format = PV_RAW});
+}
+
+static void a_full_site_keeps_its_largest_counts(void **state) {
+    pvt_result sum = merge_raw((pvt_file[]){run_with_sizes(1, 200), run_with_sizes(201, 100)}, NULL, 2);
+    pvt_expect(sum, PV_R_LOST_DATA, PVT_NOWHERE, "one has 300");
+    pvt_expect_same(sum.output, run_with_sizes(46, 255));
+}
+
+/* Each record has two counters, so the file stays sound. */
+static void counters_in_another_order_are_refused(void **state) {
+    pvt_file file = pvt_convert(pvt_text("f\n1\n2\n5\n6\ng\n1\n2\n7\n8\n"), (pv_write_options){.format = PV_RAW});
+    pvt_file swapped = copy_of(file);
+    pvt_field pointers[] = {pvt_find(file, "CounterPtr", 0), pvt_find(file, "CounterPtr", 1)};
+    pvt_put(swapped, pointers[0].offset, 8, pointers[0].value + 16);
+    pvt_put(swapped, pointers[1].offset, 8, pointers[1].value - 16);
+    pvt_result result = merge_raw((pvt_file[]){file, swapped}, NULL, 2);
+    const char *words = "the offset in CounterPtr of record 0 is 16, but 0";
+    assert_string_equal(pvt_expect(result, PV_R_OTHER_LAYOUT, PVT_OFFSET(pointers[0].offset), words)->function, "f");
+}
+
 static void the_earliest_timestamp_is_kept(void **state) {
     static const uint64_t stamps[][3] = {{5, 9, 5}, {9, 5, 5}, {0, 7, 7}, {7, UINT64_MAX, 7}};
     pvt_file files[] = {pvt_load("corpus/raw/v10-temporal.profraw"), pvt_load("corpus/raw/v10-temporal.profraw")};
@@ -295,6 +320,8 @@ int main(void) {
         PVT_TEST(modules_are_paired_by_layout),
         PVT_TEST(counters_add_wherever_they_start),
         PVT_TEST(counters_stop_where_readers_do),
+        PVT_TEST(a_full_site_keeps_its_largest_counts),
+        PVT_TEST(counters_in_another_order_are_refused),
         PVT_TEST(the_earliest_timestamp_is_kept),
         PVT_TEST(correlated_counters_are_added_and_checked),
         PVT_TEST(memory_can_run_out_anywhere),

@@ -1,9 +1,8 @@
 /* Fails each allocation in turn: the call must say that memory ran out, and nothing may leak. */
+#include "copy.h"
 #include "core/arena.h"
 #include "generator.h"
-#include "support/harness.h"
-
-#include <stdlib.h>
+#include "scratch.h"
 
 typedef struct trial {
     size_t failing; /* the allocation that fails, from 1 */
@@ -136,6 +135,36 @@ static pv_status salvage(trial *t, pvt_file file, pv_write_options options) {
     return status != PV_OK && t->reports ? PV_NO_MEMORY : PV_OK;
 }
 
+static const pv_profile *original; /* the file in hand, in the harness's context */
+
+static pv_status build_and_find(trial *t, pvt_file file, pv_write_options options) {
+    pv_profile *copy;
+    pv_function last;
+    size_t index = pv_profile_function_count(original) - 1;
+    pv_status status = copy_profile(t->context, original, &copy);
+    if (status == PV_OK && pv_function_at(original, index, &last) && !pv_function_find(copy, last.name, 0, &index))
+        status = PV_NO_MEMORY;
+    pv_profile_free(copy);
+    return status;
+}
+
+static pv_status use_files(trial *t, pvt_file file, pv_write_options options) {
+    pv_merger *merger = NULL;
+    pv_profile *profile;
+    pv_buffer buffer = {0};
+    pv_status status = pv_read_file(t->context, "in", NULL, &profile);
+    if (status == PV_OK) status = pv_write_buffer(profile, &options, &buffer);
+    if (status == PV_OK) status = pv_write_file(profile, &options, "out");
+    if (status == PV_OK) status = pv_validate_file(t->context, "out", NULL);
+    if (status == PV_OK) status = pv_merger_new(t->context, NULL, &merger);
+    if (status == PV_OK) status = pv_merger_add_file(merger, "out", NULL, 1);
+    t->recovered = status == PV_OK && t->reports == 0; /* as in merge_fast */
+    pv_buffer_free(t->context, &buffer);
+    pv_merger_free(merger);
+    pv_profile_free(profile);
+    return status;
+}
+
 static void fail_each_allocation(task run, pvt_file file, pv_write_options options) {
     for (size_t failing = 1;; failing++, failures_tried++) {
         trial t = {.failing = failing};
@@ -156,6 +185,8 @@ static void try_tasks(pvt_file file, pv_write_options options) {
     fail_each_allocation(check_and_convert, file, options);
     fail_each_allocation(merge, file, options);
     fail_each_allocation(salvage, file, options);
+    original = pvt_profile(file);
+    fail_each_allocation(build_and_find, file, options);
     if (options.format != PV_RAW && options.format != PV_INDEXED) return;
     pvt_file four[] = {file, file, file, file};
     ordinary_sum = pvt_as_text(pvt_merge(four, (uint64_t[]){1, 2, 3, 4}, 4, (pv_merge_options){0}).profile);
@@ -171,6 +202,16 @@ static void real_files_of_every_format(void **state) {
     static const char *const folders[] = {"raw",    "indexed", "instr-text", "sample-text",
                                           "binary", "compact", "extbinary",  "gcov"};
     for (size_t i = 0; i < PVT_COUNT_OF(folders); i++) pvt_each(pvt_format("corpus/%s/?*", folders[i]), try_real_file);
+}
+
+static void files_by_path(void **state) {
+    save("in", pvt_load("corpus/raw/v10-ir.profraw"));
+    fail_each_allocation(use_files, pvt_text(""),
+                         (pv_write_options){.size = sizeof(pv_write_options), .format = PV_INDEXED});
+    save("in", pvt_load("corpus/extbinary/llvm22-plain.prof"));
+    fail_each_allocation(use_files, pvt_text(""),
+                         (pv_write_options){.size = sizeof(pv_write_options), .format = PV_SAMPLE_TEXT});
+    expect_nothing_unfinished();
 }
 
 static void generated_files_of_every_version(void **state) {
@@ -191,7 +232,8 @@ static void generated_files_of_every_version(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(real_files_of_every_format),
+        PVT_TEST(files_by_path),
         PVT_TEST(generated_files_of_every_version),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -58,6 +58,21 @@ static pv_status read_with(const void *options) {
     return status;
 }
 
+static void reserved_members_must_be_zero(void **state) {
+    const pv_profile *profile = pvt_profile(pvt_text("f\n1\n1\n1\n"));
+    pvt_expect(pvt_write(profile, (pv_write_options){.format = PV_INDEXED, .reserved = {1}}), PV_R_BAD_ARGUMENT,
+               PVT_NOWHERE, "does not know");
+    pv_function function;
+    memset(&function, 0xff, sizeof function);
+    assert_true(pv_function_at(profile, 0, &function));
+    assert_memory_equal(function.reserved, (pv_function){0}.reserved, sizeof function.reserved);
+}
+
+static void the_library_is_of_the_headers_version(void **state) {
+    assert_string_equal(pv_version(), PV_VERSION);
+    assert_int_equal(pv_version_number(), PV_VERSION_NUMBER);
+}
+
 static void options_of_older_and_newer_callers_are_understood(void **state) {
     struct {
         pv_read_options known;
@@ -139,6 +154,8 @@ int main(void) {
         PVT_TEST(other_files_are_named_for_what_they_are),
         PVT_TEST(a_family_that_is_asked_for_is_enforced),
         PVT_TEST(format_and_version_are_known_of_a_refused_file),
+        PVT_TEST(reserved_members_must_be_zero),
+        PVT_TEST(the_library_is_of_the_headers_version),
         PVT_TEST(options_of_older_and_newer_callers_are_understood),
         PVT_TEST(a_profile_outlives_its_input),
         PVT_TEST(a_sink_that_fails_ends_the_write_with_its_reason),

@@ -101,6 +101,17 @@ build() {
     cmake --build "$root/$1" --parallel "$(nproc)" "${@:2}"
 }
 
+# build_command_into FOLDER: builds the command alone. It appears in FOLDER only when it is whole.
+build_command_into() {
+    local scratch
+    mkdir -p "$1"
+    scratch=$(mktemp -d "$1/build.XXXXXX")
+    cmake -S "$root" -B "$scratch" >/dev/null
+    cmake --build "$scratch" --parallel "$(nproc)" --target profvet >/dev/null
+    mv "$scratch/profvet" "$1"
+    rm -r "$scratch"
+}
+
 # run_tests DIR [CTEST_OPTION...]. A selection that matches no test is a failure.
 run_tests() {
     (cd "$root/$1" && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}")

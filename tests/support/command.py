@@ -12,12 +12,12 @@ FIELD = ROOT / "tests" / "data" / "field"
 PROFVET = Path(os.environ.get("PROFVET", ROOT / "build" / "profvet")).resolve()
 
 
-def run(*argv, status=0, stdin=b"", binary=False, **options):
+def run(*argv, status=0, stdin=b"", binary=False, timeout=120, **options):
     """Runs a command and requires that exit status, or any if it is None. `stdin` is text or bytes. The result's
     stderr is text, and so is its stdout unless `binary` is set. Other options go to subprocess.run."""
     words = [str(word) for word in argv]
     data = stdin.encode() if isinstance(stdin, str) else stdin
-    done = subprocess.run(words, capture_output=True, input=data, timeout=120, check=False, **options)
+    done = subprocess.run(words, capture_output=True, input=data, timeout=timeout, check=False, **options)
     done.stderr = done.stderr.decode(errors="surrogateescape")
     if not binary:
         done.stdout = done.stdout.decode(errors="surrogateescape")

@@ -1,0 +1,100 @@
+"""Each way to get the command gives one that works away from the checkout."""
+
+import gzip
+import re
+import tarfile
+from pathlib import Path
+
+import pytest
+from installing import BUILD, JOBS, check_and_convert, cmake_build, copy_valid, git, needed_libraries
+from support.command import ROOT, profvet, run
+
+VERSION = profvet("--version").stdout.split()[2].rstrip(",")
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)) for path in Path(folder).rglob("*") if not path.is_dir()}
+
+
+def test_installed_files(prefix):
+    found = {re.sub(r"^lib(64|/[^/]+-gnu)?/|(?<=targets)-\w+", "", name) for name in files_in(prefix)}
+    assert found == {
+        "bin/profvet",
+        "cmake/profvet/profvet-config-version.cmake",
+        "cmake/profvet/profvet-config.cmake",
+        "cmake/profvet/profvet-targets.cmake",
+        "include/profvet.h",
+        "libexec/profvet/llvm-profdata",
+        "libprofvet.a",
+        "libprofvet.so",
+        "libprofvet.so.0",
+        f"libprofvet.so.{VERSION}",
+        "pkgconfig/profvet.pc",
+        "share/bash-completion/completions/profvet",
+        "share/doc/profvet/LICENSE",
+        "share/doc/profvet/install.md",
+        "share/man/man1/profvet.1",
+        "share/zsh/site-functions/_profvet",
+    }
+    for path in (*prefix.rglob("*.cmake"), *prefix.rglob("*.pc")):
+        assert not [place for place in (ROOT, BUILD, prefix.parent, "/usr/local") if str(place) in path.read_text()]
+
+
+def test_moved_installation(prefix):
+    check_and_convert(prefix / "bin/profvet")
+    link = prefix / "libexec/profvet/llvm-profdata"
+    assert link.resolve() == prefix / "bin/profvet"
+    run(link, "merge", "-sparse", copy_valid(), "-o", "merged.profdata")
+    assert "ok: indexed" in profvet("check", "merged.profdata").stdout
+
+
+@pytest.fixture(scope="module")
+def packages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("packages")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder)
+    return folder
+
+
+def test_deb(packages):
+    (deb,) = packages.glob(f"profvet_{VERSION}_*.deb")
+    run("dpkg-deb", "--extract", deb, "root")
+    usr = Path("root/usr").resolve()
+    check_and_convert(usr / "bin/profvet")
+    assert (usr / "libexec/profvet/llvm-profdata").resolve() == usr / "bin/profvet"
+    assert {"zsh/vendor-completions/_profvet", "doc/profvet/copyright"} <= files_in(usr / "share")
+    assert gzip.decompress((usr / "share/man/man1/profvet.1.gz").read_bytes()) == (ROOT / "docs/profvet.1").read_bytes()
+
+    depends = {entry.split()[0] for entry in run("dpkg-deb", "--field", deb, "Depends").stdout.split(",")}
+    libraries = needed_libraries(usr / "bin/profvet")
+    assert "libjansson.so.4" in libraries
+    for library in libraries:
+        owners = {line.split(":")[0] for line in run("dpkg", "--search", f"*/{library}").stdout.splitlines()}
+        assert owners & depends, library
+    assert "ldconfig" in run("dpkg-deb", "--info", deb, "postinst").stdout
+
+
+def test_tarball(packages, prefix):
+    (tarball,) = packages.glob(f"profvet-{VERSION}-*.tar.gz")
+    with tarfile.open(tarball) as archive:
+        (top,) = {name.split("/")[0] for name in archive.getnames()}
+    run("tar", "xf", tarball)
+    assert files_in(top) == files_in(prefix)
+    check_and_convert(Path(top, "bin/profvet"))
+
+
+def test_clone(url):
+    git("clone", "--quiet", url, "clone")
+    cmake_build("clone", "clone/build")
+    run("cmake", "--install", "clone/build", "--prefix", Path("prefix").resolve())
+    run("rm", "-rf", "clone")
+    check_and_convert("prefix/bin/profvet")
+
+
+def test_static_preset():
+    """In the preset's own folder, so that a second run builds only what has changed."""
+    run("cmake", "--preset", "static", cwd=ROOT)
+    run("cmake", "--build", "--preset", "static", "--parallel", JOBS, cwd=ROOT, timeout=600)
+    program = ROOT / "build-static/profvet"
+    assert program.stat().st_size <= 3_000_000
+    assert needed_libraries(program) == set()
+    check_and_convert(program)

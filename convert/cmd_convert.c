@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "inputs.h"
+#include "printer.h"
 #include "profile_json.h"
 #include "terminal.h"
 #include "transform.h"
@@ -69,14 +70,6 @@ static pv_format format_for(int to, pv_family family) {
     return to == TO_TEXT ? text_format_of(family) : formats[to];
 }
 
-/* What the library allows its own writers. */
-static uint64_t largest_output(const job *run, uint64_t input_size) {
-    uint64_t most;
-    bool wraps = __builtin_mul_overflow(input_size, pv_context_limits(run->context)->expansion, &most) ||
-                 __builtin_add_overflow(most, UINT64_C(32) << 20, &most);
-    return wraps ? UINT64_MAX : most;
-}
-
 static pv_status save_json(job *run, const conversion *wanted, const pv_profile *profile, pv_file_info info,
                            uint64_t input_size) {
     pv_instr_unread unread = pv_instr_unread_parts(profile);
@@ -91,10 +84,7 @@ static pv_status save_json(job *run, const conversion *wanted, const pv_profile 
     if (refused || !output_stream(&out) ||
         print_profile_json(out.stream, profile, info, largest_output(run, input_size)))
         return finish_output(run, &out, refused ? PV_REFUSED : PV_OK);
-    add_finding(&run->findings, PV_R_LIMIT, NULL,
-                "the output is more than %" PRIu64 " times the size of the input (limit max-expansion)",
-                pv_context_limits(run->context)->expansion);
-    return finish_output(run, &out, PV_OVER_LIMIT);
+    return finish_output(run, &out, refuse_large_output(run));
 }
 
 static pv_status save_converted(job *run, const conversion *wanted, pv_profile *profile) {
@@ -138,7 +128,7 @@ static int convert(job *run, conversion *wanted) {
         prepare_saving(run, &wanted->save, wanted->to == TO_TEXT || wanted->to == TO_JSON) &&
         gather_one_input(&wanted->named, "convert", &inputs)) {
         start_job(run);
-        code = exit_code_for(convert_file(run, wanted, inputs.items[0].path));
+        if (open_correlation(&run->correlation)) code = exit_code_for(convert_file(run, wanted, inputs.items[0].path));
         end_job(run);
     }
     free_transform(&wanted->change);
@@ -157,6 +147,7 @@ int run_convert(char *const *words, size_t count) {
         {NULL, list_option, &wanted.named},
         {NULL, remapping_option, &wanted.change},
         {NULL, filter_options, &wanted.change.filter},
+        {"Correlated profiles", correlation_options, &run.correlation},
         {"For --to raw", raw_options, &wanted},
         {"Sample profiles", sample_option_table, &wanted.change.sample},
         {NULL, reshaping_options, &wanted.change},

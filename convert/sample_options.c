@@ -67,8 +67,9 @@ pv_status name_guids(job *run, const sample_options *options, pv_profile *profil
         status = name_guids_from(run, options->name_files.items[i], profile);
         if (status == PV_OK && guids && count_guids(profile) == guids)
             add_finding(&run->findings, PV_R_NO_SYMBOL_MATCHED, options->name_files.items[i],
-                        "it names none of the profile's %zu GUID%s; does each line hold just one mangled name?", guids,
-                        plural(guids));
+                        "it names none of the profile's %zu GUID%s; is it of this program, and in a list, each line "
+                        "just one mangled name?",
+                        guids, plural(guids));
     }
     return status;
 }
@@ -84,7 +85,7 @@ pv_status apply_sample_options(job *run, const sample_options *options, pv_profi
 }
 
 void warn_of_idle_option(job *run, const char *name, const char *use) {
-    add_finding(&run->findings, PV_R_LOST_DESCRIPTION, NULL, "--%s is for %s, and is ignored here", name, use);
+    add_finding(&run->findings, PV_R_IGNORED_OPTION, NULL, "--%s is for %s, and is ignored here", name, use);
 }
 
 static bool is_given(const option *row, const void *values) {
@@ -125,6 +126,6 @@ void set_sample_layout(job *run, const sample_options *options, pv_write_options
     };
     for (size_t i = 0; i < COUNT_OF(asked); i++)
         if (asked[i].idle)
-            add_finding(&run->findings, PV_R_LOST_DESCRIPTION, NULL, "--%s is for extbinary, and is ignored for %s",
+            add_finding(&run->findings, PV_R_IGNORED_OPTION, NULL, "--%s is for extbinary, and is ignored for %s",
                         asked[i].name, pv_format_name(format));
 }

@@ -1,5 +1,7 @@
 #include "symbols.h"
 
+#include "elf_file.h"
+
 typedef LIST(pv_string) name_list;
 typedef pv_status (*names_fn)(pv_profile *profile, const pv_string *names, size_t count);
 
@@ -41,9 +43,29 @@ static pv_status use_names_of(const pv_profile *source, pv_profile *profile) {
     return status;
 }
 
+/* Inlined functions have no symbol, but debug info and probes name them. */
+static pv_status use_names_in_binary(const char *path, pv_profile *profile) {
+    static const function_table tables[] = {SYMBOL_NAMES, EXPORTED_NAMES, DEBUG_NAMES, PROBED_FUNCTIONS};
+    elf_file file;
+    key_list keys = {0};
+    bool ok = open_elf_file(path, &file);
+    for (size_t i = 0; ok && i < COUNT_OF(tables); i++) ok = read_function_table(&file, tables[i], &keys);
+    name_list names = {0};
+    for (size_t i = 0; ok && i < keys.count; i++) {
+        pv_string name = keys.items[i].name;
+        if (name.size && !memchr(name.data, '\0', name.size)) APPEND(&names, name);
+    }
+    pv_status status = ok ? pv_sample_name_guids(profile, names.items, names.count) : PV_INVALID;
+    free(names.items);
+    free(keys.items);
+    close_elf_file(&file);
+    return status;
+}
+
 pv_status name_guids_from(job *run, const char *path, pv_profile *profile) {
     pv_status status = load_file(run, path);
     if (status != PV_OK) return status;
+    if (strncmp(run->buffer.data, "\177ELF", 4) == 0) return use_names_in_binary(path, profile);
     pv_file_info info;
     pv_profile *source;
     pv_read_options options = {.size = sizeof options, .source = path, .info = &info};

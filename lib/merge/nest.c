@@ -29,7 +29,9 @@ static pv_location called_from(const pv_sample_function *function, size_t frame)
 
 /* A function that several contexts join has the attributes of the first, so siblings need LLVM's order. */
 static uint64_t sibling_rank(const node *n, size_t frame) {
-    return pv_name_at(n->names, name_at(n->function, frame))->hash + (33 * called_from(n->function, frame));
+    pv_location call = called_from(n->function, frame);
+    uint64_t swapped = (uint64_t)pv_discriminator_of(call) << 32 | pv_line_of(call);
+    return pv_name_at(n->names, name_at(n->function, frame))->hash + (33 * swapped);
 }
 
 /* A context comes after all that extend it. */

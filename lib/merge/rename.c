@@ -36,7 +36,12 @@ static bool begin(renamer *r, const pv_renaming *renamings, size_t count, pv_fam
         size_t known = r->old.all.count;
         uint32_t id;
         if (!pv_names_add(&r->old, (pv_name){.hash = read_name(renamings[i].from, family).hash}, &id)) return false;
-        if (id == known) r->new_of[id] = read_name(renamings[i].to, family);
+        if (id < known) continue;
+        /* It may be one of the profile's own, which do not outlast the change. */
+        pv_string to = {pv_arena_copy(&r->scratch, renamings[i].to.data, renamings[i].to.size, 1),
+                        renamings[i].to.size};
+        if (!to.data) return false;
+        r->new_of[id] = read_name(to, family);
     }
     return true;
 }

@@ -22,6 +22,9 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
 endif()
 
 file(GLOB paths CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)
+if(PROFVET_SANITIZE OR CMAKE_CROSSCOMPILING)
+    list(FILTER paths EXCLUDE REGEX "^install/") # they link this build's libraries into ordinary native programs
+endif()
 foreach(path IN LISTS paths)
     string(REGEX REPLACE "/test_(.*)\\.(c|py)$" "/\\1" name ${path})
     if(path MATCHES "\\.c$")

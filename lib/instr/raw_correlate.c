@@ -185,9 +185,12 @@ static bool add_functions(correlator *c, uint64_t names_size) {
     c->names[c->names_size++] = (uint8_t)names_size;
     c->names[c->names_size++] = 0;
     for (size_t i = 0; i < c->binary.function_count; i++) {
+        const pv_binary_function *function = &c->binary.functions[i];
+        if (function->reserved[0] || function->reserved[1] || function->reserved[2])
+            return pv_fail(c->ps, PV_R_BAD_ARGUMENT, PV_NO_PLACE, "a pv_binary_function sets a member unknown here");
         if (i > 0) add_to_names(c, pv_str("\1"));
-        add_to_names(c, c->binary.functions[i].name);
-        if (!add_record(c, &c->binary.functions[i])) return false;
+        add_to_names(c, function->name);
+        if (!add_record(c, function)) return false;
     }
     return true;
 }

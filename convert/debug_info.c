@@ -50,11 +50,29 @@ static bool read_annotations(Dwarf_Die *variable, pv_binary_function *record) {
     return record->name.size && has_hash && has_count;
 }
 
+/* Relative to the directory of the compilation. dwarf_decl_file takes DWARF 5's file 0 for none. */
+static const char *source_file_of(Dwarf_Die *function) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word index;
+    Dwarf_Die unit;
+    Dwarf_Files *files;
+    const char *const *directories;
+    size_t count;
+    if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &index) != 0 ||
+        !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        dwarf_getsrcfiles(&unit, &files, &count) != 0 || index >= count ||
+        dwarf_getsrcdirs(files, &directories, &count) != 0)
+        return NULL;
+    const char *path = dwarf_filesrc(files, (size_t)index, NULL, NULL);
+    size_t size = count && directories[0] ? strlen(directories[0]) : 0;
+    return path && size && strncmp(path, directories[0], size) == 0 && path[size] == '/' ? path + size + 1 : path;
+}
+
 static void read_origin(Dwarf_Die *parent, debug_function *function) {
     Dwarf_Attribute name;
     function->linkage_name = dwarf_formstring(dwarf_attr_integrate(parent, DW_AT_linkage_name, &name));
     if (!function->linkage_name) function->linkage_name = dwarf_diename(parent);
-    function->file = dwarf_decl_file(parent);
+    function->file = source_file_of(parent);
     if (dwarf_decl_line(parent, &function->line) != 0) function->line = 0;
 }
 

@@ -118,7 +118,9 @@ def test_a_library_and_an_ordinary_object():
 
 
 @pytest.mark.parametrize("kind", OPTION)
-@pytest.mark.parametrize(("target", "magic"), [("powerpc64-linux", b"\xfflprofr\x81"), ("mips-linux", b"\xfflprofR\x81")])
+@pytest.mark.parametrize(
+    ("target", "magic"), [("powerpc64-linux", b"\xfflprofr\x81"), ("mips-linux", b"\xfflprofR\x81")]
+)
 def test_big_endian(kind, target, magic):
     write("two.c", "int other(int n) { return n ? 3 : 4; }\nint main(void) { return other(1); }\n")
     flags = f"--target={target} {FRONT_END} {correlating(22, kind)} -c two.c"

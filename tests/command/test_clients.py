@@ -70,6 +70,19 @@ def test_chromium_and_firefox_convert_one_file(sparse):
     assert counters_of("OUT") == runs(1, sparse)
 
 
+@pytest.mark.parametrize(("limit", "length"), [("", 6), ("--temporal-profile-max-trace-length 3", 3)])
+def test_chromium_orders_functions_by_their_traces(limit, length):
+    for name in ("one", "two"):
+        write(name, (CORPUS / "raw" / "v10-temporal.profraw").read_bytes())
+    warnings = call(f"merge -o PROF {limit} one two").stderr
+    assert not any(alarm in warnings for alarm in ALARMS)
+    done = call("order PROF -o OUT")
+    assert done.stdout + done.stderr == ""
+    symbols = [line for line in Path("OUT").read_text().splitlines() if not line.startswith("#")]
+    first_calls = ["main", "by_road", "needs_customs", "surcharge", "print_label", "by_air"]
+    assert sorted(symbols) == sorted(first_calls[:length])
+
+
 def test_chromium_tells_a_bad_file_by_the_exit_status():
     write("cut.profraw", RAW.read_bytes()[:300])
     call("merge -o OUT --sparse cut.profraw", status=1)

@@ -3,68 +3,36 @@
 #include "terminal.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define LARGEST_TEXT_FILE (UINT64_C(1) << 30)
-enum { FIRST_CAPACITY = 1 << 16, CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
-static bool reserve(file_buffer *buffer, uint64_t capacity) {
-    if (capacity <= buffer->capacity) return true;
-    /* Huge pages spare a fault for every 4 KiB that is read. */
-    size_t alignment = capacity < HUGE_PAGE / 2 ? CACHE_LINE : HUGE_PAGE;
-    capacity += (0 - capacity) % alignment;
-    char *data = capacity <= PTRDIFF_MAX ? aligned_alloc(alignment, (size_t)capacity) : NULL;
-    if (!data) {
-        errno = ENOMEM;
-        return false;
-    }
-    if (alignment == HUGE_PAGE) madvise(data, (size_t)capacity, MADV_HUGEPAGE);
-    if (buffer->size) memcpy(data, buffer->data, buffer->size);
-    free(buffer->data);
-    buffer->data = data;
-    buffer->capacity = (size_t)capacity;
-    return true;
+/* Huge pages spare a fault for every 4 KiB that is read. What this gives, free() takes. */
+static void *resize_aligned(void *user, void *block, size_t old_size, size_t new_size) {
+    (void)user;
+    size_t alignment = new_size < HUGE_PAGE / 2 ? CACHE_LINE : HUGE_PAGE;
+    size_t rounded = new_size + ((0 - new_size) % alignment);
+    void *moved = new_size ? aligned_alloc(alignment, rounded) : NULL;
+    if (new_size && !moved) return NULL;
+    if (alignment == HUGE_PAGE) madvise(moved, rounded, MADV_HUGEPAGE);
+    if (moved && block) memcpy(moved, block, old_size < new_size ? old_size : new_size);
+    free(block);
+    return moved;
 }
 
-static read_result read_all(int fd, uint64_t limit, file_buffer *buffer) {
-    struct stat before;
-    if (fstat(fd, &before) != 0) return READ_FAILED;
-    uint64_t expected = S_ISREG(before.st_mode) ? (uint64_t)before.st_size : 0;
-    if (expected > limit) return READ_TOO_LARGE;
-    /* One byte more lets the read that finds the end fit, and one holds the NUL. */
-    if (!reserve(buffer, expected ? expected + 2 : FIRST_CAPACITY)) return READ_FAILED;
-    for (;;) {
-        if (buffer->size > limit) return READ_TOO_LARGE;
-        if (buffer->size + 1 == buffer->capacity && !reserve(buffer, 2 * (uint64_t)buffer->capacity))
-            return READ_FAILED;
-        ssize_t got = read(fd, buffer->data + buffer->size, buffer->capacity - 1 - buffer->size);
-        if (got == 0) break;
-        if (got < 0 && errno != EINTR) return READ_FAILED;
-        if (got > 0) buffer->size += (size_t)got;
-    }
-    buffer->data[buffer->size] = '\0';
-
-    struct stat after;
-    if (!S_ISREG(before.st_mode)) return READ_DONE;
-    if (fstat(fd, &after) != 0) return READ_FAILED;
-    bool same = after.st_size == before.st_size && after.st_mtim.tv_sec == before.st_mtim.tv_sec &&
-                after.st_mtim.tv_nsec == before.st_mtim.tv_nsec;
-    return same ? READ_DONE : READ_CHANGED;
-}
-
+/* With a context of its own, so that any thread can call it. */
 read_result read_file(const char *path, uint64_t limit, file_buffer *buffer) {
-    buffer->size = 0;
-    if (strcmp(path, "-") == 0) return read_all(STDIN_FILENO, limit, buffer);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) return READ_FAILED;
-    read_result result = read_all(fd, limit, buffer);
+    pv_context_options options = {
+        .size = sizeof options, .resize = resize_aligned, .limits.input_size = limit, .hash_seed = 1};
+    pv_context *context = allocated(pv_context_new(&options));
+    pv_status status = pv_load_file(context, strcmp(path, "-") == 0 ? NULL : path, buffer);
     int error = errno;
-    close(fd);
+    pv_context_free(context);
     errno = error;
-    return result;
+    if (status == PV_OK) return READ_DONE;
+    if (status == PV_OVER_LIMIT) return READ_TOO_LARGE;
+    return error == ESTALE ? READ_CHANGED : READ_FAILED;
 }
 
 bool accept_text(const char *path, const char *what, file_buffer *buffer) {

@@ -5,10 +5,7 @@
 #include "util.h"
 
 /* Reused from file to file. A NUL follows the data. Zeroed, it is empty; free its `data`. */
-typedef struct file_buffer {
-    char *data;
-    size_t size, capacity;
-} file_buffer;
+typedef pv_buffer file_buffer;
 
 typedef enum read_result { READ_DONE, READ_TOO_LARGE, READ_CHANGED, READ_FAILED /* errno says why */ } read_result;
 

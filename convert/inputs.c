@@ -41,7 +41,8 @@ static int compare_names(const FTSENT **a, const FTSENT **b) { return strcmp((*a
 
 static bool is_unfinished_output(const char *name) {
     size_t size = strlen(name);
-    return size > strlen(UNFINISHED_SUFFIX) && strcmp(name + size - strlen(UNFINISHED_SUFFIX), UNFINISHED_SUFFIX) == 0;
+    return size > strlen(PV_UNFINISHED_SUFFIX) &&
+           strcmp(name + size - strlen(PV_UNFINISHED_SUFFIX), PV_UNFINISHED_SUFFIX) == 0;
 }
 
 /* In name order, so that the result does not depend on the file system. */

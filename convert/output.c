@@ -57,8 +57,8 @@ static mode_t mode_of_new_files(void) {
 
 static FILE *open_beside(output *out, mode_t mode) {
     out->target = follow_links(out->path);
-    char *name = format_text("%.*s.XXXXXX" UNFINISHED_SUFFIX, directory_length(out->target), out->target);
-    int fd = mkstemps(name, (int)strlen(UNFINISHED_SUFFIX));
+    char *name = format_text("%.*s.XXXXXX" PV_UNFINISHED_SUFFIX, directory_length(out->target), out->target);
+    int fd = mkstemps(name, (int)strlen(PV_UNFINISHED_SUFFIX));
     if (fd < 0) {
         free(name);
         return NULL;

@@ -7,9 +7,6 @@
 
 #include <stdio.h>
 
-/* Ends the name of an unfinished output, so that one left by a kill is never taken for an input. */
-#define UNFINISHED_SUFFIX ".profvet-unfinished"
-
 typedef struct output {
     const char *path;
     FILE *stream;

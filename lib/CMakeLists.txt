@@ -10,7 +10,6 @@ target_include_directories(profvet_objects PRIVATE include .)
 # Pairing up the members of a cursor that was just written stalls the processor at every field.
 target_compile_options(profvet_objects PRIVATE -fno-tree-slp-vectorize -fno-semantic-interposition)
 target_link_libraries(profvet_objects PRIVATE dep::z dep::md)
-set_source_files_properties(merge/fast.c PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
 
 function(profvet_add_library target kind)
     string(TOLOWER ${kind} name)

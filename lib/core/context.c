@@ -25,6 +25,8 @@ static pv_limits with_defaults(pv_limits given) {
 pv_context *pv_context_new(const pv_context_options *options) {
     pv_context_options known = {0};
     if (!pv_copy_options(&known, sizeof known, options)) return NULL;
+    for (size_t i = 0; i < PV_COUNT_OF(known.limits.reserved); i++)
+        if (known.limits.reserved[i]) return NULL; /* a limit that this release would not enforce */
     pv_resize_fn resize = known.resize ? known.resize : resize_by_default;
     pv_context *ctx = resize(known.user, NULL, 0, sizeof *ctx);
     if (!ctx) return NULL;

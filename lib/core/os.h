@@ -1,4 +1,4 @@
-/* All that the library asks of the operating system. */
+/* All that the library asks of the operating system, but for files, which os_file.h has. */
 #ifndef PV_CORE_OS_H
 #define PV_CORE_OS_H
 

@@ -114,8 +114,11 @@ bool pv_add_fast(pv_fast_merger *fast, pv_instr_merger *merger, const pv_fast_in
         ok = read_staged(&a, false);
     }
     if (suits && ok) {
-        *outline = (pv_input_outline){true, pv_instr_kind(a.instr.flags), a.function_count, a.total};
-        if (input->options->info) *input->options->info = (pv_file_info){a.format, a.ps.version};
+        *outline = (pv_input_outline){.added = true,
+                                      .kind = pv_instr_kind(a.instr.flags),
+                                      .function_count = a.function_count,
+                                      .total_count = a.total};
+        if (input->options->info) *input->options->info = (pv_file_info){.format = a.format, .version = a.ps.version};
         ok = commit(&a);
     }
     end_attempt(&a);

@@ -4,7 +4,7 @@
 
 #include "input_report.h"
 #include "inputs.h"
-#include "profvet_raw.h"
+#include "profvet.h"
 
 /* In the order of the choices of --failure-mode. */
 enum { FAIL_ON_ANY = 1, FAIL_ON_ALL, FAIL_NEVER };

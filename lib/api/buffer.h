@@ -4,7 +4,7 @@
 
 #include "core/context.h"
 
-/* At least doubles a buffer that has content. False after a reported failure. */
+/* A buffer that grows at least doubles. False after a reported failure. */
 PV_MUST_USE bool pv_buffer_reserve(pv_context *ctx, pv_buffer *buffer, uint64_t capacity);
 /* Puts the NUL after the content, which is dropped unless `ok`. */
 void pv_buffer_seal(pv_buffer *buffer, bool ok);

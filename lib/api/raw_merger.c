@@ -1,6 +1,5 @@
 #include "api/profile.h"
 #include "merge/raw.h"
-#include "profvet_raw.h"
 
 struct pv_raw_merger {
     pv_context *ctx;

@@ -227,7 +227,7 @@ typedef struct pv_buffer {
     size_t size, capacity;
 } pv_buffer;
 
-/* [alone, takes] Leaves it zeroed. */
+/* [alone, takes] Frees the buffer's bytes, and leaves it zeroed. */
 void pv_buffer_free(pv_context *context, pv_buffer *buffer);
 
 /* [alone, gives] Replaces the buffer's content with a whole file, or with standard input if `path` is NULL. Free the
@@ -407,6 +407,9 @@ bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, si
 #define PV_MARK_HOT UINT64_MAX
 #define PV_MARK_WARM (UINT64_MAX - 1)
 
+/* In the function hash of an IR-level profile: the record comes from the context-sensitive pass. */
+#define PV_CS_HASH_BIT (UINT64_C(1) << 60)
+
 typedef enum pv_value_kind { PV_CALL_TARGET = 0, PV_MEMOP_SIZE = 1, PV_VTABLE = 2 } pv_value_kind;
 #define PV_VALUE_KINDS 3
 
@@ -524,6 +527,51 @@ bool pv_sample_callee_at(const pv_profile *profile, const pv_sample_body *body, 
 /* [shared, lends] The symbol list, which names what the profiled binary held: sorted, and each name once. */
 bool pv_sample_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
 
+/* A row of an extbinary file's section table, with the numbers that the file gives. */
+typedef struct pv_section_info {
+    uint64_t type, flags, offset, size;
+} pv_section_info;
+
+/* [shared, plain] False past the last row. A profile has rows only if it was read from an extbinary file and has not
+ * changed. */
+bool pv_sample_section_at(const pv_profile *profile, size_t index, pv_section_info *section);
+
+/* ---- Summaries ---- */
+
+/* Cutoffs are in millionths. Compilers take a count as hot from the `min_count` at PV_HOT_CUTOFF up. */
+enum { PV_CUTOFF_SCALE = 1000000, PV_HOT_CUTOFF = 990000, PV_COLD_CUTOFF = 999999 };
+
+/* The `counts` largest counts, none below `min_count`, make up `cutoff` millionths of the total. */
+typedef struct pv_cutoff {
+    uint64_t cutoff, min_count, counts;
+} pv_cutoff;
+
+/* The distribution of a profile's counters, or of its lines' samples. Functions marked hot or warm are left out, and
+ * the contexts of a sampled function are added up first. Only the library allocates one. */
+typedef struct pv_summary {
+    uint64_t functions;
+    uint64_t counts;       /* how many counters or lines there are */
+    uint64_t total;        /* it stops at 2^64-1 */
+    uint64_t max_first;    /* the largest first counter or head count */
+    uint64_t max_internal; /* the largest of the other counters; 0 for samples */
+    const pv_cutoff *cutoffs;
+    size_t cutoff_count;
+} pv_summary;
+
+typedef struct pv_summary_options {
+    size_t size;
+    bool context_sensitive; /* of an IR-level profile, take the records with PV_CS_HASH_BIT and not the others */
+    /* Rising, and at most PV_CUTOFF_SCALE. With none, a sample profile that was read from a binary file and has not
+     * changed gives the summary that the file stores, as it does to a compiler; any other has LLVM's 16 cutoffs. */
+    const uint32_t *cutoffs;
+    size_t cutoff_count;
+} pv_summary_options;
+
+/* [alone, gives] */
+pv_status pv_summary_new(const pv_profile *profile, const pv_summary_options *options, pv_summary **summary);
+/* [alone, takes] */
+void pv_summary_free(pv_summary *summary);
+
 /* ---- Building a profile ---- */
 
 /* A profile in the making. It refuses whatever `profvet check` would call an error, and a function that it has already.
@@ -616,6 +664,39 @@ typedef struct pv_supplement_options {
  * show running. */
 pv_status pv_profile_supplement(pv_profile *profile, const pv_profile *samples, const pv_supplement_options *options);
 
+/* ---- Renaming and reshaping ---- */
+
+/* Functions that meet in one of these calls add up as in a merge, with the same findings. After a failure other than
+ * PV_BAD_ARGUMENT the profile can only be freed. */
+
+typedef struct pv_renaming {
+    pv_string from, to;
+} pv_renaming;
+
+/* [alone, plain] Renames each mention of a name once, also one known only by its hash. Of two renamings of a name the
+ * first holds. */
+pv_status pv_profile_rename(pv_profile *profile, const pv_renaming *renamings, size_t count);
+
+typedef struct pv_cold_options {
+    size_t size;
+    bool merge;         /* cut each cold context to its last frames */
+    bool trim;          /* drop each cold context; with `merge`, each that is still cold */
+    uint32_t frames;    /* that a merged context keeps; default 1 */
+    uint32_t cutoff;    /* of the summary's entry that gives the threshold, in millionths; default 999999 */
+    uint64_t threshold; /* a context with a lower total is cold; by default the summary says */
+} pv_cold_options;
+
+/* These are for sample profiles. The first two leave one without contexts as it is. */
+
+/* [alone, plain] */
+pv_status pv_sample_reduce_cold(pv_profile *profile, const pv_cold_options *options);
+/* [alone, plain] Makes each context an inlined callee of its caller's context. One whose caller has none joins the
+ * plain function of its name; with `copy_into_base`, the others also do. */
+pv_status pv_sample_nest(pv_profile *profile, bool copy_into_base);
+/* [alone, plain] Adds contexts up by function. Without contexts, makes inlined callees functions, and leaves calls in
+ * their place. */
+pv_status pv_sample_flatten(pv_profile *profile);
+
 /* ---- Merging ---- */
 
 typedef struct pv_merge_options {
@@ -627,8 +708,8 @@ typedef struct pv_merge_options {
 
 /* [alone, gives] */
 pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger);
-/* [alone, takes] Adds a profile of the same context. After PV_REFUSED the merger is as it was; after another failure it
- * can only be freed. Order matters only for conflicts, where the first record is kept. */
+/* [alone, takes] Adds and frees a profile of the same context. After PV_REFUSED the merger is as it was; after another
+ * failure it can only be freed. Order matters only for conflicts, where the first record is kept. */
 pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight);
 
 typedef struct pv_input_outline {
@@ -646,8 +727,8 @@ typedef struct pv_input_outline {
 pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, const pv_read_options *options,
                             uint64_t weight, pv_input_outline *outline);
 
-/* [alone, plain] Loads a file and adds it by the faster of those two ways. After PV_NO_MEMORY or PV_OVER_LIMIT the
- * merger can only be freed; after another failure it is as it was. */
+/* [alone, plain] Loads a file and adds it by the faster of those two ways. A file that cannot be read, or is
+ * PV_REFUSED, leaves the merger as it was. A failure while adding makes every later call fail. */
 pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_options *options, uint64_t weight);
 
 /* [alone, gives] Reports conflicts and overflows, and hands over the result. The merger can then only be freed. */
@@ -703,6 +784,28 @@ pv_status pv_write_file(const pv_profile *profile, const pv_write_options *optio
 
 /* Ends the name of that file beside it, which a kill can leave behind. */
 #define PV_UNFINISHED_SUFFIX ".profvet-unfinished"
+
+/* [alone, plain] Drops the sampled functions with the lowest totals until pv_write with these options takes at most
+ * `size` bytes, and reports them. PV_REFUSED if none would be left. A failure leaves the profile as it was. */
+pv_status pv_sample_fit(pv_profile *profile, const pv_write_options *options, uint64_t size);
+
+/* ---- Merging raw profiles ---- */
+
+/* Adds raw profiles of one binary into a raw profile, which the program's runtime can go on merging into. */
+typedef struct pv_raw_merger pv_raw_merger;
+
+/* [alone, gives] */
+pv_status pv_raw_merger_new(pv_context *context, pv_raw_merger **merger);
+/* [alone, plain] Checks an input as pv_read would, and adds it. The first one that is added sets the layout and the
+ * binary IDs; any other format, version or layout is PV_REFUSED. Salvage is PV_BAD_ARGUMENT. A failure leaves the sum
+ * as it was, unless memory ran out while it was changed: then every later call fails. */
+pv_status pv_raw_merger_add(pv_raw_merger *merger, const void *data, size_t size, const pv_read_options *options,
+                            uint64_t weight, pv_input_outline *outline);
+/* [alone, plain] Writes the sum so far, and reports overflows and losses. PV_REFUSED, before the first byte, if nothing
+ * was added. */
+pv_status pv_raw_merger_write(const pv_raw_merger *merger, pv_sink_fn sink, void *user);
+/* [alone, takes] */
+void pv_raw_merger_free(pv_raw_merger *merger);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

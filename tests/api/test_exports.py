@@ -39,11 +39,6 @@ def test_the_soname_and_the_versions_agree():
     assert f"#define PV_VERSION_NUMBER {major * 10000 + minor * 100 + patch} " in HEADER
 
 
-def public_functions():
-    headers = (ROOT / "lib/include").glob("*.h")
-    return {name for path in headers for name in re.findall(DECLARATION, path.read_text(), re.MULTILINE)}
-
-
 def test_the_static_library_has_only_prefixed_names_and_hides_its_internals():
     rows = symbols("--syms", LIBRARIES / "libprofvet.a")
     # Names with two underscores are the compiler's.
@@ -57,7 +52,7 @@ def test_the_command_uses_only_public_functions():
     objects = [build / "convert/libprofvet_command.a", *build.glob("convert/**/main.c.o")]
     used = {row[4] for path in objects for row in symbols("--syms", path) if row[4].startswith("pv_")}
     assert "pv_read" in used
-    assert used - public_functions() == set()
+    assert used - DECLARED == set()
 
 
 def variables(path):

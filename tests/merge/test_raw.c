@@ -1,7 +1,6 @@
 /* A raw sum reads as the ordinary merge of its inputs does, and takes only runs of one binary. */
 #include "core/map.h"
 #include "generator.h"
-#include "profvet_raw.h"
 #include "support/harness.h"
 
 enum { MOST_RUNS = 3, SEEDS = 30, MUTANTS = 30 };

@@ -35,14 +35,16 @@ static uint64_t counter_of(const record *of, size_t index) {
 }
 
 static void add_counts(amounts *sum, const record *of) {
-    for (size_t i = 0; i < of->function.counter_count; i++) sum->of[EDGES] += (double)counter_of(of, i);
+    uint64_t own[MEASURES] = {0};
+    for (size_t i = 0; i < of->function.counter_count; i++) own[EDGES] = saturating_sum(own[EDGES], counter_of(of, i));
     for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) {
         const pv_value *values;
         size_t count;
         for (size_t site = 0; site < of->function.site_count[kind]; site++)
             if (pv_instr_site_at(of->profile, of->index, kind, site, &values, &count))
-                for (size_t i = 0; i < count; i++) sum->of[kind] += (double)values[i].count;
+                for (size_t i = 0; i < count; i++) own[kind] = saturating_sum(own[kind], values[i].count);
     }
+    for (size_t i = 0; i < MEASURES; i++) sum->of[i] += (double)own[i];
 }
 
 /* The sums of the records on one side of --cs. `others` gets those of the rest. */
@@ -63,27 +65,37 @@ static void add_common(level *to, size_t measure, uint64_t base, uint64_t test) 
     to->common.of[measure] += a < b ? a : b;
 }
 
-static int compare_values(const void *a, const void *b) {
-    return ORDER(((const pv_value *)a)->value, ((const pv_value *)b)->value);
+/* A site can have one value several times, since all targets outside the profile are 0. They pair by rank. */
+static int compare_values(const void *left, const void *right) {
+    const pv_value *a = left;
+    const pv_value *b = right;
+    return a->value != b->value ? ORDER(a->value, b->value) : ORDER(b->count, a->count);
+}
+
+/* For the caller to free. NULL if there are none. */
+static pv_value *sorted_values(const record *of, pv_value_kind kind, size_t site, size_t *count) {
+    const pv_value *values;
+    if (!pv_instr_site_at(of->profile, of->index, kind, site, &values, count) || *count == 0) return NULL;
+    pv_value *sorted = memcpy(allocated(calloc(*count, sizeof *sorted)), values, *count * sizeof *sorted);
+    qsort(sorted, *count, sizeof *sorted, compare_values);
+    return sorted;
 }
 
 static void add_site(level *program, level *own, const record *twins, pv_value_kind kind, size_t site) {
-    const pv_value *values[SIDES];
     size_t count[SIDES];
-    for (size_t side = 0; side < SIDES; side++)
-        if (!pv_instr_site_at(twins[side].profile, twins[side].index, kind, site, &values[side], &count[side]) ||
-            count[side] == 0)
-            return;
-    pv_value *sorted = allocated(calloc(count[BASE], sizeof *sorted));
-    memcpy(sorted, values[BASE], count[BASE] * sizeof *sorted);
-    qsort(sorted, count[BASE], sizeof *sorted, compare_values);
-    for (size_t i = 0; i < count[NEW]; i++) {
-        const pv_value *twin = bsearch(&values[NEW][i], sorted, count[BASE], sizeof *sorted, compare_values);
-        if (!twin) continue;
-        add_common(program, kind, twin->count, values[NEW][i].count);
-        add_common(own, kind, twin->count, values[NEW][i].count);
+    pv_value *base = sorted_values(&twins[BASE], kind, site, &count[BASE]);
+    pv_value *test = sorted_values(&twins[NEW], kind, site, &count[NEW]);
+    for (size_t i = 0, j = 0; base && test && i < count[BASE] && j < count[NEW];) {
+        int order = ORDER(base[i].value, test[j].value);
+        if (order == 0) {
+            add_common(program, kind, base[i].count, test[j].count);
+            add_common(own, kind, base[i].count, test[j].count);
+        }
+        i += order <= 0;
+        j += order >= 0;
     }
-    free(sorted);
+    free(base);
+    free(test);
 }
 
 /* Returns the largest counter of the test's record. */

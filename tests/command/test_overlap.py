@@ -54,6 +54,11 @@ def test_values_pair_whatever_their_order():
     assert found["MemOP profile overlap"] == "75.000%"
 
 
+def test_several_targets_outside_the_profile_pair_one_to_one():
+    text = ":ir\nf\n1\n1\n1\n1\n0\n1\n2\n** External Symbol **:90\n** External Symbol **:10\n"
+    assert figures(overlap(text, text))["IndirectCall profile overlap"] == "100.000%"
+
+
 def test_marks_are_no_counts():
     found = figures(overlap(as_text({"f": [2**64 - 1, 0], "g": [4]}), as_text({"f": [4, 0], "g": [4]})))
     assert (found["Edge profile base count sum"], found["Edge profile overlap"]) == ("4", "50.000%")

@@ -36,7 +36,7 @@ static const option own_options[] = {
 static void print_line(FILE *stream, pv_string text, bool on_terminal) {
     if (on_terminal || memchr(text.data, '\n', text.size) || memchr(text.data, '\r', text.size))
         print_escaped(stream, text);
-    else fwrite(text.data, 1, text.size, stream);
+    else (void)fwrite(text.data, 1, text.size, stream);
     fputc('\n', stream);
 }
 

@@ -164,6 +164,8 @@ static const option *find_option(const command_line *line, const char *name, con
     }
     for (size_t i = 0; i < COUNT_OF(llvm_options); i++)
         if (strcmp(name, llvm_options[i].name) == 0) return &llvm_options[i];
+    consider(&near, name, "help");
+    consider(&near, name, "version");
     if (near.best) complain("%s has no option --%s; did you mean --%s?", line->command, name, near.best);
     else complain("%s has no option --%s; see profvet %s --help", line->command, name, line->command);
     return NULL;

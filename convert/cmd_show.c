@@ -1,9 +1,12 @@
 #include "commands.h"
 #include "inputs.h"
+#include "sample_options.h"
 #include "save.h"
 #include "show.h"
 #include "sum.h"
 #include "terminal.h"
+
+#include <sys/stat.h>
 
 static const char usage[] = "Usage: profvet show [OPTION...] PATH\n\n"
                             "Prints what a profile holds. A directory stands for the sum of its files.\n"
@@ -18,7 +21,7 @@ typedef struct show_request {
     show_options report;
     int format;
     word_list cutoffs;
-    const char *output;
+    const char *output, *debug_info;
     input_options named;
 } show_request;
 
@@ -53,19 +56,19 @@ static const option common_options[] = {
      .kind = OPTION_FLAG,
      .member = offsetof(show_request, report.detailed_summary),
      .help = "how many blocks make up each share of the counts"},
-    {.name = "detailed-summary-cutoffs",
-     .kind = OPTION_WORDS,
-     .member = offsetof(show_request, cutoffs),
-     .value_name = "N,...",
-     .help = "those shares, in millionths"},
+    {.name = "show-format",
+     .kind = OPTION_CHOICE,
+     .member = offsetof(show_request, format),
+     .value_name = "text|json|yaml",
+     .help = "JSON is for samples, and YAML for --debug-info"},
+    {.name = "debug-info", .kind = OPTION_TEXT, .member = offsetof(show_request, debug_info), .value_name = "ELF", .help = "in place of a profile, the records in a program's debug info"},
     {.name = "memory", .kind = OPTION_UNSUPPORTED},
     {.name = "profiled-binary", .kind = OPTION_UNSUPPORTED},
-    {.name = "debug-info", .kind = OPTION_UNSUPPORTED},
     {.name = "max-debug-info-correlation-warnings", .kind = OPTION_UNSUPPORTED},
     {0},
 };
 
-static const option instr_options[] = {
+static const option listing_options[] = {
     {.name = "counts",
      .kind = OPTION_FLAG,
      .member = offsetof(show_request, report.counts),
@@ -86,6 +89,15 @@ static const option instr_options[] = {
      .kind = OPTION_FLAG,
      .member = offsetof(show_request, report.text),
      .help = "list them as a text profile, and nothing else"},
+    {0},
+};
+
+static const option instr_options[] = {
+    {.name = "detailed-summary-cutoffs",
+     .kind = OPTION_WORDS,
+     .member = offsetof(show_request, cutoffs),
+     .value_name = "N,...",
+     .help = "the shares of --detailed-summary, in millionths"},
     {.name = "covered",
      .kind = OPTION_FLAG,
      .member = offsetof(show_request, report.covered),
@@ -118,12 +130,7 @@ static const option instr_options[] = {
     {0},
 };
 
-static const option sample_options[] = {
-    {.name = "show-format",
-     .kind = OPTION_CHOICE,
-     .member = offsetof(show_request, format),
-     .value_name = "text|json|yaml",
-     .help = "JSON is for samples, and YAML for --debug-info"},
+static const option sampled_options[] = {
     {.name = "json",
      .kind = OPTION_FLAG,
      .member = offsetof(show_request, report.json),
@@ -158,44 +165,32 @@ static bool parse_cutoffs(const word_list *words, cutoff_list *cutoffs) {
     return true;
 }
 
-/* `instr_options` and `sample_options` hold flags, but for a number and the format, which is judged apart. */
-static bool is_given(const option *row, const show_request *request) {
-    const void *member = (const char *)request + row->member;
-    return row->kind == OPTION_FLAG ? *(const bool *)member : row->kind == OPTION_NUMBER && *(const uint64_t *)member;
+static void note_idle(job *run, bool idle, const char *name, const char *use) {
+    if (idle) warn_of_idle_option(run, name, use);
 }
 
-static void note_idle(bool given, const char *name, const char *reason) {
-    if (given) caution("--%s has no effect %s", name, reason);
-}
-
-static bool suits_instr(const show_request *request, const cutoff_list *cutoffs, const pv_profile *profile) {
+static bool suits_instr(job *run, const show_request *request, const cutoff_list *cutoffs, const pv_profile *profile) {
     const show_options *report = &request->report;
     if (report->json) return give_up("show prints JSON only for sample profiles; use profvet convert --to json");
     if (report->hot_functions && cutoffs->count && cutoffs->items[cutoffs->count - 1] < PV_HOT_CUTOFF)
         return give_up("--hot-func-list needs a cutoff of %d or more in --detailed-summary-cutoffs", PV_HOT_CUTOFF);
-    for (const option *row = sample_options; row->name; row++)
-        note_idle(is_given(row, request), row->name, "on an instrumentation profile");
-    note_idle(report->context_sensitive && !(pv_instr_flags(profile) & PV_INSTR_IR), "showcs",
-              "on a front-end profile");
-    bool lists = report->all_functions || report->function;
-    const char *unlisted = "without --all-functions or --function";
-    note_idle(report->text && !lists, "text", unlisted);
-    note_idle(report->counts && !lists, "counts", unlisted);
-    note_idle(report->values[PV_CALL_TARGET] && !lists, "ic-targets", unlisted);
-    note_idle(report->values[PV_VTABLE] && !lists, "show-vtables", unlisted);
-    note_idle(report->values[PV_MEMOP_SIZE] && !lists, "memop-sizes", unlisted);
+    warn_of_given_options(run, sampled_options, request, "sample profiles");
+    note_idle(run, report->context_sensitive && !(pv_instr_flags(profile) & PV_INSTR_IR), "showcs", "IR-level profiles");
+    note_idle(run, cutoffs->count && !report->detailed_summary && !report->hot_functions, "detailed-summary-cutoffs", "--detailed-summary");
+    if (!report->all_functions && !report->function)
+        warn_of_given_options(run, listing_options, request, "--all-functions and --function");
     return true;
 }
 
-static bool suits_samples(const show_request *request, const shown_profile *shown) {
-    show_request rest = *request;
+static bool suits_samples(job *run, const show_request *request, const shown_profile *shown) {
     const show_options *report = &request->report;
+    show_request rest = *request;
     /* What these ask for is always shown. */
     rest.report.counts = rest.report.values[PV_CALL_TARGET] = rest.report.values[PV_VTABLE] = false;
-    for (const option *row = instr_options; row->name; row++)
-        note_idle(is_given(row, &rest), row->name, "on a sample profile");
+    warn_of_given_options(run, listing_options, &rest, "instrumentation profiles");
+    warn_of_given_options(run, instr_options, &rest, "instrumentation profiles");
     if (report->sections_only) {
-        if (shown->file.format != PV_SAMPLE_EXTBINARY) caution("only an extbinary file has sections to show");
+        note_idle(run, shown->file.format != PV_SAMPLE_EXTBINARY, "show-sec-info-only", "extbinary");
         return true;
     }
     size_t index;
@@ -221,11 +216,9 @@ static bool show_profile(job *run, const show_request *request, const cutoff_lis
                          uint64_t input_size) {
     const show_options *report = &request->report;
     bool sampled = pv_profile_family(shown.profile) == PV_SAMPLE;
-    if (!(sampled ? suits_samples(request, &shown) : suits_instr(request, cutoffs, shown.profile))) return false;
+    if (!(sampled ? suits_samples(run, request, &shown) : suits_instr(run, request, cutoffs, shown.profile))) return false;
+    flush_findings(run, PV_OK);
     pv_summary_options options = {.size = sizeof options, .context_sensitive = report->context_sensitive};
-    note_idle(sampled && cutoffs->count, "detailed-summary-cutoffs", "on a sample profile");
-    note_idle(!sampled && cutoffs->count && !report->detailed_summary && !report->hot_functions,
-              "detailed-summary-cutoffs", "without --detailed-summary");
     if (!sampled) {
         options.cutoffs = cutoffs->items;
         options.cutoff_count = cutoffs->count;
@@ -240,14 +233,18 @@ static bool show_profile(job *run, const show_request *request, const cutoff_lis
     return status == PV_OK;
 }
 
+static bool spares(const input *file, const char *output_path) {
+    return strcmp(output_path, "-") == 0 || !is_same_file(file, output_path) ||
+           give_up("%s is the input, and the report would replace it", output_path);
+}
+
 /* Every warning comes before the report: clients join the streams, and take all that follows "Binary IDs:" for IDs. */
 static bool show_inputs(job *run, const show_request *request, const cutoff_list *cutoffs, const input_list *inputs) {
     pv_profile *profile = NULL;
     pv_file_info file = {0};
     uint64_t size = 0;
     for (size_t i = 0; i < inputs->count; i++) {
-        if (strcmp(request->output, "-") != 0 && is_same_file(&inputs->items[i], request->output))
-            return give_up("%s is the input, and the report would replace it", request->output);
+        if (!spares(&inputs->items[i], request->output)) return false;
         size += inputs->items[i].size;
     }
     bool ok;
@@ -263,14 +260,38 @@ static bool show_inputs(job *run, const show_request *request, const cutoff_list
     return ok;
 }
 
-static bool settle_options(show_request *request) {
+static bool show_program(job *run, const show_request *request) {
+    const show_options *report = &request->report;
+    if (report->json) return give_up("--debug-info is shown as text or YAML, not as JSON");
+    if (request->named.paths.count || request->named.lists.count)
+        return give_up("show takes a profile or --debug-info, not both; merge --debug-info joins the two");
+    struct stat program;
+    if (stat(request->debug_info, &program) != 0) program = (struct stat){0}; /* opening it says why */
+    input as_input = {.device = program.st_dev, .inode = program.st_ino};
+    if (!spares(&as_input, request->output)) return false;
+    warn_of_given_options(run, listing_options, request, "profiles");
+    warn_of_given_options(run, instr_options, request, "profiles");
+    note_idle(run, report->function, "function", "profiles");
+    note_idle(run, report->top, "topn", "profiles");
+    note_idle(run, report->hot_functions, "hot-func-list", "profiles");
+    note_idle(run, report->sections_only, "show-sec-info-only", "profiles");
+    flush_findings(run, PV_OK);
+    output file = output_at(request->output);
+    if (!output_stream(&file)) return finish_output(run, &file, PV_OK) == PV_OK;
+    printer out = printer_for(file.stream, largest_output(run, (uint64_t)program.st_size));
+    pv_status status = show_debug_info(&out, request->debug_info, report) ? PV_OK : PV_INVALID;
+    return finish_output(run, &file, out.over ? refuse_large_output(run) : status) == PV_OK;
+}
+
+static bool settle_options(job *run, show_request *request) {
     show_options *report = &request->report;
     report->json |= request->format == AS_JSON;
+    report->yaml = !report->json && request->format == AS_YAML;
     if (report->function && !*report->function) report->function = NULL;
-    note_idle(report->function && report->all_functions, "function", "with --all-functions");
+    note_idle(run, report->function && report->all_functions, "function", "use without --all-functions");
     if (report->all_functions) report->function = NULL;
     if (!*request->output) return give_up("the output's name is empty");
-    return report->json || request->format != AS_YAML || give_up("YAML is not a format for a profile's report");
+    return !report->yaml || request->debug_info || give_up("show prints YAML only for --debug-info");
 }
 
 static bool gather(const input_options *named, input_list *inputs) {
@@ -281,12 +302,11 @@ static bool gather(const input_options *named, input_list *inputs) {
 static bool show(job *run, show_request *request) {
     cutoff_list cutoffs = {0};
     input_list inputs = {0};
-    bool ok = settle_options(request) && parse_cutoffs(&request->cutoffs, &cutoffs) && gather(&request->named, &inputs);
-    if (ok) {
-        start_job(run);
-        ok = show_inputs(run, request, &cutoffs, &inputs);
-        end_job(run);
-    }
+    start_job(run);
+    bool ok = settle_options(run, request) && parse_cutoffs(&request->cutoffs, &cutoffs);
+    if (ok && request->debug_info) ok = show_program(run, request);
+    else if (ok) ok = gather(&request->named, &inputs) && show_inputs(run, request, &cutoffs, &inputs);
+    end_job(run);
     free_inputs(&inputs);
     free(cutoffs.items);
     return ok;
@@ -299,8 +319,9 @@ int run_show(char *const *words, size_t count) {
         {"Options", common_options, &request},
         {NULL, family_options, &run},
         {NULL, list_option, &request.named},
-        {"Instrumentation profiles", instr_options, &request},
-        {"Sample profiles", sample_options, &request},
+        {"Instrumentation profiles", listing_options, &request},
+{NULL, instr_options, &request},
+        {"Sample profiles", sampled_options, &request},
         {"Limits", limit_options, &run},
         {0},
     };

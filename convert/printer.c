@@ -1,6 +1,7 @@
 #include "printer.h"
 
 #include "escape.h"
+#include "json.h"
 #include "terminal.h"
 
 uint64_t largest_output(const job *run, uint64_t input_size) {
@@ -21,19 +22,28 @@ printer printer_for(FILE *stream, uint64_t allowance) {
     return (printer){.stream = stream, .escapes = is_terminal(stream), .allowance = allowance};
 }
 
-static bool spend(printer *out, size_t size) {
+bool reserve_output(printer *out, size_t size) {
     out->over |= size > out->allowance;
     if (!out->over) out->allowance -= size;
     return !out->over;
 }
 
 void put_bytes(printer *out, pv_string bytes) {
-    if (bytes.size && spend(out, bytes.size)) (void)fwrite_unlocked(bytes.data, 1, bytes.size, out->stream);
+    if (bytes.size && reserve_output(out, bytes.size)) (void)fwrite_unlocked(bytes.data, 1, bytes.size, out->stream);
 }
 
 void put_name(printer *out, pv_string name) {
     if (!out->escapes) put_bytes(out, name);
-    else if (spend(out, name.size)) print_escaped(out->stream, name);
+    else if (reserve_output(out, name.size)) print_escaped(out->stream, name);
+}
+
+void put_json_string(printer *out, pv_string name) {
+    if (out->over) return;
+    json_t *string = json_text(name);
+    char *encoded = allocated(json_dumps(string, JSON_ENCODE_ANY | (out->escapes ? JSON_ENSURE_ASCII : 0)));
+    put_text(out, encoded);
+    free(encoded);
+    json_decref(string);
 }
 
 pv_string spell_decimal(uint64_t number, decimal *room) {
@@ -62,5 +72,5 @@ size_t put_format(printer *out, const char *format, ...) {
     va_start(arguments, format);
     int size = vfprintf(out->stream, format, arguments);
     va_end(arguments);
-    return size > 0 && spend(out, (size_t)size) ? (size_t)size : 0;
+    return size > 0 && reserve_output(out, (size_t)size) ? (size_t)size : 0;
 }

@@ -20,9 +20,12 @@ pv_status refuse_large_output(job *run);
 
 printer printer_for(FILE *stream, uint64_t allowance);
 
+/* Takes from the allowance. False once it is spent. */
+bool reserve_output(printer *out, size_t size);
 void put_bytes(printer *out, pv_string bytes);
 static inline void put_text(printer *out, const char *text) { put_bytes(out, string_of(text)); }
 void put_name(printer *out, pv_string name);
+void put_json_string(printer *out, pv_string name);
 /* `before`, then the number in decimal. */
 void put_number(printer *out, const char *before, uint64_t number);
 void put_spaces(printer *out, size_t count);

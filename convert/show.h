@@ -14,7 +14,7 @@ typedef struct show_options {
     bool binary_ids, profile_version, traces;
     uint64_t value_cutoff;
 
-    bool json, symbol_list, sections_only;
+    bool json, yaml, symbol_list, sections_only;
 } show_options;
 
 typedef struct shown_profile {
@@ -27,6 +27,8 @@ void show_instr(printer *out, const shown_profile *shown, const show_options *op
 /* False after a finding, if there is no memory to spell a context. */
 bool show_samples(printer *out, const shown_profile *shown, const show_options *options);
 void show_sections(printer *out, const pv_profile *profile);
+/* Complains and returns false if the file has no records to show. */
+bool show_debug_info(printer *out, const char *path, const show_options *options);
 
 /* The index of the sampled function that --function names. */
 bool find_sampled_function(const pv_profile *profile, const char *name, size_t *index);

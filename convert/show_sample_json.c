@@ -1,6 +1,5 @@
 /* llvm-profdata's JSON for samples. Its counts are bare numbers of up to 64 bits, which Jansson cannot hold, so only
  * the strings go through that. */
-#include "json.h"
 #include "sample_walk.h"
 
 typedef struct json_listing {
@@ -46,14 +45,9 @@ static void number_item(json_listing *json, const char *key, uint64_t number) {
 }
 
 static void name_item(json_listing *json, const char *key, uint64_t name_hash) {
-    if (json->out->over) return;
     decimal room;
-    json_t *name = json_text(spell_sampled_name(json->walk, name_hash, &room));
-    char *encoded = allocated(json_dumps(name, JSON_ENCODE_ANY | (json->out->escapes ? JSON_ENSURE_ASCII : 0)));
     start_item(json, key);
-    put_text(json->out, encoded);
-    free(encoded);
-    json_decref(name);
+    put_json_string(json->out, spell_sampled_name(json->walk, name_hash, &room));
 }
 
 static void open_at(json_listing *json, pv_sample_location location) {

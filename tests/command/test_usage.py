@@ -1,14 +1,17 @@
 """Exit codes, option syntax and the environment."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, FIELD, profvet, write
+from support.command import CORPUS, FIELD, PROFVET, profvet, run, write
 from support.instr import as_text, counters_of
 
 GOOD = CORPUS / "raw/v10-ir.profraw"
 BAD = FIELD / "cut-in-counters.profraw"
+LLVM_COMMANDS = ["merge", "show", "overlap", "order"]
+COMMANDS = ["check", "convert", "diff", "explain", "repair", "rules", *LLVM_COMMANDS]
 
 
 @pytest.mark.parametrize(
@@ -57,14 +60,33 @@ def test_check_goes_on_after_a_bad_file():
     assert f"{GOOD}: ok" in report
 
 
-@pytest.mark.parametrize("command", ["check", "convert", "merge"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_examples(command):
     assert command in profvet("--help").stdout
     assert f"Examples:\n  profvet {command} " in profvet(command, "--help").stdout
 
 
-def test_version():
-    assert profvet("--version").stdout.startswith("profvet version ")
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_mistyped_option_gets_a_suggestion(command):
+    status = 1 if command in LLVM_COMMANDS else 2
+    assert "did you mean --help?" in profvet(command, "--hlep", status=status).stderr
+
+
+@pytest.mark.parametrize("words", [[], *([command] for command in COMMANDS)])
+def test_version(words):
+    assert re.fullmatch(r"profvet version [\d.]+, for LLVM 9 to \d+\n", profvet(*words, "--version").stdout)
+
+
+@pytest.mark.parametrize("name", ["llvm-profdata", "llvm-profdata-22"])
+def test_through_a_link_with_llvms_name(name):
+    link = Path(name).absolute()
+    link.symlink_to(PROFVET)
+    for words in (["--version"], ["show", GOOD], ["merge", "--text", GOOD]):
+        assert run(link, *words).stdout == profvet(*words).stdout
+    if PROFVET.read_bytes().startswith(b"#!"):
+        return  # The script that starts an emulator does not pass its own name on.
+    assert "Usage" in run(link, status=1).stderr
+    assert "did you mean merge?" in run(link, "mrege", status=1).stderr
 
 
 @pytest.mark.parametrize(

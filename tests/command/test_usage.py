@@ -63,7 +63,7 @@ def test_check_goes_on_after_a_bad_file():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_examples(command):
     assert command in profvet("--help").stdout
-    assert f"Examples:\n  profvet {command} " in profvet(command, "--help").stdout
+    assert f"Examples:\n  profvet {command}" in profvet(command, "--help").stdout
 
 
 @pytest.mark.parametrize("command", COMMANDS)

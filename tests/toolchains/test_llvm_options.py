@@ -18,6 +18,10 @@ LIBRARY_OPTIONS = {
         "profile-summary-cutoff-cold",
         "profile-summary-cold-count",
         "write-prev-version",
+        "profile-summary-contextless",
+        "profile-summary-cutoff-hot",
+        "profile-summary-hot-count",
+        "profile-symbol-list-cutoff",
     ]
 }
 

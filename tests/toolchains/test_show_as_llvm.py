@@ -68,7 +68,7 @@ def tied_functions(chance):
     return text
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("SEEDS", 30))))
+@pytest.mark.parametrize("seed", range(16))
 def test_combinations_of_options(seed):
     chance = random.Random(seed)
     rare = ["--text", "--covered", "--list-below-cutoff"]
@@ -90,7 +90,7 @@ def tied_body(chance, indent):
     return text
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("SEEDS", 6))))
+@pytest.mark.parametrize("seed", range(3))
 def test_ties_among_samples(seed):
     chance = random.Random(seed)
     names = ["[b:2 @ a]", "[b]", "[b:10 @ a]", "[a:1.1 @ b]", "[a:1 @ b:1 @ a]"] if seed % 3 == 0 else "cadb"

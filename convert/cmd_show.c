@@ -61,7 +61,11 @@ static const option common_options[] = {
      .member = offsetof(show_request, format),
      .value_name = "text|json|yaml",
      .help = "JSON is for samples, and YAML for --debug-info"},
-    {.name = "debug-info", .kind = OPTION_TEXT, .member = offsetof(show_request, debug_info), .value_name = "ELF", .help = "in place of a profile, the records in a program's debug info"},
+    {.name = "debug-info",
+     .kind = OPTION_TEXT,
+     .member = offsetof(show_request, debug_info),
+     .value_name = "ELF",
+     .help = "in place of a profile, the records in a program's debug info"},
     {.name = "memory", .kind = OPTION_UNSUPPORTED},
     {.name = "profiled-binary", .kind = OPTION_UNSUPPORTED},
     {.name = "max-debug-info-correlation-warnings", .kind = OPTION_UNSUPPORTED},
@@ -175,8 +179,10 @@ static bool suits_instr(job *run, const show_request *request, const cutoff_list
     if (report->hot_functions && cutoffs->count && cutoffs->items[cutoffs->count - 1] < PV_HOT_CUTOFF)
         return give_up("--hot-func-list needs a cutoff of %d or more in --detailed-summary-cutoffs", PV_HOT_CUTOFF);
     warn_of_given_options(run, sampled_options, request, "sample profiles");
-    note_idle(run, report->context_sensitive && !(pv_instr_flags(profile) & PV_INSTR_IR), "showcs", "IR-level profiles");
-    note_idle(run, cutoffs->count && !report->detailed_summary && !report->hot_functions, "detailed-summary-cutoffs", "--detailed-summary");
+    note_idle(run, report->context_sensitive && !(pv_instr_flags(profile) & PV_INSTR_IR), "showcs",
+              "IR-level profiles");
+    note_idle(run, cutoffs->count && !report->detailed_summary && !report->hot_functions, "detailed-summary-cutoffs",
+              "--detailed-summary");
     if (!report->all_functions && !report->function)
         warn_of_given_options(run, listing_options, request, "--all-functions and --function");
     return true;
@@ -216,7 +222,8 @@ static bool show_profile(job *run, const show_request *request, const cutoff_lis
                          uint64_t input_size) {
     const show_options *report = &request->report;
     bool sampled = pv_profile_family(shown.profile) == PV_SAMPLE;
-    if (!(sampled ? suits_samples(run, request, &shown) : suits_instr(run, request, cutoffs, shown.profile))) return false;
+    if (!(sampled ? suits_samples(run, request, &shown) : suits_instr(run, request, cutoffs, shown.profile)))
+        return false;
     flush_findings(run, PV_OK);
     pv_summary_options options = {.size = sizeof options, .context_sensitive = report->context_sensitive};
     if (!sampled) {
@@ -249,8 +256,8 @@ static bool show_inputs(job *run, const show_request *request, const cutoff_list
     }
     bool ok;
     if (inputs->count == 1) {
-        ok = flush_findings(
-                 run, load_profile(run, inputs->items[0].path, (pv_read_options){.info = &file}, &profile)) == PV_OK;
+        pv_read_options options = {.info = &file, .accept_implausible = true};
+        ok = flush_findings(run, load_profile(run, inputs->items[0].path, options, &profile)) == PV_OK;
         size = run->buffer.size;
     } else {
         ok = load_sum(run, request->named.paths.items[0], false, &profile) == EXIT_DONE;
@@ -316,14 +323,10 @@ int run_show(char *const *words, size_t count) {
     job run = {0};
     show_request request = {.output = "-"};
     const option_group groups[] = {
-        {"Options", common_options, &request},
-        {NULL, family_options, &run},
-        {NULL, list_option, &request.named},
-        {"Instrumentation profiles", listing_options, &request},
-{NULL, instr_options, &request},
-        {"Sample profiles", sampled_options, &request},
-        {"Limits", limit_options, &run},
-        {0},
+        {"Options", common_options, &request}, {NULL, family_options, &run},
+        {NULL, list_option, &request.named},   {"Instrumentation profiles", listing_options, &request},
+        {NULL, instr_options, &request},       {"Sample profiles", sampled_options, &request},
+        {"Limits", limit_options, &run},       {0},
     };
     parse_result parsed =
         parse_command_line(&(command_line){"show", usage, examples, groups, &request.named.paths}, words, count);

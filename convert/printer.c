@@ -37,8 +37,20 @@ void put_name(printer *out, pv_string name) {
     else if (reserve_output(out, name.size)) print_escaped(out->stream, name);
 }
 
+static bool needs_no_escape(pv_string text) {
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] < ' ' || text.data[i] > '~' || text.data[i] == '"' || text.data[i] == '\\') return false;
+    return true;
+}
+
 void put_json_string(printer *out, pv_string name) {
     if (out->over) return;
+    if (needs_no_escape(name)) {
+        put_text(out, "\"");
+        put_bytes(out, name);
+        put_text(out, "\"");
+        return;
+    }
     json_t *string = json_text(name);
     char *encoded = allocated(json_dumps(string, JSON_ENCODE_ANY | (out->escapes ? JSON_ENSURE_ASCII : 0)));
     put_text(out, encoded);

@@ -56,7 +56,8 @@ static bool is_first_at(probe_listing *list, uint64_t address) {
     if (tfind(&address, &list->seen, compare_addresses)) return false;
     uint64_t *key = allocated(malloc(sizeof *key));
     *key = address;
-    return allocated(tsearch(key, &list->seen, compare_addresses)) != NULL;
+    (void)allocated(tsearch(key, &list->seen, compare_addresses));
+    return true;
 }
 
 static void visit(void *user, const debug_function *function) {
@@ -72,7 +73,8 @@ static void visit(void *user, const debug_function *function) {
         if (list->count == 1) put_text(out, "---\nProbes:\n");
         put_yaml_member(out, "  - Function Name:   ", name);
         put_yaml_member(out, "    Linkage Name:    ", function->linkage_name);
-        put_format(out, "    CFG Hash:        0x%" PRIX64 "\n    Counter Offset:  0x%" PRIX64 "\n", record->hash, offset);
+        put_format(out, "    CFG Hash:        0x%" PRIX64 "\n    Counter Offset:  0x%" PRIX64 "\n", record->hash,
+                   offset);
         put_format(out, "    Num Counters:    %" PRIu64 "\n", record->counter_count);
         put_yaml_member(out, "    File:            ", function->file);
         if (function->line) put_format(out, "    Line:            %d\n", function->line);

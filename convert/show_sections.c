@@ -4,12 +4,11 @@
 enum { MOST_FLAGS = 4 };
 
 typedef struct flag_word {
-    uint32_t bits;
     const char *word;
-    uint32_t unless;
+    uint32_t bits, unless;
 } flag_word;
 
-static const flag_word common_flags[MOST_FLAGS] = {{1, "compressed", 0}, {2, "flat", 0}};
+static const flag_word common_flags[MOST_FLAGS] = {{"compressed", 1, 0}, {"flat", 2, 0}};
 
 /* A type's own flags are the high half. */
 static const struct section_type {
@@ -20,11 +19,11 @@ static const struct section_type {
     {0, "InvalidSection", {{0}}},
     {1,
      "ProfileSummarySection",
-     {{1, "partial", 0}, {2, "context", 0}, {0x10, "preInlined", 0}, {4, "fs-discriminator", 0}}},
-    {2, "NameTableSection", {{2, "fixlenmd5", 0}, {1, "md5", 2}, {4, "uniq", 0}}},
+     {{"partial", 1, 0}, {"context", 2, 0}, {"preInlined", 0x10, 0}, {"fs-discriminator", 4, 0}}},
+    {2, "NameTableSection", {{"fixlenmd5", 2, 0}, {"md5", 1, 2}, {"uniq", 4, 0}}},
     {3, "ProfileSymbolListSection", {{0}}},
-    {4, "FuncOffsetTableSection", {{1, "ordered", 0}}},
-    {5, "FunctionMetadata", {{1, "probe", 0}, {2, "attr", 0}}},
+    {4, "FuncOffsetTableSection", {{"ordered", 1, 0}}},
+    {5, "FunctionMetadata", {{"probe", 1, 0}, {"attr", 2, 0}}},
     {6, "CSNameTableSection", {{0}}},
     {32, "LBRProfileSection", {{0}}},
 };

@@ -50,6 +50,12 @@ def test_a_total_stops_and_does_not_wrap():
     assert f"Total count: {2**64 - 1}\n" in show("in").stdout
 
 
+def test_a_wrapped_raw_counter_is_shown_with_a_warning():
+    done = show(FIELD / "wrapped-counter.profraw", "--function=classify", "--counts")
+    assert f"Block counts: [{2**64 - 5}]" in done.stdout
+    assert "warning[implausible-count]" in done.stderr
+
+
 def test_a_directory_is_the_sum_of_its_files():
     write("all/a", as_text({"f": [2]}))
     write("all/b", as_text({"f": [3], "g": [1]}))

@@ -74,6 +74,8 @@ pv_status load_remapping(job *run, const char *path, remapping *map) {
     line_list lines = {0};
     bool ok = accept_text(path, "remapping file", &map->text) && split_lines(run, path, map->text.data, &lines);
     if (ok) take_first_of_each(run, path, &lines, map);
+    if (ok && lines.count == 0)
+        add_finding(&run->findings, PV_R_NO_SYMBOL_MATCHED, path, "it has no line OLD NEW, so nothing is renamed");
     free(lines.items);
     return flush_findings(run, ok ? PV_OK : PV_INVALID);
 }

@@ -3,7 +3,6 @@
 #define PROFVET_REMAPPING_H
 
 #include "job.h"
-#include "profvet_transform.h"
 
 /* Zeroed, it is empty. */
 typedef struct remapping {

@@ -2,8 +2,6 @@
 #include "harness/dialects.h"
 #include "harness/properties.h"
 
-#include "profvet_transform.h"
-
 #include <stdlib.h>
 #include <string.h>
 

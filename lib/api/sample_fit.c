@@ -1,6 +1,5 @@
 /* Cutting a sample profile down to an output size. */
 #include "api/profile.h"
-#include "profvet_transform.h"
 #include "sample/plan.h"
 
 typedef struct fitting {

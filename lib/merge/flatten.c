@@ -2,6 +2,7 @@
 #include "core/str.h"
 #include "merge/regroup.h"
 #include "merge/reshape.h"
+#include "model/sample_sum.h"
 
 static bool flatten_contexts(pv_sample *sample) {
     pv_regrouping groups = pv_regroup_begin(sample);
@@ -50,8 +51,7 @@ static bool lift_callees(flattening *f, pv_body *body, uint64_t *entries) {
     if (body->callee_count == 0) return true;
     pv_arena *scratch = &f->groups.scratch;
     uint64_t room = body->entry_count + (2 * (uint64_t)body->callee_count);
-    if (room > UINT32_MAX)
-        return pv_refuse(scratch->ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^32 items in a function (a fixed limit)");
+    if (!pv_fits_body(scratch->ctx, room)) return false;
     pv_entry *grown = pv_arena_alloc(scratch, room, sizeof *grown);
     call *calls = grown ? pv_arena_alloc(scratch, body->callee_count, sizeof *calls) : NULL;
     if (!calls) return false;

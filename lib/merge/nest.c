@@ -72,8 +72,7 @@ static void find_parents(pv_sample *sample, node *nodes) {
 static bool make_room_for_children(pv_arena *scratch, const node *n) {
     pv_body *body = &n->function->body;
     if (n->children == 0) return true;
-    if (n->children > UINT32_MAX - body->callee_count)
-        return pv_refuse(scratch->ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^32 items in a function (a fixed limit)");
+    if (!pv_fits_body(scratch->ctx, (uint64_t)body->callee_count + n->children)) return false;
     body->callee_room = body->callee_count + n->children;
     pv_body *callees = pv_arena_alloc(scratch, body->callee_room, sizeof *callees);
     if (!callees) return false;

@@ -4,7 +4,6 @@
 
 #include "model/instr.h"
 #include "model/sample.h"
-#include "profvet_transform.h"
 
 PV_MUST_USE bool pv_rename_samples(pv_sample *sample, const pv_renaming *renamings, size_t count);
 PV_MUST_USE bool pv_rename_instr(pv_instr *instr, const pv_renaming *renamings, size_t count);

@@ -3,7 +3,6 @@
 #define PV_MERGE_RESHAPE_H
 
 #include "model/sample.h"
-#include "profvet_transform.h"
 
 PV_MUST_USE bool pv_reduce_cold(pv_sample *sample, const pv_cold_options *options);
 /* The copies may take `allowance` bytes. */

@@ -47,10 +47,7 @@ static bool translate(addition *a, pv_body *body) {
 static void *with_room(addition *a, void *items, uint32_t count, uint32_t *room, uint32_t extra, size_t size) {
     uint64_t needed = (uint64_t)count + extra;
     if (needed <= *room) return items;
-    if (needed > UINT32_MAX) {
-        pv_report(a->adder.arena->ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^32 items in a function (a fixed limit)");
-        return NULL;
-    }
+    if (!pv_fits_body(a->adder.arena->ctx, needed)) return NULL;
     *room = (uint32_t)pv_min(UINT32_MAX, pv_max(needed, (uint64_t)count + (count / 2)));
     void *grown = pv_arena_alloc(a->adder.arena, *room, size);
     return grown && count ? memcpy(grown, items, count * size) : grown;

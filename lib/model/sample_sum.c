@@ -74,9 +74,9 @@ bool pv_add_part(pv_adder *adder, const pv_body *part) {
     return PV_PUSH(adder->arena->ctx, &adder->parts, next);
 }
 
-static bool fits_body(const pv_adder *adder, uint64_t count) {
+bool pv_fits_body(pv_context *ctx, uint64_t count) {
     return count <= UINT32_MAX ||
-           pv_refuse(adder->arena->ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^32 items in a function (a fixed limit)");
+           pv_refuse(ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^32 items in a function (a fixed limit)");
 }
 
 /* Returns the new end of the run. */
@@ -107,7 +107,7 @@ static bool sum_own_counts(pv_adder *adder, size_t first, size_t end, pv_body *s
         entries += part->entry_count;
     }
     if (entries == 0) return true;
-    if (!fits_body(adder, entries)) return false;
+    if (!pv_fits_body(adder->arena->ctx, entries)) return false;
     sum->entries = pv_arena_alloc(adder->arena, entries, sizeof(pv_entry));
     if (!sum->entries) return false;
     for (size_t i = first; i < end; i++)
@@ -134,7 +134,7 @@ static bool sum_run(pv_adder *adder, size_t first, size_t end, pv_body *sum) {
             if (!pv_add_part(adder, &adder->parts.items[i].body->callees[k])) return false;
     size_t top = adder->parts.count;
     if (top == bottom) return true;
-    if (!fits_body(adder, top - bottom) ||
+    if (!pv_fits_body(adder->arena->ctx, top - bottom) ||
         !paid_sort(adder, adder->parts.items + bottom, top - bottom, sizeof(pv_part), compare_parts))
         return false;
 

@@ -41,6 +41,9 @@ static inline bool pv_checksum_joins(uint64_t *checksum, const pv_body *part) {
 
 void pv_adder_free(pv_adder *adder);
 
+/* Refuses more entries or callees than a body can count. */
+PV_MUST_USE bool pv_fits_body(pv_context *ctx, uint64_t count);
+
 /* Sorts in place and adds up equal entries, which lowers `*count`. */
 PV_MUST_USE bool pv_tidy_entries(pv_adder *adder, pv_entry *entries, uint32_t *count);
 /* Sorts in place. Sets `*repeated` if two callees are equal, which only a sum mends. */

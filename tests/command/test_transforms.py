@@ -88,6 +88,7 @@ def test_the_map_is_read_as_people_save_it(lines):
         ("name 1a 1b\n", 1, "map:1: error[syntax]: found 3 words"),
         ("a x\n".encode("utf-16"), 1, "save it as UTF-8"),
         ("a x\na y\n", 0, "map:2: warning[duplicate-record]: line 1 already renames a to x"),
+        ("", 0, "map: warning[no-symbol-matched]: it has no line"),
         ("x a\n", 0, "warning[no-symbol-matched]"),
     ],
 )

@@ -126,6 +126,27 @@ static pv_status merge_fast(trial *t, pvt_file file, pv_write_options options) {
     return status;
 }
 
+static pv_status reshape(pv_profile *profile, pv_write_options options) {
+    pv_cold_options cold = {.size = sizeof cold, .merge = true, .frames = 2, .cutoff = 500000};
+    pv_status status = pv_sample_reduce_cold(profile, &cold);
+    if (status == PV_OK && pv_profile_function_count(profile) % 2) status = pv_sample_nest(profile, true);
+    if (status == PV_OK) status = pv_sample_flatten(profile);
+    if (status == PV_OK && options.format == PV_SAMPLE_TEXT) status = pv_sample_fit(profile, &options, 200);
+    return status == PV_REFUSED ? PV_OK : status; /* no function is that small */
+}
+
+static pv_status transform(trial *t, pvt_file file, pv_write_options options) {
+    pv_profile *profile;
+    pv_status status = read_file(t, file, (pv_read_options){0}, &profile);
+    pv_renaming renamings[2] = {{{"a", 1}, {"new", 3}}, {{"b", 1}, {"new", 3}}};
+    for (size_t i = 0; status == PV_OK && i < PVT_COUNT_OF(renamings); i++)
+        pv_profile_name_at(profile, i, &renamings[i].from);
+    if (status == PV_OK) status = pv_profile_rename(profile, renamings, PVT_COUNT_OF(renamings));
+    if (status == PV_OK && pv_profile_family(profile) == PV_SAMPLE) status = reshape(profile, options);
+    pv_profile_free(profile);
+    return status;
+}
+
 static pv_status salvage(trial *t, pvt_file file, pv_write_options options) {
     pv_profile *profile;
     file.size -= file.size / 8;
@@ -184,6 +205,7 @@ static void fail_each_allocation(task run, pvt_file file, pv_write_options optio
 static void try_tasks(pvt_file file, pv_write_options options) {
     fail_each_allocation(check_and_convert, file, options);
     fail_each_allocation(merge, file, options);
+    fail_each_allocation(transform, file, options);
     fail_each_allocation(salvage, file, options);
     original = pvt_profile(file);
     fail_each_allocation(build_and_find, file, options);

@@ -46,7 +46,9 @@ bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, si
     if (from >= count) return false;
     if (!profile->labels->by_name) {
         pv_call_begin(profile->ctx, NULL);
-        if (pv_call_finish(profile->ctx, build_index(profile, count)) != PV_OK) return false;
+        bool built = build_index(profile, count);
+        pv_call_end(profile->ctx);
+        if (!built) return false;
     }
     uint64_t key;
     if (profile->family != PV_SAMPLE || !pv_parse_guid(name, &key)) key = pv_name_hash(name);

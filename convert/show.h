@@ -3,7 +3,6 @@
 #define PROFVET_SHOW_REPORTS_H
 
 #include "printer.h"
-#include "profvet_show.h"
 
 typedef struct show_options {
     const char *function; /* NULL or not empty */

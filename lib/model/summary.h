@@ -5,7 +5,6 @@
 #include "core/saturate.h"
 #include "core/sort.h"
 #include "core/vec.h"
-#include "profvet_show.h"
 
 enum { PV_STANDARD_CUTOFFS = 16 };
 

@@ -1,5 +1,4 @@
 /* Summaries through the public header. The tests of profvet show compare their figures with LLVM's. */
-#include "profvet_show.h"
 #include "support/harness.h"
 
 static pv_summary *summary_of(const pv_profile *profile, pv_summary_options options) {

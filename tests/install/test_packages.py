@@ -98,3 +98,6 @@ def test_static_preset():
     assert program.stat().st_size <= 3_000_000
     assert needed_libraries(program) == set()
     check_and_convert(program)
+    # It has elfutils, so it judges a binary as the ordinary build does.
+    args = ("check", "--binary", program, "valid.profraw")
+    assert run(program, *args, status=1).stdout == profvet(*args, status=1).stdout

@@ -138,6 +138,7 @@ static void bad_records_are_refused(void **state) {
     EXPECT_REFUSED(with_function(PV_INSTR), pv_draft_add_record(draft, (pv_string){0}, 1, two_counters, 2), "empty");
     EXPECT_REFUSED(with_function(PV_INSTR), pv_draft_add_record(draft, NAME("a\nb"), 1, two_counters, 2), "control");
     EXPECT_REFUSED(with_function(PV_INSTR), pv_draft_add_record(draft, NAME("g"), UINT64_MAX, two_counters, 2), "hash");
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the mistake under test */
     EXPECT_REFUSED(with_function(PV_INSTR), pv_draft_add_site(draft, PV_VALUE_KINDS, NULL, 0), "value kind 3");
     EXPECT_REFUSED(with_function(PV_INSTR), pv_draft_add_name(draft, PV_MEMOP_SIZE, NAME("g")), "no names");
     EXPECT_REFUSED(with_function(PV_INSTR), pv_draft_add_binary_id(draft, NAME("")), "0 bytes");
@@ -190,6 +191,7 @@ static void flags_that_no_file_could_have_are_refused(void **state) {
         {PV_INSTR, PV_INSTR_CONTEXT_SENSITIVE, "need PV_INSTR_IR"},
         {PV_INSTR, PV_INSTR_IR | PV_INSTR_ENTRY_ONLY, "SINGLE_BYTE"},
         {PV_SAMPLE, PV_INSTR_IR, "no flags"},
+        /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the mistake under test */
         {PV_SAMPLE + 1, 0, "no family"},
     };
     for (size_t i = 0; i < PVT_COUNT_OF(cases); i++) {

@@ -82,19 +82,14 @@ bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
     return true;
 }
 
-static size_t distance_to(const pv_cur *c, char byte) {
-    const uint8_t *found = c->left ? memchr(c->p, byte, c->left) : NULL;
-    return found ? (size_t)(found - c->p) : c->left;
-}
-
 bool pv_c_string(pv_cur *c, const char *field, pv_string *text) {
-    if (!pv_text(c, (uint64_t)distance_to(c, '\0') + 1, field, text)) return false;
+    if (!pv_text(c, (uint64_t)pv_distance_to(c, '\0') + 1, field, text)) return false;
     text->size--;
     return true;
 }
 
 pv_string pv_until(pv_cur *c, char separator, bool *separated) {
-    pv_cur span = advance(c, distance_to(c, separator));
+    pv_cur span = advance(c, pv_distance_to(c, separator));
     *separated = c->left > 0;
     if (*separated) advance(c, 1);
     return pv_unread(&span);

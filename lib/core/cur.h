@@ -142,9 +142,30 @@ PV_MUST_USE static inline bool pv_text(pv_cur *c, uint64_t size, const char *fie
     return pv_span(c, size, PV_FIELD_TEXT, field, text);
 }
 
+/* How many bytes come before the next `byte`, or the end. A short line ends sooner than a call of memchr returns. */
+static inline size_t pv_distance_to(const pv_cur *c, char byte) {
+    enum { SHORT = 24 };
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    size_t at = 0;
+    for (; c->left >= SHORT && at < SHORT; at += 8) {
+        uint64_t word = pv_load(c->p + at, 8, false) ^ (ones * (uint8_t)byte);
+        uint64_t zeros = (word - ones) & ~word & (ones << 7);
+        if (zeros) return at + ((size_t)__builtin_ctzll(zeros) / 8);
+    }
+    const uint8_t *found = c->left ? memchr(c->p + at, byte, c->left - at) : NULL;
+    return found ? (size_t)(found - c->p) : c->left;
+}
+
 PV_MUST_USE bool pv_c_string(pv_cur *c, const char *field, pv_string *text);
 /* Up to the next `separator`, which is consumed, or to the end. Traces nothing. */
 pv_string pv_until(pv_cur *c, char separator, bool *separated);
+
+/* Where each length leads to the next field, the processor does not see on its own what will be read. */
+PV_PREFETCHER pv_prefetch_input(const pv_cur *c) {
+    enum { AHEAD = 2048, LINE = 64, LINES = 6 };
+    if (c->left < AHEAD + (LINES * LINE)) return;
+    for (size_t line = 0; line < LINES; line++) __builtin_prefetch(c->p + AHEAD + (line * LINE));
+}
 
 /* Passes over bytes whose value does not matter. */
 PV_MUST_USE bool pv_skip(pv_cur *c, uint64_t size, const char *field);

@@ -63,17 +63,9 @@ bool pv_lines_open(const pv_cur *file, pv_lines *lines) {
            refuse_byte(*lines, '\r', "a CR that no LF follows; line ends must be LF or CRLF");
 }
 
-bool pv_next_line(pv_lines *lines) {
-    if (pv_at_end(&lines->rest)) return false;
-    bool ended;
-    lines->span = lines->rest;
-    lines->text = pv_until(&lines->rest, '\n', &ended);
-    lines->span.left -= lines->rest.left;
-    if (pv_str_last(lines->text) == '\r') lines->text.size--;
-    while (PV_UNLIKELY(pv_str_at(lines->text, 0) == 0xef) && pv_str_starts(lines->text, PV_UTF8_MARK))
-        lines->text = pv_str_drop(lines->text, PV_UTF8_MARK.size);
-    lines->number++;
-    return true;
+pv_string pv_without_marks(pv_string text) {
+    while (pv_str_starts(text, PV_UTF8_MARK)) text = pv_str_drop(text, PV_UTF8_MARK.size);
+    return text;
 }
 
 bool pv_line_is_whole(const pv_lines *lines) {
@@ -81,8 +73,7 @@ bool pv_line_is_whole(const pv_lines *lines) {
            !pv_str_has(lines->text, '\r');
 }
 
-bool pv_line_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what, uint64_t *value) {
-    if (pv_str_to_u64(digits, 10, value) && *value <= most) return true;
+bool pv_refuse_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what) {
     pv_parse *ps = lines->rest.ps;
     pv_place place = pv_line_place(lines);
     if (pv_str_is_digits(digits))

@@ -24,8 +24,19 @@ pv_lines pv_lines_peek(const pv_cur *file);
  * it refuses nothing, and the reader asks pv_line_is_whole of each line. */
 PV_MUST_USE bool pv_lines_open(const pv_cur *file, pv_lines *lines);
 
+PV_COLD pv_string pv_without_marks(pv_string text);
+
 /* Moves to the next line, blank or not. False at the end. */
-bool pv_next_line(pv_lines *lines);
+static inline bool pv_next_line(pv_lines *lines) {
+    pv_cur *rest = &lines->rest;
+    if (pv_at_end(rest)) return false;
+    pv_string text = {(const char *)rest->p, pv_distance_to(rest, '\n')};
+    if (!pv_take(rest, text.size + (text.size < rest->left), 1, rest->region, &lines->span)) return false;
+    text.size -= pv_str_last(text) == '\r';
+    lines->text = PV_UNLIKELY(pv_str_at(text, 0) == 0xef) ? pv_without_marks(text) : text;
+    lines->number++;
+    return true;
+}
 
 /* False if the current line has a NUL or a stray CR, or lacks its line end, so that its last number may be cut. */
 bool pv_line_is_whole(const pv_lines *lines);
@@ -39,8 +50,14 @@ static inline void pv_trace_line(const pv_lines *lines, const char *field) {
     if (pv_tracing(lines->rest.ps)) pv_trace_span(&lines->span, PV_FIELD_TEXT, field, 0);
 }
 
+PV_COLD bool pv_refuse_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what);
+
 /* A decimal number of at most `most`, from a part of the current line. `what` reads like "the head count". */
-PV_MUST_USE bool pv_line_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what,
-                                uint64_t *value);
+PV_MUST_USE static inline bool pv_line_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what,
+                                              uint64_t *value) {
+    *value = (uint64_t)(pv_str_at(digits, 0) - '0');
+    bool parsed = (digits.size == 1 && *value <= 9) || pv_str_to_u64(digits, 10, value); /* most are one digit */
+    return (parsed && *value <= most) || pv_refuse_number(lines, digits, most, what);
+}
 
 #endif

@@ -62,6 +62,18 @@ static uint64_t key_at(pv_string text, size_t depth) {
     return next.size ? pv_load((const uint8_t *)next.data, next.size, true) << (64 - (8 * next.size)) | next.size : 0;
 }
 
+/* How many more bytes all of a group agree in. Mangled names share long stretches, and one pass crosses them. */
+static size_t shared_bytes(const pv_keyed *part, text_group group, pv_text_of_fn text_of, const void *user) {
+    pv_string shared = pv_str_drop(text_of(user, part[0].index), group.depth);
+    for (size_t i = group.count - 1; i > 0 && shared.size > 0; i--) {
+        pv_string text = pv_str_head(pv_str_drop(text_of(user, part[i].index), group.depth), shared.size);
+        if (pv_str_equal(text, shared)) continue;
+        shared.size = 0;
+        while (shared.size < text.size && shared.data[shared.size] == text.data[shared.size]) shared.size++;
+    }
+    return shared.size;
+}
+
 bool pv_sort_by_text(pv_context *ctx, pv_keyed *items, size_t count, pv_text_of_fn text_of, const void *user) {
     if (count < 2) return true;
     PV_VEC(text_group) waiting = {0};
@@ -70,6 +82,7 @@ bool pv_sort_by_text(pv_context *ctx, pv_keyed *items, size_t count, pv_text_of_
     while (ok && waiting.count) {
         text_group group = waiting.items[--waiting.count];
         pv_keyed *part = items + group.start;
+        group.depth += shared_bytes(part, group, text_of, user);
         for (size_t i = 0; i < group.count; i++) part[i].key = key_at(text_of(user, part[i].index), group.depth);
         radix_sort(part, spare, group.count);
         for (size_t first = 0, end = 0; ok && first < group.count; first = end) {

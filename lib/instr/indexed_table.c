@@ -65,6 +65,7 @@ static bool read_chains(table_reader *table, pv_cur *chains) {
     while (pv_has(chains, 1, 8)) {
         pv_place place = pv_here(chains);
         uint64_t items;
+        pv_prefetch_input(chains);
         if (!pv_uint(chains, 2, "items in the chain", &items)) return false;
         if (items == 0)
             return pv_fail(chains->ps, PV_R_LOOKUP_TABLE, place,

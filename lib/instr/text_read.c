@@ -18,7 +18,10 @@ typedef struct text_reader {
     pv_instr *instr;
 } text_reader;
 
-static bool is_item(pv_string line) { return pv_str_at(line, 0) != '#' && pv_str_trim(line).size > 0; }
+static inline bool is_item(pv_string line) {
+    int first = pv_str_at(line, 0);
+    return first != '#' && (first > ' ' || pv_str_trim(line).size > 0);
+}
 
 static bool peek_item(pv_lines *lines) {
     while (pv_next_line(lines))
@@ -186,9 +189,10 @@ static bool read_counters(text_reader *reader, pv_record *record) {
     if (!record->counters) return false;
     record->counter_count = (uint32_t)count;
     for (uint32_t i = 0; i < count; i++) {
-        place = here(reader);
+        uint64_t line = reader->lines.number;
         if (!read_number(reader, UINT64_MAX, "a counter", &record->counters[i])) return false;
-        pv_flag_large_counter(reader->ps, record, i, place, false);
+        if (PV_UNLIKELY(record->counters[i] > PV_LARGEST_PLAUSIBLE))
+            pv_flag_large_counter(reader->ps, record, i, (pv_place){.kind = PV_AT_LINE, .position = line}, false);
     }
     return true;
 }
@@ -333,6 +337,14 @@ static bool pass_damaged_record(text_reader *reader, pv_place start) {
     return true;
 }
 
+/* Once a fair part is read, room for the rest at that rate spares the tables most of their growing. */
+static bool expect_the_rest(const text_reader *reader) {
+    enum { FAIR_PART = 4096 };
+    const pv_cur *rest = &reader->lines.rest;
+    uint64_t likely = pv_left(rest) / (rest->offset / FAIR_PART + 1);
+    return reader->instr->records.count != FAIR_PART || pv_instr_reserve(reader->instr, likely + (likely / 8));
+}
+
 bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
     text_reader reader = {.ps = file->ps, .instr = instr};
     if (!pv_lines_open(file, &reader.lines)) return false;
@@ -346,7 +358,7 @@ bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
     }
     while (!reader.at_end) {
         pv_place start = here(&reader);
-        if (!read_record(&reader) && !pass_damaged_record(&reader, start)) return false;
+        if ((!read_record(&reader) && !pass_damaged_record(&reader, start)) || !expect_the_rest(&reader)) return false;
     }
     file->ps->function = PV_NO_NAME;
     pv_note_origin(instr, 0, (pv_origin){0});

@@ -107,10 +107,11 @@ PV_PREFETCHER look_ahead(const pv_instr *sum, const pv_stage *stage, const pv_re
     __builtin_prefetch(&stage->states.items[far[PV_LOOK_AHEAD].name]);
     const pv_record *kept = guess_for(sum, stage, far);
     if (!kept || kept == sum->records.items) pv_instr_prefetch(sum, pv_record_name(sum, far)->hash, far->hash);
-    else if (far->extras) __builtin_prefetch(kept);
-    kept = near->extras ? guess_for(sum, stage, near) : NULL;
-    if (!kept || !kept->extras) return;
-    __builtin_prefetch(kept->counters);
+    else __builtin_prefetch(kept);
+    kept = guess_for(sum, stage, near);
+    if (!kept) return;
+    __builtin_prefetch(near->idle ? NULL : kept->counters);
+    if (!near->extras || !kept->extras) return;
     __builtin_prefetch(kept->extras);
     __builtin_prefetch(kept->extras + 1);
     kept = record[1].extras ? guess_for(sum, stage, record + 1) : NULL;

@@ -69,13 +69,20 @@ const option limit_options[] = {
 
 static void on_finding(void *user, const pv_finding *finding) { keep_finding(&((job *)user)->findings, finding); }
 
+static void lend_threads(void *user, pv_task_fn task, void *work) {
+    share_work(((job *)user)->pool, WITHIN_INPUT, task, work);
+}
+
 void start_job(job *run) {
-    pv_context_options options = {.size = sizeof options, .on_finding = on_finding, .user = run, .limits = run->limits};
+    run->pool = new_thread_pool(run->threads);
+    pv_context_options options = {
+        .size = sizeof options, .on_finding = on_finding, .share = lend_threads, .user = run, .limits = run->limits};
     run->context = allocated(pv_context_new(&options));
 }
 
 void end_job(job *run) {
     pv_context_free(run->context);
+    free_thread_pool(run->pool);
     free_findings(&run->findings);
     free(run->buffer.data);
     close_correlation(&run->correlation);

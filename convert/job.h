@@ -6,6 +6,7 @@
 #include "correlation.h"
 #include "files.h"
 #include "findings.h"
+#include "threads.h"
 
 typedef struct job {
     int family; /* a pv_family */
@@ -14,6 +15,7 @@ typedef struct job {
     pv_limits limits;
     correlation correlation;
 
+    thread_pool *pool;
     pv_context *context;
     finding_list findings;
     finding_list *kept; /* takes a copy of each finding that is printed; or NULL */

@@ -33,6 +33,7 @@ pv_context *pv_context_new(const pv_context_options *options) {
     *ctx = (pv_context){
         .on_finding = known.on_finding,
         .resize = resize,
+        .share = known.share,
         .user = known.user,
         .limits = with_defaults(known.limits),
         .hash_seed = known.hash_seed ? known.hash_seed : pv_os_random(),

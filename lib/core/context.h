@@ -10,6 +10,7 @@ enum { PV_DEPTH_CEILING = 4096 };
 struct pv_context {
     pv_finding_fn on_finding;
     pv_resize_fn resize;
+    pv_share_fn share; /* or NULL */
     void *user;
     pv_limits limits;
     uint64_t hash_seed;

@@ -28,8 +28,8 @@ static bool flush(pv_out *out) {
 }
 
 static bool append(pv_out *out, const void *bytes, size_t size) {
-    if (out->sink && !flush(out)) return false;
-    if (out->sink && size >= STREAM_BUFFER) return pass_on(out, bytes, size);
+    if (!out->ctx || (out->sink && !flush(out))) return false;
+    if (out->sink && size >= STREAM_BUFFER / 8) return pass_on(out, bytes, size);
     size_t room = out->sink ? STREAM_BUFFER : size;
     if (room > out->capacity - out->size &&
         !pv_vec_grow(out->ctx, (void *)&out->data, &out->capacity, out->size, room, 1))

@@ -5,7 +5,7 @@
 #include "core/context.h"
 
 typedef struct pv_out {
-    pv_context *ctx;
+    pv_context *ctx; /* NULL if it cannot grow, and fails without a finding once it is full */
     pv_sink_fn sink; /* NULL keeps everything in memory */
     void *user;
     uint8_t *data;

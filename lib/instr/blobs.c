@@ -13,26 +13,31 @@ static bool add_name(pv_names *names, pv_stage *stage, pv_name name) {
     return stage ? pv_stage_list_name(stage, names, name) : pv_names_add(names, name, &id);
 }
 
-/* Each name is added after the next is hashed, by when its slot has arrived from memory. */
+/* `c` stands at the name, which has been split off and hashed. */
+static bool pass_name(pv_cur *c, pv_name *name) {
+    pv_place place = pv_here(c);
+    if (name->text.size == 0)
+        return pv_fail(c->ps, PV_R_MISSING_NAME, place, "an empty name in %s; was it overwritten with zeros?",
+                       c->region);
+    if (!pv_spend(c->ps, COST_OF_A_NAME, place) || !pv_text(c, name->text.size, "name", &name->text)) return false;
+    PV_MEANS(c->ps, "name hash 0x%016" PRIx64, name->hash);
+    return pv_skip(c, !pv_at_end(c), "separator");
+}
+
 static bool read_names(pv_cur c, pv_names *names, pv_stage *stage) {
-    pv_name waiting = {0};
+    enum { BATCH = 1024 };
+    pv_name batch[BATCH];
     for (bool more = true; more;) {
-        pv_cur span = c;
-        pv_place place = pv_here(&c);
-        pv_name name = pv_name_of(pv_until(&c, NAME_SEPARATOR, &more));
-        pv_names_prefetch(names, name.hash);
-        if (waiting.text.data && !add_name(names, stage, waiting)) return false;
-        waiting = name;
-        if (name.text.size == 0)
-            return pv_fail(c.ps, PV_R_MISSING_NAME, place, "an empty name in %s; was it overwritten with zeros?",
-                           c.region);
-        if (!pv_spend(c.ps, COST_OF_A_NAME, place)) return false;
-        if (!pv_tracing(c.ps)) continue;
-        if (!pv_text(&span, name.text.size, "name", &name.text)) return false;
-        PV_MEANS(c.ps, "name hash 0x%016" PRIx64, name.hash);
-        if (!pv_skip(&span, more, "separator")) return false;
+        size_t count = 0;
+        for (pv_cur ahead = c; more && count < BATCH; count++)
+            batch[count].text = pv_until(&ahead, NAME_SEPARATOR, &more);
+        pv_hash_names(c.ps->ctx, batch, count);
+        for (size_t i = 0; i < count; i++) {
+            if (i + PV_LOOK_AHEAD < count) pv_names_prefetch(names, batch[i + PV_LOOK_AHEAD].hash);
+            if (!pass_name(&c, &batch[i]) || !add_name(names, stage, batch[i])) return false;
+        }
     }
-    return add_name(names, stage, waiting);
+    return true;
 }
 
 static bool read_chunk_body(pv_cur *section, uint64_t packed_size, uint64_t plain_size, pv_names *names,

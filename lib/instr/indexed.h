@@ -32,4 +32,10 @@ PV_MUST_USE bool pv_indexed_salvage_table(pv_cur chains, const pv_indexed_versio
 PV_MUST_USE bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const pv_name *name,
                                          pv_instr *instr);
 
+/* The name's hash, its length and the data's length. */
+enum { PV_ITEM_HEADER = 24, PV_LONGEST_PROVEN_NAME = 1024 };
+
+/* True if it has shown that in the chains that the buckets lead to, each name up to that length has its stored hash. */
+bool pv_indexed_prove_hashes(const pv_cur *chains, const pv_cur *buckets);
+
 #endif

@@ -4,7 +4,7 @@
 #include "instr/intake.h"
 #include "instr/stage.h"
 
-enum { SMALLEST_ITEM = 24 + 1 + 16 };
+enum { SMALLEST_ITEM = PV_ITEM_HEADER + 1 + 16 };
 
 typedef struct table_reader {
     const pv_indexed_version *row;
@@ -13,17 +13,31 @@ typedef struct table_reader {
     uint64_t bucket_count;    /* 0 while the chains are only traced */
     uint64_t names, chains;   /* met so far */
     bool expects_known_names; /* in a merge, after the first input */
+    bool hashes_proven;
 } table_reader;
 
+static uint64_t chain_for(const table_reader *table, uint64_t name_hash) {
+    uint64_t target;
+    return pv_peek(&table->buckets, (name_hash & (table->bucket_count - 1)) * 8, 8, &target) ? target : 0;
+}
+
 static bool check_bucket(const table_reader *table, uint64_t name_hash, uint64_t chain_at) {
-    if (table->bucket_count == 0) return true;
+    uint64_t target = chain_for(table, name_hash);
+    if (table->bucket_count == 0 || target == chain_at) return true;
     uint64_t bucket = name_hash & (table->bucket_count - 1);
-    uint64_t target = 0;
-    if (pv_peek(&table->buckets, bucket * 8, 8, &target) && target == chain_at) return true;
     return pv_fail(table->buckets.ps, PV_R_LOOKUP_TABLE, pv_offset_place(table->buckets.offset + (bucket * 8)),
                    "bucket %" PRIu64 " points to byte %" PRIu64 ", but the function's chain is at byte %" PRIu64
                    ", so a compiler would not find it; the table is damaged",
                    bucket, target, chain_at);
+}
+
+static uint64_t true_hash_of(const table_reader *table, pv_name *name, uint64_t chain_at) {
+    pv_names *names = &table->instr->names;
+    if (!table->expects_known_names) pv_names_prefetch(names, name->hash);
+    else if (pv_stage_knows(table->buckets.ps->stage, names, name)) return name->hash;
+    bool proven =
+        table->hashes_proven && name->text.size <= PV_LONGEST_PROVEN_NAME && chain_for(table, name->hash) == chain_at;
+    return proven ? name->hash : pv_name_hash(name->text);
 }
 
 static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
@@ -40,9 +54,7 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
                        "a function has an empty name; the table is damaged");
     ps->function = name.text;
     pv_names *names = &table->instr->names;
-    if (!table->expects_known_names) pv_names_prefetch(names, name.hash);
-    uint64_t true_hash =
-        table->expects_known_names && pv_stage_knows(ps->stage, names, &name) ? name.hash : pv_name_hash(name.text);
+    uint64_t true_hash = true_hash_of(table, &name, chain_at);
     if (true_hash != name.hash)
         return pv_fail(ps, PV_R_NAME_HASH, pv_offset_place(at),
                        "the stored name hash is 0x%016" PRIx64 ", but the name's is 0x%016" PRIx64
@@ -114,7 +126,8 @@ bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t
         return pv_fail(file->ps, PV_R_LOOKUP_TABLE, place,
                        "the table has %" PRIu64 " buckets, expected a power of two; it or its offset is damaged",
                        table.bucket_count);
-    return pv_take(file, table.bucket_count, 8, "the bucket array", &table.buckets) &&
-           pv_expect_records(file->ps, instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
+    if (!pv_take(file, table.bucket_count, 8, "the bucket array", &table.buckets)) return false;
+    table.hashes_proven = !table.expects_known_names && pv_indexed_prove_hashes(&chains, &table.buckets);
+    return pv_expect_records(file->ps, instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
            read_chains(&table, &chains) && read_buckets(&table, place, name_count);
 }

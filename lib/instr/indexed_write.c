@@ -1,15 +1,17 @@
 /* Every size is worked out first, so the file goes out in one pass, and a pipe can take it. */
 #include "core/loss.h"
+#include "core/parallel.h"
 #include "instr/blobs.h"
 #include "instr/choose.h"
 #include "instr/formats.h"
+#include "instr/indexed.h"
 #include "instr/releases.h"
 #include "instr/values.h"
 #include "model/instr_summary.h"
 
 #include <stdio.h>
 
-enum { ITEM_HEADER = 24, SUMMARY_SIZE = 8 * (2 + PV_SUM_FIELDS + (3 * PV_STANDARD_CUTOFFS)) };
+enum { SUMMARY_SIZE = 8 * (2 + PV_SUM_FIELDS + (3 * PV_STANDARD_CUTOFFS)) };
 
 /* The records of one name. */
 typedef struct table_item {
@@ -154,7 +156,7 @@ static bool place_chains(indexed_writer *writer, uint64_t *offset) {
         if (++first->chain_length == 0)
             return pv_refuse(writer->plan.instr->ctx, PV_R_CANNOT_WRITE, name_of(writer, item)->text,
                              "more than 65535 names fall in one bucket of the hash table");
-        *offset += ITEM_HEADER + item->name_size + item->data_size;
+        *offset += PV_ITEM_HEADER + item->name_size + item->data_size;
     }
     return true;
 }
@@ -229,24 +231,25 @@ static void put_uniformity(pv_out *out, const pv_record *record) {
     pv_put_zeros(out, pv_pad8(size));
 }
 
-static void put_record(pv_out *out, indexed_writer *writer, const pv_record *record) {
-    const pv_indexed_version *row = writer->row;
+static void put_record(pv_out *out, pv_plan *plan, const pv_indexed_version *row, const pv_record *record) {
     pv_put_u64(out, record->hash);
     if (row->counter_count) pv_put_u64(out, record->counter_count);
-    for (uint32_t i = 0; i < record->counter_count; i++) pv_put_u64(out, pv_plan_counter(&writer->plan, record, i));
+    for (uint32_t i = 0; i < record->counter_count; i++) pv_put_u64(out, pv_plan_counter(plan, record, i));
     if (row->bitmap_byte_width) {
-        uint64_t size = pv_plan_bitmap_size(&writer->plan, record);
+        uint64_t size = pv_plan_bitmap_size(plan, record);
         pv_put_u64(out, size);
         for (size_t i = 0; i < size; i++) pv_put_uint(out, row->bitmap_byte_width, record->extras->bitmap[i]);
         pv_put_zeros(out, pv_pad8(size * row->bitmap_byte_width));
     }
     if (row->uniformity) put_uniformity(out, record);
-    if (row->value_kinds) pv_put_value_block(out, &writer->plan, record, NULL);
+    if (row->value_kinds) pv_put_value_block(out, plan, record, NULL);
 }
 
-static void put_table(pv_out *out, indexed_writer *writer) {
-    const table_item *end = writer->items + writer->item_count;
-    for (const table_item *item = writer->items; item < end && !out->failed; item++) {
+static void put_items(void *user, pv_out *out, size_t lane, size_t from, size_t to) {
+    const indexed_writer *writer = user;
+    pv_plan plan = pv_plan_for_lane(&writer->plan, lane);
+    const table_item *end = writer->items + to;
+    for (const table_item *item = writer->items + from; item < end && !out->failed; item++) {
         for (size_t ahead = PV_LOOK_STEP; ahead <= PV_LOOK_AHEAD && ahead < (size_t)(end - item); ahead += PV_LOOK_STEP)
             pv_prefetch_record(writer->plan.instr, record_of(writer, item[ahead].entries), ahead);
         const pv_name *name = name_of(writer, item);
@@ -255,8 +258,13 @@ static void put_table(pv_out *out, indexed_writer *writer) {
         pv_put_u64(out, name->text.size);
         pv_put_u64(out, item->data_size);
         pv_put_string(out, name->text);
-        for (size_t i = 0; i < item->count; i++) put_record(out, writer, record_of(writer, &item->entries[i]));
+        for (size_t i = 0; i < item->count; i++)
+            put_record(out, &plan, writer->row, record_of(writer, &item->entries[i]));
     }
+}
+
+static void put_table(pv_out *out, indexed_writer *writer) {
+    pv_put_in_slices(out, writer->item_count, put_items, writer);
     pv_put_zeros(out, pv_pad8(pv_out_offset(out)));
     pv_put_u64(out, writer->bucket_count);
     pv_put_u64(out, writer->item_count);

@@ -1,6 +1,7 @@
 #include "instr/plan.h"
 
 #include "core/loss.h"
+#include "core/parallel.h"
 #include "core/str.h"
 #include "instr/releases.h"
 
@@ -94,7 +95,9 @@ bool pv_plan_begin(pv_plan *plan, const pv_instr *instr, const pv_write_options 
     pv_census census = pv_take_census(instr);
     report_lost_parts(plan, &census);
     report_lost_sections(plan);
-    plan->ranked = (const pv_value **)pv_arena_alloc(&plan->scratch, census.largest_site, sizeof *plan->ranked);
+    plan->largest_site = census.largest_site;
+    uint64_t room = (uint64_t)census.largest_site * pv_lanes(instr->ctx, instr->records.count);
+    plan->ranked = (const pv_value **)pv_arena_alloc(&plan->scratch, room, sizeof *plan->ranked);
     plan->defined = plan->ranked ? pv_instr_defined_names(instr, &plan->scratch) : NULL;
     for (size_t id = 0; plan->defined && id < instr->names.all.count; id++) plan->defined_count += plan->defined[id];
     return plan->defined != NULL;

@@ -35,7 +35,8 @@ typedef struct pv_plan {
     pv_capacity holds;
     uint64_t flags; /* those to write */
     pv_arena scratch;
-    const pv_value **ranked;
+    const pv_value **ranked; /* room for the largest site, in each lane */
+    uint32_t largest_site;
     const bool *defined; /* by name id: whether a record has that name */
     size_t defined_count;
 } pv_plan;
@@ -45,6 +46,13 @@ PV_MUST_USE bool pv_plan_begin(pv_plan *plan, const pv_instr *instr, const pv_wr
                                pv_capacity holds);
 static inline bool pv_plan_stands(const pv_plan *plan) { return plan->instr->ctx->status == PV_OK; }
 void pv_plan_end(pv_plan *plan);
+
+/* A copy for one lane of pv_put_in_slices, over at most as many items as there are records. */
+static inline pv_plan pv_plan_for_lane(const pv_plan *plan, size_t lane) {
+    pv_plan copy = *plan;
+    copy.ranked += lane * plan->largest_site;
+    return copy;
+}
 
 /* Releases before 16 know one mark only: every counter 2^64-1. */
 static inline bool pv_plan_has_one_mark(const pv_plan *plan) {

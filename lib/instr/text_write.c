@@ -1,6 +1,7 @@
 /* LLVM's layout, line for line and comments included, since clients parse it by position. */
 #include "core/lines.h"
 #include "core/loss.h"
+#include "core/parallel.h"
 #include "instr/formats.h"
 #include "instr/plan.h"
 #include "instr/releases.h"
@@ -116,7 +117,7 @@ static bool check_traces(text_writer *writer) {
     return true;
 }
 
-static void put_number_line(pv_out *out, const char *comment, uint64_t number) {
+static inline void put_number_line(pv_out *out, const char *comment, uint64_t number) {
     pv_put_text(out, comment);
     pv_put_decimal(out, number);
     pv_put_char(out, '\n');
@@ -221,6 +222,12 @@ static void put_record(text_writer *writer, size_t index) {
     pv_put_char(out, '\n');
 }
 
+static void put_records(void *user, pv_out *out, size_t lane, size_t from, size_t to) {
+    const text_writer *whole = user;
+    text_writer writer = {pv_plan_for_lane(&whole->plan, lane), whole->records, out};
+    for (size_t i = from; i < to && !out->failed; i++) put_record(&writer, i);
+}
+
 static bool prepare(text_writer *writer) {
     writer->records = pv_plan_records_by_name(&writer->plan);
     return writer->records && check_records(writer) && check_traces(writer);
@@ -233,7 +240,7 @@ bool pv_instr_text_write(const pv_instr *instr, const pv_write_options *options,
     bool ok = pv_plan_begin(&writer.plan, instr, options, capacity_of(instr, options)) && prepare(&writer) &&
               pv_plan_stands(&writer.plan);
     if (ok) put_directives(&writer);
-    for (size_t i = 0; ok && !out->failed && i < instr->records.count; i++) put_record(&writer, i);
+    if (ok) pv_put_in_slices(out, instr->records.count, put_records, &writer);
     pv_plan_end(&writer.plan);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "model/names.h"
 
+#include "core/parallel.h"
 #include "core/str.h"
 
 void pv_names_free(pv_names *names) {
@@ -63,6 +64,16 @@ bool pv_names_sorted(const pv_names *names, pv_arena *arena, pv_string **texts, 
         if (names->all.items[i].text.data) (*texts)[(*count)++] = names->all.items[i].text;
     pv_sort(*texts, *count, sizeof **texts, pv_compare_strings);
     return true;
+}
+
+static void hash_slice(void *user, size_t from, size_t to) {
+    pv_name *names = user;
+    for (size_t i = from; i < to; i++) names[i].hash = pv_name_hash(names[i].text);
+}
+
+void pv_hash_names(const pv_context *ctx, pv_name *names, size_t count) {
+    enum { NAMES_OF_A_SLICE = 48 };
+    pv_in_slices(ctx, count, NAMES_OF_A_SLICE, hash_slice, names);
 }
 
 static bool is_control(uint8_t byte) { return byte < ' ' || byte == 0x7f; }

@@ -45,6 +45,9 @@ PV_MUST_USE bool pv_names_sorted(const pv_names *names, pv_arena *arena, pv_stri
 
 static inline pv_name pv_name_of(pv_string text) { return (pv_name){pv_name_hash(text), text}; }
 
+/* Sets each one's hash from its text. */
+void pv_hash_names(const pv_context *ctx, pv_name *names, size_t count);
+
 /* The content check on a function name that was just read. True if it passes. */
 bool pv_check_name(pv_parse *ps, pv_string text, pv_place place);
 

@@ -7,6 +7,7 @@
 
 #include "core/cur.h"
 #include "instr/raw_versions.h"
+#include "instr/values.h"
 #include "model/instr.h"
 
 typedef struct pv_raw_frame {
@@ -36,11 +37,11 @@ typedef struct pv_raw_record {
     uint64_t counters_at, bitmap_at, uniform_at;
     uint32_t counter_count; /* with the timestamp */
     uint32_t bitmap_size;
-    uint32_t name_id; /* in a staged read */
+    uint32_t name_id;      /* in a staged read */
+    uint32_t sites_before; /* in a known layout: how many of its known_sites come first */
     uint16_t site_count[PV_VALUE_KINDS];
     uint16_t wave_size;
     bool has_uniform;
-    bool skip_if_idle; /* in a known layout: with no counts and no values, it would add nothing to the sum */
     /* Only in salvage. Nothing else is set in an unreadable record. */
     bool unreadable, overlapped;
 } pv_raw_record;
@@ -49,11 +50,19 @@ static inline bool pv_raw_has_sites(const pv_raw_record *record) {
     return record->site_count[PV_CALL_TARGET] || record->site_count[PV_MEMOP_SIZE] || record->site_count[PV_VTABLE];
 }
 
+/* A record of a known layout that is left out of its `records`, but has value data. */
+typedef struct pv_known_sites {
+    uint32_t kept; /* its record in the sum */
+    uint16_t site_count[PV_VALUE_KINDS];
+} pv_known_sites;
+
 /* In the read's scratch arena. */
 typedef struct pv_raw_layout {
     pv_raw_record *records;
     size_t count;
     bool has_sites;
+    const pv_known_sites *known_sites;
+    size_t known_site_count;
 } pv_raw_layout;
 
 /* Only a staged read touches `instr`, whose names it takes. */
@@ -103,13 +112,13 @@ typedef struct pv_address_range {
     uint64_t start, size, name_hash;
 } pv_address_range;
 
-enum { PV_RECENT_TARGET_BITS = 10 };
-
 typedef struct pv_raw_addresses {
     pv_address_range *ranges[PV_VALUE_KINDS]; /* by rising start */
     size_t count[PV_VALUE_KINDS];
-    uint64_t slide;           /* how far the functions lie from their ranges */
-    pv_address_range *recent; /* in a known layout, a cache of lookups: a few targets take most calls */
+    uint64_t slide; /* how far the functions lie from their ranges */
+    /* The functions' addresses, cut into as many equal steps as there are functions: how many lie before each step. */
+    uint32_t *before_step;
+    unsigned step_bits;
 } pv_raw_addresses;
 
 /* Each fills in its own kind. */
@@ -118,6 +127,11 @@ PV_MUST_USE bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_l
 PV_MUST_USE bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses);
 /* For a pv_value_map over pv_raw_addresses. */
 uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address);
+
+/* Stages a record's values, if it has any, as a record with no counters. False, with or without a finding, means that
+ * the input must be read the plain way. */
+PV_MUST_USE bool pv_raw_stage_values(pv_cur *values, const pv_raw_frame *frame, const pv_value_map *addresses,
+                                     const pv_known_sites *known, pv_instr *input);
 
 typedef struct pv_first_call {
     uint64_t timestamp, name_hash;

@@ -25,6 +25,21 @@ static bool sort_ranges(pv_parse *ps, pv_raw_addresses *addresses, pv_value_kind
     return true;
 }
 
+/* Spares a search most of its halvings. */
+static bool index_functions(pv_parse *ps, pv_raw_addresses *addresses) {
+    const pv_address_range *ranges = addresses->ranges[PV_CALL_TARGET];
+    size_t count = addresses->count[PV_CALL_TARGET];
+    addresses->before_step = pv_arena_zeroed(&ps->scratch, (uint64_t)count + 1, sizeof *addresses->before_step);
+    if (!addresses->before_step) return false;
+    addresses->step_bits = 0;
+    while (count && (ranges[count - 1].start - ranges[0].start) >> addresses->step_bits >= count)
+        addresses->step_bits++;
+    for (size_t i = 0; i < count; i++)
+        addresses->before_step[((ranges[i].start - ranges[0].start) >> addresses->step_bits) + 1]++;
+    for (size_t step = 0; step < count; step++) addresses->before_step[step + 1] += addresses->before_step[step];
+    return true;
+}
+
 bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_addresses *addresses) {
     pv_address_range *ranges = pv_arena_alloc(&frame->start.ps->scratch, layout->count, sizeof *ranges);
     if (!ranges) return false;
@@ -35,7 +50,7 @@ bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layou
         if (address && !layout->records[i].unreadable)
             ranges[addresses->count[PV_CALL_TARGET]++] = (pv_address_range){address, 1, layout->records[i].name.hash};
     }
-    return sort_ranges(frame->start.ps, addresses, PV_CALL_TARGET);
+    return sort_ranges(frame->start.ps, addresses, PV_CALL_TARGET) && index_functions(frame->start.ps, addresses);
 }
 
 bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses) {
@@ -57,10 +72,9 @@ bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses)
     return sort_ranges(c.ps, addresses, PV_VTABLE);
 }
 
-static uint64_t search(const pv_raw_addresses *table, pv_value_kind kind, uint64_t address) {
-    const pv_address_range *ranges = table->ranges[kind];
-    size_t below = 0; /* ranges that start at or below the address */
-    for (size_t end = table->count[kind]; below < end;) {
+static uint64_t search(const pv_address_range *ranges, size_t first, size_t end, uint64_t address) {
+    size_t below = first; /* ranges that start at or below the address */
+    while (below < end) {
         size_t middle = below + ((end - below) / 2);
         if (ranges[middle].start <= address) below = middle + 1;
         else end = middle;
@@ -70,12 +84,11 @@ static uint64_t search(const pv_raw_addresses *table, pv_value_kind kind, uint64
 
 uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address) {
     const pv_raw_addresses *table = addresses;
-    if (kind != PV_CALL_TARGET) return search(table, kind, address);
-    if (address == 0) return 0; /* no function is there, however far they have slid */
+    const pv_address_range *ranges = table->ranges[kind];
+    if (kind != PV_CALL_TARGET) return search(ranges, 0, table->count[kind], address);
+    if (address == 0 || table->count[kind] == 0) return 0; /* no function is at 0, however far they have slid */
     address -= table->slide;
-    if (!table->recent) return search(table, kind, address);
-    pv_address_range *recent = &table->recent[pv_hash_more(0, address) >> (64 - PV_RECENT_TARGET_BITS)];
-    if (recent->start != address || !recent->size)
-        *recent = (pv_address_range){address, 1, search(table, kind, address)};
-    return recent->name_hash;
+    uint64_t step = (address - ranges[0].start) >> table->step_bits;
+    return step < table->count[kind] ? search(ranges, table->before_step[step], table->before_step[step + 1], address)
+                                     : 0;
 }

@@ -2,6 +2,7 @@
 
 #include "core/saturate.h"
 #include "core/str.h"
+#include "instr/stage.h"
 
 /* Past either, the cache starts afresh. */
 #define MOST_BYTES (256 * PV_MIB)
@@ -120,9 +121,10 @@ static bool copy_addresses(pv_layout_cache *cache, pv_known_layout *known) {
     known->addresses.count[PV_CALL_TARGET] = addresses.count[PV_CALL_TARGET];
     known->addresses.ranges[PV_CALL_TARGET] =
         copy_for(cache, addresses.ranges[PV_CALL_TARGET], addresses.count[PV_CALL_TARGET], sizeof(pv_address_range));
-    cache->bytes += sizeof(pv_address_range) << PV_RECENT_TARGET_BITS;
-    known->addresses.recent = pv_arena_zeroed(&cache->arena, 1 << PV_RECENT_TARGET_BITS, sizeof(pv_address_range));
-    return known->addresses.ranges[PV_CALL_TARGET] && known->addresses.recent;
+    known->addresses.step_bits = addresses.step_bits;
+    known->addresses.before_step =
+        copy_for(cache, addresses.before_step, addresses.count[PV_CALL_TARGET] + 1, sizeof *addresses.before_step);
+    return known->addresses.ranges[PV_CALL_TARGET] && known->addresses.before_step;
 }
 
 static bool copy_key(pv_layout_cache *cache, pv_known_layout *known) {
@@ -152,43 +154,55 @@ static bool adds_plainly(const pv_raw_record *record, const pv_record *kept) {
            record->counter_count == kept->counter_count && !pv_is_marked(kept);
 }
 
-static const pv_record *kept_for(const pv_instr *sum, const pv_raw_record *record) {
-    return pv_instr_find(sum, record->name.hash, record->hash);
+static const pv_record *kept_for(const pv_layout_cache *cache, const pv_instr *sum, const pv_raw_record *record) {
+    return pv_stage_kept(cache->frame.start.ps->stage, sum, record->name_id, record->hash);
 }
 
 /* For each record of the sum, how many of the layout's it takes, up to 2. */
 static uint8_t *count_sharers(const pv_layout_cache *cache, const pv_instr *sum) {
     uint8_t *sharers = pv_arena_zeroed(&cache->frame.start.ps->scratch, sum->records.count, 1);
     for (size_t i = 0; sharers && i < cache->layout.count; i++) {
-        uint8_t *count = &sharers[kept_for(sum, &cache->layout.records[i]) - sum->records.items];
+        uint8_t *count = &sharers[kept_for(cache, sum, &cache->layout.records[i]) - sum->records.items];
         *count = *count ? 2 : 1;
     }
     return sharers;
 }
 
+static void add_to_runs(pv_run *runs, size_t *count, const pv_raw_record *record, const pv_record *kept) {
+    pv_run *last = *count ? &runs[*count - 1] : NULL;
+    if (last && last->to + last->count == kept->counters && last->from + (8 * last->count) == record->counters_at)
+        last->count += record->counter_count;
+    else runs[(*count)++] = (pv_run){kept->counters, (size_t)record->counters_at, record->counter_count};
+}
+
 /* Reorders the layout's records, which are not read again. */
 static bool split_records(pv_layout_cache *cache, const pv_instr *sum, pv_known_layout *known) {
     pv_raw_layout *layout = &cache->layout;
+    pv_arena *scratch = &cache->frame.start.ps->scratch;
     bool repeats = known->function_count != layout->count;
     const uint8_t *sharers = repeats ? count_sharers(cache, sum) : NULL;
-    pv_run *runs = pv_arena_alloc(&cache->frame.start.ps->scratch, layout->count, sizeof *runs);
-    if (!runs || (repeats && !sharers)) return false;
+    pv_run *runs = pv_arena_alloc(scratch, layout->count, sizeof *runs);
+    pv_known_sites *sites = runs ? pv_arena_alloc(scratch, layout->has_sites ? layout->count : 0, sizeof *sites) : NULL;
+    if (!sites || (repeats && !sharers)) return false;
     size_t rest = 0;
-    for (size_t i = 0; i < layout->count; i++) {
-        pv_raw_record record = layout->records[i];
-        const pv_record *kept = kept_for(sum, &record);
-        pv_run *last = known->run_count ? &runs[known->run_count - 1] : NULL;
-        record.skip_if_idle = adds_plainly(&record, kept) && (!repeats || sharers[kept - sum->records.items] == 1);
-        if (!record.skip_if_idle || pv_raw_has_sites(&record)) layout->records[rest++] = record;
-        else if (last && last->to + last->count == kept->counters &&
-                 last->from + (8 * last->count) == record.counters_at)
-            last->count += record.counter_count;
-        else runs[known->run_count++] = (pv_run){kept->counters, (size_t)record.counters_at, record.counter_count};
+    uint32_t site_count = 0;
+    for (const pv_raw_record *record = layout->records; record < layout->records + layout->count; record++) {
+        const pv_record *kept = kept_for(cache, sum, record);
+        uint32_t index = (uint32_t)(kept - sum->records.items);
+        if (!adds_plainly(record, kept) || (repeats && sharers[index] > 1)) {
+            layout->records[rest] = *record;
+            layout->records[rest++].sites_before = site_count;
+            continue;
+        }
+        add_to_runs(runs, &known->run_count, record, kept);
+        if (!pv_raw_has_sites(record)) continue;
+        sites[site_count].kept = index;
+        memcpy(sites[site_count++].site_count, record->site_count, sizeof record->site_count);
     }
     known->runs = copy_for(cache, runs, known->run_count, sizeof *runs);
-    known->rest =
-        (pv_raw_layout){copy_for(cache, layout->records, rest, sizeof(pv_raw_record)), rest, layout->has_sites};
-    return known->runs && known->rest.records;
+    known->rest = (pv_raw_layout){copy_for(cache, layout->records, rest, sizeof(pv_raw_record)), rest,
+                                  layout->has_sites, copy_for(cache, sites, site_count, sizeof *sites), site_count};
+    return known->runs && known->rest.records && known->rest.known_sites;
 }
 
 bool pv_remember_layout(pv_layout_cache *cache, const pv_instr *sum, size_t function_count) {

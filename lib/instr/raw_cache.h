@@ -23,7 +23,7 @@ typedef struct pv_known_layout {
     uint64_t anchor_address;
 
     size_t function_count;
-    pv_run *runs; /* the records that have only counters, and add without a finding */
+    pv_run *runs; /* the counters of the records that add without a finding */
     size_t run_count;
     pv_raw_layout rest; /* the others, which Payload reads as usual */
     pv_raw_addresses addresses;

@@ -183,7 +183,9 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
         if (!read_record(reader, &data, layout->count, fields, record) &&
             !pass_damaged_record(reader, layout->count, record))
             return false;
-        layout->has_sites |= pv_raw_has_sites(record);
+        /* From the fields, since loading what was just stored in halves would stall. */
+        layout->has_sites |=
+            !record->unreadable && (fields[D_CALL_SITES] | fields[D_MEMOP_SITES] | fields[D_VTABLE_SITES]);
     }
     reader->ps->function = PV_NO_NAME;
     return true;

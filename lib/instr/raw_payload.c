@@ -15,6 +15,7 @@ typedef struct payload_reader {
     pv_value_map addresses;
     uint64_t record_at; /* the offset of the record being read */
     uint64_t wiped;     /* in salvage: the bytes at the start of the counters that damage may have zeroed */
+    size_t known_sites_read;
 } payload_reader;
 
 /* The layout has checked every offset, so a failure here would be a fault of ours; an empty cursor reports it. */
@@ -130,27 +131,8 @@ static const char *flaw_of(const payload_reader *reader, const pv_raw_record *re
     return holds(frame, S_BITMAP, record->bitmap_at, record->bitmap_size) ? NULL : "its MC/DC bitmap is cut off";
 }
 
-/* Most functions do not run. */
-static bool pass_if_idle(const payload_reader *reader, const pv_raw_record *declared) {
-    uint64_t count = 0;
-    for (uint64_t i = 0; i < declared->counter_count; i++)
-        if (!pv_peek(&reader->frame->sections[S_COUNTERS], declared->counters_at + (8 * i), 8, &count) || count)
-            return false;
-    return reader->values && pv_pass_empty_value_block(reader->values, declared->site_count);
-}
-
-/* The records that a known layout leaves to Payload lie far apart. */
-PV_PREFETCHER look_ahead(const payload_reader *reader, const pv_raw_record *declared) {
-    __builtin_prefetch(declared + PV_LOOK_AHEAD);
-    __builtin_prefetch(&declared[PV_LOOK_AHEAD].name_id);
-    __builtin_prefetch(pv_unread(&reader->frame->sections[S_COUNTERS]).data + declared->counters_at);
-    __builtin_prefetch(pv_name_at(&reader->raw->instr->names, declared->name_id));
-    __builtin_prefetch(&reader->ps->stage->states.items[declared->name_id]);
-}
-
 static bool read_function(const payload_reader *reader, const pv_raw_record *declared) {
     pv_parse *ps = reader->ps;
-    if (declared->skip_if_idle && pass_if_idle(reader, declared)) return true;
     ps->function = declared->name.text;
     if (pv_salvaging(ps)) {
         /* Blocks of value data have no names, so one record of unknown sites unties all the later ones. */
@@ -169,6 +151,14 @@ static bool read_function(const payload_reader *reader, const pv_raw_record *dec
     return read_counters(reader, declared, &record) && read_extras(reader, declared, &record) &&
            read_values(reader, declared, &record) &&
            pv_take_record(ps, reader->raw->instr, &declared->name, &record, reader->record_at, true);
+}
+
+static bool read_known_sites(payload_reader *reader, const pv_raw_layout *layout, size_t end) {
+    for (; reader->values && reader->known_sites_read < end; reader->known_sites_read++)
+        if (!pv_raw_stage_values(reader->values, reader->frame, &reader->addresses,
+                                 &layout->known_sites[reader->known_sites_read], reader->raw->instr))
+            return false;
+    return true;
 }
 
 static uint64_t count_wiped_bytes(const pv_raw_frame *frame) {
@@ -225,12 +215,12 @@ bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_l
     raw->lost_track = frame->cut;
     if (pv_salvaging(ps)) reader.wiped = count_wiped_bytes(frame);
     for (size_t i = 0; i < layout->count; i++) {
-        if (layout->records[i].skip_if_idle && i + PV_LOOK_AHEAD + PV_LOOK_AHEAD < layout->count)
-            look_ahead(&reader, &layout->records[i + PV_LOOK_AHEAD]);
+        if (!read_known_sites(&reader, layout, layout->records[i].sites_before)) return false;
         reader.record_at = pv_raw_record_place(frame, i, D_NAME_REF).position;
         if (!read_function(&reader, &layout->records[i])) return false;
     }
     ps->function = PV_NO_NAME;
+    if (!read_known_sites(&reader, layout, layout->known_site_count)) return false;
     return !pv_tracing(ps) || (trace_unclaimed(frame, layout, S_COUNTERS) && trace_unclaimed(frame, layout, S_BITMAP) &&
                                trace_unclaimed(frame, layout, S_UNIFORM));
 }

@@ -72,6 +72,17 @@ PV_MUST_USE static inline bool pv_stage_add_name(pv_stage *stage, pv_names *name
     return true;
 }
 
+/* The sum's record of this name and hash, or NULL if the next one appended to the sum will be that. */
+static inline pv_record *pv_stage_kept(pv_stage *stage, const pv_instr *sum, uint32_t name, uint64_t hash) {
+    uint32_t *guess = &stage->states.items[name].kept;
+    pv_record *records = sum->records.items;
+    if (records && *guess < sum->records.count && records[*guess].name == name && records[*guess].hash == hash)
+        return &records[*guess];
+    pv_record *kept = pv_instr_find(sum, pv_name_at(&sum->names, name)->hash, hash);
+    *guess = (uint32_t)(kept && records ? (size_t)(kept - records) : sum->records.count);
+    return kept;
+}
+
 /* Whether the input has had a record of this name. */
 static inline bool pv_stage_has_record(pv_stage *stage, const pv_names *names, uint64_t name_hash) {
     uint32_t id = pv_stage_find(stage, names, name_hash);

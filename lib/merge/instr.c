@@ -96,28 +96,38 @@ static bool add_records(pv_instr_merger *merger, pv_instr *input, uint64_t weigh
 }
 
 static const pv_record *guess_for(const pv_instr *sum, const pv_stage *stage, const pv_record *record) {
-    uint32_t guess = stage->states.items[record->name].kept;
+    uint32_t guess = pv_has_only_values(record) ? record->source : stage->states.items[record->name].kept;
     return guess < sum->records.count ? &sum->records.items[guess] : NULL;
+}
+
+PV_PREFETCHER prefetch_values(const pv_extras *added, const pv_extras *kept) {
+    enum { VALUES_IN_A_LINE = 4, MOST_VALUES = 32 };
+    for (int kind = 0; kind < PV_VALUE_KINDS; kind++)
+        for (uint32_t i = 0; i < added->site_count[kind] && i < kept->site_count[kind]; i++) {
+            const pv_site *site = &kept->sites[kind][i];
+            for (uint32_t j = 0; added->sites[kind][i].count && j < site->count && j < MOST_VALUES;
+                 j += VALUES_IN_A_LINE)
+                __builtin_prefetch(site->values + j);
+        }
 }
 
 /* Value sites are several pointers away, and a new record needs a slot. */
 PV_PREFETCHER look_ahead(const pv_instr *sum, const pv_stage *stage, const pv_record *record) {
     const pv_record *far = record + PV_LOOK_AHEAD;
+    const pv_record *middle = far - PV_LOOK_STEP;
     const pv_record *near = record + PV_LOOK_STEP;
     __builtin_prefetch(&stage->states.items[far[PV_LOOK_AHEAD].name]);
     const pv_record *kept = guess_for(sum, stage, far);
     if (!kept || kept == sum->records.items) pv_instr_prefetch(sum, pv_record_name(sum, far)->hash, far->hash);
     else __builtin_prefetch(kept);
-    kept = guess_for(sum, stage, near);
-    if (!kept) return;
-    __builtin_prefetch(near->idle ? NULL : kept->counters);
-    if (!near->extras || !kept->extras) return;
-    __builtin_prefetch(kept->extras);
-    __builtin_prefetch(kept->extras + 1);
-    kept = record[1].extras ? guess_for(sum, stage, record + 1) : NULL;
-    for (int kind = 0; kept && kept->extras && kind < PV_VALUE_KINDS; kind++)
-        if (kept->extras->site_count[kind] && kept->extras->sites[kind]->values)
-            __builtin_prefetch(kept->extras->sites[kind]->values);
+    kept = guess_for(sum, stage, middle);
+    if (kept) {
+        __builtin_prefetch(middle->idle ? NULL : kept->counters);
+        __builtin_prefetch(kept->extras);
+        __builtin_prefetch(kept->extras ? kept->extras + 1 : NULL);
+    }
+    kept = near->extras ? guess_for(sum, stage, near) : NULL;
+    if (kept && kept->extras) prefetch_values(near->extras, kept->extras);
 }
 
 static bool has_only_empty_sites_like(const pv_extras *extras, const pv_extras *kept) {
@@ -136,20 +146,25 @@ static bool adds_nothing(const pv_instr_merger *merger, const pv_record *kept, c
            ((!record->extras && !kept->extras) || has_only_empty_sites_like(pv_extras_of(record), pv_extras_of(kept)));
 }
 
+static bool add_values(pv_instr_merger *merger, const pv_record *record, uint64_t weight) {
+    pv_record *kept = &merger->sum.records.items[record->source];
+    unsigned met = 0;
+    if (!pv_record_add_extras(&merger->sum.arena, kept, record->extras, weight, &met)) return false;
+    if (met) note_outcome(merger, kept, record, met);
+    return true;
+}
+
+static bool add_staged_record(pv_instr_merger *merger, pv_stage *stage, pv_record *record, uint64_t weight) {
+    if (pv_has_only_values(record)) return add_values(merger, record, weight);
+    pv_record *kept = pv_stage_kept(stage, &merger->sum, record->name, record->hash);
+    return (kept && adds_nothing(merger, kept, record)) || add_record(merger, kept, record, record->name, weight);
+}
+
 static bool add_staged_records(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t weight) {
-    pv_instr *sum = &merger->sum;
     for (size_t i = 0; i < input->records.count; i++) {
         pv_record *record = &input->records.items[i];
-        if (i + PV_LOOK_AHEAD + PV_LOOK_AHEAD < input->records.count) look_ahead(sum, stage, record);
-        uint32_t *guess = &stage->states.items[record->name].kept;
-        pv_record *records = sum->records.items;
-        pv_record *kept = records && *guess < sum->records.count ? &records[*guess] : NULL;
-        if (!kept || kept->name != record->name || kept->hash != record->hash) {
-            kept = pv_instr_find(sum, pv_record_name(sum, record)->hash, record->hash);
-            *guess = (uint32_t)(kept && records ? (size_t)(kept - records) : sum->records.count);
-        }
-        if (kept && adds_nothing(merger, kept, record)) continue;
-        if (!add_record(merger, kept, record, record->name, weight)) return false;
+        if (i + PV_LOOK_AHEAD + PV_LOOK_AHEAD < input->records.count) look_ahead(&merger->sum, stage, record);
+        if (!add_staged_record(merger, stage, record, weight)) return false;
     }
     return true;
 }

@@ -110,7 +110,7 @@ uint64_t pv_instr_total(const pv_instr *instr) {
     uint64_t total = 0;
     for (size_t i = 0; i < instr->records.count; i++) {
         const pv_record *record = &instr->records.items[i];
-        if (pv_is_marked(record)) continue;
+        if (pv_has_only_values(record) || pv_is_marked(record)) continue;
         for (uint32_t j = 0; j < record->counter_count; j++) total = pv_add_sat(total, record->counters[j]);
     }
     return total;

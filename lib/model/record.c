@@ -110,7 +110,7 @@ static unsigned add_bitmap(pv_extras *to, const pv_extras *from) {
     return 0;
 }
 
-static bool add_extras(pv_arena *arena, pv_record *record, const pv_extras *from, uint64_t weight, unsigned *met) {
+bool pv_record_add_extras(pv_arena *arena, pv_record *record, const pv_extras *from, uint64_t weight, unsigned *met) {
     pv_extras *to = pv_own_extras(arena, record);
     if (!to) return false;
     bool overflow = false;
@@ -147,7 +147,7 @@ bool pv_record_add(pv_arena *arena, pv_record *to, pv_record *from, uint64_t wei
     bool overflow = false;
     add_counters(to->counters, from->counters, to->counter_count, weight, &overflow);
     if (overflow) *met |= PV_OVERFLOWED;
-    return (!to->extras && !from->extras) || add_extras(arena, to, pv_extras_of(from), weight, met);
+    return (!to->extras && !from->extras) || pv_record_add_extras(arena, to, pv_extras_of(from), weight, met);
 }
 
 void pv_record_scale(pv_record *record, uint64_t weight, unsigned *met) {

@@ -61,11 +61,17 @@ static void on_finding(void *user, const pv_finding *finding) {
     session->digest = pvf_mix_bytes(digest, finding->function);
 }
 
+static void share_with_nobody(void *user, pv_task_fn task, void *work) {
+    (void)user;
+    task(work);
+}
+
 void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed) {
     *session = (pvf_session){0};
     pv_context_options options = {.size = sizeof options,
                                   .on_finding = on_finding,
                                   .resize = resize,
+.share = hash_seed % 2 ? NULL : share_with_nobody,
                                   .user = session,
                                   .limits = limits,
                                   .hash_seed = hash_seed};

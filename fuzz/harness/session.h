@@ -35,6 +35,7 @@ uint64_t pvf_mix(uint64_t digest, uint64_t value);
 uint64_t pvf_mix_bytes(uint64_t digest, pv_string bytes);
 bool pvf_same_bytes(pv_string a, pv_string b);
 
+/* An even seed also makes the library take the ways that it has for threads. */
 void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed);
 /* Requires that all memory has come back. */
 void pvf_end(pvf_session *session);

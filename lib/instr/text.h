@@ -4,6 +4,7 @@
 
 #include "core/str.h"
 
+#define PV_HASH_COMMENT "# Func Hash:"
 #define PV_EXTERNAL_SYMBOL "** External Symbol **"
 
 enum { PV_FIRST_TEXT_BITMAP_RELEASE = 18, PV_FIRST_TEXT_VTABLE_RELEASE = 19 };

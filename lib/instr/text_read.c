@@ -5,6 +5,7 @@
 #include "instr/intake.h"
 #include "instr/releases.h"
 #include "instr/text.h"
+#include "instr/text_forecast.h"
 
 /* A digit and a line end. */
 enum { SHORTEST_ITEM = 2 };
@@ -16,6 +17,7 @@ typedef struct text_reader {
     bool after_blank_line; /* one stands between this item and the last */
     pv_parse *ps;
     pv_instr *instr;
+    pv_forecast *forecast;
 } text_reader;
 
 static inline bool is_item(pv_string line) {
@@ -295,8 +297,8 @@ static bool read_record(text_reader *reader) {
     if (pv_str_at(name, 0) == ':' && (find_directive(pv_str_drop(name, 1)) || pv_str_equal(name, PV_LITERAL(":fe"))))
         return pv_fail(reader->ps, PV_R_SYNTAX, place,
                        "a directive after the first function; were two files joined? Merge them instead");
+    pv_name hashed = {pv_forecast_hash(reader->forecast, reader->lines.span.offset, name), name};
     pass(reader, "function name");
-    pv_name hashed = pv_name_of(name);
     pv_names_prefetch(&reader->instr->names, hashed.hash);
     pv_record record = {0};
     if (!read_decimal_or_hex(reader, UINT64_MAX, "the function hash", &record.hash)) return false;
@@ -318,7 +320,7 @@ static bool read_record(text_reader *reader) {
 /* Only LLVM's own layout proves where a record starts. */
 static bool starts_a_record(const text_reader *reader) {
     pv_lines next = reader->lines;
-    return reader->after_blank_line && pv_next_line(&next) && pv_str_equal(next.text, PV_LITERAL("# Func Hash:"));
+    return reader->after_blank_line && pv_next_line(&next) && pv_str_equal(next.text, PV_LITERAL(PV_HASH_COMMENT));
 }
 
 static bool pass_damaged_record(text_reader *reader, pv_place start) {
@@ -347,7 +349,7 @@ static bool expect_the_rest(const text_reader *reader) {
 
 bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
     text_reader reader = {.ps = file->ps, .instr = instr};
-    if (!pv_lines_open(file, &reader.lines)) return false;
+    if (!pv_lines_open(file, &reader.lines) || !pv_forecast_begin(file, &reader.forecast)) return false;
     if (!pv_starts_in_ascii(pv_unread(file)))
         pv_read_only_by(file->ps, PV_NO_RELEASE, PV_NO_RELEASE, (pv_place){.kind = PV_AT_LINE, .position = 1},
                         "text whose first 8 bytes are not all ASCII");

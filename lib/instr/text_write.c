@@ -207,7 +207,7 @@ static void put_record(text_writer *writer, size_t index) {
          ahead += PV_LOOK_STEP)
         pv_prefetch_record(plan->instr, writer->records[index + ahead].record, ahead);
     pv_put_string(out, writer->records[index].name);
-    put_number_line(out, "\n# Func Hash:\n", record->hash);
+    put_number_line(out, "\n" PV_HASH_COMMENT "\n", record->hash);
     put_number_line(out, "# Num Counters:\n", record->counter_count);
     pv_put_text(out, "# Counter Values:\n");
     for (uint32_t i = 0; i < record->counter_count; i++) put_number_line(out, "", pv_plan_counter(plan, record, i));

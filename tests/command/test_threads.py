@@ -30,6 +30,15 @@ def test_nothing_depends_on_the_number_of_threads(runs, words):
     assert len({(done.returncode, done.stdout, done.stderr) for done in results}) == 1
 
 
+def test_threads_share_the_work_within_large_inputs():
+    text = write("large.proftext", "".join(f"f{i}\n# Func Hash:\n{i}\n1\n{i}\n\n" for i in range(6000)))
+    for name in ("raw", "indexed"):
+        profvet("convert", text, "--to", name, "-o", name)
+    results = {profvet("merge", "--text", "indexed", text, "raw", text, "-j", threads).stdout for threads in (1, 2, 4)}
+    (result,) = results
+    assert "f5999\n# Func Hash:\n5999\n# Num Counters:\n1\n# Counter Values:\n23996\n" in result
+
+
 def test_a_failure_ends_the_run_at_that_input(runs):
     write("runs/050", (FIELD / "sample.prof").read_bytes())
     done = profvet("merge", runs, "-j", 4, "--max-bad", 9, "-o", "out", status=1)

@@ -1,0 +1,119 @@
+/* A context that is lent threads reads and writes just what one without them does. */
+#include "support/harness.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FUNCTIONS = 5000, HELPERS = 2 };
+
+typedef struct transcript {
+    FILE *stream;
+    size_t shares;
+} transcript;
+
+typedef struct loan {
+    pv_task_fn task;
+    void *work;
+} loan;
+
+static void *help(void *user) {
+    const loan *lent = user;
+    lent->task(lent->work);
+    return NULL;
+}
+
+static void share(void *user, pv_task_fn task, void *work) {
+    pthread_t helpers[HELPERS];
+    ((transcript *)user)->shares++;
+    loan lent = {task, work};
+    for (size_t i = 0; i < HELPERS; i++) assert_int_equal(pthread_create(&helpers[i], NULL, help, &lent), 0);
+    task(work);
+    for (size_t i = 0; i < HELPERS; i++) pthread_join(helpers[i], NULL);
+}
+
+static void note_finding(void *user, const pv_finding *finding) {
+    fprintf(((transcript *)user)->stream, "%d %llu %s\n", (int)finding->rule,
+            (unsigned long long)finding->place.position, finding->message);
+}
+
+static const char *note_bytes(void *user, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, ((transcript *)user)->stream) == size ? NULL : "no memory";
+}
+
+static pvt_file close_into_file(FILE *stream, char **data, const size_t *size) {
+    assert_int_equal(fclose(stream), 0);
+    pvt_file file = pvt_bytes(*data, *size);
+    free(*data);
+    return file;
+}
+
+/* The findings, and the bytes of the conversion. */
+static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, size_t *shares) {
+    char *data;
+    size_t size;
+    transcript seen = {.stream = open_memstream(&data, &size)};
+    pv_context *context = pv_context_new(
+        &(pv_context_options){.size = sizeof(pv_context_options), .on_finding = note_finding, .share = lender, .user = &seen});
+    pv_profile *profile = NULL;
+    pv_write_options options = {.size = sizeof options, .format = format, .allow_loss = true};
+    if (pv_read(context, input.data, input.size, NULL, &profile) == PV_OK)
+        assert_int_equal(pv_write(profile, &options, note_bytes, &seen), PV_OK);
+    pv_profile_free(profile);
+    pv_context_free(context);
+    *shares = seen.shares;
+    return close_into_file(seen.stream, &data, &size);
+}
+
+/* Returns how often the library asked for threads. */
+static size_t expect_agreement(pvt_file input, pv_format format) {
+    size_t shares;
+    pvt_file alone = convert(input, format, NULL, &shares);
+    pvt_expect_same(convert(input, format, share, &shares), alone);
+    return shares;
+}
+
+/* Some names are longer than the slices have room for, and some sites large enough to be sorted. */
+static pvt_file large_text(void) {
+    char *data;
+    size_t size;
+    FILE *stream = open_memstream(&data, &size);
+    fputs(":ir\n", stream);
+    for (int i = 0; i < FUNCTIONS; i++) {
+        int values = i % 100 == 0 ? 60 : 2;
+        fprintf(stream, "f%0*d\n%s%d\n1\n%d\n1\n1\n1\n%d\n", i % 2000 == 7 ? 150000 : 1 + (i % 70), i,
+                i % 9 ? "# Func Hash:\n" : "", i, 3 * i, values);
+        for (int j = 0; j < values; j++) fprintf(stream, "%d:%d\n", j, ((i + j) * 37) % 101);
+    }
+    return close_into_file(stream, &data, &size);
+}
+
+static void large_profiles_convert_alike(void **state) {
+    pvt_file text = large_text();
+    const pvt_file inputs[] = {text, pvt_convert(text, (pv_write_options){.format = PV_INDEXED}),
+                               pvt_convert(text, (pv_write_options){.format = PV_RAW})};
+    for (size_t i = 0; i < PVT_COUNT_OF(inputs); i++) {
+        size_t in_reading = expect_agreement(inputs[i], PV_RAW);
+        assert_true(in_reading > 0);
+        assert_true(expect_agreement(inputs[i], PV_INDEXED) > in_reading);
+        assert_true(expect_agreement(inputs[i], PV_INSTR_TEXT) > in_reading);
+    }
+}
+
+static void every_changed_byte_of_an_indexed_file_is_judged_alike(void **state) {
+    static const char path[] = "tests/data/field/tally-indexed-v13.profdata";
+    for (size_t at = 0, size = pvt_load(path).size; at < size; at++) {
+        pvt_file changed = pvt_load(path);
+        changed.data[at] ^= (uint8_t)(1 << (at % 8));
+        expect_agreement(changed, PV_INSTR_TEXT);
+        pvt_reset();
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PVT_TEST(large_profiles_convert_alike),
+        PVT_TEST(every_changed_byte_of_an_indexed_file_is_judged_alike),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -71,7 +71,7 @@ void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed) {
     pv_context_options options = {.size = sizeof options,
                                   .on_finding = on_finding,
                                   .resize = resize,
-.share = hash_seed % 2 ? NULL : share_with_nobody,
+                                  .share = hash_seed % 2 ? NULL : share_with_nobody,
                                   .user = session,
                                   .limits = limits,
                                   .hash_seed = hash_seed};

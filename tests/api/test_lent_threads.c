@@ -53,8 +53,8 @@ static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, si
     char *data;
     size_t size;
     transcript seen = {.stream = open_memstream(&data, &size)};
-    pv_context *context = pv_context_new(
-        &(pv_context_options){.size = sizeof(pv_context_options), .on_finding = note_finding, .share = lender, .user = &seen});
+    pv_context *context = pv_context_new(&(pv_context_options){
+        .size = sizeof(pv_context_options), .on_finding = note_finding, .share = lender, .user = &seen});
     pv_profile *profile = NULL;
     pv_write_options options = {.size = sizeof options, .format = format, .allow_loss = true};
     if (pv_read(context, input.data, input.size, NULL, &profile) == PV_OK)

@@ -9,6 +9,7 @@ struct pv_merger {
     pv_family family;
     const char *family_source; /* the first input with functions; NULL until there is one */
     uint64_t input_size;
+    bool spent; /* a failure may have left half an input in the sum, or the sum was handed over */
     pv_instr_merger instr;
     pv_fast_merger fast;
     pv_sample_merger sample;
@@ -45,6 +46,17 @@ static void forget_stage(pv_merger *merger) {
     pv_fast_merger_init(&merger->fast, merger->ctx);
 }
 
+static bool check_unspent(const pv_merger *merger) {
+    return !merger->spent || pv_refuse(merger->ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
+                                       "the merger has failed or finished, and can only be freed");
+}
+
+static pv_status finish_adding(pv_merger *merger, bool ok) {
+    pv_status status = pv_call_finish(merger->ctx, ok);
+    merger->spent |= status != PV_OK && status != PV_REFUSED && status != PV_BAD_ARGUMENT;
+    return status;
+}
+
 static bool add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
     pv_context *ctx = merger->ctx;
     if (weight == 0 || profile->ctx != ctx)
@@ -70,7 +82,7 @@ static bool add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
 
 pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
     pv_call_begin(merger->ctx, profile->source);
-    pv_status status = pv_call_finish(merger->ctx, add(merger, profile, weight));
+    pv_status status = finish_adding(merger, check_unspent(merger) && add(merger, profile, weight));
     pv_profile_free(profile);
     return status;
 }
@@ -97,15 +109,16 @@ pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, co
     pv_read_options known = {0};
     *outline = (pv_input_outline){0};
     pv_call_begin(merger->ctx, NULL);
-    return pv_call_finish(merger->ctx, pv_take_options(merger->ctx, &known, sizeof known, options) &&
-                                           pv_check_release(merger->ctx, known.llvm_release) &&
-                                           try_add(merger, (pv_string){data, size}, &known, weight, outline));
+    return finish_adding(merger, check_unspent(merger) && pv_take_options(merger->ctx, &known, sizeof known, options) &&
+                                     pv_check_release(merger->ctx, known.llvm_release) &&
+                                     try_add(merger, (pv_string){data, size}, &known, weight, outline));
 }
 
 pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile) {
     forget_stage(merger);
     pv_call_begin(merger->ctx, NULL);
-    *profile = pv_profile_new(merger->ctx, merger->family, "the merged profile");
+    *profile = check_unspent(merger) ? pv_profile_new(merger->ctx, merger->family, "the merged profile") : NULL;
+    merger->spent = true;
     if (*profile) {
         (*profile)->input_size = merger->input_size;
         if (merger->family == PV_SAMPLE) pv_sample_merger_finish(&merger->sample, &(*profile)->sample);

@@ -69,6 +69,27 @@ static void reserved_members_must_be_zero(void **state) {
     assert_memory_equal(function.reserved, (pv_function){0}.reserved, sizeof function.reserved);
 }
 
+static void a_merger_that_failed_or_finished_gives_no_sum(void **state) {
+    pvt_file file = pvt_load("corpus/raw/v10-ir.profraw");
+    size_t failures = 0;
+    for (uint64_t memory = 4096; memory < 1 << 20; memory += memory / 8) {
+        pvt_limit((pv_limits){.memory = memory});
+        pv_merger *merger;
+        pv_profile *sum;
+        pv_input_outline outline;
+        if (pv_merger_new(pvt_context(), NULL, &merger) != PV_OK) continue;
+        pv_status status = pv_merger_try_add(merger, file.data, file.size, NULL, 1, &outline);
+        if (status == PV_OK && pv_read(pvt_context(), file.data, file.size, NULL, &sum) == PV_OK)
+            status = pv_merger_add(merger, sum, 1);
+        failures += status != PV_OK;
+        if (status == PV_OK && pv_merger_finish(merger, &sum) == PV_OK) pv_profile_free(sum);
+        assert_int_equal(pv_merger_finish(merger, &sum), PV_BAD_ARGUMENT);
+        assert_null(sum);
+        pv_merger_free(merger);
+    }
+    assert_true(failures > 0);
+}
+
 static void the_library_is_of_the_headers_version(void **state) {
     assert_string_equal(pv_version(), PV_VERSION);
     assert_int_equal(pv_version_number(), PV_VERSION_NUMBER);
@@ -156,6 +177,7 @@ int main(void) {
         PVT_TEST(a_family_that_is_asked_for_is_enforced),
         PVT_TEST(format_and_version_are_known_of_a_refused_file),
         PVT_TEST(reserved_members_must_be_zero),
+        PVT_TEST(a_merger_that_failed_or_finished_gives_no_sum),
         PVT_TEST(the_library_is_of_the_headers_version),
         PVT_TEST(options_of_older_and_newer_callers_are_understood),
         PVT_TEST(a_profile_outlives_its_input),

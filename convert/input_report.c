@@ -51,11 +51,8 @@ void note_input(job *run, input_report *wanted, size_t number, pv_file_info info
                 pv_status shown_as) {
     if (wanted->path) {
         file_report *file = &wanted->found.files.items[number];
-        file->info = info;
+        describe_file(file, info, outline);
         for (size_t i = 0; i < run->findings.count; i++) keep_finding(&file->findings, &run->findings.items[i]);
-        file->kind = outline.kind;
-        file->functions = outline.function_count;
-        file->total = outline.total_count;
         if (outline.function_count)
             file->used = has_finding(&run->findings, PV_R_SALVAGED) ? USED_SALVAGED : USED_WHOLE;
     }

@@ -7,14 +7,17 @@ pv_input_outline outline_of(const pv_profile *profile) {
                               .total_count = pv_profile_total_count(profile)};
 }
 
+void describe_file(file_report *file, pv_file_info info, pv_input_outline outline) {
+    file->info = info;
+    file->kind = outline.kind;
+    file->functions = outline.function_count;
+    file->total = outline.total_count;
+}
+
 file_report *add_file(report *found, const char *path, pv_file_info info, pv_input_outline outline,
                       finding_list *findings) {
-    file_report file = {.path = copy_text(path),
-                        .info = info,
-                        .kind = outline.kind,
-                        .functions = outline.function_count,
-                        .total = outline.total_count,
-                        .findings = *findings};
+    file_report file = {.path = copy_text(path), .findings = *findings};
+    describe_file(&file, info, outline);
     *findings = (finding_list){0};
     APPEND(&found->files, file);
     return &found->files.items[found->files.count - 1];

@@ -35,6 +35,7 @@ typedef struct report {
 /* With no `kind` for NULL, which stands for a file that was refused. */
 pv_input_outline outline_of(const pv_profile *profile);
 
+void describe_file(file_report *file, pv_file_info info, pv_input_outline outline);
 /* Takes the findings, and leaves their list empty. The result lasts until the next file is added. */
 file_report *add_file(report *found, const char *path, pv_file_info info, pv_input_outline outline,
                       finding_list *findings);

@@ -99,5 +99,5 @@ def test_static_preset():
     assert needed_libraries(program) == set()
     check_and_convert(program)
     # It has elfutils, so it judges a binary as the ordinary build does.
-    args = ("check", "--binary", program, "valid.profraw")
+    args = ("check", "--binary", BUILD / "profvet", "valid.profraw")
     assert run(program, *args, status=1).stdout == profvet(*args, status=1).stdout

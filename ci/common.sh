@@ -33,6 +33,7 @@ packages_for() {
     fresh-root) echo git debootstrap ;;
     toolchains)
         local release
+        echo lld
         for release in "${debian_releases[@]}"; do
             echo "clang-$release llvm-$release"
             case $release in

@@ -120,7 +120,7 @@ def test_a_file_under_another_build_s_id_is_refused():
         ([f"--binary-file={raw('binary')}"], "no ELF file"),
         ([f"--binary-file={elf('debug-info')}"], "lacks the sections __llvm_covdata"),
         ([f"--debug-info={elf('binary')}"], "its records are for --binary-file"),
-        ([f"--debug-info={PROFVET}"], "no section __llvm_prf_cnts"),
+        (["--debug-info=/bin/sh"], "no section __llvm_prf_cnts"),
     ],
 )
 def test_options_that_cannot_work(args, words):

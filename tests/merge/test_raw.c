@@ -71,7 +71,7 @@ static void change_field(void *user, const pv_field *field) {
     } else {
         return;
     }
-    pvt_put(run->file, field->place.position, size,
+    pvt_put(run->file, (size_t)field->place.position, size,
             run->big_endian ? __builtin_bswap64(value) >> (64 - (8 * size)) : value);
 }
 
@@ -119,7 +119,7 @@ static void check_sum_of_runs(pvt_file file, uint64_t seed) {
     uint64_t random = seed << 32;
     pvt_file runs[MOST_RUNS];
     uint64_t weights[MOST_RUNS];
-    size_t count = 1 + (next_random(&random) % MOST_RUNS);
+    size_t count = 1 + (size_t)(next_random(&random) % MOST_RUNS);
     for (size_t i = 0; i < count; i++) {
         runs[i] = another_run(file, &random);
         weights[i] = 1 + (next_random(&random) % 4);
@@ -216,7 +216,7 @@ static pvt_file with_counters_moved(pvt_file file) {
     pvt_field padding = pvt_find(file, "PaddingBytesBeforeCounters", 0);
     pvt_field delta = pvt_find(file, "CountersDelta", 0);
     size_t start = pvt_find(file, "counter", 0).offset;
-    pvt_file moved = pvt_splice(pvt_splice(file, start + (8 * count), 0, zeros, 1), start, 0, zeros, 16 + 7);
+    pvt_file moved = pvt_splice(pvt_splice(file, start + (size_t)(8 * count), 0, zeros, 1), start, 0, zeros, 16 + 7);
     pvt_put(moved, pvt_find(file, "NumCounters", 0).offset, 8, count + 1);
     pvt_put(moved, padding.offset, 8, 16);
     pvt_put(moved, delta.offset, 8, delta.value - 7);

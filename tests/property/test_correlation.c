@@ -56,7 +56,7 @@ static supply *from_sections(pvt_file *records, pvt_file *names) {
     pvt_file whole = pvt_load("tests/data/correlate/whole.profraw");
     *records = pvt_bytes(whole.data + pvt_find(whole, "NameRef", 0).offset, (size_t)RECORD_COUNT * RECORD_SIZE);
     *names = pvt_bytes(whole.data + pvt_find(whole, "chunk's plain length", 0).offset,
-                       pvt_find(whole, "NamesSize", 0).value);
+                       (size_t)pvt_find(whole, "NamesSize", 0).value);
     uint64_t delta = pvt_find(whole, "CountersDelta", 0).value;
     for (size_t i = 0; i < RECORD_COUNT; i++) {
         size_t at = i * RECORD_SIZE;

@@ -83,8 +83,6 @@ def test_through_a_link_with_llvms_name(name):
     link.symlink_to(PROFVET)
     for words in (["--version"], ["show", GOOD], ["merge", "--text", GOOD]):
         assert run(link, *words).stdout == profvet(*words).stdout
-    if PROFVET.read_bytes().startswith(b"#!"):
-        return  # The script that starts an emulator does not pass its own name on.
     assert "Usage" in run(link, status=1).stderr
     assert "did you mean merge?" in run(link, "mrege", status=1).stderr
 

@@ -27,9 +27,8 @@ bool pv_draft_check_name(pv_draft *draft, pv_string name) {
 static bool start(pv_draft *draft, const pv_draft_options *given) {
     pv_draft_options options = {0};
     pv_parse_begin(&draft->ps, draft->ctx, &(pv_read_options){0}, UINT64_MAX);
-    if (!pv_take_options(draft->ctx, &options, sizeof options, given)) return false;
-    if ((unsigned)options.family > PV_SAMPLE)
-        return pv_draft_refuse(draft, "there is no family number %d", (int)options.family);
+    if (!pv_take_options(draft->ctx, &options, sizeof options, given) || !pv_check_family(draft->ctx, options.family))
+        return false;
     draft->profile = pv_profile_new(draft->ctx, options.family ? options.family : PV_INSTR, "the built profile");
     if (!draft->profile) return false;
     draft->profile->input_size = UINT64_MAX; /* the expansion limit guards against files, not against the caller */

@@ -43,8 +43,7 @@ typedef struct input {
 static pv_status open_input(pv_context *ctx, const char *path, const pv_read_options *options, input *in) {
     *in = (input){0};
     pv_call_begin(ctx, path);
-    if (!pv_take_options(ctx, &in->options, sizeof in->options, options)) return pv_call_end(ctx);
-    in->options.size = sizeof in->options;
+    if (!pv_take_read_options(ctx, &in->options, options)) return pv_call_end(ctx);
     if (in->options.source) ctx->source = in->options.source;
     else in->options.source = path;
     if (in->options.info) *in->options.info = (pv_file_info){0};

@@ -6,6 +6,7 @@
 struct pv_merger {
     pv_context *ctx;
     pv_arena source_names;
+    const char *latest_source;
     pv_family family;
     const char *family_source; /* the first input with functions; NULL until there is one */
     uint64_t input_size;
@@ -18,8 +19,8 @@ struct pv_merger {
 pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger) {
     pv_merge_options known = {0};
     pv_call_begin(context, NULL);
-    *merger =
-        pv_take_options(context, &known, sizeof known, options) ? pv_resize(context, NULL, 0, sizeof **merger) : NULL;
+    bool understood = pv_take_options(context, &known, sizeof known, options) && pv_check_family(context, known.family);
+    *merger = understood ? pv_resize(context, NULL, 0, sizeof **merger) : NULL;
     if (*merger) {
         **merger = (pv_merger){
             .ctx = context, .source_names = pv_arena_new(context), .family = known.family ? known.family : PV_INSTR};
@@ -57,12 +58,19 @@ static pv_status finish_adding(pv_merger *merger, bool ok) {
     return status;
 }
 
+/* A copy that lasts as long as the merger, or NULL. An input that the fast way declines comes again under its name. */
+static const char *keep_source(pv_merger *merger, const char *name) {
+    if (!merger->latest_source || strcmp(merger->latest_source, name) != 0)
+        merger->latest_source = pv_arena_copy(&merger->source_names, name, strlen(name) + 1, 1);
+    return merger->latest_source;
+}
+
 static bool add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
     pv_context *ctx = merger->ctx;
     if (weight == 0 || profile->ctx != ctx)
         return pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
                          "a merge takes profiles of its own context, with a weight of at least 1");
-    const char *source = pv_arena_copy(&merger->source_names, profile->source, strlen(profile->source) + 1, 1);
+    const char *source = keep_source(merger, profile->source);
     if (!source) return false;
     bool has_functions = pv_profile_function_count(profile) > 0;
     if (merger->family_source && has_functions && profile->family != merger->family)
@@ -93,8 +101,7 @@ static bool try_add(pv_merger *merger, pv_string bytes, const pv_read_options *o
     if (weight == 0 || options->on_field || options->salvage || options->family == PV_SAMPLE ||
         (merger->family_source && merger->family == PV_SAMPLE) || bytes.size > ctx->limits.input_size)
         return true;
-    const char *name = options->source ? options->source : "the input";
-    pv_fast_input input = {bytes, options, weight, pv_arena_copy(&merger->source_names, name, strlen(name) + 1, 1)};
+    pv_fast_input input = {bytes, options, weight, keep_source(merger, pv_source_of(options))};
     ctx->source = options->source;
     if (!input.source || !pv_add_fast(&merger->fast, &merger->instr, &input, outline)) return false;
     if (!outline->added) return true;
@@ -106,11 +113,10 @@ static bool try_add(pv_merger *merger, pv_string bytes, const pv_read_options *o
 
 pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, const pv_read_options *options,
                             uint64_t weight, pv_input_outline *outline) {
-    pv_read_options known = {0};
+    pv_read_options known;
     *outline = (pv_input_outline){0};
     pv_call_begin(merger->ctx, NULL);
-    return finish_adding(merger, check_unspent(merger) && pv_take_options(merger->ctx, &known, sizeof known, options) &&
-                                     pv_check_release(merger->ctx, known.llvm_release) &&
+    return finish_adding(merger, check_unspent(merger) && pv_take_read_options(merger->ctx, &known, options) &&
                                      try_add(merger, (pv_string){data, size}, &known, weight, outline));
 }
 
@@ -124,5 +130,10 @@ pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile) {
         if (merger->family == PV_SAMPLE) pv_sample_merger_finish(&merger->sample, &(*profile)->sample);
         else pv_instr_merger_finish(&merger->instr, &(*profile)->instr);
     }
-    return pv_call_end(merger->ctx);
+    /* Even a report can run out of memory. */
+    pv_status status = pv_call_end(merger->ctx);
+    if (status == PV_OK) return status;
+    pv_profile_free(*profile);
+    *profile = NULL;
+    return status;
 }

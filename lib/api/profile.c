@@ -27,26 +27,6 @@ void pv_profile_free(pv_profile *profile) {
     pv_release(profile->ctx, profile, sizeof *profile + sizeof(pv_labels) + strlen(profile->source) + 1);
 }
 
-bool pv_take_options(pv_context *ctx, void *known, size_t known_size, const void *given) {
-    return pv_copy_options(known, known_size, given) ||
-           pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
-                     "the options lack their size, or set a member that this library does not know");
-}
-
-bool pv_check_release(pv_context *ctx, uint32_t release) {
-    return release == 0 || (release >= PV_OLDEST_RELEASE && release <= PV_NEWEST_RELEASE) ||
-           pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "LLVM %" PRIu32 " is not among the known releases, %d to %d",
-                     release, PV_OLDEST_RELEASE, PV_NEWEST_RELEASE);
-}
-
-bool pv_found_error(const pv_context *ctx) {
-    for (pv_rule rule = 1; rule < PV_RULE_END; rule++)
-        if (ctx->finding_counts[rule] && pv_rule_describe(rule)->severity == PV_ERROR) return true;
-    return false;
-}
-
-pv_string pv_string_of(const char *text) { return (pv_string){text, strlen(text)}; }
-
 pv_family pv_profile_family(const pv_profile *profile) { return profile->family; }
 
 const char *pv_profile_kind(const pv_profile *profile) {
@@ -75,17 +55,4 @@ bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name
 pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash) {
     pv_string name = pv_names_text(names_of(profile), name_hash);
     return name.data ? name : pv_names_text(&profile->instr.vtable_names, name_hash);
-}
-
-pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user) {
-    pv_call_begin(profile->ctx, NULL);
-    pv_forget_labels(profile);
-    return pv_call_finish(profile->ctx, profile->family == PV_SAMPLE ? pv_sample_filter(&profile->sample, keep, user)
-                                                                     : pv_instr_filter(&profile->instr, keep, user));
-}
-
-pv_status pv_profile_drop_unused(pv_profile *profile) {
-    pv_call_begin(profile->ctx, NULL);
-    pv_forget_labels(profile);
-    return pv_call_finish(profile->ctx, pv_instr_drop_unused(&profile->instr));
 }

@@ -2,6 +2,7 @@
 #ifndef PV_API_PROFILE_H
 #define PV_API_PROFILE_H
 
+#include "api/options.h"
 #include "core/sort.h"
 #include "model/instr.h"
 #include "model/sample.h"
@@ -28,12 +29,6 @@ PV_MUST_USE pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const 
 
 /* Call after a change to a profile's functions or names. */
 void pv_forget_labels(pv_profile *profile);
-
-/* Copies a caller's options over a zeroed struct, or refuses them. */
-PV_MUST_USE bool pv_take_options(pv_context *ctx, void *known, size_t known_size, const void *given);
-PV_MUST_USE bool pv_check_release(pv_context *ctx, uint32_t release);
-/* Whether the call in progress, or else the last one, had a finding of severity error. */
-bool pv_found_error(const pv_context *ctx);
 
 /* The sum so far of a merger's instrumentation profiles. */
 const pv_instr *pv_merger_instr_sum(const pv_merger *merger);

@@ -59,7 +59,7 @@ static bool add(pv_raw_merger *merger, pv_string bytes, const pv_read_options *o
 
 static bool can_add(const pv_raw_merger *merger, const pv_read_options *options, uint64_t weight) {
     pv_context *ctx = merger->ctx;
-    return pv_raw_sum_is_whole(&merger->sum) && pv_check_release(ctx, options->llvm_release) &&
+    return pv_raw_sum_is_whole(&merger->sum) &&
            ((weight > 0 && !options->salvage) ||
             pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "a raw merge takes a weight of at least 1, and no salvage"));
 }
@@ -67,13 +67,11 @@ static bool can_add(const pv_raw_merger *merger, const pv_read_options *options,
 pv_status pv_raw_merger_add(pv_raw_merger *merger, const void *data, size_t size, const pv_read_options *options,
                             uint64_t weight, pv_input_outline *outline) {
     pv_context *ctx = merger->ctx;
-    pv_read_options known = {0};
+    pv_read_options known;
     pv_file_info info = {0};
     *outline = (pv_input_outline){0};
     pv_call_begin(ctx, NULL);
-    if (!pv_take_options(ctx, &known, sizeof known, options) || !can_add(merger, &known, weight))
-        return pv_call_end(ctx);
-    known.size = sizeof known;
+    if (!pv_take_read_options(ctx, &known, options) || !can_add(merger, &known, weight)) return pv_call_end(ctx);
     if (!known.info) known.info = &info;
     pv_status status = validate(merger, (pv_string){data, size}, &known, outline);
     if (status == PV_OK) {

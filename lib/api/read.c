@@ -42,8 +42,7 @@ static const pv_format_row *choose_reader(const pv_cur *file) {
 /* Leaves a profile in `result` even after a fault, unless memory ran out. */
 static bool run_reader(const pv_format_row *row, pv_cur file, pv_profile **result) {
     pv_parse *ps = file.ps;
-    pv_profile *profile = *result =
-        pv_profile_new(ps->ctx, row->family, ps->options.source ? ps->options.source : "the input");
+    pv_profile *profile = *result = pv_profile_new(ps->ctx, row->family, pv_source_of(&ps->options));
     if (!profile) return false;
     profile->input_size = ps->file_size;
     bool ok =
@@ -107,11 +106,10 @@ static bool read_profile(pv_context *ctx, pv_string bytes, const pv_read_options
 
 pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
                   pv_profile **profile) {
-    pv_read_options known = {0};
+    pv_read_options known;
     *profile = NULL;
     pv_call_begin(context, NULL);
-    if (!pv_take_options(context, &known, sizeof known, options) || !pv_check_release(context, known.llvm_release))
-        return pv_call_end(context);
+    if (!pv_take_read_options(context, &known, options)) return pv_call_end(context);
     context->source = known.source;
     known.audit |= known.salvage;
     if (known.info) *known.info = (pv_file_info){0};

@@ -71,3 +71,9 @@ bool pv_sample_symbol_at(const pv_profile *profile, size_t index, pv_string *sym
     *symbol = profile->sample.symbols.items[index];
     return true;
 }
+
+bool pv_sample_section_at(const pv_profile *profile, size_t index, pv_section_info *section) {
+    if (index >= profile->sample.section_count) return false;
+    *section = profile->sample.sections[index];
+    return true;
+}

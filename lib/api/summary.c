@@ -82,10 +82,3 @@ void pv_summary_free(pv_summary *summary) {
     pv_arena arena = ((owned_summary *)summary)->arena;
     pv_arena_free(&arena);
 }
-
-bool pv_sample_section_at(const pv_profile *profile, size_t index, pv_section_info *section) {
-    if (index >= profile->sample.section_count) return false;
-    const pv_sample_section *row = &profile->sample.sections[index];
-    *section = (pv_section_info){row->type, row->flags, row->offset, row->size};
-    return true;
-}

@@ -8,7 +8,6 @@ static bool write_profile(const pv_profile *profile, const pv_write_options *opt
     if (row->family != profile->family)
         return pv_refuse(ctx, PV_R_CANNOT_WRITE, PV_NO_NAME, "this is %s profile, and %s is %s format",
                          pv_family_name(profile->family), row->name, pv_family_name(row->family));
-    if (!pv_check_release(ctx, options->llvm_release)) return false;
     bool ok = row->family == PV_SAMPLE ? row->write_sample(&profile->sample, options, out)
                                        : row->write_instr(&profile->instr, options, out);
     return ok && pv_out_finish(out);
@@ -16,11 +15,10 @@ static bool write_profile(const pv_profile *profile, const pv_write_options *opt
 
 pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user) {
     pv_context *ctx = profile->ctx;
-    pv_write_options known = {0};
+    pv_write_options known;
     pv_out out = pv_out_stream(ctx, sink, user, pv_expansion_allowance(ctx, profile->input_size));
     pv_call_begin(ctx, NULL);
-    bool ok = pv_take_options(ctx, &known, offsetof(pv_write_options, reserved), options) &&
-              write_profile(profile, &known, &out);
+    bool ok = pv_take_write_options(ctx, &known, options) && write_profile(profile, &known, &out);
     pv_out_free(&out);
     return pv_call_finish(ctx, ok);
 }

@@ -44,6 +44,12 @@ pv_status pv_call_end(pv_context *ctx) {
     return ctx->status;
 }
 
+bool pv_found_error(const pv_context *ctx) {
+    for (pv_rule rule = 1; rule < PV_RULE_END; rule++)
+        if (ctx->finding_counts[rule] && pv_rule_describe(rule)->severity == PV_ERROR) return true;
+    return false;
+}
+
 pv_hush pv_hush_begin(pv_context *ctx) {
     pv_hush hush = {.on_finding = ctx->on_finding};
     memcpy(hush.finding_counts, ctx->finding_counts, sizeof hush.finding_counts);

@@ -24,6 +24,9 @@ static inline pv_status pv_call_finish(pv_context *ctx, bool ok) {
     return pv_call_end(ctx);
 }
 
+/* Whether the call in progress, or else the last one, had a finding of severity error. */
+bool pv_found_error(const pv_context *ctx);
+
 /* Between these two, findings are neither delivered nor counted. They still set the status. */
 typedef struct pv_hush {
     pv_finding_fn on_finding;

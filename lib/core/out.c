@@ -84,8 +84,3 @@ void pv_put_out(pv_out *out, const pv_out *part) {
     out->failed |= part->failed;
     pv_put_string(out, pv_out_content(part));
 }
-
-void pv_patch_uint(pv_out *out, uint64_t offset, size_t width, uint64_t value) {
-    /* After a failure the bytes may never have arrived. */
-    if (offset <= out->size && width <= out->size - offset) pv_store(out->data + offset, width, value, out->big_endian);
-}

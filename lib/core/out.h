@@ -18,7 +18,7 @@ typedef struct pv_out {
 
 /* Passes its bytes on in pieces. A format's writer makes every check that can refuse before it appends to one. */
 pv_out pv_out_stream(pv_context *ctx, pv_sink_fn sink, void *user, uint64_t most);
-/* Keeps its bytes, for a part whose size must be known or that is patched or compressed. */
+/* Keeps its bytes, for a part whose size must be known or that is compressed. */
 pv_out pv_out_memory(pv_context *ctx);
 
 /* Flushes a stream. False if anything failed. */
@@ -71,7 +71,5 @@ void pv_put_decimal(pv_out *out, uint64_t value);
 void pv_put_zeros(pv_out *out, uint64_t count);
 /* Appends all of a writer in memory, and takes over its failure. */
 void pv_put_out(pv_out *out, const pv_out *part);
-/* Overwrites an integer that a writer in memory already holds. */
-void pv_patch_uint(pv_out *out, uint64_t offset, size_t width, uint64_t value);
 
 #endif

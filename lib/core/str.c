@@ -1,5 +1,7 @@
 #include "core/str.h"
 
+pv_string pv_string_of(const char *text) { return pv_str(text); }
+
 int pv_str_compare(pv_string a, pv_string b) {
     size_t shared = (size_t)pv_min(a.size, b.size);
     int order = shared ? memcmp(a.data, b.data, shared) : 0;

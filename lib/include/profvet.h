@@ -191,7 +191,7 @@ typedef struct pv_limits {
     uint64_t reserved[10];
 } pv_limits;
 
-/* As realloc, with its alignment; a `new_size` of 0 frees. It may fail at any time. */
+/* As realloc, with its alignment; a `new_size` of 0 frees. It may fail at any time, and then leaves the block alone. */
 typedef void *(*pv_resize_fn)(void *user, void *block, size_t old_size, size_t new_size);
 
 typedef void (*pv_task_fn)(void *work);
@@ -212,8 +212,7 @@ typedef struct pv_context_options {
 typedef struct pv_context pv_context;
 
 /* [any, gives] NULL if out of memory or if the options are not understood. Free a context after all that was made from
- * it. The callbacks
- * and `user` must last as long. */
+ * it. The callbacks and `user` must last as long. */
 pv_context *pv_context_new(const pv_context_options *options);
 /* [alone, takes] */
 void pv_context_free(pv_context *context);
@@ -314,7 +313,7 @@ typedef struct pv_binary_query {
 } pv_binary_query;
 
 /* Sets `binary`, which must last until the read returns, or leaves it NULL to go on without. Returns NULL, or the
- * reason why it cannot. It may be asked twice for one module, and must not use the context. */
+ * reason why it cannot. It may be asked more than once for one module, and must not use the context. */
 typedef const char *(*pv_find_binary_fn)(void *user, const pv_binary_query *query, const pv_binary **binary);
 
 typedef struct pv_read_options {
@@ -370,8 +369,8 @@ uint64_t pv_profile_total_count(const pv_profile *profile);
 /* [shared, lends] The name that has this hash; `data` is NULL if the profile does not know it. */
 pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash);
 
-/* [shared, lends] The names that the profile mentions, in no particular order. `data` is NULL for one known only by its
- * hash. */
+/* [shared, lends] The names that the profile mentions, in no particular order, and perhaps some that it no longer does.
+ * `data` is NULL for one known only by its hash. */
 bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name);
 
 /* What functions of both families have in common. */
@@ -532,8 +531,8 @@ typedef struct pv_section_info {
     uint64_t type, flags, offset, size;
 } pv_section_info;
 
-/* [shared, plain] False past the last row. A profile has rows only if it was read from an extbinary file and has not
- * changed. */
+/* [shared, plain] False past the last row. A profile has rows only if it was read from an extbinary file and its
+ * samples have not changed. */
 bool pv_sample_section_at(const pv_profile *profile, size_t index, pv_section_info *section);
 
 /* ---- Summaries ---- */
@@ -630,13 +629,16 @@ pv_status pv_draft_set_metadata(pv_draft *draft, uint64_t checksum, uint32_t att
 
 /* ---- Changing a profile ---- */
 
+/* PV_BAD_ARGUMENT leaves the profile as it was. After another failure it can only be freed, unless the comment says
+ * otherwise. The strings that these calls take may be ones that the profile has lent. */
+
 /* `name` is a function's name, or its context without the brackets. */
 typedef bool (*pv_keep_fn)(void *user, pv_string name);
 
 /* [alone, plain] */
 pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user);
 /* [alone, plain] Drops each name whose records all have only zero counters and bitmaps, as llvm-profdata's --sparse
- * does. */
+ * does. It leaves a sample profile as it is. */
 pv_status pv_profile_drop_unused(pv_profile *profile);
 
 /* These are for sample profiles, and return PV_BAD_ARGUMENT for others. */
@@ -661,13 +663,11 @@ typedef struct pv_supplement_options {
 } pv_supplement_options;
 
 /* [alone, plain] Scales up, or marks hot or warm, each cold function of an instrumentation profile that the samples
- * show running. */
+ * show running. A failure leaves the profile as it was. */
 pv_status pv_profile_supplement(pv_profile *profile, const pv_profile *samples, const pv_supplement_options *options);
 
-/* ---- Renaming and reshaping ---- */
-
-/* Functions that meet in one of these calls add up as in a merge, with the same findings. After a failure other than
- * PV_BAD_ARGUMENT the profile can only be freed. */
+/* Functions that meet in one of the calls from here to pv_sample_flatten add up as in a merge, with the same findings.
+ */
 
 typedef struct pv_renaming {
     pv_string from, to;
@@ -742,7 +742,7 @@ typedef enum pv_byte_order { PV_AS_INPUT = 0, PV_LITTLE_ENDIAN = 1, PV_BIG_ENDIA
 
 typedef struct pv_write_options {
     size_t size;
-    pv_format format;
+    pv_format format;        /* has no default */
     uint32_t llvm_release;   /* write what this release reads */
     uint32_t format_version; /* with neither, docs/releases.md says what is chosen */
     bool allow_loss;         /* warn, in place of refusing, if the target cannot hold some measurements */

@@ -3,7 +3,6 @@
 #include "core/salvage.h"
 #include "instr/indexed.h"
 
-enum { ITEM_HEADER = 24 };
 /* A chain's count, or the padding before the bucket array. */
 enum { LONGEST_GAP = 7 };
 
@@ -16,8 +15,8 @@ static bool name_stands_at(pv_cur *at, pv_name *name, uint64_t *data_size) {
         !pv_u64(&c, "data length", data_size) || !pv_text(&c, name_size, "name", &name->text))
         return false;
     /* Counters often look like a length. No real name has a NUL, so few of them cost a hash. */
-    if (memchr(name->text.data, 0, (size_t)pv_min(name_size, ITEM_HEADER)) || !pv_spend(c.ps, name_size, pv_here(at)) ||
-        pv_name_hash(name->text) != name->hash)
+    if (memchr(name->text.data, 0, (size_t)pv_min(name_size, PV_ITEM_HEADER)) ||
+        !pv_spend(c.ps, name_size, pv_here(at)) || pv_name_hash(name->text) != name->hash)
         return false;
     *at = c;
     return true;

@@ -37,7 +37,7 @@ static void put_suffix(pv_out *out, pv_string file) {
         }
         digits[--first] = (char)('0' + remainder);
     }
-    pv_put_string(out, PV_LITERAL(PV_UNIQUE_SUFFIX));
+    pv_put_string(out, PV_UNIQUE_SUFFIX);
     pv_put(out, digits + first, sizeof digits - first);
 }
 
@@ -54,7 +54,7 @@ static bool add_alias(pv_aliases *aliases, pv_string name, uint32_t record, bool
     pv_string file;
     pv_string symbol;
     if (!split_static(name, &file, &symbol)) return true;
-    size_t suffix_at = pv_str_find(symbol, PV_LITERAL(PV_UNIQUE_SUFFIX));
+    size_t suffix_at = pv_str_find(symbol, PV_UNIQUE_SUFFIX);
     if (!samples_have_suffixes) return claim(aliases, pv_str_head(symbol, suffix_at), record);
     if (suffix_at != SIZE_MAX) return claim(aliases, symbol, record);
     pv_out alias = pv_out_memory(aliases->instr->ctx);

@@ -5,8 +5,6 @@
 
 #include "model/instr.h"
 
-#define PV_UNIQUE_SUFFIX ".__uniq."
-
 typedef struct pv_alias {
     uint32_t record;
     uint32_t rival; /* another record that claims the alias, or PV_NO_ID */

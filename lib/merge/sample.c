@@ -205,8 +205,6 @@ static bool add_functions(addition *a, pv_sample *input) {
     return true;
 }
 
-static const char *or_unnamed(const char *source) { return source ? source : "an unnamed input"; }
-
 /* A profile with no functions is of no kind. */
 static bool join_flags(pv_sample_merger *merger, const pv_sample *input) {
     pv_sample_traits *flags = &merger->sum.flags;
@@ -217,7 +215,7 @@ static bool join_flags(pv_sample_merger *merger, const pv_sample *input) {
                (flags->contexts != input->flags.contexts || flags->probes != input->flags.probes)) {
         return pv_refuse(pv_sample_context(input), PV_R_MIXED_KINDS, PV_NO_NAME,
                          "this is a %s sample profile, and cannot merge with %s, which is %s", pv_sample_kind(input),
-                         or_unnamed(merger->sources.items[0]), pv_sample_kind(&merger->sum));
+                         merger->sources.items[0], pv_sample_kind(&merger->sum));
     }
     flags->pre_inlined |= input->flags.pre_inlined;
     flags->fs_discriminators |= input->flags.fs_discriminators;
@@ -259,17 +257,17 @@ static void report_mishaps(const pv_sample_merger *merger, const pv_sample_misha
     pv_put_display_name(&function, sum, &sum->functions.items[mishap->function]);
     pv_guid_text room;
     pv_string name = pv_spell_name(pv_name_at(&sum->names, mishap->body_name), &room);
-    const char *earlier = or_unnamed(merger->sources.items[mishap->function]);
+    const char *earlier = merger->sources.items[mishap->function];
     if (rule == PV_R_OVERFLOW)
         pv_report(ctx, rule, pv_out_content(&function),
                   "counts passed 2^64-1 and stop there, in %" PRIu64 " record%s; the first is in %s, of a function "
                   "first met in %s",
-                  mishap->times, pv_plural(mishap->times), or_unnamed(mishap->source), earlier);
+                  mishap->times, pv_plural(mishap->times), mishap->source, earlier);
     else
         pv_report(ctx, rule, pv_out_content(&function),
                   "skipped %" PRIu64 " record%s whose checksum differs from an earlier input's; the first is %.*s in "
                   "%s, against %s; are they from different builds?",
-                  mishap->times, pv_plural(mishap->times), PV_QUOTE(name), or_unnamed(mishap->source), earlier);
+                  mishap->times, pv_plural(mishap->times), PV_QUOTE(name), mishap->source, earlier);
     pv_out_free(&function);
 }
 

@@ -20,7 +20,7 @@ typedef struct pv_sample_merger {
 void pv_sample_merger_init(pv_sample_merger *merger, pv_context *ctx);
 void pv_sample_merger_free(pv_sample_merger *merger);
 
-/* Afterwards `input` can only be freed. `source` may be NULL, and must last as long as the merger. Mixed kinds are
+/* Afterwards `input` can only be freed. `source` must last as long as the merger. Mixed kinds are
  * refused with the merger as it was; after another failure it can only be freed. */
 PV_MUST_USE bool pv_sample_merger_add(pv_sample_merger *merger, pv_sample *input, uint64_t weight, const char *source);
 

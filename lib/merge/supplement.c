@@ -43,7 +43,7 @@ static bool sample_thresholds(const pv_sample *sample, thresholds *result) {
 }
 
 static bool has_suffix(const pv_sample *sample, uint32_t name) {
-    return pv_str_find(pv_name_at(&sample->names, name)->text, PV_LITERAL(PV_UNIQUE_SUFFIX)) != SIZE_MAX;
+    return pv_str_find(pv_name_at(&sample->names, name)->text, PV_UNIQUE_SUFFIX) != SIZE_MAX;
 }
 
 /* Only outermost names and contexts count, unless names are GUIDs, for which the file's flag must answer. */

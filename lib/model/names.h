@@ -6,6 +6,9 @@
 #include "core/parse.h"
 #include "core/vec.h"
 
+/* What -funique-internal-linkage-names puts after the name of a static function. */
+#define PV_UNIQUE_SUFFIX PV_LITERAL(".__uniq.")
+
 typedef struct pv_name {
     uint64_t hash;
     pv_string text; /* data is NULL while only the hash is known */

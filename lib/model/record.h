@@ -8,9 +8,6 @@
 #define PV_LARGEST_COUNTER (UINT64_MAX - 2)
 /* No run counts this far. */
 #define PV_LARGEST_PLAUSIBLE (UINT64_C(1) << 56)
-/* In a function hash: the record comes from the context-sensitive pass. */
-#define PV_CS_HASH_BIT (UINT64_C(1) << 60)
-
 /* Most sites have no more than this, and sort faster by insertion. */
 enum { PV_FEW_VALUES = 32 };
 

@@ -59,11 +59,6 @@ typedef struct pv_sample_summary {
     size_t cutoff_count;
 } pv_sample_summary;
 
-/* A row of an extbinary file's section table. */
-typedef struct pv_sample_section {
-    uint64_t type, flags, offset, size;
-} pv_sample_section;
-
 typedef struct pv_sample_traits {
     bool contexts, probes, pre_inlined, fs_discriminators, partial;
     bool unique_suffixes;   /* some name holds ".__uniq.", which a GUID does not show */
@@ -81,7 +76,7 @@ typedef struct pv_sample {
 
     /* What a binary input said of itself. NULL for other inputs, and once the samples have changed. */
     const pv_sample_summary *stored_summary;
-    const pv_sample_section *sections;
+    const pv_section_info *sections;
     size_t section_count;
 } pv_sample;
 

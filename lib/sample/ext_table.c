@@ -66,7 +66,7 @@ static bool check_flags(pv_parse *ps, const section_kind *kind, uint64_t flags, 
                    "%s has the unknown flag 0x%" PRIx64 "; is it from a newer release, or damaged?", kind->name, flags);
 }
 
-static bool read_row(pv_cur *file, pv_sample_section *row) {
+static bool read_row(pv_cur *file, pv_section_info *row) {
     pv_parse *ps = file->ps;
     pv_place place = pv_here(file);
     if (!pv_u64(file, "section type", &row->type)) return false;
@@ -105,7 +105,7 @@ static pv_ext_section *slot_for(pv_ext_table *table, uint64_t type) {
     }
 }
 
-static bool file_row(pv_parse *ps, pv_ext_table *table, pv_sample_section row, pv_place place, unsigned *step) {
+static bool file_row(pv_parse *ps, pv_ext_table *table, pv_section_info row, pv_place place, unsigned *step) {
     const section_kind *kind = kind_of(row.type);
     if (!kind) return true;
     pv_ext_section *slot = slot_for(table, row.type);
@@ -148,7 +148,7 @@ static bool check_no_gaps(pv_parse *ps, pv_ext_table *table, pv_ext_section *sec
     pv_sort(sections, count, sizeof *sections, compare_offsets);
     table->end = table->content.offset;
     for (size_t i = 0; i < count; i++) {
-        const pv_sample_section *row = &sections[i].row;
+        const pv_section_info *row = &sections[i].row;
         if (row->size == 0) continue;
         if (row->offset != table->end)
             return pv_fail(ps, PV_R_BAD_OFFSET, sections[i].place,
@@ -167,7 +167,7 @@ bool pv_ext_read_table(pv_cur *file, pv_sample *sample, pv_ext_table *table) {
     *table = (pv_ext_table){0};
     if (!pv_u64(file, "number of sections", &count) || !pv_need(file, count, PV_SECTION_ROW_SIZE, "the section table"))
         return false;
-    pv_sample_section *rows = pv_arena_alloc(&sample->arena, count, sizeof *rows);
+    pv_section_info *rows = pv_arena_alloc(&sample->arena, count, sizeof *rows);
     pv_ext_section *sections = rows ? pv_arena_alloc(&ps->scratch, count, sizeof *sections) : NULL;
     if (!sections) return false;
     unsigned step = 0;
@@ -183,7 +183,7 @@ bool pv_ext_read_table(pv_cur *file, pv_sample *sample, pv_ext_table *table) {
 }
 
 /* From the section's first byte to the end of the file. */
-static bool seek(const pv_ext_table *table, const pv_sample_section *row, const char *name, pv_cur *rest) {
+static bool seek(const pv_ext_table *table, const pv_section_info *row, const char *name, pv_cur *rest) {
     uint64_t distance = row->size ? row->offset - table->content.offset : 0;
     if (pv_ahead(&table->content, distance, rest)) return true;
     pv_report_short(&table->content, pv_add_sat(distance, row->size), 1, name);
@@ -192,13 +192,13 @@ static bool seek(const pv_ext_table *table, const pv_sample_section *row, const 
 
 /* Whether zeros at the end of the file can stand as part of this section, because something will show if they are
  * wrong: a checksum, the functions that a table must match, or that the only one is the last symbol's end. */
-static bool vouches_for_zeros(const pv_sample_section *row, const pv_cur *trusted) {
+static bool vouches_for_zeros(const pv_section_info *row, const pv_cur *trusted) {
     return (row->flags & PV_FLAG_COMPRESSED) || row->type == PV_SECTION_OFFSETS || row->type == PV_SECTION_METADATA ||
            (row->type == PV_SECTION_SYMBOLS && row->size - 1 == pv_left(trusted));
 }
 
 bool pv_ext_open(const pv_ext_table *table, const pv_ext_section *section, pv_cur *content) {
-    const pv_sample_section *row = &section->row;
+    const pv_section_info *row = &section->row;
     pv_cur rest;
     if (!seek(table, row, section->name, &rest)) return false;
     pv_cur trusted = pv_trusted_part(&rest);
@@ -222,7 +222,7 @@ bool pv_ext_open(const pv_ext_table *table, const pv_ext_section *section, pv_cu
 bool pv_ext_read_rest(const pv_ext_table *table, const pv_sample *sample) {
     pv_cur rest;
     for (size_t i = 0; i < sample->section_count; i++) {
-        const pv_sample_section *row = &sample->sections[i];
+        const pv_section_info *row = &sample->sections[i];
         if (kind_of(row->type)) continue;
         if (!seek(table, row, "an unknown section", &rest) || !pv_skip(&rest, row->size, "unknown section"))
             return false;

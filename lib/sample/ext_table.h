@@ -6,9 +6,9 @@
 #include "model/sample.h"
 
 typedef struct pv_ext_section {
-    pv_sample_section row; /* zeroed if the table has no such section */
-    pv_place place;        /* of the row */
-    const char *name;      /* "the names section" */
+    pv_section_info row; /* zeroed if the table has no such section */
+    pv_place place;      /* of the row */
+    const char *name;    /* "the names section" */
 } pv_ext_section;
 
 enum { PV_MOST_PROFILE_SECTIONS = 2 };

@@ -137,20 +137,13 @@ static void put_symbols(writer *w) {
     }
 }
 
-static void describe(writer *w, pv_out *out, const pv_body *body, uint64_t key) {
+static void describe(void *user, pv_out *out, const pv_body *body, uint64_t key) {
+    writer *w = user;
     pv_sample_plan *plan = &w->plan;
     pv_put_uleb(out, key);
     if (plan->view.flags.probes) pv_put_uleb(out, body->checksum);
     if (w->attributes) pv_put_uleb(out, body->attributes);
-    if (!plan->target.callee_metadata) return;
-    pv_put_uleb(out, body->callee_count);
-    pv_run run = pv_run_of_callees(plan, out, body);
-    for (size_t i = 0; i < run.count; i++) {
-        const pv_body *callee = &body->callees[pv_run_at(plan, run, i)];
-        pv_put_uleb_location(out, callee->location);
-        describe(w, out, callee, plan->ranks[callee->name]);
-    }
-    pv_run_end(plan, run);
+    if (plan->target.callee_metadata) pv_put_callees(plan, out, body, describe, w);
 }
 
 static void put_metadata(writer *w) {

@@ -29,14 +29,14 @@ static void put_line(pv_sample_plan *plan, pv_out *out, const pv_sample_site *si
     put_location(out, site->location);
     pv_put_u32(out, site->target_count);
     pv_put_u64(out, site->line->count);
-    pv_run run = pv_run_of_entries(plan, out, site->targets, site->target_count);
-    for (size_t i = 0; i < run.count; i++) {
-        const pv_entry *target = &site->targets[pv_run_at(plan, run, i)];
+    pv_lineup lineup = pv_line_up_entries(plan, out, site->targets, site->target_count);
+    for (size_t i = 0; i < lineup.count; i++) {
+        const pv_entry *target = &site->targets[pv_lineup_at(plan, lineup, i)];
         pv_put_u32(out, PV_GCOV_CALL_TARGET);
         pv_put_u64(out, index_of(plan, target->name));
         pv_put_u64(out, target->count);
     }
-    pv_run_end(plan, run);
+    pv_lineup_end(plan, lineup);
 }
 
 static void put_body(pv_sample_plan *plan, pv_out *out, const pv_body *body) {
@@ -46,13 +46,13 @@ static void put_body(pv_sample_plan *plan, pv_out *out, const pv_body *body) {
     pv_sample_site site;
     for (size_t next = 0; pv_next_site(body, &next, &site);)
         if (site.line) put_line(plan, out, &site);
-    pv_run run = pv_run_of_callees(plan, out, body);
-    for (size_t i = 0; i < run.count; i++) {
-        const pv_body *callee = &body->callees[pv_run_at(plan, run, i)];
+    pv_lineup lineup = pv_line_up_callees(plan, out, body);
+    for (size_t i = 0; i < lineup.count; i++) {
+        const pv_body *callee = &body->callees[pv_lineup_at(plan, lineup, i)];
         put_location(out, callee->location);
         put_body(plan, out, callee);
     }
-    pv_run_end(plan, run);
+    pv_lineup_end(plan, lineup);
 }
 
 static void put_functions(pv_sample_plan *plan, pv_out *out) {

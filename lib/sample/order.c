@@ -108,17 +108,17 @@ static int compare_items(const void *left, const void *right) {
     return a->major != b->major ? pv_order(a->major, b->major) : pv_order(a->rank, b->rank);
 }
 
-/* Room for the items of a run that needs sorting, or else NULL. */
-static pv_sorted_item *begin_run(pv_sample_plan *plan, pv_out *out, size_t count, pv_run *run) {
-    *run = (pv_run){plan->sorted.count, out->failed ? 0 : count};
-    if (run->count <= 1) return NULL;
+/* Room for the items of a lineup that needs sorting, or else NULL. */
+static pv_sorted_item *begin_lineup(pv_sample_plan *plan, pv_out *out, size_t count, pv_lineup *lineup) {
+    *lineup = (pv_lineup){plan->sorted.count, out->failed ? 0 : count};
+    if (lineup->count <= 1) return NULL;
     if (!PV_RESERVE(plan->ctx, &plan->sorted, count)) {
         out->failed = true;
-        run->count = 0;
+        lineup->count = 0;
         return NULL;
     }
     plan->sorted.count += count;
-    return plan->sorted.items + run->first;
+    return plan->sorted.items + lineup->first;
 }
 
 static void sort_items(pv_sorted_item *items, size_t count) {
@@ -127,24 +127,24 @@ static void sort_items(pv_sorted_item *items, size_t count) {
     if (rising < count) pv_sort(items, count, sizeof *items, compare_items);
 }
 
-pv_run pv_run_of_callees(pv_sample_plan *plan, pv_out *out, const pv_body *body) {
-    pv_run run;
-    pv_sorted_item *items = begin_run(plan, out, body->callee_count, &run);
-    if (!items) return run;
-    for (uint32_t i = 0; i < run.count; i++)
+pv_lineup pv_line_up_callees(pv_sample_plan *plan, pv_out *out, const pv_body *body) {
+    pv_lineup lineup;
+    pv_sorted_item *items = begin_lineup(plan, out, body->callee_count, &lineup);
+    if (!items) return lineup;
+    for (uint32_t i = 0; i < lineup.count; i++)
         items[i] = (pv_sorted_item){body->callees[i].location, plan->ranks[body->callees[i].name], i};
-    sort_items(items, run.count);
-    return run;
+    sort_items(items, lineup.count);
+    return lineup;
 }
 
-pv_run pv_run_of_entries(pv_sample_plan *plan, pv_out *out, const pv_entry *entries, size_t count) {
-    pv_run run;
-    pv_sorted_item *items = begin_run(plan, out, count, &run);
-    if (!items) return run;
-    for (uint32_t i = 0; i < run.count; i++) {
+pv_lineup pv_line_up_entries(pv_sample_plan *plan, pv_out *out, const pv_entry *entries, size_t count) {
+    pv_lineup lineup;
+    pv_sorted_item *items = begin_lineup(plan, out, count, &lineup);
+    if (!items) return lineup;
+    for (uint32_t i = 0; i < lineup.count; i++) {
         uint64_t major = entries[i].kind == PV_ENTRY_TARGET ? UINT64_MAX - entries[i].count : 0;
         items[i] = (pv_sorted_item){major, plan->ranks[entries[i].name], i};
     }
-    sort_items(items, run.count);
-    return run;
+    sort_items(items, lineup.count);
+    return lineup;
 }

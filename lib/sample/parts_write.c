@@ -61,13 +61,13 @@ void pv_put_name_table(const pv_sample_plan *plan, pv_out *out, pv_name_encoding
 static void put_list(pv_sample_plan *plan, pv_out *out, const pv_entry *entries, size_t count) {
     pv_put_uleb(out, count);
     if (count == 0) return;
-    pv_run run = pv_run_of_entries(plan, out, entries, count);
-    for (size_t i = 0; i < run.count; i++) {
-        const pv_entry *entry = &entries[pv_run_at(plan, run, i)];
+    pv_lineup lineup = pv_line_up_entries(plan, out, entries, count);
+    for (size_t i = 0; i < lineup.count; i++) {
+        const pv_entry *entry = &entries[pv_lineup_at(plan, lineup, i)];
         pv_put_uleb(out, plan->ranks[entry->name]);
         pv_put_uleb(out, entry->count);
     }
-    pv_run_end(plan, run);
+    pv_lineup_end(plan, lineup);
 }
 
 static void put_vtables(pv_sample_plan *plan, pv_out *out, const pv_body *body) {
@@ -82,7 +82,8 @@ static void put_vtables(pv_sample_plan *plan, pv_out *out, const pv_body *body) 
     }
 }
 
-static void put_body(pv_sample_plan *plan, pv_out *out, const pv_body *body, uint64_t key) {
+static void put_body(void *user, pv_out *out, const pv_body *body, uint64_t key) {
+    pv_sample_plan *plan = user;
     pv_put_uleb(out, key);
     pv_put_uleb(out, body->total);
     pv_put_uleb(out, pv_line_count(body));
@@ -94,14 +95,7 @@ static void put_body(pv_sample_plan *plan, pv_out *out, const pv_body *body, uin
         put_list(plan, out, site.targets, site.target_count);
     }
 
-    pv_put_uleb(out, body->callee_count);
-    pv_run run = pv_run_of_callees(plan, out, body);
-    for (size_t i = 0; i < run.count; i++) {
-        const pv_body *callee = &body->callees[pv_run_at(plan, run, i)];
-        pv_put_uleb_location(out, callee->location);
-        put_body(plan, out, callee, plan->ranks[callee->name]);
-    }
-    pv_run_end(plan, run);
+    pv_put_callees(plan, out, body, put_body, plan);
     if (pv_writes_vtables(plan)) put_vtables(plan, out, body);
 }
 

@@ -20,6 +20,21 @@ static inline void pv_put_uleb_location(pv_out *out, pv_location location) {
     pv_put_uleb(out, pv_discriminator_of(location));
 }
 
+typedef void (*pv_put_body_fn)(void *user, pv_out *out, const pv_body *body, uint64_t key);
+
+/* The number of callees, and for each its location and whatever `put` appends. Inline, so that the call is direct. */
+static inline void pv_put_callees(pv_sample_plan *plan, pv_out *out, const pv_body *body, pv_put_body_fn put,
+                                  void *user) {
+    pv_put_uleb(out, body->callee_count);
+    pv_lineup lineup = pv_line_up_callees(plan, out, body);
+    for (size_t i = 0; i < lineup.count; i++) {
+        const pv_body *callee = &body->callees[pv_lineup_at(plan, lineup, i)];
+        pv_put_uleb_location(out, callee->location);
+        put(user, out, callee, plan->ranks[callee->name]);
+    }
+    pv_lineup_end(plan, lineup);
+}
+
 /* `key` is its index in the name table or the context table. */
 void pv_put_function(pv_sample_plan *plan, pv_out *out, const pv_sample_function *function, uint64_t key);
 

@@ -64,7 +64,7 @@ typedef struct pv_sample_plan {
     pv_planned_function *functions; /* by falling total */
     size_t function_count;
 
-    PV_VEC(pv_sorted_item) sorted; /* a stack, with a run for each body in hand */
+    PV_VEC(pv_sorted_item) sorted; /* a stack, with a lineup for each body in hand */
 } pv_sample_plan;
 
 /* Whether the release that the options ask for is `first` or later. With none, it is the newest. */
@@ -95,22 +95,22 @@ PV_MUST_USE bool pv_plan_order(pv_sample_plan *plan, const uint8_t *roles);
 /* The function that is written `nth`. They lie all over memory, so this also fetches those that follow. */
 const pv_sample_function *pv_planned_at(const pv_sample_plan *plan, size_t nth);
 
-/* Items in the order in which they are written. A failure to sort them fails `out`, and leaves no items. Runs are
+/* Items in the order in which they are written. A failure to sort them fails `out`, and leaves no items. Lineups are
  * ended in the reverse of the order in which they were begun. */
-typedef struct pv_run {
+typedef struct pv_lineup {
     size_t first, count;
-} pv_run;
+} pv_lineup;
 
 /* By location, then name. */
-pv_run pv_run_of_callees(pv_sample_plan *plan, pv_out *out, const pv_body *body);
+pv_lineup pv_line_up_callees(pv_sample_plan *plan, pv_out *out, const pv_body *body);
 /* Call targets by falling count, then name; vtable types by name. */
-pv_run pv_run_of_entries(pv_sample_plan *plan, pv_out *out, const pv_entry *entries, size_t count);
+pv_lineup pv_line_up_entries(pv_sample_plan *plan, pv_out *out, const pv_entry *entries, size_t count);
 
 /* The index of the item that comes `nth`. */
-static inline size_t pv_run_at(const pv_sample_plan *plan, pv_run run, size_t nth) {
-    return run.count == 1 ? 0 : plan->sorted.items[run.first + nth].index;
+static inline size_t pv_lineup_at(const pv_sample_plan *plan, pv_lineup lineup, size_t nth) {
+    return lineup.count == 1 ? 0 : plan->sorted.items[lineup.first + nth].index;
 }
 
-static inline void pv_run_end(pv_sample_plan *plan, pv_run run) { plan->sorted.count = run.first; }
+static inline void pv_lineup_end(pv_sample_plan *plan, pv_lineup lineup) { plan->sorted.count = lineup.first; }
 
 #endif

@@ -27,8 +27,6 @@ enum {
     PV_LAST_WITH_COMPACT = 16,
 };
 
-#define PV_UNIQUE_SUFFIX PV_LITERAL(".__uniq.")
-
 /* ---- Text ---- */
 
 #define PV_FRAME_SEPARATOR PV_LITERAL(" @ ")

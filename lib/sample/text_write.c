@@ -1,3 +1,4 @@
+#include "core/lines.h"
 #include "sample/formats.h"
 #include "sample/plan.h"
 #include "sample/spec.h"
@@ -28,7 +29,7 @@ static const char *fault_in(const pv_sample_plan *plan, const pv_planned_name *p
     if (!contexts && (planned->roles & PV_AS_FUNCTION) &&
         (first == ' ' || first == '\t' || first == '#' || first == '['))
         return "would start another kind of line";
-    if (!contexts && (planned->roles & PV_AS_FUNCTION) && pv_str_starts(name, PV_LITERAL("\xef\xbb\xbf")))
+    if (!contexts && (planned->roles & PV_AS_FUNCTION) && pv_str_starts(name, PV_UTF8_MARK))
         return "starts with a byte order mark";
     if ((planned->roles & PV_AS_CALLEE) &&
         (first == ' ' || pv_is_digit(first) || pv_str_starts(name, PV_VTABLES_WORD) ||
@@ -72,13 +73,13 @@ static void start_line(writer *w, size_t depth, pv_location location) {
 }
 
 static void put_list(writer *w, const pv_entry *entries, size_t count) {
-    pv_run run = pv_run_of_entries(&w->plan, w->out, entries, count);
-    for (size_t i = 0; i < run.count; i++) {
-        const pv_entry *entry = &entries[pv_run_at(&w->plan, run, i)];
+    pv_lineup lineup = pv_line_up_entries(&w->plan, w->out, entries, count);
+    for (size_t i = 0; i < lineup.count; i++) {
+        const pv_entry *entry = &entries[pv_lineup_at(&w->plan, lineup, i)];
         if (i > 0) pv_put_char(w->out, ' ');
         put_name_and_count(w, entry->name, entry->count);
     }
-    pv_run_end(&w->plan, run);
+    pv_lineup_end(&w->plan, lineup);
 }
 
 static void put_site(writer *w, const pv_sample_site *site, size_t depth) {
@@ -109,15 +110,15 @@ static void put_metadata_line(writer *w, size_t depth, pv_string word, uint64_t 
 static void put_body(writer *w, const pv_body *body, size_t depth) {
     pv_sample_site site;
     for (size_t next = 0; pv_next_site(body, &next, &site);) put_site(w, &site, depth);
-    pv_run run = pv_run_of_callees(&w->plan, w->out, body);
-    for (size_t i = 0; i < run.count; i++) {
-        const pv_body *callee = &body->callees[pv_run_at(&w->plan, run, i)];
+    pv_lineup lineup = pv_line_up_callees(&w->plan, w->out, body);
+    for (size_t i = 0; i < lineup.count; i++) {
+        const pv_body *callee = &body->callees[pv_lineup_at(&w->plan, lineup, i)];
         start_line(w, depth, callee->location);
         put_name_and_count(w, callee->name, callee->total);
         pv_put_char(w->out, '\n');
         put_body(w, callee, depth + 1);
     }
-    pv_run_end(&w->plan, run);
+    pv_lineup_end(&w->plan, lineup);
 
     if (depth > 1 && !w->plan.target.callee_metadata) return;
     if (w->plan.view.flags.probes) put_metadata_line(w, depth, PV_CHECKSUM_WORD, body->checksum);

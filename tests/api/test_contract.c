@@ -1,6 +1,8 @@
 /* What profvet.h promises apart from any format. */
 #include "support/harness.h"
 
+#include <stdlib.h>
+
 static void every_rule_is_described_and_found_by_name(void **state) {
     for (pv_rule rule = 1; rule < PV_RULE_END; rule++) {
         const pv_rule_info *info = pv_rule_describe(rule);
@@ -108,6 +110,41 @@ static void options_of_older_and_newer_callers_are_understood(void **state) {
     assert_int_equal(read_with(&(pv_read_options){0}), PV_BAD_ARGUMENT);
 }
 
+static void values_from_a_later_release_are_refused(void **state) {
+    const pv_profile *profile = pvt_profile(pvt_text("f\n1\n1\n1\n"));
+    pvt_expect(pvt_write(profile, (pv_write_options){.format = PV_RAW, .byte_order = PV_BIG_ENDIAN + 1}),
+               PV_R_BAD_ARGUMENT, PVT_NOWHERE, "byte order");
+    assert_int_equal(read_with(&(pv_read_options){.size = sizeof(pv_read_options), .family = PV_SAMPLE + 1}),
+                     PV_BAD_ARGUMENT);
+    pv_merger *merger;
+    pv_merge_options options = {.size = sizeof options, .family = PV_SAMPLE + 1};
+    assert_int_equal(pv_merger_new(pvt_context(), &options, &merger), PV_BAD_ARGUMENT);
+    assert_null(merger);
+}
+
+static void *scribble_on_freed(void *user, void *block, size_t old_size, size_t new_size) {
+    if (new_size) return realloc(block, new_size);
+    for (size_t i = 0; i < old_size; i++) ((volatile char *)block)[i] = '?';
+    free(block);
+    return NULL;
+}
+
+static void a_change_takes_names_that_the_profile_lent(void **state) {
+    static const char text[] = "12345:7:1\n 1: 7\n";
+    pv_context *context =
+        pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options), .resize = scribble_on_freed});
+    pv_profile *profile;
+    pv_function function;
+    size_t index;
+    assert_int_equal(pv_read(context, text, sizeof text - 1, NULL, &profile), PV_OK);
+    assert_true(pv_function_at(profile, 0, &function));
+    assert_int_equal(pv_profile_rename(profile, &(pv_renaming){function.name, {0}}, 1), PV_BAD_ARGUMENT);
+    assert_int_equal(pv_profile_rename(profile, &(pv_renaming){function.name, {"f", 1}}, 1), PV_OK);
+    assert_true(pv_function_find(profile, pv_string_of("f"), 0, &index));
+    pv_profile_free(profile);
+    pv_context_free(context);
+}
+
 static void a_profile_outlives_its_input(void **state) {
     pvt_file file = pvt_load("corpus/raw/v10-plain-names.profraw");
     pv_profile *profile = pvt_profile(file);
@@ -180,6 +217,8 @@ int main(void) {
         PVT_TEST(a_merger_that_failed_or_finished_gives_no_sum),
         PVT_TEST(the_library_is_of_the_headers_version),
         PVT_TEST(options_of_older_and_newer_callers_are_understood),
+        PVT_TEST(values_from_a_later_release_are_refused),
+        PVT_TEST(a_change_takes_names_that_the_profile_lent),
         PVT_TEST(a_profile_outlives_its_input),
         PVT_TEST(a_sink_that_fails_ends_the_write_with_its_reason),
         PVT_TEST(a_refused_input_leaves_the_merger_as_it_was),

@@ -12,7 +12,8 @@ typedef struct trial {
     bool recovered; /* the task did without the memory, and its result is right */
 } trial;
 
-static size_t failures_tried, arena_calls, fast_additions;
+static size_t failures_tried, arena_calls, fast_additions, shares;
+static pv_share_fn lender;
 static const char *ordinary_sum; /* of the file in hand, as text */
 
 /* An arena serves most requests from a block that it has. The linker sends them here first, where the rest of that
@@ -62,6 +63,12 @@ static void count_report(void *user, const pv_finding *finding) {
     ((trial *)user)->reports += finding->rule == PV_R_OUT_OF_MEMORY;
 }
 
+/* The library then takes the ways that it has for threads. */
+static void share_with_nobody(void *user, pv_task_fn task, void *work) {
+    shares++;
+    task(work);
+}
+
 static void ignore_field(void *user, const pv_field *field) {}
 static const char *discard(void *user, const void *bytes, size_t size) { return NULL; }
 static bool keep_odd(void *user, pv_string name) { return name.size % 2; }
@@ -96,6 +103,7 @@ static pv_status merge(trial *t, pvt_file file, pv_write_options options) {
         profile = NULL;
     }
     if (status == PV_OK) status = pv_merger_finish(merger, &profile);
+    assert_int_equal(profile == NULL, status != PV_OK);
     if (status == PV_OK) status = pv_profile_drop_unused(profile);
     if (status == PV_OK) status = pv_write(profile, &options, discard, NULL);
     pv_profile_free(profile);
@@ -126,9 +134,35 @@ static pv_status merge_fast(trial *t, pvt_file file, pv_write_options options) {
     return status;
 }
 
+/* The third input meets a known layout. */
+static pv_status merge_raw(trial *t, pvt_file file, pv_write_options options) {
+    pv_raw_merger *merger;
+    pv_input_outline outline;
+    pv_status status = pv_raw_merger_new(t->context, &merger);
+    for (uint64_t weight = 1; weight <= 3 && status == PV_OK; weight++)
+        status = pv_raw_merger_add(merger, file.data, file.size, NULL, weight, &outline);
+    if (status == PV_OK) status = pv_raw_merger_write(merger, discard, NULL);
+    t->recovered = status == PV_OK && t->reports == 0; /* as in merge_fast */
+    pv_raw_merger_free(merger);
+    return status;
+}
+
+static pv_status summarize(const pv_profile *profile) {
+    pv_summary *summary;
+    pv_status status = pv_summary_new(profile, NULL, &summary);
+    assert_int_equal(summary == NULL, status != PV_OK);
+    pv_summary_free(summary);
+    return status;
+}
+
 static pv_status reshape(pv_profile *profile, pv_write_options options) {
+    static const pv_string names[] = {{"main", 4}, {"by_air", 6}};
     pv_cold_options cold = {.size = sizeof cold, .merge = true, .frames = 2, .cutoff = 500000};
-    pv_status status = pv_sample_reduce_cold(profile, &cold);
+    pv_status status = pv_sample_name_guids(profile, names, PVT_COUNT_OF(names));
+    if (status == PV_OK) status = pv_sample_add_symbols(profile, names, PVT_COUNT_OF(names));
+    if (status == PV_OK) status = pv_sample_mark_flow_sensitive(profile);
+    if (status == PV_OK) status = pv_sample_mask_discriminators(profile, 1);
+    if (status == PV_OK) status = pv_sample_reduce_cold(profile, &cold);
     if (status == PV_OK && pv_profile_function_count(profile) % 2) status = pv_sample_nest(profile, true);
     if (status == PV_OK) status = pv_sample_flatten(profile);
     if (status == PV_OK && options.format == PV_SAMPLE_TEXT) status = pv_sample_fit(profile, &options, 200);
@@ -141,8 +175,41 @@ static pv_status transform(trial *t, pvt_file file, pv_write_options options) {
     pv_renaming renamings[2] = {{{"a", 1}, {"new", 3}}, {{"b", 1}, {"new", 3}}};
     for (size_t i = 0; status == PV_OK && i < PVT_COUNT_OF(renamings); i++)
         pv_profile_name_at(profile, i, &renamings[i].from);
+    if (status == PV_OK) status = summarize(profile);
     if (status == PV_OK) status = pv_profile_rename(profile, renamings, PVT_COUNT_OF(renamings));
     if (status == PV_OK && pv_profile_family(profile) == PV_SAMPLE) status = reshape(profile, options);
+    pv_profile_free(profile);
+    return status;
+}
+
+static pv_status supplement(trial *t, pvt_file file, pv_write_options options) {
+    pv_profile *profile;
+    pv_profile *samples = NULL;
+    pv_status status = read_file(t, file, (pv_read_options){0}, &profile);
+    if (status == PV_OK) status = read_file(t, pvt_text("f.__uniq.1:9:9\n 1: 9\n"), (pv_read_options){0}, &samples);
+    if (status == PV_OK) status = pv_profile_supplement(profile, samples, NULL);
+    pv_profile_free(samples);
+    pv_profile_free(profile);
+    return status;
+}
+
+static const char *describe_binary(void *user, const pv_binary_query *query, const pv_binary **binary) {
+    *binary = user;
+    return NULL;
+}
+
+static pv_status correlate(trial *t, pvt_file file, pv_write_options options) {
+    pv_binary_function function = {.name = {"f", 1}, .counters_address = 64, .counter_count = 7};
+    function.name_hash = pv_name_hash(function.name);
+    pv_binary binary = {.size = sizeof binary,
+                        .counters_address = 64,
+                        .counters_size = 56,
+                        .bitmap_size = 1,
+                        .functions = &function,
+                        .function_count = 1};
+    pv_profile *profile;
+    pv_status status = read_file(t, file, (pv_read_options){.find_binary = describe_binary, .user = &binary}, &profile);
+    if (status == PV_OK) assert_int_equal(pv_profile_function_count(profile), 1);
     pv_profile_free(profile);
     return status;
 }
@@ -189,8 +256,11 @@ static pv_status use_files(trial *t, pvt_file file, pv_write_options options) {
 static void fail_each_allocation(task run, pvt_file file, pv_write_options options) {
     for (size_t failing = 1;; failing++, failures_tried++) {
         trial t = {.failing = failing};
-        t.context = pv_context_new(&(pv_context_options){
-            .size = sizeof(pv_context_options), .on_finding = count_report, .resize = resize, .user = &t});
+        t.context = pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options),
+                                                         .on_finding = count_report,
+                                                         .resize = resize,
+                                                         .share = lender,
+                                                         .user = &t});
         pv_status status = t.context ? run(&t, file, options) : PV_NO_MEMORY;
         pv_context_free(t.context);
         bool reached = t.allocations >= failing;
@@ -213,6 +283,7 @@ static void try_tasks(pvt_file file, pv_write_options options) {
     pvt_file four[] = {file, file, file, file};
     ordinary_sum = pvt_as_text(pvt_merge(four, (uint64_t[]){1, 2, 3, 4}, 4, (pv_merge_options){0}).profile);
     fail_each_allocation(merge_fast, file, options);
+    if (options.format == PV_RAW) fail_each_allocation(merge_raw, file, options);
 }
 
 static void try_real_file(pvt_file file) {
@@ -236,6 +307,26 @@ static void files_by_path(void **state) {
     expect_nothing_unfinished();
 }
 
+static void correlating_supplementing_and_reporting_an_overflow(void **state) {
+    pv_write_options text = {.size = sizeof text, .format = PV_SAMPLE_TEXT};
+    fail_each_allocation(correlate, pvt_load("tests/data/correlate/binary.profraw"), text);
+    fail_each_allocation(supplement, pvt_text("a.c;f\n1\n1\n0\n"), text);
+    fail_each_allocation(merge, pvt_text("f:18446744073709551615:1\n 1: 1\n"), text);
+}
+
+static void with_lent_threads(void **state) {
+    pvt_file text = pvt_text("");
+    for (int i = 0; i < 300; i++) text = pvt_join(text, pvt_text(pvt_format("f%d\n# Func Hash:\n1\n1\n1\n", i)));
+    pv_write_options options = {.size = sizeof options, .format = PV_INDEXED};
+    pvt_file indexed = pvt_convert(text, options);
+    lender = share_with_nobody;
+    fail_each_allocation(check_and_convert, text, options);
+    options.format = PV_INSTR_TEXT;
+    fail_each_allocation(check_and_convert, indexed, options);
+    lender = NULL;
+    assert_true(shares > 0);
+}
+
 static void generated_files_of_every_version(void **state) {
     for (size_t i = 0; pvg_target_at(i); i++) {
         pvg_profile made;
@@ -255,6 +346,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(real_files_of_every_format),
         PVT_TEST(files_by_path),
+        PVT_TEST(correlating_supplementing_and_reporting_an_overflow),
+        PVT_TEST(with_lent_threads),
         PVT_TEST(generated_files_of_every_version),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

@@ -1,6 +1,21 @@
 /* The target of each format. The build names the format in FUZZED_FORMAT. */
 #include "harness/properties.h"
 
+static void require_summary_adds_up(pvf_session *session, const pv_profile *profile) {
+    static const uint32_t cutoffs[] = {0, PV_HOT_CUTOFF, PV_CUTOFF_SCALE};
+    pv_summary_options options = {.size = sizeof options, .cutoffs = cutoffs, .cutoff_count = 3};
+    pv_summary *summary;
+    pvf_forget(session);
+    if (pvf_explained(session, pv_summary_new(profile, &options, &summary)) != PV_OK) return;
+    const pv_cutoff *hot = &summary->cutoffs[1];
+    const pv_cutoff *all = &summary->cutoffs[2];
+    pvf_require(session,
+                summary->functions <= pv_profile_function_count(profile) && hot->counts <= all->counts &&
+                    all->counts <= summary->counts && (all->counts > 0) == (summary->total > 0),
+                "a summary's parts fit in its whole");
+    pv_summary_free(summary);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pv_string input = {(const char *)data, size};
     pvf_session session;
@@ -13,6 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pvf_require_limits_hold(input, verdict);
     }
     if (is_ours && profile) {
+        require_summary_adds_up(&session, profile);
         pvf_require_round_trip(&session, profile, (pv_write_options){.format = FUZZED_FORMAT, .allow_loss = true});
         pvf_require_some_round_trip(&session, profile);
     }

@@ -2,6 +2,9 @@
 #include "harness/parts.h"
 #include "harness/properties.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 typedef struct merge_outcome {
     uint64_t findings, measurements;
     bool refused[PVF_MOST_PARTS];
@@ -32,6 +35,34 @@ static pv_profile *merge(pvf_session *session, const pvf_parts *parts, const boo
     outcome->findings = session->digest;
     if (profile) outcome->measurements = pvf_measurements(profile);
     return profile;
+}
+
+static const char *to_stream(void *stream, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, stream) == size ? NULL : "out of memory";
+}
+
+static void require_raw_sum_reads_back(pvf_session *session, const pvf_parts *parts) {
+    pv_raw_merger *merger;
+    if (pv_raw_merger_new(session->context, &merger) != PV_OK) return;
+    for (const pv_string *part = parts->items; part < parts->items + parts->count; part++) {
+        pv_input_outline outline;
+        pvf_forget(session);
+        session->input_size = part->size;
+        pvf_explained(session, pv_raw_merger_add(merger, part->data, part->size, NULL, weight_of(*part), &outline));
+    }
+    pvf_bytes sum = {0};
+    FILE *stream = open_memstream(&sum.data, &sum.size);
+    pvf_forget(session);
+    pv_status status = pvf_explained(session, pv_raw_merger_write(merger, to_stream, stream));
+    pvf_require(session, fclose(stream) == 0, "the output fits in memory");
+    pv_raw_merger_free(merger);
+    if (status == PV_OK) {
+        pv_profile *profile;
+        status = pvf_read(session, pvf_view(sum), (pv_read_options){0}, &profile);
+        pvf_require(session, status == PV_OK || status == PV_OVER_LIMIT, "a raw sum reads back");
+        pv_profile_free(profile);
+    }
+    free(sum.data);
 }
 
 static bool keep_some(void *user, pv_string name) {
@@ -84,6 +115,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             require_sample_edits_keep_the_total(&session, merged);
         pvf_require_some_round_trip(&session, merged);
     }
+    if (merged && pv_profile_family(merged) == PV_INSTR) require_raw_sum_reads_back(&session, &parts);
     pv_profile_free(merged);
     pvf_end(&session);
     return 0;

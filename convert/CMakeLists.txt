@@ -15,8 +15,8 @@ if(PROFVET_ELFUTILS)
 endif()
 
 # All but main, so that tests and fuzz targets can link it.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/(main|elf_file|debug_info|elf_absent)\\.c$")
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+list(FILTER sources EXCLUDE REGEX "/elf/(elf_file|debug_info|absent)\\.c$")
 add_library(profvet_command STATIC ${sources})
 target_include_directories(profvet_command PUBLIC .)
 target_link_libraries(profvet_command PUBLIC profvet_library dep::jansson dep::iberty dep::inih dep::z)
@@ -24,10 +24,10 @@ target_link_libraries(profvet_command PUBLIC profvet_library dep::jansson dep::i
 if(PROFVET_ELFUTILS)
     profvet_find_library(elf gelf.h libelf-dev)
     profvet_find_library(dw elfutils/libdw.h libdw-dev)
-    target_sources(profvet_command PRIVATE elf_file.c debug_info.c)
+    target_sources(profvet_command PRIVATE elf/elf_file.c elf/debug_info.c)
     target_link_libraries(profvet_command PUBLIC dep::dw dep::elf dep::z)
 else()
-    target_sources(profvet_command PRIVATE elf_absent.c)
+    target_sources(profvet_command PRIVATE elf/absent.c)
 endif()
 
 find_package(Threads REQUIRED)
@@ -37,9 +37,9 @@ add_executable(profvet main.c)
 target_link_libraries(profvet PRIVATE profvet_command)
 set_target_properties(profvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# The command as a build without elfutils has it. If elf_absent.c lacks a function, the real one clashes with the rest.
+# The command as a build without elfutils has it. If absent.c lacks a function, the real one clashes with the rest.
 if(PROFVET_TESTS)
-    add_executable(profvet_without_elfutils main.c elf_absent.c)
+    add_executable(profvet_without_elfutils main.c elf/absent.c)
     target_link_libraries(profvet_without_elfutils PRIVATE profvet_command)
     set_target_properties(profvet_without_elfutils PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

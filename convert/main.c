@@ -1,12 +1,13 @@
-#include "args.h"
-#include "commands.h"
-#include "json.h"
-#include "output.h"
-#include "response.h"
-#include "terminal.h"
+#include "cli/args.h"
+#include "cli/response.h"
+#include "commands/commands.h"
+#include "os/output.h"
+#include "os/system.h"
+#include "text/json.h"
+#include "text/suggest.h"
+#include "text/terminal.h"
 
 #include <errno.h>
-#include <malloc.h>
 
 static const struct command {
     const char *name;
@@ -50,7 +51,7 @@ static int run_without_command(const char *word, int usage_exit) {
         return EXIT_DONE;
     }
     suggestion near = {0};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) consider(&near, word, commands[i].name);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) consider_candidate(&near, word, commands[i].name);
     if (near.best) complain("there is no command \"%s\"; did you mean %s?", word, near.best);
     else complain("there is no command \"%s\"; see profvet --help", word);
     return usage_exit;
@@ -73,10 +74,7 @@ static bool stands_in_for_llvm(const char *program) {
 }
 
 int main(int argc, char **argv) {
-    /* Threads take turns, so one heap does; and a file buffer that is outgrown goes back to the system. */
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    tune_allocator();
     guard_outputs();
     set_up_json();
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a finding is printed in pieces, and parallel jobs share a log */

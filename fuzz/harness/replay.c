@@ -1,8 +1,8 @@
 /* Runs a target on files and on the files in folders, with no fuzzing engine. */
 #include "harness/session.h"
 
-#include "files.h"
-#include "inputs.h"
+#include "cli/files.h"
+#include "job/inputs.h"
 
 #include <stdio.h>
 

@@ -2,9 +2,9 @@
  * that it names are not opened. */
 #include "harness/session.h"
 
-#include "files.h"
-#include "inputs.h"
-#include "response.h"
+#include "cli/files.h"
+#include "cli/response.h"
+#include "job/inputs.h"
 
 #include <stdio.h>
 

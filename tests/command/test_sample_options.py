@@ -37,6 +37,14 @@ def test_symbols_can_come_from_several_files():
     assert profvet("convert", MD5, "--to", "text", *files).stdout == NAMED
 
 
+@pytest.mark.parametrize("name", ["work", "-[Shape area]", "-[Shape moveBy:and:]"])
+@pytest.mark.parametrize("file", ["a.m;", "a.m:"])
+def test_symbols_from_instrumentation_lose_their_file(file, name):
+    profvet("convert", write("in", f"{name}:5:1\n 1: 5\n"), "--to", "extbinary", "--use-md5", "-o", "hashed")
+    counted = write("counted", f":ir\n{file}{name}\n1\n1\n1\n")
+    assert profvet("convert", "hashed", "--to", "text", "--symbols", counted).stdout == f"{name}:5:1\n 1: 5\n"
+
+
 def test_a_guid_left_over_keeps_extbinary_hashed():
     done = profvet("convert", MD5, "--to", "extbinary", "--symbols", write("names", "work\n"), "-o", "out")
     assert "spelling of 1 name" in done.stderr

@@ -39,6 +39,25 @@ def test_threads_share_the_work_within_large_inputs():
     assert "f5999\n# Func Hash:\n5999\n# Num Counters:\n1\n# Counter Values:\n23996\n" in result
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "convert raw --to indexed -o -",
+        "repair raw -o -",
+        "show --all-functions raw",
+        "diff raw large.proftext",
+        "overlap raw large.proftext",
+        "order raw",
+        "explain raw",
+    ],
+)
+def test_every_command_that_reads_a_profile_takes_a_number_of_threads(words):
+    text = write("large.proftext", "".join(f"f{i}\n# Func Hash:\n{i}\n1\n{i}\n\n" for i in range(6000)))
+    profvet("convert", text, "--to", "raw", "-o", "raw")
+    (result,) = {profvet(*words.split(), threads, binary=True).stdout for threads in ("-j1", "--num-threads=4")}
+    assert result
+
+
 def test_a_failure_ends_the_run_at_that_input(runs):
     write("runs/050", (FIELD / "sample.prof").read_bytes())
     done = profvet("merge", runs, "-j", 4, "--max-bad", 9, "-o", "out", status=1)

@@ -1,0 +1,164 @@
+#include "commands/commands.h"
+#include "job/inputs.h"
+#include "job/printer.h"
+#include "show/profile_json.h"
+#include "text/terminal.h"
+#include "transform/transform.h"
+
+static const char usage[] = "Usage: profvet convert IN --to FORMAT -o OUT [OPTION...]\n\n"
+                            "Writes one profile in another format, or for another LLVM release. It refuses to\n"
+                            "lose measurements, and warns when it loses a description.\n";
+static const char examples[] = "  profvet convert default.profraw --to indexed -o app.profdata\n"
+                               "  profvet convert app.profdata --to indexed --llvm 14 -o app-14.profdata\n"
+                               "  profvet convert app.profdata --to json\n"
+                               "  profvet convert md5.prof --symbols names.txt --to text\n";
+
+/* In the order of the choices of --to. */
+enum { TO_RAW = 1, TO_INDEXED, TO_TEXT, TO_BINARY, TO_COMPBINARY, TO_EXTBINARY, TO_GCOV, TO_JSON };
+
+typedef struct conversion {
+    int to;
+    int pointer_bits, byte_order; /* places among their choices */
+    pv_write_options write;
+    transform change;
+    save_options save;
+    input_options named;
+} conversion;
+
+static const option convert_options[] = {
+    {.name = "to",
+     .kind = OPTION_CHOICE,
+     .member = offsetof(conversion, to),
+     .value_name = "raw|indexed|text|binary|compbinary|extbinary|gcov|json",
+     .help = "the format to write"},
+    {.name = "allow-loss",
+     .kind = OPTION_FLAG,
+     .member = offsetof(conversion, write.allow_loss),
+     .help = "leave out measurements that the target cannot hold"},
+    {0},
+};
+
+static const option raw_options[] = {
+    {.name = "pointer-bits",
+     .kind = OPTION_CHOICE,
+     .member = offsetof(conversion, pointer_bits),
+     .value_name = "32|64",
+     .help = "default: as a raw input, else 64"},
+    {.name = "byte-order",
+     .kind = OPTION_CHOICE,
+     .member = offsetof(conversion, byte_order),
+     .value_name = "little|big",
+     .help = "default: as a raw input, else little"},
+    {.name = "plain-names",
+     .kind = OPTION_FLAG,
+     .member = offsetof(conversion, write.plain_names),
+     .help = "do not compress names, for an LLVM built without zlib"},
+    {.name = "development-v7",
+     .kind = OPTION_FLAG,
+     .member = offsetof(conversion, write.development_v7),
+     .help = "v7 as it was between releases 13 and 14"},
+    {0},
+};
+
+static pv_format format_for(int to, pv_family family) {
+    static const pv_format formats[] = {[TO_RAW] = PV_RAW,
+                                        [TO_INDEXED] = PV_INDEXED,
+                                        [TO_BINARY] = PV_SAMPLE_BINARY,
+                                        [TO_COMPBINARY] = PV_SAMPLE_COMPACT,
+                                        [TO_EXTBINARY] = PV_SAMPLE_EXTBINARY,
+                                        [TO_GCOV] = PV_SAMPLE_GCOV};
+    return to == TO_TEXT ? text_format_of(family) : formats[to];
+}
+
+static pv_status save_json(job *run, const conversion *wanted, const pv_profile *profile, pv_file_info info,
+                           uint64_t input_size) {
+    pv_instr_unread unread = pv_instr_unread_parts(profile);
+    bool loses = unread.memprof_bytes || unread.uncorrelated_counters;
+    bool refused = loses && !wanted->write.allow_loss;
+    if (loses)
+        add_finding(&run->findings, refused ? PV_R_WOULD_LOSE_DATA : PV_R_LOST_DATA, NULL, "JSON cannot hold %s; %s",
+                    unread.memprof_bytes ? "the memory profile (a MemProf section)"
+                                         : "the counters of a correlated profile without its binary",
+                    refused ? "pass --allow-loss to go on without" : "left out");
+    output out = output_at(wanted->save.path);
+    if (refused || !output_stream(&out) ||
+        print_profile_json(out.stream, profile, info, largest_output(run, input_size)))
+        return finish_output(run, &out, refused ? PV_REFUSED : PV_OK);
+    return finish_output(run, &out, refuse_large_output(run));
+}
+
+static pv_status save_converted(job *run, const conversion *wanted, pv_profile *profile) {
+    pv_write_options options = wanted->write;
+    options.format = format_for(wanted->to, pv_profile_family(profile));
+    options.pointer_size = 4 * (uint32_t)wanted->pointer_bits;
+    options.byte_order = (pv_byte_order)wanted->byte_order;
+    return save_transformed(run, &wanted->change, profile, &wanted->save, options);
+}
+
+static pv_status convert_file(job *run, conversion *wanted, const char *path) {
+    pv_file_info info;
+    pv_profile *profile = NULL;
+    pv_status status = load_transform(run, &wanted->change);
+    if (status == PV_OK)
+        status =
+            flush_findings(run, load_profile(run, path, (pv_read_options){.audit = true, .info = &info}, &profile));
+    uint64_t input_size = run->buffer.size;
+    if (status == PV_OK) status = settle_names(run, &wanted->change, profile);
+    if (status == PV_OK) status = reshape(run, &wanted->change, profile);
+    if (status == PV_OK)
+        status = wanted->to == TO_JSON ? save_json(run, wanted, profile, info, input_size)
+                                       : save_converted(run, wanted, profile);
+    pv_profile_free(profile);
+    return status;
+}
+
+static bool options_fit(const conversion *wanted) {
+    if (!wanted->to) return give_up("name the format with --to %s", convert_options[0].value_name);
+    if (wanted->to != TO_RAW &&
+        (wanted->pointer_bits || wanted->byte_order || wanted->write.plain_names || wanted->write.development_v7))
+        return give_up("--pointer-bits, --byte-order, --plain-names and --development-v7 are for --to raw");
+    if (wanted->to == TO_JSON && wanted->change.size_limit) return give_up("--output-size-limit is not for JSON");
+    return wanted->to != TO_JSON || !wanted->save.format_version || give_up("JSON has no format version");
+}
+
+static int convert(job *run, conversion *wanted) {
+    input_list inputs = {0};
+    int code = EXIT_USAGE;
+    if (options_fit(wanted) && check_transform(&wanted->change) &&
+        prepare_saving(run, &wanted->save, wanted->to == TO_TEXT || wanted->to == TO_JSON) &&
+        gather_one_input(&wanted->named, "convert", &inputs)) {
+        start_job(run);
+        if (open_correlation(&run->correlation)) code = exit_code_for(convert_file(run, wanted, inputs.items[0].path));
+        end_job(run);
+    }
+    free_transform(&wanted->change);
+    free_inputs(&inputs);
+    return code;
+}
+
+int run_convert(char *const *words, size_t count) {
+    job run = {0};
+    conversion wanted = {0};
+    const option_group groups[] = {
+        {"Options", convert_options, &wanted},
+        {NULL, save_option_table, &wanted.save},
+        {NULL, release_option, &run},
+        {NULL, family_options, &run},
+        {NULL, threads_option, &run},
+        {NULL, list_option, &wanted.named},
+        {NULL, remapping_option, &wanted.change},
+        {NULL, filter_options, &wanted.change.filter},
+        {"Correlated profiles", correlation_options, &run.correlation},
+        {"For --to raw", raw_options, &wanted},
+        {"Sample profiles", sample_option_table, &wanted.change.sample},
+        {NULL, reshaping_options, &wanted.change},
+        {"Limits", limit_options, &run},
+        {0},
+    };
+    const command_line line = {"convert", usage, examples, groups, &wanted.named.paths};
+    parse_result parsed = parse_command_line(&line, words, count);
+    int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
+    if (parsed == PARSED) code = convert(&run, &wanted);
+    free_parsed(&line);
+    return code;
+}

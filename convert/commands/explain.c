@@ -1,0 +1,84 @@
+#include "commands/commands.h"
+#include "job/inputs.h"
+#include "job/job.h"
+#include "show/field_list.h"
+
+static const char usage[] = "Usage: profvet explain FILE [OPTION...]\n\n"
+                            "Lists each field of a profile: its offset, size, first bytes, name and meaning.\n"
+                            "In a damaged file the list stops at the fault, and the exit code is 1.\n";
+static const char examples[] = "  profvet explain default.profraw | less\n";
+
+/* Parsers do not go through a file in order, so fields are sorted. A large file is parsed once for each window of this
+ * many bytes, which bounds the memory. */
+enum { WINDOW = 4 << 20 };
+
+/* The offset past which nothing is listed. */
+static uint64_t end_of_listing(const job *run) {
+    for (size_t i = 0; i < run->findings.count; i++) {
+        const pv_finding *finding = &run->findings.items[i];
+        bool has_offset = finding->place.kind == PV_AT_OFFSET || finding->place.kind == PV_IN_COMPRESSED;
+        if (pv_rule_describe(finding->rule)->status != PV_OK && has_offset &&
+            finding->place.position < run->buffer.size)
+            return finding->place.position + 1;
+    }
+    return run->buffer.size;
+}
+
+static pv_status parse(job *run, const char *path, field_list *fields) {
+    pv_read_options options = {.size = sizeof options,
+                               .source = path,
+                               .family = (pv_family)run->family,
+                               .audit = !fields,
+                               .on_field = fields ? collect_field : NULL,
+                               .user = fields};
+    pv_profile *profile;
+    pv_status status = pv_read(run->context, run->buffer.data, run->buffer.size, &options, &profile);
+    pv_profile_free(profile);
+    return status;
+}
+
+static pv_status explain_file(job *run, const char *path) {
+    pv_status status = load_file(run, path);
+    if (status != PV_OK) return flush_findings(run, status);
+    status = parse(run, path, NULL);
+    uint64_t end = end_of_listing(run);
+    finding_list findings = run->findings;
+    run->findings = (finding_list){0};
+
+    field_list fields = {0};
+    print_field_heading(stdout);
+    for (; fields.from < end && !ferror(stdout); fields.from = fields.to) {
+        fields.to = end - fields.from > WINDOW ? fields.from + WINDOW : end;
+        parse(run, path, &fields);
+        free_findings(&run->findings);
+        print_fields(stdout, &fields);
+    }
+    finish_fields(stdout, &fields, run->buffer.size);
+    (void)fflush(stdout); /* before the findings; main reports a failure */
+    run->findings = findings;
+    return flush_findings(run, status);
+}
+
+int run_explain(char *const *words, size_t count) {
+    job run = {0};
+    input_options named = {0};
+    input_list inputs = {0};
+    const option_group groups[] = {
+        {"Options", family_options, &run},
+        {NULL, threads_option, &run},
+        {NULL, list_option, &named},
+        {"Limits", limit_options, &run},
+        {0},
+    };
+    const command_line line = {"explain", usage, examples, groups, &named.paths};
+    parse_result parsed = parse_command_line(&line, words, count);
+    int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
+    if (parsed == PARSED && gather_one_input(&named, "explain", &inputs)) {
+        start_job(&run);
+        code = exit_code_for(explain_file(&run, inputs.items[0].path));
+        end_job(&run);
+    }
+    free_inputs(&inputs);
+    free_parsed(&line);
+    return code;
+}

@@ -1,0 +1,71 @@
+#include "compare/overlap.h"
+#include "commands/commands.h"
+#include "job/save.h"
+#include "text/terminal.h"
+
+static const char usage[] =
+    "Usage: profvet overlap [OPTION...] BASE TEST\n\n"
+    "Says how alike two profiles of one kind are, as llvm-profdata does. A directory stands for the sum of its files.\n"
+    "Exits with 0 whatever differs; profvet check --baseline has thresholds.\n";
+static const char examples[] = "  profvet overlap --function=parse pgo/app.profdata fresh.profdata\n"
+                               "  profvet overlap --similarity-cutoff=800000 old.afdo new.afdo\n";
+
+static const option own_options[] = {
+    {.name = "output",
+     .letter = 'o',
+     .kind = OPTION_TEXT,
+     .member = offsetof(overlap_options, output),
+     .value_name = "OUT",
+     .help = "the file for the report (default: standard output)"},
+    {.name = "cs",
+     .kind = OPTION_FLAG,
+     .member = offsetof(overlap_options, context_sensitive),
+     .help = "IR-level: take shares of the context-sensitive counts"},
+    {.name = "function",
+     .kind = OPTION_TEXT,
+     .member = offsetof(overlap_options, function),
+     .value_name = "TEXT",
+     .help = "detail each function or context whose name contains TEXT"},
+    {.name = "value-cutoff",
+     .kind = OPTION_NUMBER,
+     .member = offsetof(overlap_options, value_cutoff),
+     .value_name = "N",
+     .help = "detail each function that has a count of at least N in TEST"},
+    {.name = "similarity-cutoff",
+     .kind = OPTION_NUMBER,
+     .member = offsetof(overlap_options, similarity_cutoff),
+     .value_name = "N",
+     .help = "samples: detail each function less than N millionths similar"},
+    {0},
+};
+
+static void name_idle_options(const overlap_options *options, const pv_profile *profile) {
+    if (options->context_sensitive && !(pv_instr_flags(profile) & PV_INSTR_IR))
+        caution("--cs has no effect: it is for IR-level profiles, and these are %s", pv_profile_kind(profile));
+    if (options->similarity_cutoff && pv_profile_family(profile) != PV_SAMPLE)
+        caution("--similarity-cutoff has no effect: it is for sample profiles, and these are %s",
+                pv_profile_kind(profile));
+}
+
+static pv_status report(profile_pair *pair, const overlap_options *options) {
+    const pv_profile *telling = pair->profile[pv_profile_function_count(pair->profile[BASE]) ? BASE : NEW];
+    name_idle_options(options, telling);
+    output file = output_at(options->output);
+    if (!output_stream(&file)) return finish_output(&pair->run, &file, PV_OK);
+    printer out = printer_for(file.stream, largest_output(&pair->run, pair->input_size));
+    pv_status status = PV_OK;
+    if (pv_profile_family(telling) == PV_SAMPLE) status = print_sample_overlap(&out, pair, options);
+    else print_instr_overlap(&out, pair, options);
+    return finish_output(&pair->run, &file, out.over ? refuse_large_output(&pair->run) : status);
+}
+
+int run_overlap(char *const *words, size_t count) {
+    static const pair_command command = {"overlap", "BASE and TEST", usage, examples, own_options};
+    overlap_options options = {.output = "-", .value_cutoff = UINT64_MAX};
+    profile_pair pair = {0};
+    parse_result parsed = parse_pair(&command, &options, words, count, &pair);
+    bool done = parsed == PARSED ? load_pair(&pair, ONE_KIND) == EXIT_DONE && report(&pair, &options) == PV_OK
+                                 : parsed == SHOWED_HELP;
+    free_pair(&pair);
+    return done ? EXIT_DONE : EXIT_FINDING;
+}

@@ -1,0 +1,39 @@
+/* Two profiles of one family, function by function. docs/diff.md defines the terms. */
+#ifndef PROFVET_COMPARE_COMPARE_H
+#define PROFVET_COMPARE_COMPARE_H
+
+#include "base/counts.h"
+#include "compare/sides.h"
+
+typedef enum change_kind { CHANGED, LOST, GAINED, COOLED, HEATED, STEADY } change_kind;
+enum { LISTED_KINDS = STEADY };
+
+typedef struct change {
+    change_kind kind;
+    pv_string name; /* belongs to one of the profiles */
+    uint64_t hash[SIDES], count[SIDES];
+    double share[SIDES]; /* in percent of that side's total */
+    double weight;       /* ranks the changes of one kind */
+} change;
+
+typedef struct comparison {
+    const pv_profile *profile[SIDES];
+    uint64_t total[SIDES];
+    double overlap;                 /* in percent */
+    LIST(change) changes;           /* one for every function: by kind, and but for STEADY heaviest first */
+    size_t first[LISTED_KINDS + 1]; /* where each kind starts among them */
+    uint64_t stale_count;           /* the base's counts in functions that are CHANGED or LOST */
+    double stale;                   /* the same in percent */
+} comparison;
+
+/* Free its `changes.items`. */
+comparison compare_profiles(const pv_profile *base, const pv_profile *current);
+
+static inline size_t count_of_kind(const comparison *compared, change_kind kind) {
+    return compared->first[kind + 1] - compared->first[kind];
+}
+
+/* For qsort, among changes: heaviest first, then by name. */
+int compare_weights(const void *left, const void *right);
+
+#endif

@@ -1,0 +1,196 @@
+#include "compare/diff_formats.h"
+
+#include "text/demangle.h"
+#include "text/escape.h"
+#include "text/json.h"
+#include "text/terminal.h"
+
+enum { BAR_WIDTH = 16 };
+
+static const struct {
+    const char *key, *title;
+    colour tint;
+} kinds[LISTED_KINDS] = {
+    [CHANGED] = {"changed", "Changed in hash", YELLOW},
+    [LOST] = {"lost", "Lost", RED},
+    [GAINED] = {"gained", "Gained", GREEN},
+    [COOLED] = {"cooled", "Cooled", BLUE},
+    [HEATED] = {"heated", "Heated", RED},
+};
+
+static const char *const side_keys[SIDES] = {"base", "new"};
+
+static size_t shown_of_kind(const diff_view *view, change_kind kind) {
+    size_t count = count_of_kind(view->compared, kind);
+    return count < view->top ? count : (size_t)view->top;
+}
+
+static const change *change_at(const diff_view *view, change_kind kind, size_t index) {
+    return &view->compared->changes.items[view->compared->first[kind] + index];
+}
+
+static bool is_on(const change *function, size_t side) { return function->kind != (side == BASE ? GAINED : LOST); }
+
+typedef struct cell {
+    char text[64];
+} cell;
+
+/* "8400 (84%)" */
+static cell count_cell(const change *function, size_t side) {
+    cell made = {"-"};
+    if (is_on(function, side))
+        snprintf(made.text, sizeof made.text, "%" PRIu64 " (%s)", function->count[side],
+                 as_percent(function->share[side]).text);
+    return made;
+}
+
+static void print_figures(FILE *stream, const comparison *compared) {
+    fprintf(stream, "Overlap %s.", as_percent(compared->overlap).text);
+    if (compared->total[BASE])
+        fprintf(stream, " Total %s of the base's.",
+                as_percent(percent((double)compared->total[NEW], (double)compared->total[BASE])).text);
+    size_t stale = count_of_kind(compared, CHANGED) + count_of_kind(compared, LOST);
+    fprintf(stream, " Stale %s", as_percent(compared->stale).text);
+    if (stale)
+        fprintf(stream, ": %" PRIu64 " of %" PRIu64 " counts, in %zu of %zu functions", compared->stale_count,
+                compared->total[BASE], stale, pv_profile_function_count(compared->profile[BASE]));
+    fputs(".\n", stream);
+    if (compared->first[LISTED_KINDS] == 0) fputs("\nNo function changed, came, went or moved in share.\n", stream);
+}
+
+static void print_bar(FILE *stream, const change *function, double heaviest) {
+    /* Any weight at all shows. */
+    int filled = function->weight > 0 ? 1 + (int)((BAR_WIDTH - 1) * function->weight / heaviest) : 0;
+    fputs(paint(stream, kinds[function->kind].tint), stream);
+    draw_bar(stream, filled, BAR_WIDTH);
+    fprintf(stream, "%s  ", paint(stream, PLAIN));
+}
+
+static void print_row(FILE *stream, const change *function, int width, double heaviest) {
+    fputs("  ", stream);
+    if (is_terminal(stream)) print_bar(stream, function, heaviest);
+    char *name = short_name(function->name);
+    fprintf(stream, "%*s -> %-*s  %s", width, count_cell(function, BASE).text, width, count_cell(function, NEW).text,
+            name);
+    free(name);
+    if (function->kind == CHANGED && function->hash[BASE] == function->hash[NEW])
+        fputs("  (same hash, other counters)", stream);
+    else if (function->kind == CHANGED)
+        fprintf(stream, "  (hash %" PRIu64 " -> %" PRIu64 ")", function->hash[BASE], function->hash[NEW]);
+    fputc('\n', stream);
+}
+
+static void measure_rows(const diff_view *view, int *width, double *heaviest) {
+    for (change_kind kind = CHANGED; kind < STEADY; kind++) {
+        for (size_t i = 0; i < shown_of_kind(view, kind); i++) {
+            const change *function = change_at(view, kind, i);
+            if (function->weight > *heaviest) *heaviest = function->weight;
+            for (size_t side = 0; side < SIDES; side++) {
+                int size = (int)strlen(count_cell(function, side).text);
+                if (size > *width) *width = size;
+            }
+        }
+    }
+}
+
+void print_diff_text(FILE *stream, const diff_view *view) {
+    const comparison *compared = view->compared;
+    for (size_t side = 0; side < SIDES; side++) {
+        size_t functions = pv_profile_function_count(compared->profile[side]);
+        fprintf(stream, "%-5s", side_keys[side]);
+        print_escaped(stream, string_of(view->path[side]));
+        fprintf(stream, ": %s, %zu function%s, total count %" PRIu64 "\n", pv_profile_kind(compared->profile[side]),
+                functions, plural(functions), compared->total[side]);
+    }
+    print_figures(stream, compared);
+    int width = 0;
+    double heaviest = 0;
+    measure_rows(view, &width, &heaviest);
+    for (change_kind kind = CHANGED; kind < STEADY; kind++) {
+        size_t count = count_of_kind(compared, kind);
+        size_t shown = shown_of_kind(view, kind);
+        if (count == 0) continue;
+        fprintf(stream, "\n%s%s (%zu)%s\n", paint(stream, BOLD), kinds[kind].title, count, paint(stream, PLAIN));
+        for (size_t i = 0; i < shown; i++) print_row(stream, change_at(view, kind, i), width, heaviest);
+        if (shown < count) fprintf(stream, "  and %zu more; --top N lists N\n", count - shown);
+    }
+}
+
+/* In a code span, where no link, mention, tag or emphasis acts. Nothing can escape a backtick there, and a backslash
+ * before a bar would undo the bar's escape, so these stand as other unprintable bytes do. */
+static void print_code(FILE *stream, const char *text) {
+    static const replacement reserved[] = {{'`', "\\x60"}, {'|', "\\|"}, {0}};
+    static const replacement after_backslash[] = {{'`', "\\x60"}, {'|', "\\x7c"}, {0}};
+    fputc('`', stream);
+    print_replacing(stream, string_of(*text ? text : " "), strstr(text, "\\|") ? after_backslash : reserved);
+    fputc('`', stream);
+}
+
+static void print_markdown_table(FILE *stream, const diff_view *view, change_kind kind) {
+    size_t count = count_of_kind(view->compared, kind);
+    size_t shown = shown_of_kind(view, kind);
+    fprintf(stream, "\n#### %s (%zu)\n\n| Function | Base | New |\n| --- | ---: | ---: |\n", kinds[kind].title, count);
+    for (size_t i = 0; i < shown; i++) {
+        const change *function = change_at(view, kind, i);
+        char *name = short_name(function->name);
+        fputs("| ", stream);
+        print_code(stream, name);
+        fprintf(stream, " | %s | %s |\n", count_cell(function, BASE).text, count_cell(function, NEW).text);
+        free(name);
+    }
+    if (shown < count) fprintf(stream, "| and %zu more | | |\n", count - shown);
+}
+
+void print_diff_markdown(FILE *stream, const diff_view *view) {
+    const comparison *compared = view->compared;
+    fputs("### Profile diff\n\n| | Profile | Kind | Functions | Total count |\n| --- | --- | --- | ---: | ---: |\n",
+          stream);
+    for (size_t side = 0; side < SIDES; side++) {
+        fprintf(stream, "| %s | ", side_keys[side]);
+        print_code(stream, view->path[side]);
+        fprintf(stream, " | %s | %zu | %" PRIu64 " |\n", pv_profile_kind(compared->profile[side]),
+                pv_profile_function_count(compared->profile[side]), compared->total[side]);
+    }
+    fputc('\n', stream);
+    print_figures(stream, compared);
+    for (change_kind kind = CHANGED; kind < STEADY; kind++)
+        if (count_of_kind(compared, kind)) print_markdown_table(stream, view, kind);
+}
+
+static json_t *change_json(const change *function) {
+    json_t *object = json_object();
+    json_set_name(object, "name", function->name);
+    char *readable = demangled(function->name);
+    json_object_set_new(object, "demangled", json_text(string_of(readable)));
+    free(readable);
+    for (size_t side = 0; side < SIDES; side++)
+        if (is_on(function, side))
+            json_object_set_new(object, side_keys[side],
+                                json_pack("{so so sf}", "hash", json_count(function->hash[side]), "count",
+                                          json_count(function->count[side]), "percent", function->share[side]));
+    return object;
+}
+
+void print_diff_json(FILE *stream, const diff_view *view) {
+    const comparison *compared = view->compared;
+    json_t *head = json_pack("{si}", "schema", 1);
+    for (size_t side = 0; side < SIDES; side++) {
+        json_t *profile = json_pack("{ss sI so}", "kind", pv_profile_kind(compared->profile[side]), "functions",
+                                    (json_int_t)pv_profile_function_count(compared->profile[side]), "total_count",
+                                    json_count(compared->total[side]));
+        json_set_name(profile, "path", string_of(view->path[side]));
+        json_object_set_new(head, side_keys[side], profile);
+    }
+    json_object_set_new(head, "overlap_percent", json_real(compared->overlap));
+    json_object_set_new(head, "stale_percent", json_real(compared->stale));
+    json_object_set_new(head, "stale_count", json_count(compared->stale_count));
+    fputc('{', stream);
+    print_json(stream, head, JSON_EMBED);
+    for (change_kind kind = CHANGED; kind < STEADY; kind++) {
+        fprintf(stream, ",\n\"%s\": [", kinds[kind].key);
+        for (size_t i = 0; i < shown_of_kind(view, kind); i++)
+            print_json_item(stream, change_json(change_at(view, kind, i)), i);
+        fputc(']', stream);
+    }
+    fputs("}\n", stream);
+}

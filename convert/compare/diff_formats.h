@@ -1,0 +1,19 @@
+/* The forms in which diff prints a comparison. docs/diff.md gives them. */
+#ifndef PROFVET_COMPARE_DIFF_FORMATS_H
+#define PROFVET_COMPARE_DIFF_FORMATS_H
+
+#include "compare/compare.h"
+
+#include <stdio.h>
+
+typedef struct diff_view {
+    const comparison *compared;
+    const char *path[SIDES];
+    uint64_t top; /* the most functions to list of each kind */
+} diff_view;
+
+void print_diff_text(FILE *stream, const diff_view *view);
+void print_diff_json(FILE *stream, const diff_view *view);
+void print_diff_markdown(FILE *stream, const diff_view *view);
+
+#endif

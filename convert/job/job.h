@@ -1,0 +1,57 @@
+/* A job is one run of a command: the library's context, the options that all share, and the findings not yet reported.
+ */
+#ifndef PROFVET_JOB_JOB_H
+#define PROFVET_JOB_JOB_H
+
+#include "cli/args.h"
+#include "cli/files.h"
+#include "elf/correlation.h"
+#include "os/threads.h"
+#include "report/findings.h"
+
+typedef struct job {
+    int family; /* a pv_family */
+    uint64_t llvm_release;
+    uint64_t threads; /* 0 for the default */
+    pv_limits limits;
+    correlation correlation;
+
+    thread_pool *pool;
+    pv_context *context;
+    finding_list findings;
+    finding_list *kept; /* takes a copy of each finding that is printed; or NULL */
+    size_t findings_printed;
+    file_buffer buffer; /* the file last loaded */
+} job;
+
+/* Their values are the job. */
+extern const option family_options[];
+extern const option threads_option[];
+extern const option release_option[];
+extern const option limit_options[];
+
+/* Call after the options are parsed. The job must not move afterwards. */
+void start_job(job *run);
+void end_job(job *run);
+
+/* Takes $PROFVET_LLVM if --llvm was not given. Complains and returns false if it is no known release. */
+bool take_default_release(job *run);
+
+/* Loads a file into the job's buffer. A failure is a finding; PV_IO_ERROR means that it could not be read at all. */
+pv_status load_file(job *run, const char *path);
+/* The part of that which follows read_file, with its result and errno. */
+pv_status judge_read(job *run, const char *path, read_result result, int error);
+/* Reads the profile in the job's buffer. `options` need no size, source or family. */
+pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
+/* Adds the profile in the job's buffer to a merger, if it suits pv_merger_try_add. */
+pv_status try_adding(job *run, pv_merger *merger, const char *path, uint64_t weight, pv_read_options options,
+                     pv_input_outline *outline);
+/* load_file, then read_profile. */
+pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
+
+/* Prints and forgets the findings of a step that ended in `status`. If it went on, errors are shown as warnings. */
+pv_status flush_findings(job *run, pv_status status);
+
+int exit_code_for(pv_status status);
+
+#endif

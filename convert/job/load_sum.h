@@ -1,0 +1,20 @@
+/* One profile from a path that may be a directory or a list, which stands for the sum of its files. */
+#ifndef PROFVET_JOB_LOAD_SUM_H
+#define PROFVET_JOB_LOAD_SUM_H
+
+#include "job/inputs.h"
+#include "job/job.h"
+
+typedef struct loaded_sum {
+    int exit_code;
+    pv_profile *profile; /* for the caller to free; NULL after a failure */
+    uint64_t input_size;
+} loaded_sum;
+
+/* Prints findings, but with `quiet` only those of a failure. A lone file stays as it was read, with its stored summary
+ * and all its traces. */
+loaded_sum load_named_sum(job *run, const input_options *named, bool quiet);
+/* The same for one path. Returns the exit code. */
+int load_sum(job *run, const char *path, bool quiet, pv_profile **sum);
+
+#endif

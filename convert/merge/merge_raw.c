@@ -1,0 +1,77 @@
+#include "merge/merge_raw.h"
+
+#include "job/save.h"
+#include "merge/merge_inputs.h"
+#include "text/terminal.h"
+
+const option raw_option[] = {
+    {.name = "raw",
+     .kind = OPTION_FLAG,
+     .help = "add runs of one binary into a raw file; refuses the options that shape a result"},
+    {0},
+};
+
+typedef struct raw_request {
+    bool raw;
+    input_options named;
+    merge_policy policy;
+    input_report report;
+    save_options save;
+} raw_request;
+
+/* Of the options that share a table with those that apply, one that was given; or NULL. */
+static const char *unsuitable_option(const job *run, const raw_request *request) {
+    if (run->family == PV_SAMPLE) return "sample";
+    if (request->policy.salvage) return "salvage";
+    if (request->policy.library.trace_reservoir) return "temporal-profile-trace-reservoir-size";
+    if (request->policy.library.max_trace_length) return "temporal-profile-max-trace-length";
+    return request->save.format_version ? "format-version" : NULL;
+}
+
+static bool save_sum(job *run, const pv_raw_merger *merger, const char *path) {
+    output out = output_at(path);
+    return finish_output(run, &out, pv_raw_merger_write(merger, output_write, &out)) == PV_OK;
+}
+
+static bool merge(job *run, raw_request *request) {
+    input_list inputs = {0};
+    bool ok = prepare_saving(run, &request->save, false) && check_merge_policy(&request->policy) &&
+              gather_inputs(&request->named, &inputs) && can_report(&request->report, &inputs, request->save.path);
+    if (ok) {
+        start_job(run);
+        start_report(run, &request->report);
+        pv_raw_merger *merger;
+        ok = flush_findings(run, pv_raw_merger_new(run->context, &merger)) == PV_OK &&
+             merge_raw_inputs(run, &request->policy, &inputs, request->save.path, &request->report, merger) &&
+             save_sum(run, merger, request->save.path);
+        pv_raw_merger_free(merger);
+        ok = finish_report(run, &request->report, ok) == PV_OK && ok;
+        end_job(run);
+    }
+    free_inputs(&inputs);
+    return ok;
+}
+
+bool merge_raw(char *const *words, size_t count) {
+    job run = {0};
+    raw_request request = {0};
+    const option_group groups[] = {
+        {NULL, raw_option, &request.raw},
+        {NULL, list_option, &request.named},
+        {NULL, weighted_input_option, &request.named},
+        {NULL, family_options, &run},
+        {NULL, threads_option, &run},
+        {NULL, merge_policy_options, &request.policy},
+        {NULL, save_option_table, &request.save},
+        {NULL, report_option, &request.report},
+        {NULL, limit_options, &run},
+        {0},
+    };
+    command_line line = {.command = "merge --raw", .groups = groups, .operands = &request.named.paths};
+    bool ok = parse_command_line(&line, words, count) == PARSED;
+    const char *unsuitable = ok ? unsuitable_option(&run, &request) : NULL;
+    if (unsuitable) ok = give_up("merge --raw has no option --%s; see profvet merge --raw --help", unsuitable);
+    ok = ok && merge(&run, &request);
+    free_parsed(&line);
+    return ok;
+}

@@ -1,0 +1,40 @@
+/* What the file system says of a path. */
+#ifndef PROFVET_OS_PATHS_H
+#define PROFVET_OS_PATHS_H
+
+#include "base/basics.h"
+
+typedef enum file_kind { NO_FILE /* errno says why */, REGULAR_FILE, DIRECTORY, SPECIAL_FILE } file_kind;
+
+typedef struct file_status {
+    file_kind kind;
+    uint64_t device, inode, size;
+} file_status;
+
+/* Follows symbolic links. */
+file_status status_of(const char *path);
+/* True also of a symbolic link that leads nowhere. */
+bool name_is_taken(const char *path);
+
+/* With its folder resolved, since the file may not exist yet. NULL if the folder does not; errno then says why. For the
+ * caller to free. */
+char *full_path(const char *path);
+
+typedef struct directory_entry {
+    const char *path, *name;
+    file_status status;
+    int error; /* the errno, if it cannot be looked at */
+} directory_entry;
+
+/* False ends the walk. */
+typedef bool (*entry_fn)(void *user, const directory_entry *entry);
+/* Visits each regular file, broken link and failure below a directory, following links. In name order, so that the
+ * result does not depend on the file system. False if `visit` ended the walk. */
+bool walk_directory(char *path, entry_fn visit, void *user);
+
+/* For a library that reads through a descriptor. It does not wait for a FIFO's writer. Negative if there is none. */
+int open_descriptor(const char *path);
+file_status status_of_descriptor(int descriptor);
+void close_descriptor(int descriptor);
+
+#endif

@@ -1,0 +1,45 @@
+#include "os/posix_text.h"
+
+#include <iconv.h>
+#include <regex.h>
+#include <wchar.h>
+
+struct expression {
+    regex_t regex;
+};
+
+expression *compile_expression(const char *text, char **reason) {
+    expression *compiled = allocated(malloc(sizeof *compiled));
+    int error = regcomp(&compiled->regex, text, REG_EXTENDED | REG_NOSUB);
+    if (!error) return compiled;
+    char words[128];
+    regerror(error, &compiled->regex, words, sizeof words);
+    *reason = copy_text(words);
+    free(compiled);
+    return NULL;
+}
+
+bool expression_matches(const expression *compiled, const char *text) {
+    return regexec(&compiled->regex, text, 0, NULL, 0) == 0;
+}
+
+void free_expression(expression *compiled) {
+    if (compiled) regfree(&compiled->regex);
+    free(compiled);
+}
+
+size_t decode_utf8(utf8_decoder *decoder, pv_string text, uint32_t *character) {
+    if (!decoder->state) decoder->state = iconv_open("WCHAR_T", "UTF-8");
+    wchar_t wide = 0;
+    char *in = (char *)text.data;
+    char *out = (char *)&wide;
+    size_t in_left = text.size < 4 ? text.size : 4;
+    size_t out_left = sizeof wide;
+    iconv(decoder->state, &in, &in_left, &out, &out_left);
+    *character = (uint32_t)wide;
+    return out_left == 0 ? (size_t)(in - text.data) : 0;
+}
+
+void close_decoder(utf8_decoder *decoder) {
+    if (decoder->state) iconv_close(decoder->state);
+}

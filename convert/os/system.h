@@ -1,0 +1,21 @@
+/* Memory, the clock and terminals, as the operating system has them. */
+#ifndef PROFVET_OS_SYSTEM_H
+#define PROFVET_OS_SYSTEM_H
+
+#include "base/basics.h"
+
+#include <stdio.h>
+
+/* Call once, first. */
+void tune_allocator(void);
+
+enum { HUGE_PAGE = 2 << 20 };
+/* A hint, for a block that is aligned to HUGE_PAGE. */
+void prefer_huge_pages(void *block, size_t size);
+
+/* From some fixed moment. */
+int64_t milliseconds(void);
+
+bool is_terminal(FILE *stream);
+
+#endif

@@ -110,6 +110,7 @@ static void options_of_older_and_newer_callers_are_understood(void **state) {
     assert_int_equal(read_with(&(pv_read_options){0}), PV_BAD_ARGUMENT);
 }
 
+/* NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): that is the point */
 static void values_from_a_later_release_are_refused(void **state) {
     const pv_profile *profile = pvt_profile(pvt_text("f\n1\n1\n1\n"));
     pvt_expect(pvt_write(profile, (pv_write_options){.format = PV_RAW, .byte_order = PV_BIG_ENDIAN + 1}),
@@ -121,6 +122,7 @@ static void values_from_a_later_release_are_refused(void **state) {
     assert_int_equal(pv_merger_new(pvt_context(), &options, &merger), PV_BAD_ARGUMENT);
     assert_null(merger);
 }
+/* NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange) */
 
 static void *scribble_on_freed(void *user, void *block, size_t old_size, size_t new_size) {
     if (new_size) return realloc(block, new_size);

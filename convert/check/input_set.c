@@ -188,10 +188,8 @@ static input_sum finish_groups(input_set *set) {
         pv_merger_free(group->merger);
     }
     /* The merger's findings speak of a merge that has not taken place. Those that are about the inputs stay. */
-    for (size_t i = 0; i < set->run->findings.count; i++)
-        if (set->run->findings.items[i].rule != PV_R_LOST_DATA)
-            keep_finding(&set->found->overall, &set->run->findings.items[i]);
-    free_findings(&set->run->findings);
+    drop_findings(&set->run->findings, PV_R_LOST_DATA);
+    move_findings(&set->found->overall, &set->run->findings);
     return sum;
 }
 

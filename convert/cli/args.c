@@ -1,5 +1,6 @@
 #include "cli/args.h"
 
+#include "os/paths.h"
 #include "text/suggest.h"
 #include "text/terminal.h"
 
@@ -171,6 +172,15 @@ static bool excluded(const option_group *group, const option *row) {
     return false;
 }
 
+static bool can_take_file(const option *row, const void *values, const char *path) {
+    if (row->file == WRITTEN_FILE && !*path) return give_up("the output's name is empty");
+    if (row->file == READ_FILE && !*path) return give_up("the file's name for --%s is empty", row->name);
+    if (row->file != READ_FILE || row->kind != OPTION_TEXT) return true;
+    const char *earlier = *(const char *const *)((const char *)values + row->member);
+    return !earlier || strcmp(earlier, path) == 0 ||
+           give_up("--%s takes one file, and both %s and %s were given", row->name, earlier, path);
+}
+
 /* Reads the option at words[*next], and its value if that is the following word. */
 static bool take_option(const command_line *line, char *const *words, size_t count, size_t *next) {
     const char *word = words[(*next)++];
@@ -191,7 +201,42 @@ static bool take_option(const command_line *line, char *const *words, size_t cou
     if (!value && (row->kind == OPTION_FLAG || row->kind == OPTION_SELECT)) value = "true";
     if (!value && *next == count) return give_up("--%s needs a value: %s", row->name, row->value_name);
     if (!value) value = words[(*next)++];
-    return judge_value(row->name, value, set_option(row, group->values, value));
+    if (row->may_be_empty && !*value) return true;
+    return can_take_file(row, group->values, value) &&
+           judge_value(row->name, value, set_option(row, group->values, value));
+}
+
+bool spares(const char *input_path, const char *output_path) {
+    if (strcmp(input_path, "-") == 0 || strcmp(output_path, "-") == 0) return true;
+    file_status read = status_of(input_path);
+    return read.kind != REGULAR_FILE || !leads_to(output_path, read.device, read.inode) ||
+           give_up("%s is an input, and the output would replace it", output_path);
+}
+
+static word_list files_in_role(const command_line *line, file_role role) {
+    word_list paths = {0};
+    for (const option_group *group = line->groups; group->options; group++) {
+        for (const option *row = group->options; row->name; row++) {
+            if (row->file != role || !is_given(row, group->values)) continue;
+            const void *member = (const char *)group->values + row->member;
+            const word_list *words = member;
+            if (row->kind == OPTION_TEXT) APPEND(&paths, copy_text(*(const char *const *)member));
+            else
+                for (size_t i = 0; i < words->count; i++) APPEND(&paths, copy_text(words->items[i]));
+        }
+    }
+    return paths;
+}
+
+static bool spares_files_that_are_read(const command_line *line) {
+    word_list read = files_in_role(line, READ_FILE);
+    word_list written = files_in_role(line, WRITTEN_FILE);
+    bool ok = true;
+    for (size_t i = 0; i < read.count; i++)
+        for (size_t j = 0; ok && j < written.count; j++) ok = spares(read.items[i], written.items[j]);
+    free_words(&read);
+    free_words(&written);
+    return ok;
 }
 
 parse_result parse_command_line(const command_line *line, char *const *words, size_t count) {
@@ -214,5 +259,5 @@ parse_result parse_command_line(const command_line *line, char *const *words, si
             return BAD_USAGE;
         }
     }
-    return PARSED;
+    return spares_files_that_are_read(line) ? PARSED : BAD_USAGE;
 }

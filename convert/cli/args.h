@@ -24,11 +24,16 @@ typedef struct given_real {
     double value;
 } given_real;
 
+/* Parsing refuses to write a file that another option reads, and a second file where one is read. */
+typedef enum file_role { READ_FILE = 1, WRITTEN_FILE } file_role;
+
 /* A table ends with a row that has no name. */
 typedef struct option {
     const char *name;
     option_kind kind;
+    file_role file; /* of an OPTION_TEXT or OPTION_WORDS that names one */
     char letter;
+    bool may_be_empty; /* and then counts as not given */
     size_t member;
     const char *value_name;
     const char *help; /* NULL hides it */
@@ -65,6 +70,8 @@ void print_version(void);
 char *set_option(const option *row, void *values, const char *text);
 /* Takes such a result. Unless it is NULL, complains of the option, frees it and returns false. */
 bool judge_value(const char *option_name, const char *text, char *expected);
+/* Complains and returns false if the two paths name one regular file. */
+bool spares(const char *input_path, const char *output_path);
 /* Whether the option's member is other than zero. */
 bool is_given(const option *row, const void *values);
 

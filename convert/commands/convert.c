@@ -1,4 +1,5 @@
 #include "commands/commands.h"
+#include "job/idle_options.h"
 #include "job/inputs.h"
 #include "job/printer.h"
 #include "show/profile_json.h"
@@ -103,6 +104,7 @@ static pv_status convert_file(job *run, conversion *wanted, const char *path) {
         status =
             flush_findings(run, load_profile(run, path, (pv_read_options){.audit = true, .info = &info}, &profile));
     uint64_t input_size = run->buffer.size;
+    if (status == PV_OK) warn_of_idle_correlation(run);
     if (status == PV_OK) status = settle_names(run, &wanted->change, profile);
     if (status == PV_OK) status = reshape(run, &wanted->change, profile);
     if (status == PV_OK)

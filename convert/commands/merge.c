@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 #include "job/idle_options.h"
+#include "job/printer.h"
 #include "merge/merge_inputs.h"
 #include "merge/merge_raw.h"
 #include "merge/supplement.h"
@@ -119,8 +120,11 @@ static bool changes_meaning(pv_format format, const pv_profile *sum) {
 }
 
 static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
-    if (pv_profile_family(sum) == PV_SAMPLE)
+    warn_of_idle_correlation(run);
+    if (pv_profile_family(sum) == PV_SAMPLE) {
         warn_of_given_options(run, instr_options, request, "instrumentation profiles");
+        warn_of_given_options(run, trace_options, &request->policy, "instrumentation profiles");
+    }
     if (!request->supplement.samples)
         warn_of_given_options(run, supplement_options, &request->supplement, "--supplement-instr-with-sample");
     pv_status status = settle_names(run, &request->change, sum);
@@ -169,8 +173,12 @@ static bool merge(job *run, merge_request *request) {
 static bool list_inputs(const merge_request *request) {
     input_list inputs = {0};
     bool ok = gather_inputs(&request->named, &inputs);
-    for (size_t i = 0; ok && i < inputs.count; i++)
-        printf("%" PRIu64 ",%s\n", inputs.items[i].weight, inputs.items[i].path);
+    printer out = printer_for(stdout, UINT64_MAX);
+    for (size_t i = 0; ok && i < inputs.count; i++) {
+        put_format(&out, "%" PRIu64 ",", inputs.items[i].weight);
+        put_name(&out, string_of(inputs.items[i].path));
+        put_text(&out, "\n");
+    }
     free_inputs(&inputs);
     return ok;
 }
@@ -185,6 +193,7 @@ int run_merge(char *const *words, size_t count) {
         {NULL, family_options, &run},
         {NULL, threads_option, &run},
         {NULL, merge_policy_options, &request.policy},
+        {NULL, trace_options, &request.policy},
         {"Output", save_option_table, &request.save},
         {NULL, report_option, &request.report},
         {NULL, release_option, &run},

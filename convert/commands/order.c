@@ -3,6 +3,7 @@
 #include "job/load_sum.h"
 #include "job/save.h"
 #include "show/partition.h"
+#include "text/demangle.h"
 #include "text/escape.h"
 #include "text/terminal.h"
 
@@ -24,6 +25,7 @@ static const option own_options[] = {
      .kind = OPTION_TEXT,
      .member = offsetof(order_options, output),
      .value_name = "OUT",
+     .file = WRITTEN_FILE,
      .help = "the file for the order (default: standard output)"},
     {.name = "num-test-traces",
      .kind = OPTION_NUMBER,
@@ -41,9 +43,11 @@ static void print_line(FILE *stream, pv_string text, bool on_terminal) {
     fputc('\n', stream);
 }
 
-/* A local function is FILE;SYMBOL. Its file becomes a comment. */
+/* A local function is FILE;SYMBOL, or before release 18 FILE:SYMBOL. Its file becomes a comment. */
 static void print_symbol(FILE *stream, pv_string name, bool on_terminal) {
     const char *separator = memchr(name.data, ';', name.size);
+    size_t bare = without_file(name).size;
+    if (!separator && bare < name.size && name.data[0] != '?') separator = name.data + name.size - bare - 1;
     size_t file_size = separator ? (size_t)(separator - name.data) : name.size;
     if (file_size + 1 < name.size) {
         if (file_size > 0) {
@@ -121,6 +125,7 @@ int run_order(char *const *words, size_t count) {
     };
     const command_line line = {"order", usage, examples, groups, &named.paths};
     parse_result parsed = parse_command_line(&line, words, count);
+    named.report_path = options.output;
     bool done = parsed == PARSED ? order(&run, &named, &options) : parsed == SHOWED_HELP;
     free_parsed(&line);
     return done ? EXIT_DONE : EXIT_FINDING;

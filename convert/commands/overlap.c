@@ -16,6 +16,7 @@ static const option own_options[] = {
      .kind = OPTION_TEXT,
      .member = offsetof(overlap_options, output),
      .value_name = "OUT",
+     .file = WRITTEN_FILE,
      .help = "the file for the report (default: standard output)"},
     {.name = "cs",
      .kind = OPTION_FLAG,
@@ -36,6 +37,8 @@ static const option own_options[] = {
      .member = offsetof(overlap_options, similarity_cutoff),
      .value_name = "N",
      .help = "samples: detail each function less than N millionths similar"},
+    {.name = "fs-discriminator-pass", .kind = OPTION_UNSUPPORTED},
+    {.name = "profile-isfs", .kind = OPTION_UNSUPPORTED},
     {0},
 };
 
@@ -64,6 +67,7 @@ int run_overlap(char *const *words, size_t count) {
     overlap_options options = {.output = "-", .value_cutoff = UINT64_MAX};
     profile_pair pair = {0};
     parse_result parsed = parse_pair(&command, &options, words, count, &pair);
+    for (size_t side = 0; side < SIDES; side++) pair.named[side].report_path = options.output;
     bool done = parsed == PARSED ? load_pair(&pair, ONE_KIND) == EXIT_DONE && report(&pair, &options) == PV_OK
                                  : parsed == SHOWED_HELP;
     free_pair(&pair);

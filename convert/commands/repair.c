@@ -23,6 +23,7 @@ static const option repair_options[] = {
      .kind = OPTION_TEXT,
      .member = offsetof(repair_request, like),
      .value_name = "GOOD",
+     .file = READ_FILE,
      .help = "take the names that a cut raw file lost from this profile of the same binary"},
     {0},
 };

@@ -7,7 +7,7 @@
 #include "text/terminal.h"
 
 static const char usage[] = "Usage: profvet show [OPTION...] PATH\n\n"
-                            "Prints what a profile holds. A directory stands for the sum of its files.\n"
+                            "Prints what a profile holds. A directory, or -f LIST, stands for the sum of its files.\n"
                             "The options and the output are llvm-profdata's, and every failure exits with 1.\n";
 static const char examples[] = "  profvet show --topn=10 app.profdata\n"
                                "  profvet show --function=parse --counts --ic-targets default.profraw\n"
@@ -47,27 +47,24 @@ static bool show_profile(job *run, const show_request *request, const cutoff_lis
     return status == PV_OK;
 }
 
-static bool spares(const input *file, const char *output_path) {
-    return strcmp(output_path, "-") == 0 || !is_same_file(file, output_path) ||
-           give_up("%s is the input, and the report would replace it", output_path);
-}
-
 /* Every warning comes before the report: clients join the streams, and take all that follows "Binary IDs:" for IDs. */
 static bool show_inputs(job *run, const show_request *request, const cutoff_list *cutoffs, const input_list *inputs) {
     pv_profile *profile = NULL;
     pv_file_info file = {0};
-    uint64_t size = 0;
-    for (size_t i = 0; i < inputs->count; i++) {
-        if (!spares(&inputs->items[i], request->output)) return false;
-        size += inputs->items[i].size;
-    }
+    uint64_t size;
     bool ok;
-    if (inputs->count == 1) {
+    if (is_one_file(inputs)) {
         pv_read_options options = {.info = &file, .accept_implausible = true};
         ok = flush_findings(run, load_profile(run, inputs->items[0].path, options, &profile)) == PV_OK;
         size = run->buffer.size;
+    } else if (request->report.profile_version || request->report.sections_only) {
+        return give_up("--%s needs one file, not the sum of a directory or list",
+                       request->report.profile_version ? "profile-version" : "show-sec-info-only");
     } else {
-        ok = load_sum(run, request->named.paths.items[0], false, &profile) == EXIT_DONE;
+        loaded_sum sum = load_sum_of(run, inputs, false);
+        ok = sum.exit_code == EXIT_DONE;
+        profile = sum.profile;
+        size = sum.input_size;
     }
     ok = ok && show_profile(run, request, cutoffs, (shown_profile){.profile = profile, .file = file}, size);
     pv_profile_free(profile);
@@ -79,26 +76,24 @@ static bool show_program(job *run, const show_request *request) {
     if (report->json) return give_up("--debug-info is shown as text or YAML, not as JSON");
     if (request->named.paths.count || request->named.lists.count)
         return give_up("show takes a profile or --debug-info, not both; merge --debug-info joins the two");
-    file_status program = status_of(request->debug_info);
-    input as_input = {.device = program.device, .inode = program.inode};
-    if (!spares(&as_input, request->output)) return false;
     warn_of_profile_options(run, request);
     flush_findings(run, PV_OK);
     output file = output_at(request->output);
     if (!output_stream(&file)) return finish_output(run, &file, PV_OK) == PV_OK;
-    printer out = printer_for(file.stream, largest_output(run, program.size));
+    printer out = printer_for(file.stream, largest_output(run, status_of(request->debug_info).size));
     pv_status status = show_debug_info(&out, request->debug_info, report) ? PV_OK : PV_INVALID;
     return finish_output(run, &file, out.over ? refuse_large_output(run) : status) == PV_OK;
 }
 
 static bool gather(const input_options *named, input_list *inputs) {
-    bool one_path = named->paths.count == 1 && named->lists.count == 0;
+    bool one_path = named->paths.count + named->lists.count == 1;
     return one_path ? gather_inputs(named, inputs) : gather_one_input(named, "show", inputs);
 }
 
 static bool show(job *run, show_request *request) {
     cutoff_list cutoffs = {0};
     input_list inputs = {0};
+    request->named.report_path = request->output;
     start_job(run);
     bool ok = settle_show_options(run, request) && parse_cutoffs(&request->cutoffs, &cutoffs);
     if (ok && request->debug_info) ok = show_program(run, request);

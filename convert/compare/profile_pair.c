@@ -7,6 +7,7 @@ static const option side_list_option[] = {
      .letter = 'f',
      .kind = OPTION_WORDS,
      .value_name = "LIST",
+     .file = READ_FILE,
      .help = "in place of a profile, the sum of the files in LIST, one [WEIGHT,]PATH a line"},
     {0},
 };

@@ -11,16 +11,21 @@ const option correlation_options[] = {
      .kind = OPTION_WORDS,
      .member = offsetof(correlation, debug_files),
      .value_name = "ELF",
+     .file = READ_FILE,
+     .may_be_empty = true,
      .help = "take records from this file's debug info (repeatable)"},
     {.name = "binary-file",
      .kind = OPTION_WORDS,
      .member = offsetof(correlation, binary_files),
      .value_name = "ELF",
+     .file = READ_FILE,
+     .may_be_empty = true,
      .help = "take records from this file's sections (repeatable)"},
     {.name = "correlate",
      .kind = OPTION_CHOICE,
      .member = offsetof(correlation, place),
      .value_name = "debug-info|binary",
+     .may_be_empty = true,
      .help = "take them from the file that has each profile's build ID"},
     {.name = "debug-file-directory",
      .kind = OPTION_WORDS,
@@ -181,6 +186,7 @@ static size_t find_by_size(const correlation *wanted, const pv_binary_query *que
 
 const char *find_binary(void *user, const pv_binary_query *query, const pv_binary **binary) {
     correlation *wanted = user;
+    wanted->needed = true;
     const known_binary *known = find_by_id(wanted, query->build_id);
     if (!known && find_by_size(wanted, query, &known) > 1)
         return "several of the named files fit this profile, and no build ID tells which; link with -Wl,--build-id";

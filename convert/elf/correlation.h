@@ -14,6 +14,7 @@ typedef struct correlation {
 
     LIST(struct known_binary *) binaries; /* the named ones first */
     size_t named_count;
+    bool needed; /* by some profile */
 } correlation;
 
 /* Their values are the correlation. */

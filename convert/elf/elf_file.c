@@ -54,6 +54,7 @@ static void find_build_id(elf_file *file, Elf_Data *notes) {
 bool open_elf_file_noting(const char *path, char **fault, elf_file *file) {
     *file = (elf_file){.path = path, .fault = fault, .fd = open_descriptor(path)};
     file_kind kind = status_of_descriptor(file->fd).kind;
+    if (strcmp(path, "-") == 0) kind = SPECIAL_FILE;
     if (kind == NO_FILE) return elf_fault(file, "cannot read the binary: %s", strerror(errno));
     if (kind != REGULAR_FILE) return elf_fault(file, "the binary must be a regular file");
     elf_version(EV_CURRENT);

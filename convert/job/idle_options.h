@@ -8,4 +8,7 @@ void warn_if_idle(job *run, bool idle, const char *name, const char *use);
 /* For each option of the table that was given. */
 void warn_of_given_options(job *run, const option *table, const void *values, const char *use);
 
+/* Call once the inputs are read. */
+void warn_of_idle_correlation(job *run);
+
 #endif

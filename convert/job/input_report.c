@@ -11,6 +11,7 @@ const option report_option[] = {
      .kind = OPTION_TEXT,
      .member = offsetof(input_report, path),
      .value_name = "FILE",
+     .file = WRITTEN_FILE,
      .help = "write the findings, and what was used of each input, as JSON"},
     {0},
 };

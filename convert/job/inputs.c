@@ -10,6 +10,7 @@ const option list_option[] = {
      .kind = OPTION_WORDS,
      .member = offsetof(input_options, lists),
      .value_name = "LIST",
+     .file = READ_FILE,
      .help = "also read the files named in LIST, one [WEIGHT,]PATH a line"},
     {0},
 };
@@ -115,6 +116,8 @@ bool gather_inputs(const input_options *options, input_list *inputs) {
     }
     for (size_t i = 0; i < options->lists.count; i++)
         if (!add_list(options->lists.items[i], inputs)) return false;
+    for (size_t i = 0; options->report_path && i < inputs->count; i++)
+        if (!spares(inputs->items[i].path, options->report_path)) return false;
     if (inputs->count > 0) return uses_standard_input_once(options, inputs);
     bool named_some = options->paths.count || options->weighted.count || options->lists.count;
     if (named_some && options->may_find_none) return true;
@@ -156,7 +159,5 @@ size_t *find_repeated_inputs(const input_list *inputs) {
 }
 
 bool is_same_file(const input *file, const char *path) {
-    if (!file->inode) return false;
-    file_status status = status_of(path);
-    return status.device == file->device && status.inode == file->inode;
+    return file->inode && leads_to(path, file->device, file->inode);
 }

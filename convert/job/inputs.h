@@ -15,7 +15,8 @@ typedef LIST(input) input_list;
 
 typedef struct input_options {
     word_list paths, weighted, lists;
-    bool may_find_none; /* in the directories and lists */
+    const char *report_path; /* an output that may replace none of them; or NULL */
+    bool may_find_none;      /* in the directories and lists */
 } input_options;
 
 extern const option list_option[];
@@ -25,6 +26,8 @@ extern const option weighted_input_option[];
 bool gather_inputs(const input_options *options, input_list *inputs);
 /* The same for a command that takes exactly one. */
 bool gather_one_input(const input_options *options, const char *command, input_list *inputs);
+/* With no weight, so that it is no sum. */
+static inline bool is_one_file(const input_list *inputs) { return inputs->count == 1 && inputs->items[0].weight == 1; }
 void free_inputs(input_list *inputs);
 
 /* Appends the entries of a list's text, which it changes, without looking into directories. */

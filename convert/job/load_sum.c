@@ -5,31 +5,40 @@ static pv_status settle(job *run, bool quiet, pv_status status) {
     return flush_findings(run, status);
 }
 
-static pv_status load_input(job *run, const input *file, bool quiet, pv_profile **profile, uint64_t *input_size) {
+static pv_status load_input(job *run, const input *file, pv_profile **profile, uint64_t *input_size) {
     pv_status status = load_profile(run, file->path, (pv_read_options){0}, profile);
     *input_size += run->buffer.size;
-    return settle(run, quiet, status);
+    return status;
 }
 
 static pv_status sum_inputs(job *run, const input_list *inputs, bool quiet, loaded_sum *sum) {
-    if (inputs->count == 1 && inputs->items[0].weight == 1)
-        return load_input(run, inputs->items, quiet, &sum->profile, &sum->input_size);
+    if (is_one_file(inputs)) return load_input(run, inputs->items, &sum->profile, &sum->input_size);
     pv_merger *merger;
     pv_status status = pv_merger_new(run->context, NULL, &merger);
-    for (size_t i = 0; status == PV_OK && i < inputs->count; i++) {
+    for (size_t i = 0, empty = 0; status == PV_OK && i < inputs->count; i++) {
         pv_profile *profile;
-        status = load_input(run, &inputs->items[i], quiet, &profile, &sum->input_size);
-        if (status == PV_OK) status = pv_merger_add(merger, profile, inputs->items[i].weight);
+        status = load_input(run, &inputs->items[i], &profile, &sum->input_size);
+        /* As in a merge, an empty file is passed over. Here some other must be left. */
+        if (has_finding(&run->findings, PV_R_EMPTY_FILE) && ++empty < inputs->count) status = PV_OK;
+        if (settle(run, quiet, status) == PV_OK && profile)
+            status = pv_merger_add(merger, profile, inputs->items[i].weight);
     }
     if (status == PV_OK) status = pv_merger_finish(merger, &sum->profile);
     pv_merger_free(merger);
-    return settle(run, quiet, status);
+    return status;
+}
+
+loaded_sum load_sum_of(job *run, const input_list *inputs, bool quiet) {
+    loaded_sum sum = {0};
+    pv_status status = settle(run, quiet, sum_inputs(run, inputs, quiet, &sum));
+    sum.exit_code = exit_code_for(status);
+    return sum;
 }
 
 loaded_sum load_named_sum(job *run, const input_options *named, bool quiet) {
-    loaded_sum sum = {.exit_code = EXIT_USAGE};
     input_list inputs = {0};
-    if (gather_inputs(named, &inputs)) sum.exit_code = exit_code_for(sum_inputs(run, &inputs, quiet, &sum));
+    loaded_sum sum =
+        gather_inputs(named, &inputs) ? load_sum_of(run, &inputs, quiet) : (loaded_sum){.exit_code = EXIT_USAGE};
     free_inputs(&inputs);
     return sum;
 }

@@ -1,5 +1,6 @@
 #include "job/save.h"
 
+#include "text/escape.h"
 #include "text/terminal.h"
 
 const option save_option_table[] = {
@@ -8,6 +9,7 @@ const option save_option_table[] = {
      .kind = OPTION_TEXT,
      .member = offsetof(save_options, path),
      .value_name = "OUT",
+     .file = WRITTEN_FILE,
      .help = "the file to write, or - for standard output"},
     {.name = "format-version",
      .kind = OPTION_NUMBER,
@@ -22,7 +24,6 @@ const option save_option_table[] = {
 bool prepare_saving(job *run, save_options *save, bool is_text) {
     if (!save->path && !is_text) return give_up("name the output with -o OUT, or -o - for standard output");
     if (!save->path) save->path = "-";
-    if (!*save->path) return give_up("the output's name is empty");
     if (!is_text && strcmp(save->path, "-") == 0 && is_terminal(stdout))
         return give_up("a binary profile is not written to a terminal; name a file with -o");
     /* A version on the command line outranks a release in the environment. */
@@ -49,8 +50,34 @@ pv_write_options complete_write_options(const job *run, const save_options *save
     return options;
 }
 
+typedef struct text_output {
+    output file;
+    LIST(char) line; /* on a terminal, the one that has not ended yet */
+} text_output;
+
+/* A pv_sink_fn. A terminal gets whole lines, escaped, since a piece can end within a character. */
+static const char *write_text(void *user, const void *bytes, size_t size) {
+    text_output *out = user;
+    FILE *stream = output_stream(&out->file);
+    if (!stream || !is_terminal(stream)) return output_write(&out->file, bytes, size);
+    for (const char *next = bytes; size > 0; next++, size--) {
+        if (*next != '\n') {
+            APPEND(&out->line, *next);
+            continue;
+        }
+        print_escaped(stream, (pv_string){out->line.items, out->line.count});
+        fputc('\n', stream);
+        out->line.count = 0;
+    }
+    return NULL;
+}
+
 pv_status save_profile(job *run, const pv_profile *profile, const save_options *save, pv_write_options options) {
     options = complete_write_options(run, save, options);
-    output out = output_at(save->path);
-    return finish_output(run, &out, pv_write(profile, &options, output_write, &out));
+    text_output out = {.file = output_at(save->path)};
+    bool is_text = options.format == text_format_of(pv_profile_family(profile));
+    pv_status status =
+        is_text ? pv_write(profile, &options, write_text, &out) : pv_write(profile, &options, output_write, &out.file);
+    free(out.line.items);
+    return finish_output(run, &out.file, status);
 }

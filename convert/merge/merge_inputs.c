@@ -18,6 +18,10 @@ const option merge_policy_options[] = {
      .kind = OPTION_FLAG,
      .member = offsetof(merge_policy, salvage),
      .help = "also use what is provably whole of a damaged input"},
+    {0},
+};
+
+const option trace_options[] = {
     {.name = "temporal-profile-trace-reservoir-size",
      .kind = OPTION_NUMBER,
      .member = offsetof(merge_policy, library.trace_reservoir),
@@ -120,6 +124,7 @@ static bool add_raw_input(void *user, size_t number, pv_status status) {
     pv_input_outline outline = {0};
     if (status == PV_OK)
         status = pv_raw_merger_add(merge->raw_merger, bytes->data, bytes->size, &options, file->weight, &outline);
+    if (status == PV_OK) drop_findings(&merge->run->findings, PV_R_NEEDS_BINARY); /* the counters are all kept */
     return tally_input(merge, number, status, info, outline);
 }
 

@@ -18,7 +18,9 @@ typedef struct merge_policy {
     given_real bad_share;
 } merge_policy;
 
+/* Their values are the policy. */
 extern const option merge_policy_options[];
+extern const option trace_options[];
 
 /* Parses --max-bad. Complains and returns false if it is malformed. */
 bool check_merge_policy(merge_policy *policy);

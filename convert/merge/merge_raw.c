@@ -7,7 +7,8 @@
 const option raw_option[] = {
     {.name = "raw",
      .kind = OPTION_FLAG,
-     .help = "add runs of one binary into a raw file; refuses the options that shape a result"},
+     .help = "add runs of one binary into a raw file; it takes only -f, --weighted-input, -j, --failure-mode, "
+             "--max-bad, -o, --report and the limits"},
     {0},
 };
 
@@ -23,8 +24,6 @@ typedef struct raw_request {
 static const char *unsuitable_option(const job *run, const raw_request *request) {
     if (run->family == PV_SAMPLE) return "sample";
     if (request->policy.salvage) return "salvage";
-    if (request->policy.library.trace_reservoir) return "temporal-profile-trace-reservoir-size";
-    if (request->policy.library.max_trace_length) return "temporal-profile-max-trace-length";
     return request->save.format_version ? "format-version" : NULL;
 }
 

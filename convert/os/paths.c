@@ -19,6 +19,11 @@ file_status status_of(const char *path) {
     return stat(path, &status) == 0 ? status_from(&status) : (file_status){0};
 }
 
+bool leads_to(const char *path, uint64_t device, uint64_t inode) {
+    file_status status = status_of(path);
+    return status.kind != NO_FILE && status.device == device && status.inode == inode;
+}
+
 bool name_is_taken(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;

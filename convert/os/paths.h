@@ -13,6 +13,7 @@ typedef struct file_status {
 
 /* Follows symbolic links. */
 file_status status_of(const char *path);
+bool leads_to(const char *path, uint64_t device, uint64_t inode);
 /* True also of a symbolic link that leads nowhere. */
 bool name_is_taken(const char *path);
 

@@ -62,6 +62,15 @@ bool has_finding(const finding_list *list, pv_rule rule) {
     return false;
 }
 
+void drop_findings(finding_list *list, pv_rule rule) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].rule == rule) free_finding(&list->items[i]);
+        else list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+}
+
 void make_warnings(finding_list *list) {
     for (size_t i = 0; i < list->count; i++) list->items[i].severity = PV_WARNING;
 }

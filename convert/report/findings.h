@@ -21,6 +21,7 @@ void move_findings(finding_list *list, finding_list *from);
 
 size_t count_findings(const finding_list *list, pv_severity severity);
 bool has_finding(const finding_list *list, pv_rule rule);
+void drop_findings(finding_list *list, pv_rule rule);
 void make_warnings(finding_list *list);
 
 /* Says that no rule has this name, and which may be meant. For the caller to free. */

@@ -11,6 +11,7 @@ const option show_common_options[] = {
      .letter = 'o',
      .member = offsetof(show_request, output),
      .value_name = "FILE",
+     .file = WRITTEN_FILE,
      .help = "default: standard output"},
     {.name = "all-functions",
      .kind = OPTION_FLAG,
@@ -43,8 +44,12 @@ const option show_common_options[] = {
      .kind = OPTION_TEXT,
      .member = offsetof(show_request, debug_info),
      .value_name = "ELF",
+     .file = READ_FILE,
+     .may_be_empty = true,
      .help = "in place of a profile, the records in a program's debug info"},
     {.name = "memory", .kind = OPTION_UNSUPPORTED},
+    {.name = "fs-discriminator-pass", .kind = OPTION_UNSUPPORTED},
+    {.name = "profile-isfs", .kind = OPTION_UNSUPPORTED},
     {.name = "profiled-binary", .kind = OPTION_UNSUPPORTED},
     {.name = "max-debug-info-correlation-warnings", .kind = OPTION_UNSUPPORTED},
     {0},
@@ -197,6 +202,5 @@ bool settle_show_options(job *run, show_request *request) {
     if (report->function && !*report->function) report->function = NULL;
     warn_if_idle(run, report->function && report->all_functions, "function", "use without --all-functions");
     if (report->all_functions) report->function = NULL;
-    if (!*request->output) return give_up("the output's name is empty");
     return !report->yaml || request->debug_info || give_up("show prints YAML only for --debug-info");
 }

@@ -1,5 +1,6 @@
 #include "transform/sample_options.h"
 
+#include "job/idle_options.h"
 #include "transform/symbols.h"
 
 const option sample_option_table[] = {
@@ -11,6 +12,7 @@ const option sample_option_table[] = {
      .kind = OPTION_WORDS,
      .member = offsetof(sample_options, name_files),
      .value_name = "FILE",
+     .file = READ_FILE,
      .help = "turn GUIDs into the names of this list, profile or ELF file"},
     {.name = "compress-all-sections",
      .kind = OPTION_FLAG,
@@ -28,6 +30,8 @@ const option sample_option_table[] = {
      .kind = OPTION_TEXT,
      .member = offsetof(sample_options, symbol_list),
      .value_name = "FILE",
+     .file = READ_FILE,
+     .may_be_empty = true,
      .help = "add these names to the symbol list (extbinary)"},
     {.name = "drop-profile-symbol-list",
      .kind = OPTION_FLAG,
@@ -61,6 +65,7 @@ static size_t count_guids(const pv_profile *profile) {
 
 pv_status name_guids(job *run, const sample_options *options, pv_profile *profile) {
     if (pv_profile_family(profile) != PV_SAMPLE) return PV_OK;
+    warn_if_idle(run, options->name_files.count && !count_guids(profile), "symbols", "profiles with GUIDs for names");
     pv_status status = PV_OK;
     for (size_t i = 0; status == PV_OK && i < options->name_files.count; i++) {
         size_t guids = count_guids(profile);
@@ -76,8 +81,7 @@ pv_status name_guids(job *run, const sample_options *options, pv_profile *profil
 
 pv_status apply_sample_options(job *run, const sample_options *options, pv_profile *profile) {
     pv_status status = options->drop_symbol_list ? pv_sample_drop_symbols(profile) : PV_OK;
-    if (status == PV_OK && options->symbol_list && *options->symbol_list)
-        status = add_symbols_from(run, options->symbol_list, profile);
+    if (status == PV_OK && options->symbol_list) status = add_symbols_from(run, options->symbol_list, profile);
     if (status == PV_OK && options->flow_sensitive) status = pv_sample_mark_flow_sensitive(profile);
     if (status == PV_OK && options->last_pass)
         status = pv_sample_mask_discriminators(profile, bits_up_to(options->last_pass));

@@ -58,6 +58,7 @@ static pv_status use_names_in_binary(const char *path, pv_profile *profile) {
 }
 
 pv_status name_guids_from(job *run, const char *path, pv_profile *profile) {
+    flush_findings(run, PV_OK); /* those of this file may be dropped */
     pv_status status = load_file(run, path);
     if (status != PV_OK) return status;
     if (strncmp(run->buffer.data, "\177ELF", 4) == 0) return use_names_in_binary(path, profile);

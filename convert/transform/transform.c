@@ -12,6 +12,8 @@ const option remapping_option[] = {
      .kind = OPTION_TEXT,
      .member = offsetof(transform, remapping_path),
      .value_name = "FILE",
+     .file = READ_FILE,
+     .may_be_empty = true,
      .help = "rename functions, by lines of OLD NEW"},
     {0},
 };
@@ -84,7 +86,7 @@ bool check_transform(transform *wanted) {
 
 pv_status load_transform(job *run, transform *wanted) {
     const char *path = wanted->remapping_path;
-    return path && *path ? load_remapping(run, path, &wanted->map) : PV_OK;
+    return path ? load_remapping(run, path, &wanted->map) : PV_OK;
 }
 
 void free_transform(transform *wanted) {
@@ -106,6 +108,7 @@ static void warn_of_idle_options(job *run, const transform *wanted, const pv_pro
         return;
     }
     bool plain = !(pv_sample_flags(profile) & PV_SAMPLE_CONTEXTS);
+    bool flow_sensitive = wanted->sample.flow_sensitive || (pv_sample_flags(profile) & PV_SAMPLE_FS_DISCRIMINATORS);
     bool finds_cold = wanted->merge_cold || wanted->trim_cold;
     const struct {
         bool idle;
@@ -116,6 +119,8 @@ static void warn_of_idle_options(job *run, const transform *wanted, const pv_pro
         {wanted->cold_frames && !wanted->merge_cold, "sample-frame-depth-for-cold-context", "merging cold contexts"},
         {wanted->cold_cutoff && !finds_cold, "profile-summary-cutoff-cold", "merging or trimming cold contexts"},
         {wanted->cold_count && !finds_cold, "profile-summary-cold-count", "merging or trimming cold contexts"},
+        {wanted->layout == NESTED && plain, "convert-sample-profile-layout=nest", "profiles with contexts"},
+        {wanted->sample.last_pass && !flow_sensitive, "fs-discriminator-pass", "flow-sensitive discriminators"},
         {wanted->copy_into_base && (plain || wanted->layout != NESTED), "generate-merged-base-profiles",
          "nesting contexts"},
     };

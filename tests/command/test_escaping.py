@@ -68,3 +68,17 @@ def test_colour_only_on_a_terminal():
 
 def test_a_binary_profile_is_not_written_to_a_terminal():
     assert b"not written to a terminal" in on_terminal("merge", CORPUS / "raw/v10-ir.profraw", "-o", "-")
+
+
+@pytest.mark.parametrize("command", ["merge --text", "convert --to text", "merge --text -o /dev/stdout"])
+@pytest.mark.parametrize("text", ["caf\u00e9\x1b[2J:100:1\n 1: 100\n", "caf\u00e9\x1b[2J\n1\n1\n1\n"])
+def test_a_text_profile_is_escaped_only_on_a_terminal(command, text):
+    write("in", text)
+    piped = profvet(*command.split(), "in").stdout
+    assert "caf\u00e9\x1b[2J" in piped
+    shown = on_terminal(*command.split(), "in", NO_COLOR="1").decode().replace("\r\n", "\n")
+    assert shown.endswith(piped.replace("\x1b", r"\x1b"))
+
+
+def test_a_listed_input_is_escaped_on_a_terminal():
+    assert on_terminal("merge", "--dump-input-file-list", "a\x1b[2J") == b"1,a\\x1b[2J\r\n"

@@ -66,6 +66,11 @@ def test_local_function_follows_a_comment_with_its_file():
     assert lines[2:] == ["main", "# src/a.c", "helper", "-[View init:]", "odd;"]
 
 
+def test_older_releases_put_a_colon_after_the_file():
+    lines = order_of([["a.c:helper", "b.m:-[View init:]", "?f:g@@YAXXZ"]]).splitlines()
+    assert lines[2:] == ["# a.c", "helper", "# b.m", "-[View init:]", "?f:g@@YAXXZ"]
+
+
 def test_function_without_a_name_is_a_comment():
     text = write("in.proftext", temporal_text([["main"]]).replace("\nmain\n", "\nmain,gone\n", 1))
     profvet("merge", text, "-o", "in.profdata")

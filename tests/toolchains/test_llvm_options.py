@@ -22,7 +22,9 @@ LIBRARY_OPTIONS = {
         "profile-summary-cutoff-hot",
         "profile-summary-hot-count",
         "profile-symbol-list-cutoff",
-    ]
+    ],
+    "show": ["fs-discriminator-pass", "profile-isfs"],
+    "overlap": ["fs-discriminator-pass", "profile-isfs"],
 }
 
 

@@ -253,8 +253,17 @@ static pv_status use_files(trial *t, pvt_file file, pv_write_options options) {
     return status;
 }
 
+/* AddressSanitizer is ten times slower, so there each sweep tries a different fifth of all but the smallest files. */
+static size_t stride_for(pvt_file file) {
+#ifdef PV_HAS_ASAN
+    if (file.size > 256) return 5;
+#endif
+    return 1;
+}
+
 static void fail_each_allocation(task run, pvt_file file, pv_write_options options) {
-    for (size_t failing = 1;; failing++, failures_tried++) {
+    size_t stride = stride_for(file);
+    for (size_t failing = 1 + (failures_tried % stride);; failing += stride, failures_tried++) {
         trial t = {.failing = failing};
         t.context = pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options),
                                                          .on_finding = count_report,

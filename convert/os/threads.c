@@ -3,10 +3,8 @@
 #include <pthread.h>
 #include <sched.h>
 
-/* More would only wait for their turn, each with a file in memory. */
-enum { MOST_THREADS = 4 };
 /* Most waits are shorter than a sleep. */
-enum { YIELDS_BEFORE_SLEEP = 1000 };
+enum { YIELDS_BEFORE_SLEEP = 400 };
 
 typedef struct offer {
     pv_task_fn task;
@@ -20,7 +18,7 @@ struct thread_pool {
     atomic_size_t changes, closed;
     offer *_Atomic open[WORK_SCALES];
     pthread_t helpers[MOST_THREADS];
-    size_t started, wanted;
+    size_t size, started, wanted;
 };
 
 /* Unlocks too. */
@@ -30,7 +28,7 @@ static void announce(thread_pool *pool) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void await_change(thread_pool *pool, size_t seen) {
+static void await_news(thread_pool *pool, size_t seen) {
     for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
         if (pool->changes != seen) return;
         sched_yield();
@@ -57,15 +55,15 @@ static void help(thread_pool *pool, work_scale scale) {
     if (taken) take_part(pool, scale, taken);
 }
 
-static void help_until(thread_pool *pool, work_scale largest, const atomic_size_t *counter, size_t value) {
-    for (size_t seen = pool->changes; *counter != value; seen = pool->changes) {
+static void help_while(thread_pool *pool, work_scale largest, const atomic_size_t *counter, size_t value) {
+    for (size_t seen = pool->changes; *counter == value; seen = pool->changes) {
         for (work_scale scale = largest; scale < WORK_SCALES; scale++) help(pool, scale);
-        await_change(pool, seen);
+        await_news(pool, seen);
     }
 }
 
-void await_count(thread_pool *pool, const atomic_size_t *counter, size_t value) {
-    help_until(pool, WITHIN_INPUT, counter, value);
+void await_change_from(thread_pool *pool, const atomic_size_t *counter, size_t value) {
+    help_while(pool, WITHIN_INPUT, counter, value);
 }
 
 void count_up(thread_pool *pool, atomic_size_t *counter) {
@@ -76,7 +74,7 @@ void count_up(thread_pool *pool, atomic_size_t *counter) {
 
 static void *serve(void *shared) {
     thread_pool *pool = shared;
-    help_until(pool, ACROSS_INPUTS, &pool->closed, 1);
+    help_while(pool, ACROSS_INPUTS, &pool->closed, 0);
     return NULL;
 }
 
@@ -89,18 +87,21 @@ void share_work(thread_pool *pool, work_scale scale, pv_task_fn task, void *work
     pool->open[scale] = &own;
     announce(pool);
     take_part(pool, scale, &own);
-    await_count(pool, &own.helpers, 0);
+    for (size_t left; (left = own.helpers) > 0;) await_change_from(pool, &own.helpers, left);
 }
 
 thread_pool *new_thread_pool(uint64_t most) {
     cpu_set_t cpus;
     if (most == 0) most = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint64_t)CPU_COUNT(&cpus) : MOST_THREADS;
     thread_pool *pool = allocated(calloc(1, sizeof *pool));
-    pool->wanted = (most < MOST_THREADS ? (size_t)most : MOST_THREADS) - 1;
+    pool->size = most < MOST_THREADS ? (size_t)most : MOST_THREADS;
+    pool->wanted = pool->size - 1;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
     return pool;
 }
+
+size_t count_threads(const thread_pool *pool) { return pool->size; }
 
 void free_thread_pool(thread_pool *pool) {
     if (!pool) return;

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Shows that the worst inputs of 1 MiB are handled or refused within 1 s of CPU time and 256 MiB.
 
-Each input goes through check, merge, and convert to every format of its family. One that a limit refuses is also
-weakened until it is just within the limits, which costs more. Exits with 1 if a run exceeds a bound or crashes."""
+Each input goes through check, merge with its transforms, show, overlap, and convert to every format of its family.
+One that a limit refuses is also weakened until it is just within the limits, which costs more. Exits with 1 if a
+run exceeds a bound or crashes."""
 
 import os
 import re
@@ -38,14 +39,22 @@ class Run:
         return self.status in (0, 1) and self.seconds <= MOST_SECONDS and self.mib <= MOST_MIB
 
 
-def commands_for(name: str) -> dict[str, list[str]]:
+def commands_for(name: str, path: Path) -> dict[str, list[str]]:
     targets = ["indexed", "raw"] if name in INSTR_INPUTS else ["extbinary", "binary", "compbinary", "gcov"]
     conversions = {to: ["convert", "--to", to, "--allow-loss", "-o", os.devnull] for to in (*targets, "text", "json")}
-    return {
+    merge = ["merge", "-o", os.devnull]
+    if name in INSTR_INPUTS:
+        own = {"raw sum": [*merge, "--raw", str(path)], "order": ["order", "-o", os.devnull]}
+    else:
+        own = {layout: [*merge, f"--convert-sample-profile-layout={layout}"] for layout in ("flat", "nest")}
+    common = {
         "check": ["check"],
         "report": ["check", "--format=json"],
-        "merge": ["merge", "-o", os.devnull],
-    } | conversions
+        "merge": merge,
+        "show": ["show", "--all-functions", "--counts", "--ic-targets", "-o", os.devnull],
+        "overlap": ["overlap", "-o", os.devnull, str(path)],
+    }
+    return common | own | conversions
 
 
 def measure(command: str, argv: list[str]) -> Run:
@@ -86,7 +95,7 @@ class Bench:
         return self.write(f"{name}-weakened", INPUTS[name], low)
 
     def report(self, name: str, path: Path, kept_in: Path | None) -> list[Run]:
-        runs = [self.run(command, words, path) for command, words in commands_for(name).items()]
+        runs = [self.run(command, words, path) for command, words in commands_for(name, path).items()]
         slowest, largest = max(runs, key=lambda run: run.seconds), max(runs, key=lambda run: run.mib)
         cost = f"{slowest.seconds:.2f} s ({slowest.command}), {largest.mib:.0f} MiB ({largest.command})"
         print(f"{path.name}: {runs[0].limit or 'read'}, at most {cost}", flush=True)

@@ -55,9 +55,11 @@ const pv_cutoff *hot_cutoff(const pv_summary *summary) {
     return NULL;
 }
 
+uint64_t instr_kind_key(uint64_t flags) { return PV_INSTR | (flags & (PV_INSTR_IR | PV_INSTR_SINGLE_BYTE)); }
+
 uint64_t kind_key(const pv_profile *profile) {
-    return (uint64_t)pv_profile_family(profile) | (pv_instr_flags(profile) & (PV_INSTR_IR | PV_INSTR_SINGLE_BYTE)) |
-           (pv_sample_flags(profile) & (PV_SAMPLE_CONTEXTS | PV_SAMPLE_PROBES)) << 2;
+    if (pv_profile_family(profile) == PV_INSTR) return instr_kind_key(pv_instr_flags(profile));
+    return PV_SAMPLE | (pv_sample_flags(profile) & (PV_SAMPLE_CONTEXTS | PV_SAMPLE_PROBES)) << 2;
 }
 
 percent_text as_percent(double value) {

@@ -31,6 +31,7 @@ static inline int compare_locations(pv_sample_location a, pv_sample_location b) 
 
 /* Equal for profiles whose counts mean the same. */
 uint64_t kind_key(const pv_profile *profile);
+uint64_t instr_kind_key(uint64_t flags);
 
 /* `part` in percent; 0 of nothing. */
 static inline double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }

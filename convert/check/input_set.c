@@ -50,13 +50,17 @@ static void take_fingerprint(input_set *set, size_t file, uint64_t total) {
 }
 
 pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline) {
-    if (set->groups.count == 0 || set->incomplete || set->first_naming[file] != file) return PV_OK;
-    kind_group *group = &set->groups.items[set->latest_group];
+    if (set->inputs->count == 1 || set->incomplete || set->first_naming[file] != file) return PV_OK;
+    bool is_first = set->groups.count == 0;
+    kind_group *group = is_first ? group_for(set, 0, file) : &set->groups.items[set->latest_group];
+    if (set->incomplete) return PV_NO_MEMORY;
     const input *named = &set->inputs->items[file];
     pv_status status = try_adding(set->run, group->merger, named->path, named->weight, options, outline);
     set->incomplete = status != PV_OK;
     group->file_count += outline->added;
     if (outline->added) take_fingerprint(set, file, outline->total_count);
+    if (is_first && outline->added) group->key = instr_kind_key(outline->instr_flags);
+    else if (is_first) pv_merger_free(set->groups.items[--set->groups.count].merger);
     return status;
 }
 

@@ -4,7 +4,8 @@ pv_input_outline outline_of(const pv_profile *profile) {
     if (!profile) return (pv_input_outline){0};
     return (pv_input_outline){.kind = pv_profile_kind(profile),
                               .function_count = pv_profile_function_count(profile),
-                              .total_count = pv_profile_total_count(profile)};
+                              .total_count = pv_profile_total_count(profile),
+                              .instr_flags = pv_instr_flags(profile)};
 }
 
 void describe_file(file_report *file, pv_file_info info, pv_input_outline outline) {

@@ -61,10 +61,12 @@ static uint64_t add(pvf_session *session, pv_merger *merger, const input_list *i
         outline.kind = pv_profile_kind(profile);
         outline.function_count = pv_profile_function_count(profile);
         outline.total_count = pv_profile_total_count(profile);
+        outline.instr_flags = pv_instr_flags(profile);
         status = pv_merger_add(merger, profile, weight);
     }
     *limited |= status == PV_OVER_LIMIT;
-    uint64_t seen[] = {status, info.format, info.version, outline.function_count, outline.total_count};
+    uint64_t seen[] = {
+        status, info.format, info.version, outline.function_count, outline.total_count, outline.instr_flags};
     uint64_t digest = pvf_mix_bytes(session->digest, (pv_string){(const char *)seen, sizeof seen});
     return outline.kind ? pvf_mix_bytes(digest, (pv_string){outline.kind, strlen(outline.kind)}) : digest;
 }

@@ -714,10 +714,11 @@ pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight)
 
 typedef struct pv_input_outline {
     bool added;
-    const char *kind; /* these three as for a profile */
+    const char *kind; /* these four as for a profile */
     size_t function_count;
     uint64_t total_count;
-    uint64_t reserved[4];
+    uint64_t instr_flags;
+    uint64_t reserved[3];
 } pv_input_outline;
 
 /* [alone, plain] Does what pv_read and pv_merger_add would, with the same checks, findings and result, but many times

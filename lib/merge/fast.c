@@ -51,17 +51,9 @@ static bool read_staged(attempt *a, bool use_layouts) {
 }
 
 static void end_attempt(attempt *a) {
-    pv_instr *spare = &a->fast->spare;
-    pv_instr_init(spare, a->instr.ctx);
-    spare->records.items = a->instr.records.items;
-    spare->records.capacity = a->instr.records.capacity;
-    a->instr.records.items = NULL;
-    a->instr.records.capacity = 0;
-    pv_arena_clear(&a->instr.arena);
-    spare->arena = a->instr.arena;
-    a->instr.arena = pv_arena_new(spare->ctx);
-    a->instr.names = spare->names;
-    pv_instr_free(&a->instr);
+    a->instr.names = pv_names_new(a->instr.ctx);
+    pv_instr_clear(&a->instr);
+    a->fast->spare = a->instr;
     pv_parse_end(&a->ps);
 }
 
@@ -117,7 +109,8 @@ bool pv_add_fast(pv_fast_merger *fast, pv_instr_merger *merger, const pv_fast_in
         *outline = (pv_input_outline){.added = true,
                                       .kind = pv_instr_kind(a.instr.flags),
                                       .function_count = a.function_count,
-                                      .total_count = a.total};
+                                      .total_count = a.total,
+                                      .instr_flags = a.instr.flags};
         if (input->options->info) *input->options->info = (pv_file_info){.format = a.format, .version = a.ps.version};
         ok = commit(&a);
     }

@@ -22,6 +22,23 @@ void pv_instr_free(pv_instr *instr) {
     pv_arena_free(&instr->arena);
 }
 
+static void exchange_records(pv_instr *a, pv_instr *b) {
+    pv_instr held = *a;
+    a->arena = b->arena;
+    a->records = b->records;
+    b->arena = held.arena;
+    b->records = held.records;
+}
+
+void pv_instr_clear(pv_instr *instr) {
+    pv_instr old = *instr;
+    pv_instr_init(instr, old.ctx);
+    exchange_records(instr, &old);
+    pv_instr_free(&old);
+    pv_arena_clear(&instr->arena);
+    instr->records.count = 0;
+}
+
 static uint64_t identity(const pv_instr *instr, uint64_t name_hash, uint64_t hash) {
     return pv_hash_more(pv_hash(instr->ctx, name_hash), hash);
 }
@@ -54,11 +71,7 @@ bool pv_instr_reserve(pv_instr *instr, uint64_t records) {
 bool pv_instr_take_records(pv_instr *instr, pv_instr *from) {
     size_t count = from->records.count;
     if (!pv_map_reserve(instr->ctx, &instr->by_identity, count)) return false;
-    pv_instr empty = *instr;
-    instr->arena = from->arena;
-    instr->records = from->records;
-    from->arena = empty.arena;
-    from->records = empty.records;
+    exchange_records(instr, from);
     const pv_record *records = instr->records.items;
     for (size_t i = 0; i < count; i++) {
         const pv_record *later = &records[pv_min(i + PV_LOOK_AHEAD, count - 1)];

@@ -36,6 +36,8 @@ typedef struct pv_instr {
 
 void pv_instr_init(pv_instr *instr, pv_context *ctx);
 void pv_instr_free(pv_instr *instr);
+/* Empties it, but keeps the memory of its records for the next ones. */
+void pv_instr_clear(pv_instr *instr);
 
 static inline const pv_name *pv_record_name(const pv_instr *instr, const pv_record *record) {
     return pv_name_at(&instr->names, record->name);

@@ -129,11 +129,14 @@ static bool has_symbol_for(const catalogue *known, pv_string name) {
 
 /* The function as the profile has it (BASE) against the binary (NEW): STEADY, CHANGED or LOST. */
 static change look_up(const catalogue *known, const pv_profile *profile, size_t index) {
-    pv_function function = function_at(profile, index);
+    pv_function function = unspelled_function(profile, index);
     pv_sample_body body;
     function_key key = {.name_hash = pv_sample_function_at(profile, index, &body) ? body.name_hash : function.name_hash,
                         .hash = function.hash};
-    change result = {.kind = STEADY, .name = function.name, .hash = {function.hash}, .count = {function.total}};
+    change result = {.kind = STEADY,
+                     .label = label_of(profile, index, &function),
+                     .hash = {function.hash},
+                     .count = {function.total}};
     const function_key *named = find(known, key, compare_name_hashes);
     pv_string own_name = pv_profile_name(profile, key.name_hash);
     if (!named) {
@@ -154,7 +157,7 @@ typedef struct mismatches {
 } mismatches;
 
 static void tally_function(mismatches *found, change function) {
-    bool telling = !same_bytes(function.name, string_of("main"));
+    bool telling = !same_bytes(function.label.own_name, string_of("main"));
     found->compared++;
     found->telling_found += telling && function.kind != LOST;
     found->total = saturating_sum(found->total, function.count[BASE]);

@@ -1,6 +1,5 @@
 #include "check/ranking.h"
 
-#include "text/demangle.h"
 #include "text/escape.h"
 
 enum { MOST_NAMED = 5 };
@@ -10,7 +9,7 @@ char *name_heaviest(ranking *functions, describe_fn describe) {
     text_builder text;
     FILE *stream = begin_text(&text);
     for (size_t i = 0; i < functions->count && i < MOST_NAMED; i++) {
-        char *name = short_name(functions->items[i].name);
+        char *name = short_label(&functions->items[i].label);
         fprintf(stream, "%s%s (", i ? ", " : "", name);
         describe(stream, &functions->items[i]);
         fputc(')', stream);

@@ -1,6 +1,7 @@
 #include "commands/commands.h"
 #include "compare/diff_formats.h"
 #include "compare/profile_pair.h"
+#include "job/printer.h"
 
 static const char usage[] =
     "Usage: profvet diff [OPTION...] BASE NEW\n\n"
@@ -32,14 +33,18 @@ static const option own_options[] = {
     {0},
 };
 
-static void print_diff(const diff_options *options, const profile_pair *pair) {
+static int print_diff(const diff_options *options, profile_pair *pair) {
     comparison compared = compare_profiles(pair->profile[BASE], pair->profile[NEW]);
     diff_view view = {&compared, {pair->path[BASE], pair->path[NEW]}, options->top};
     if (!view.top) view.top = options->format == AS_JSON ? UINT64_MAX : DEFAULT_TOP;
-    if (options->format == AS_JSON) print_diff_json(stdout, &view);
+    int code = EXIT_DONE;
+    if (options->format == AS_JSON && size_of_json_names(&view) > largest_output(&pair->run, pair->input_size))
+        code = exit_code_for(flush_findings(&pair->run, refuse_large_output(&pair->run)));
+    else if (options->format == AS_JSON) print_diff_json(stdout, &view);
     else if (options->format == AS_MARKDOWN) print_diff_markdown(stdout, &view);
     else print_diff_text(stdout, &view);
     free(compared.changes.items);
+    return code;
 }
 
 int run_diff(char *const *words, size_t count) {
@@ -50,7 +55,7 @@ int run_diff(char *const *words, size_t count) {
     int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
     /* Kinds of one family still share their names, so they are compared, with a warning. */
     if (parsed == PARSED) code = load_pair(&pair, ANY_KIND_OF_ONE_FAMILY);
-    if (parsed == PARSED && code == EXIT_DONE) print_diff(&options, &pair);
+    if (parsed == PARSED && code == EXIT_DONE) code = print_diff(&options, &pair);
     free_pair(&pair);
     return code;
 }

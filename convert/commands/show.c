@@ -17,12 +17,10 @@ static pv_status print_report(job *run, const show_request *request, const shown
     output file = output_at(request->output);
     if (!output_stream(&file)) return finish_output(run, &file, PV_OK);
     printer out = printer_for(file.stream, largest_output(run, input_size));
-    pv_status status = PV_OK;
     if (pv_profile_family(shown->profile) == PV_INSTR) show_instr(&out, shown, &request->report);
-    else if (!request->report.sections_only)
-        status = show_samples(&out, shown, &request->report) ? PV_OK : PV_NO_MEMORY;
+    else if (!request->report.sections_only) show_samples(&out, shown, &request->report);
     else if (shown->file.format == PV_SAMPLE_EXTBINARY) show_sections(&out, shown->profile);
-    return finish_output(run, &file, out.over ? refuse_large_output(run) : status);
+    return finish_output(run, &file, out.over ? refuse_large_output(run) : PV_OK);
 }
 
 static bool show_profile(job *run, const show_request *request, const cutoff_list *cutoffs, shown_profile shown,

@@ -1,6 +1,7 @@
 #include "compare/compare.h"
 
 #include "compare/pair_parts.h"
+#include "text/demangle.h"
 
 typedef struct entry {
     pv_function function;
@@ -30,7 +31,7 @@ static side side_of(const pv_profile *profile) {
     side result = {.profile = profile, .count = pv_profile_function_count(profile)};
     result.entries = allocated(calloc(result.count + 1, sizeof(entry)));
     for (size_t i = 0; i < result.count; i++)
-        result.entries[i] = (entry){.function = function_at(profile, i), .index = i};
+        result.entries[i] = (entry){.function = unspelled_function(profile, i), .index = i};
     for_each_count(profile, add_to_sum, &result.sum);
     return result;
 }
@@ -78,9 +79,26 @@ static bool add_overlap(const side *sides, size_t base, size_t current, double *
     return true;
 }
 
-static bool is_bare_guid(const pv_function *function) {
-    return function->name.size > 0 && function->name.data[0] >= '0' && function->name.data[0] <= '9' &&
-           pv_name_hash(function->name) != function->name_hash;
+function_label label_of(const pv_profile *profile, size_t index, const pv_function *function) {
+    function_label label = {profile, index, function->name, function->name_hash};
+    pv_sample_body body;
+    if (!function->name.data && pv_sample_function_at(profile, index, &body))
+        label.own_name =
+            body.caller_count ? pv_profile_name(profile, body.name_hash) : function_at(profile, index).name;
+    return label;
+}
+
+char *short_label(const function_label *label) {
+    name_room room = {0};
+    char *name = short_name(spell_function(&room, label->profile, label->index));
+    free(room.text);
+    return name;
+}
+
+static bool starts_with_guid(const pv_profile *profile, const entry *of) {
+    pv_sample_frame caller;
+    return !of->function.name.data &&
+           !(pv_sample_caller_at(profile, of->index, 0, &caller) && pv_profile_name(profile, caller.name_hash).data);
 }
 
 /* Either entry may be NULL. */
@@ -91,7 +109,8 @@ static void add_change(comparison *result, change_kind kind, entry *base, entry 
         if (!entries[i]) continue;
         const pv_function *function = &entries[i]->function;
         entries[i]->paired = true;
-        if (!made.name.data || !is_bare_guid(function)) made.name = function->name;
+        if (!made.label.profile || !starts_with_guid(result->profile[i], entries[i]))
+            made.label = label_of(result->profile[i], entries[i]->index, function);
         made.hash[i] = function->hash;
         made.count[i] = function->total;
         made.share[i] = percent((double)function->total, (double)result->total[i]);
@@ -158,7 +177,8 @@ int compare_weights(const void *left, const void *right) {
     const change *a = left;
     const change *b = right;
     int order = ORDER(b->weight, a->weight);
-    if (!order) order = compare_bytes(a->name, b->name);
+    if (!order) order = compare_bytes(a->label.own_name, b->label.own_name);
+    if (!order) order = ORDER(a->label.name_hash, b->label.name_hash);
     if (!order) order = ORDER(a->hash[BASE], b->hash[BASE]);
     return order ? order : ORDER(a->hash[NEW], b->hash[NEW]);
 }

@@ -3,14 +3,23 @@
 #define PROFVET_COMPARE_COMPARE_H
 
 #include "base/counts.h"
+#include "base/function_name.h"
 #include "compare/sides.h"
 
 typedef enum change_kind { CHANGED, LOST, GAINED, COOLED, HEATED, STEADY } change_kind;
 enum { LISTED_KINDS = STEADY };
 
+/* What names a function in a report. */
+typedef struct function_label {
+    const pv_profile *profile;
+    size_t index;
+    pv_string own_name; /* without a context's callers; empty if they lead to a GUID */
+    uint64_t name_hash;
+} function_label;
+
 typedef struct change {
     change_kind kind;
-    pv_string name; /* belongs to one of the profiles */
+    function_label label;
     uint64_t hash[SIDES], count[SIDES];
     double share[SIDES]; /* in percent of that side's total */
     double weight;       /* ranks the changes of one kind */
@@ -33,7 +42,12 @@ static inline size_t count_of_kind(const comparison *compared, change_kind kind)
     return compared->first[kind + 1] - compared->first[kind];
 }
 
-/* For qsort, among changes: heaviest first, then by name. */
+/* `function` is the unspelled one at that index. */
+function_label label_of(const pv_profile *profile, size_t index, const pv_function *function);
+/* What short_name makes of the whole name. Free it. */
+char *short_label(const function_label *label);
+
+/* For qsort, among changes: heaviest first, then by the function's own name. */
 int compare_weights(const void *left, const void *right);
 
 #endif

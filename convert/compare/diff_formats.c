@@ -69,7 +69,7 @@ static void print_bar(FILE *stream, const change *function, double heaviest) {
 static void print_row(FILE *stream, const change *function, int width, double heaviest) {
     fputs("  ", stream);
     if (is_terminal(stream)) print_bar(stream, function, heaviest);
-    char *name = short_name(function->name);
+    char *name = short_label(&function->label);
     fprintf(stream, "%*s -> %-*s  %s", width, count_cell(function, BASE).text, width, count_cell(function, NEW).text,
             name);
     free(name);
@@ -132,7 +132,7 @@ static void print_markdown_table(FILE *stream, const diff_view *view, change_kin
     fprintf(stream, "\n#### %s (%zu)\n\n| Function | Base | New |\n| --- | ---: | ---: |\n", kinds[kind].title, count);
     for (size_t i = 0; i < shown; i++) {
         const change *function = change_at(view, kind, i);
-        char *name = short_name(function->name);
+        char *name = short_label(&function->label);
         fputs("| ", stream);
         print_code(stream, name);
         fprintf(stream, " | %s | %s |\n", count_cell(function, BASE).text, count_cell(function, NEW).text);
@@ -159,8 +159,11 @@ void print_diff_markdown(FILE *stream, const diff_view *view) {
 
 static json_t *change_json(const change *function) {
     json_t *object = json_object();
-    json_set_name(object, "name", function->name);
-    char *readable = demangled(function->name);
+    name_room room = {0};
+    pv_string name = spell_function(&room, function->label.profile, function->label.index);
+    json_set_name(object, "name", name);
+    char *readable = demangled(name);
+    free(room.text);
     json_object_set_new(object, "demangled", json_text(string_of(readable)));
     free(readable);
     for (size_t side = 0; side < SIDES; side++)
@@ -169,6 +172,17 @@ static json_t *change_json(const change *function) {
                                 json_pack("{so so sf}", "hash", json_count(function->hash[side]), "count",
                                           json_count(function->count[side]), "percent", function->share[side]));
     return object;
+}
+
+uint64_t size_of_json_names(const diff_view *view) {
+    uint64_t size = 0;
+    for (change_kind kind = CHANGED; kind < STEADY; kind++) {
+        for (size_t i = 0; i < shown_of_kind(view, kind); i++) {
+            const function_label *label = &change_at(view, kind, i)->label;
+            size = saturating_sum(size, 2 * (uint64_t)unspelled_function(label->profile, label->index).name.size);
+        }
+    }
+    return size;
 }
 
 void print_diff_json(FILE *stream, const diff_view *view) {

@@ -16,4 +16,7 @@ void print_diff_text(FILE *stream, const diff_view *view);
 void print_diff_json(FILE *stream, const diff_view *view);
 void print_diff_markdown(FILE *stream, const diff_view *view);
 
+/* Each stands twice there. Demangling mostly adds to that. */
+uint64_t size_of_json_names(const diff_view *view);
+
 #endif

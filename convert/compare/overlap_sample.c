@@ -1,3 +1,4 @@
+#include "base/function_name.h"
 #include "compare/overlap.h"
 #include "compare/pair_parts.h"
 
@@ -33,6 +34,7 @@ typedef struct tally {
     double similarity;
     census functions, hot_functions, hot_lines;
     LIST(row) rows;
+    name_room room;
 
     /* Of the function at hand. */
     samples own;
@@ -99,7 +101,7 @@ static outermost *list_functions(tally *all, size_t side) {
     outermost *functions = allocated(calloc(count + 1, sizeof *functions));
     pv_sample_body body;
     for (size_t i = 0; pv_sample_function_at(all->profile[side], i, &body); i++) {
-        functions[i] = (outermost){function_at(all->profile[side], i).name_hash, i, lines_of(all, side, &body)};
+        functions[i] = (outermost){unspelled_function(all->profile[side], i).name_hash, i, lines_of(all, side, &body)};
         add_to(&all->program.sum[side], functions[i].lines.sum);
     }
     qsort(functions, count, sizeof *functions, compare_numbers);
@@ -132,13 +134,16 @@ static double add_function(tally *all, const outermost *base, const outermost *t
     return similarity;
 }
 
-static bool wants_row(const tally *all, const overlap_options *options, const outermost *base, const outermost *test,
+static bool is_named(tally *all, const overlap_options *options, size_t side, const outermost *function) {
+    return options->function && is_asked_for(options, spell_function(&all->room, all->profile[side], function->index));
+}
+
+static bool wants_row(tally *all, const overlap_options *options, const outermost *base, const outermost *test,
                       double similarity) {
     static const double rounding = 1e-12; /* a function that is just as similar as the cutoff is not below it */
     if (test->lines.largest >= options->value_cutoff) return true;
     return base && (similarity + rounding < (double)options->similarity_cutoff / 1e6 ||
-                    is_asked_for(options, function_at(all->profile[BASE], base->index).name) ||
-                    is_asked_for(options, function_at(all->profile[NEW], test->index).name));
+                    is_named(all, options, BASE, base) || is_named(all, options, NEW, test));
 }
 
 static void add_functions(tally *all, outermost *const *functions, const overlap_options *options) {
@@ -187,7 +192,7 @@ static int compare_rows(const void *left, const void *right) {
     return order ? order : ORDER(a->name_hash, b->name_hash);
 }
 
-static void print_row(printer *out, const tally *all, const row *of) {
+static void print_row(printer *out, tally *all, const row *of) {
     const samples *own = &of->counts;
     const struct {
         double value;
@@ -205,7 +210,7 @@ static void print_row(printer *out, const tally *all, const row *of) {
         put_spaces(out, used < shares[i].width ? shares[i].width - used : 1);
     }
     put_format(out, "%-14" PRIu64 " %-14" PRIu64 " ", own->sum[BASE], own->sum[NEW]);
-    put_name(out, function_at(all->profile[NEW], of->index).name);
+    put_name(out, spell_function(&all->room, all->profile[NEW], of->index));
     put_text(out, "\n");
 }
 
@@ -215,7 +220,7 @@ static void print_rows(printer *out, tally *all) {
     put_text(out, "Function-level details:\n"
                   "Base weight    Test weight    Similarity   Overlap   Base unique   Test unique   Base samples   "
                   "Test samples   Function name\n");
-    for (size_t i = 0; i < all->rows.count; i++) print_row(out, all, &all->rows.items[i]);
+    for (size_t i = 0; i < all->rows.count && !out->over; i++) print_row(out, all, &all->rows.items[i]);
 }
 
 /* As a compiler would find it: in the stored summary, if there is one. */
@@ -229,7 +234,22 @@ static pv_status find_hot_count(const pv_profile *profile, uint64_t *count) {
     return PV_OK;
 }
 
+/* --function searches every context. */
+static bool can_search(profile_pair *pair) {
+    uint64_t bytes = 0;
+    for (size_t side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < pv_profile_function_count(pair->profile[side]); i++)
+            add_to(&bytes, unspelled_function(pair->profile[side], i).name.size);
+    if (bytes <= largest_output(&pair->run, pair->input_size)) return true;
+    add_finding(&pair->run.findings, PV_R_LIMIT, NULL,
+                "--function would search names of more than %" PRIu64
+                " times the size of the inputs (limit max-expansion)",
+                pv_context_limits(pair->run.context)->expansion);
+    return false;
+}
+
 pv_status print_sample_overlap(printer *out, profile_pair *pair, const overlap_options *options) {
+    if (options->function && !can_search(pair)) return PV_OVER_LIMIT;
     tally all = {.profile = {pair->profile[BASE], pair->profile[NEW]}};
     for (size_t side = 0; side < SIDES; side++) {
         pv_status status = find_hot_count(all.profile[side], &all.hot_from[side]);
@@ -247,5 +267,6 @@ pv_status print_sample_overlap(printer *out, profile_pair *pair, const overlap_o
     free(functions[BASE]);
     free(functions[NEW]);
     free(all.rows.items);
+    free(all.room.text);
     return PV_OK;
 }

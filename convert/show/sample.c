@@ -1,4 +1,5 @@
 #include "base/counts.h"
+#include "base/function_name.h"
 #include "show/sample_walk.h"
 #include "show/show.h"
 
@@ -88,15 +89,18 @@ static void show_body(printer *out, const sample_walk *walk, const pv_sample_bod
     free_parts(&parts);
 }
 
-static bool show_function(printer *out, const sample_walk *walk, size_t index) {
-    pv_function function;
+static void put_function_name(printer *out, const pv_profile *profile, size_t index) {
+    name_room room = {0};
+    put_name(out, spell_function(&room, profile, index));
+    free(room.text);
+}
+
+static void show_function(printer *out, const sample_walk *walk, size_t index) {
     pv_sample_body body;
-    if (!pv_function_at(walk->profile, index, &function)) return false;
     pv_sample_function_at(walk->profile, index, &body);
     put_text(out, "Function: ");
-    put_name(out, function.name);
+    put_function_name(out, walk->profile, index);
     show_body(out, walk, &body, parts_of(walk, &body), 0);
-    return true;
 }
 
 bool find_sampled_function(const pv_profile *profile, const char *name, size_t *index) {
@@ -106,10 +110,16 @@ bool find_sampled_function(const pv_profile *profile, const char *name, size_t *
         wanted = (pv_string){name + 1, wanted.size - 2};
     }
     uint64_t guid = pv_name_hash(wanted);
-    pv_function function;
-    for (*index = 0; pv_function_at(profile, *index, &function); ++*index)
-        if (function.name_hash == guid || same_bytes(function.name, wanted)) return true;
-    return false;
+    name_room room = {0};
+    size_t count = pv_profile_function_count(profile);
+    for (*index = 0; *index < count; ++*index) {
+        pv_function function = unspelled_function(profile, *index);
+        if (function.name_hash == guid ||
+            (function.name.size == wanted.size && same_bytes(spell_function(&room, profile, *index), wanted)))
+            break;
+    }
+    free(room.text);
+    return *index < count;
 }
 
 /* How often the function was entered, judged by its first location. */
@@ -153,11 +163,11 @@ static void show_hot_function(printer *out, const pv_profile *profile, size_t in
     column = pad_to(out, column, ENTRY_COLUMN);
     column += put_format(out, "%" PRIu64, entry_estimate(profile, &body));
     pad_to(out, column, NAME_COLUMN);
-    put_name(out, function->name);
+    put_function_name(out, profile, index);
     put_text(out, "\n");
 }
 
-static bool show_hot_functions(printer *out, const shown_profile *shown, const ranked_function *ranked, uint64_t top) {
+static void show_hot_functions(printer *out, const shown_profile *shown, const ranked_function *ranked, uint64_t top) {
     const pv_profile *profile = shown->profile;
     const pv_cutoff *cutoff = hot_cutoff(shown->summary);
     uint64_t threshold = cutoff && cutoff->cutoff == PV_HOT_CUTOFF ? cutoff->min_count : 0;
@@ -165,9 +175,8 @@ static bool show_hot_functions(printer *out, const shown_profile *shown, const r
     uint64_t all_samples = pv_profile_total_count(profile);
     uint64_t hot_samples = 0;
     size_t hot = 0;
-    pv_function function;
     for (size_t i = 0; i < count; i++) {
-        if (!pv_function_at(profile, i, &function)) return false;
+        pv_function function = unspelled_function(profile, i);
         if (function.max_count < threshold) continue;
         hot++;
         hot_samples = saturating_sum(hot_samples, function.total);
@@ -178,30 +187,28 @@ static bool show_hot_functions(printer *out, const shown_profile *shown, const r
                " Total sample (%%)       Max sample        Entry sample    Function name\n",
                hot, count, percent_of(hot, count), threshold, hot_samples, all_samples,
                percent_of(hot_samples, all_samples));
-    for (size_t i = 0, listed = 0; i < count && (!top || listed < top); i++) {
-        if (!pv_function_at(profile, ranked[i].index, &function)) return false;
+    for (size_t i = 0, listed = 0; i < count && !out->over && (!top || listed < top); i++) {
+        pv_function function = unspelled_function(profile, ranked[i].index);
         if (function.max_count < threshold) continue;
         show_hot_function(out, profile, ranked[i].index, &function, all_samples);
         listed++;
     }
-    return true;
 }
 
-static bool show_functions(printer *out, const sample_walk *walk, const ranked_function *ranked,
+static void show_functions(printer *out, const sample_walk *walk, const ranked_function *ranked,
                            const show_options *options) {
     size_t index;
     if (options->json) {
         show_samples_as_json(out, walk, ranked);
     } else if (!options->function) {
         for (size_t i = 0; i < pv_profile_function_count(walk->profile) && !out->over; i++)
-            if (!show_function(out, walk, ranked[i].index)) return false;
+            show_function(out, walk, ranked[i].index);
     } else if (find_sampled_function(walk->profile, options->function, &index)) {
-        return show_function(out, walk, index);
+        show_function(out, walk, index);
     } else {
         put_text(out, "Function: ");
         show_body(out, walk, &(pv_sample_body){0}, (body_parts){0}, 0);
     }
-    return true;
 }
 
 static void show_symbols(printer *out, const pv_profile *profile) {
@@ -213,16 +220,15 @@ static void show_symbols(printer *out, const pv_profile *profile) {
     }
 }
 
-bool show_samples(printer *out, const shown_profile *shown, const show_options *options) {
+void show_samples(printer *out, const shown_profile *shown, const show_options *options) {
     sample_walk walk = {shown->profile, shown->file.format == PV_SAMPLE_TEXT};
     ranked_function *ranked = rank_functions(&walk);
-    bool ok = show_functions(out, &walk, ranked, options);
-    if (ok && options->symbol_list) show_symbols(out, shown->profile);
-    if (ok && options->detailed_summary) {
+    show_functions(out, &walk, ranked, options);
+    if (options->symbol_list) show_symbols(out, shown->profile);
+    if (options->detailed_summary) {
         show_totals(out, shown->summary);
         show_cutoffs(out, shown->summary);
     }
-    if (ok && (options->hot_functions || options->top)) ok = show_hot_functions(out, shown, ranked, options->top);
+    if (options->hot_functions || options->top) show_hot_functions(out, shown, ranked, options->top);
     free(ranked);
-    return ok;
 }

@@ -23,8 +23,7 @@ typedef struct shown_profile {
 } shown_profile;
 
 void show_instr(printer *out, const shown_profile *shown, const show_options *options);
-/* False after a finding, if there is no memory to spell a context. */
-bool show_samples(printer *out, const shown_profile *shown, const show_options *options);
+void show_samples(printer *out, const shown_profile *shown, const show_options *options);
 void show_sections(printer *out, const pv_profile *profile);
 /* Complains and returns false if the file has no records to show. */
 bool show_debug_info(printer *out, const char *path, const show_options *options);

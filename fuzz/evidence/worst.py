@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Shows that the worst inputs of 1 MiB are handled or refused within 1 s of CPU time and 256 MiB.
 
-Each input goes through check, merge with its transforms, show, overlap, and convert to every format of its family.
-One that a limit refuses is also weakened until it is just within the limits, which costs more. Exits with 1 if a
-run exceeds a bound or crashes."""
+Each input goes through check, merge with its transforms, show, diff, overlap, and convert to every format of its
+family. One that a limit refuses is also weakened until it is just within the limits, which costs more. Exits with 1
+if a run exceeds a bound or crashes."""
 
 import os
 import re
@@ -47,11 +47,14 @@ def commands_for(name: str, path: Path) -> dict[str, list[str]]:
         own = {"raw sum": [*merge, "--raw", str(path)], "order": ["order", "-o", os.devnull]}
     else:
         own = {layout: [*merge, f"--convert-sample-profile-layout={layout}"] for layout in ("flat", "nest")}
+        own["cold"] = [*merge, "--sample-merge-cold-context"]
     common = {
         "check": ["check"],
         "report": ["check", "--format=json"],
         "merge": merge,
+        "filter": [*merge, "--no-function=x"],
         "show": ["show", "--all-functions", "--counts", "--ic-targets", "-o", os.devnull],
+        "diff": ["diff", str(path)],
         "overlap": ["overlap", "-o", os.devnull, str(path)],
     }
     return common | own | conversions

@@ -30,6 +30,7 @@ static bool take_strings(pv_profile *profile, const pv_string *strings, size_t c
 
 pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user) {
     pv_call_begin(profile->ctx, NULL);
+    if (!pv_may_spell_all_contexts(profile)) return pv_call_end(profile->ctx);
     return end_change(profile, profile->family == PV_SAMPLE ? pv_sample_filter(&profile->sample, keep, user)
                                                             : pv_instr_filter(&profile->instr, keep, user));
 }

@@ -46,7 +46,7 @@ bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, si
     if (from >= count) return false;
     if (!profile->labels->by_name) {
         pv_call_begin(profile->ctx, NULL);
-        bool built = build_index(profile, count);
+        bool built = pv_may_spell_all_contexts(profile) && build_index(profile, count);
         pv_call_end(profile->ctx);
         if (!built) return false;
     }

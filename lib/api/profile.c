@@ -15,8 +15,23 @@ pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const char *source
 
 void pv_forget_labels(pv_profile *profile) {
     pv_arena_free(&profile->labels->arena);
-    profile->labels->of_function = NULL;
-    profile->labels->by_name = NULL;
+    *profile->labels = (pv_labels){.arena = pv_arena_new(profile->ctx)};
+}
+
+bool pv_may_spell(const pv_profile *profile, uint64_t bytes) {
+    return bytes <= pv_expansion_allowance(profile->ctx, profile->input_size) ||
+           pv_refuse(profile->ctx, PV_R_LIMIT, PV_NO_NAME,
+                     "the contexts, spelled out, are more than %" PRIu64
+                     " times the size of the inputs (limit max-expansion)",
+                     profile->ctx->limits.expansion);
+}
+
+bool pv_may_spell_all_contexts(const pv_profile *profile) {
+    const pv_sample *sample = &profile->sample;
+    uint64_t bytes = 0;
+    for (size_t i = 0; sample->flags.contexts && i < sample->functions.count; i++)
+        bytes = pv_add_sat(bytes, pv_display_name_size(sample, &sample->functions.items[i]));
+    return pv_may_spell(profile, bytes);
 }
 
 void pv_profile_free(pv_profile *profile) {

@@ -11,6 +11,7 @@
 typedef struct pv_labels {
     pv_arena arena;
     pv_string *of_function;  /* the names that pv_function_at has had to spell: contexts and GUIDs */
+    uint64_t spelled;        /* their bytes */
     const pv_keyed *by_name; /* for pv_function_find */
 } pv_labels;
 
@@ -29,6 +30,10 @@ PV_MUST_USE pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const 
 
 /* Call after a change to a profile's functions or names. */
 void pv_forget_labels(pv_profile *profile);
+
+/* A file stores a name once, and each context spells it again. These refuse more than the expansion limit allows. */
+PV_MUST_USE bool pv_may_spell(const pv_profile *profile, uint64_t bytes);
+PV_MUST_USE bool pv_may_spell_all_contexts(const pv_profile *profile);
 
 /* The sum so far of a merger's instrumentation profiles. */
 const pv_instr *pv_merger_instr_sum(const pv_merger *merger);

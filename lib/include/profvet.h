@@ -384,11 +384,14 @@ typedef struct pv_function {
 } pv_function;
 
 /* [alone, lends] Functions are in the order in which they were first met. False past the last one, and after a finding
- * if there is no memory to spell the name. */
+ * if there is no memory to spell the name. The profile keeps the contexts that it spells, up to the expansion limit. */
 bool pv_function_at(const pv_profile *profile, size_t index, pv_function *function);
+/* [alone, lends] The same, but keeps nothing: a context or a GUID is spelled in `room`, without a NUL. If it does not
+ * fit, `name.data` is NULL and `name.size` is the room that it needs. */
+bool pv_function_peek(const pv_profile *profile, size_t index, char *room, size_t room_size, pv_function *function);
 /* [alone, plain] The first function, from index `from` on, that has this name as pv_function spells it. Several records
  * can share a name, and a name also finds a function that is known only by its GUID. The first call builds an index,
- * and is false after a finding if there is no memory for it. */
+ * and is false after a finding if that needs more than the memory or the expansion limit allows. */
 bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, size_t *index);
 
 /* The flags of an instrumentation profile, as they stand in the version word. */

@@ -26,6 +26,7 @@ typedef struct call {
 
 typedef struct flattening {
     pv_regrouping groups;
+    PV_VEC(call) calls; /* a stack: those of the bodies that are being lifted */
     bool overflow;
 } flattening;
 
@@ -53,26 +54,27 @@ static bool lift_callees(flattening *f, pv_body *body, uint64_t *entries) {
     uint64_t room = body->entry_count + (2 * (uint64_t)body->callee_count);
     if (!pv_fits_body(scratch->ctx, room)) return false;
     pv_entry *grown = pv_arena_alloc(scratch, room, sizeof *grown);
-    call *calls = grown ? pv_arena_alloc(scratch, body->callee_count, sizeof *calls) : NULL;
-    if (!calls) return false;
+    if (!grown) return false;
+    size_t bottom = f->calls.count;
 
     uint32_t count = 0;
     for (; count < body->entry_count; count++) grown[count] = body->entries[count];
     uint64_t first_callees = 0;
     for (size_t i = 0; i < body->callee_count; i++) {
         pv_body *callee = &body->callees[i];
-        call *made = &calls[i];
-        *made = (call){callee->location, pv_name_at(&f->groups.sample->names, callee->name), callee->total, 0};
-        if (!pv_regroup_add(&f->groups, pv_plain_key(callee), callee, 0) || !lift_callees(f, callee, &made->entries))
+        call made = {callee->location, pv_name_at(&f->groups.sample->names, callee->name), callee->total, 0};
+        if (!pv_regroup_add(&f->groups, pv_plain_key(callee), callee, 0) || !lift_callees(f, callee, &made.entries) ||
+            !PV_PUSH(scratch->ctx, &f->calls, made))
             return false;
-        grown[count++] = (pv_entry){made->location, made->entries, 0, PV_ENTRY_LINE};
-        grown[count++] = (pv_entry){made->location, made->entries, callee->name, PV_ENTRY_TARGET};
-        if (made->location == calls[0].location)
-            first_callees = pv_add_weighted(first_callees, made->entries, 1, &f->overflow);
+        grown[count++] = (pv_entry){made.location, made.entries, 0, PV_ENTRY_LINE};
+        grown[count++] = (pv_entry){made.location, made.entries, callee->name, PV_ENTRY_TARGET};
+        if (made.location == f->calls.items[bottom].location)
+            first_callees = pv_add_weighted(first_callees, made.entries, 1, &f->overflow);
     }
     *entries = pv_entry_estimate(body, first_callees);
     for (size_t i = 0; i < body->callee_count; i++) body->callees[i].location = 0;
-    body->total = total_with_calls(f, body->total, calls, body->callee_count);
+    body->total = total_with_calls(f, body->total, f->calls.items + bottom, body->callee_count);
+    f->calls.count = bottom;
     body->entries = grown;
     body->entry_count = body->entry_room = count;
     body->callee_count = 0;
@@ -89,6 +91,7 @@ static bool flatten_callees(pv_sample *sample) {
     uint64_t unused;
     for (size_t i = 0; ok && i < sample->functions.count; i++)
         ok = lift_callees(&f, &sample->functions.items[i].body, &unused);
+    PV_VEC_FREE(pv_sample_context(sample), &f.calls);
     if (!pv_regroup_end(&f.groups, ok, "flattening")) return false;
     if (f.overflow)
         pv_report(pv_sample_context(sample), PV_R_OVERFLOW, PV_NO_NAME,

@@ -62,24 +62,36 @@ static bool refuse_layout(const placing *input, const pv_raw_difference *differe
                    difference->expected, input->sum->first_source);
 }
 
+static bool try_module(placing *input, placed_run *placed, size_t index, pv_raw_difference *difference) {
+    enum { COST_OF_WORDING_A_DIFFERENCE = 8192 };
+    pv_raw_module *module = input->sum->modules.items[index];
+    if (pv_raw_runs_differ(&module->first, &placed->run, difference))
+        return pv_spend(input->ps, COST_OF_WORDING_A_DIFFERENCE + difference->bytes_compared,
+                        pv_here(&placed->run.frame.start));
+    placed->module = module;
+    input->likely = index + 1;
+    return true;
+}
+
 /* In the first input, a module that matches none is a new one. */
 static bool find_module(placing *input, placed_run *placed) {
     pv_raw_sum *sum = input->sum;
     pv_raw_difference likeliest = {0};
-    for (size_t tried = 0; tried < sum->modules.count; tried++) {
-        size_t index = (input->likely + tried) % sum->modules.count;
+    if (sum->first_source && sum->modules.count &&
+        !try_module(input, placed, input->likely % sum->modules.count, &likeliest))
+        return false;
+    if (placed->module) return true;
+
+    uint64_t hash = pv_raw_layout_hash(sum->arena.ctx, &placed->run);
+    pv_probe probe = pv_map_probe(&sum->by_layout, hash);
+    for (uint32_t index; pv_map_next(&sum->by_layout, &probe, &index);) {
         pv_raw_difference difference;
-        if (!pv_raw_runs_differ(&sum->modules.items[index]->first, &placed->run, &difference)) {
-            placed->module = sum->modules.items[index];
-            input->likely = index + 1;
-            return true;
-        }
-        if (tried == 0) likeliest = difference;
-        if (!pv_spend(input->ps, difference.bytes_compared, pv_here(&placed->run.frame.start))) return false;
+        if (!try_module(input, placed, index, &difference)) return false;
+        if (placed->module) return true;
     }
     if (sum->first_source) return refuse_layout(input, &likeliest);
     placed->module = new_module(sum, &placed->run);
-    return placed->module != NULL;
+    return placed->module && pv_map_add(sum->arena.ctx, &sum->by_layout, hash, sum->modules.count - 1);
 }
 
 static bool place_runs(placing *input, pv_cur file) {
@@ -122,6 +134,7 @@ bool pv_raw_sum_add(pv_raw_sum *sum, pv_cur file, uint64_t weight, const pv_name
     if (ok && !sum->first_source) sum->first_source = pv_arena_copy(&sum->arena, source, strlen(source) + 1, 1);
     if (!sum->first_source) {
         sum->modules.count = 0;
+        pv_map_free(sum->arena.ctx, &sum->by_layout);
         ok = false;
     }
     if (ok) sum->spoilt = !add_runs(&input, weight);
@@ -156,5 +169,6 @@ bool pv_raw_sum_write(const pv_raw_sum *sum, pv_out *out) {
 
 void pv_raw_sum_free(pv_raw_sum *sum) {
     PV_VEC_FREE(sum->arena.ctx, &sum->modules);
+    pv_map_free(sum->arena.ctx, &sum->by_layout);
     pv_arena_free(&sum->arena);
 }

@@ -39,6 +39,7 @@ typedef struct pv_raw_module {
 typedef struct pv_raw_sum {
     pv_arena arena;
     PV_VEC(pv_raw_module *) modules;
+    pv_map by_layout; /* modules, by pv_raw_layout_hash */
     const char *first_source;
     uint64_t inputs;
     bool spoilt; /* an input was added in part */
@@ -63,6 +64,9 @@ typedef struct pv_raw_difference {
 
 /* Whether two runs differ in anything but counts and addresses, and if so the first such thing. */
 bool pv_raw_runs_differ(const pv_raw_run *first, const pv_raw_run *later, pv_raw_difference *difference);
+
+/* Equal for runs that do not differ, and seldom for those of two binaries. */
+uint64_t pv_raw_layout_hash(const pv_context *ctx, const pv_raw_run *run);
 
 /* Where a record's counters, uniform counters or bitmap start in their section. 0 if it has none. */
 uint64_t pv_raw_array_at(const pv_raw_run *run, size_t index, pv_record_field pointer);

@@ -175,3 +175,14 @@ bool pv_raw_runs_differ(const pv_raw_run *first, const pv_raw_run *later, pv_raw
            bytes_differ(a, b, S_NAMES, difference) || vtables_differ(a, b, difference) ||
            bytes_differ(a, b, S_VNAMES, difference);
 }
+
+uint64_t pv_raw_layout_hash(const pv_context *ctx, const pv_raw_run *run) {
+    const pv_raw_frame *frame = &run->frame;
+    uint64_t hash = pv_hash(ctx, frame->header[H_NUM_DATA]);
+    for (uint64_t at = 0, word; pv_peek(&frame->sections[S_BINARY_IDS], at, 8, &word); at += 8)
+        hash = pv_hash_more(hash, word);
+    for (size_t i = 0; i < frame->header[H_NUM_DATA]; i++)
+        hash = pv_hash_more(pv_hash_more(hash, pv_raw_peek_field(frame, i, D_NAME_REF)),
+                            pv_raw_peek_field(frame, i, D_FUNC_HASH));
+    return hash;
+}

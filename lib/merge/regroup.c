@@ -1,6 +1,5 @@
 #include "merge/regroup.h"
 
-#include "core/sort.h"
 #include "model/sample_sum.h"
 
 pv_regrouping pv_regroup_begin(pv_sample *sample) {
@@ -20,26 +19,37 @@ bool pv_regroup_add(pv_regrouping *groups, pv_sample_key key, const pv_body *bod
             .body = {.name = key.name}, .callers = key.callers, .caller_count = key.caller_count};
         if (!pv_sample_add(&groups->result, blank)) return false;
     }
-    return PV_PUSH(ctx, &groups->members, (pv_member){body, head, group});
+    return PV_PUSH(ctx, &groups->members, (pv_member){body, head, group, PV_NO_ID});
 }
 
 static pv_string spelled(const pv_sample *sample, uint32_t name, pv_guid_text *room) {
     return pv_spell_name(pv_name_at(&sample->names, name), room);
 }
 
+/* Returns the first member of each group. */
+static const uint32_t *chain_members(pv_regrouping *groups) {
+    uint32_t *first = pv_arena_alloc(&groups->scratch, groups->result.functions.count, sizeof *first);
+    if (!first) return NULL;
+    for (size_t group = 0; group < groups->result.functions.count; group++) first[group] = PV_NO_ID;
+    for (size_t i = groups->members.count; i-- > 0;) {
+        pv_member *member = &groups->members.items[i];
+        member->next = first[member->group];
+        first[member->group] = (uint32_t)i;
+    }
+    return first;
+}
+
 static bool sum_groups(pv_regrouping *groups, pv_adder *adder, const char *cause) {
     pv_context *ctx = groups->scratch.ctx;
-    size_t count = groups->members.count;
-    pv_keyed *order = pv_arena_alloc(&groups->scratch, count, sizeof *order);
-    if (!order) return false;
-    for (uint32_t i = 0; i < count; i++) order[i] = (pv_keyed){groups->members.items[i].group, i};
-    if (!pv_sort_keyed(ctx, order, count)) return false;
+    const uint32_t *first = chain_members(groups);
+    if (!first) return false;
 
     uint32_t overflowed = PV_NO_ID;
-    for (size_t group = 0, next = 0; group < groups->result.functions.count; group++) {
+    for (size_t group = 0; group < groups->result.functions.count; group++) {
         pv_sample_function *sum = &groups->result.functions.items[group];
-        for (uint64_t checksum = 0; next < count && order[next].key == group; next++) {
-            const pv_member *member = &groups->members.items[order[next].index];
+        uint64_t checksum = 0;
+        for (uint32_t i = first[group]; i != PV_NO_ID; i = groups->members.items[i].next) {
+            const pv_member *member = &groups->members.items[i];
             if (pv_checksum_joins(&checksum, member->body) || groups->adds_conflicts)
                 sum->head = pv_add_weighted(sum->head, member->head, 1, &adder->overflow);
             if (!pv_add_part(adder, member->body)) return false;

@@ -8,6 +8,7 @@ typedef struct pv_member {
     const pv_body *body;
     uint64_t head;
     uint32_t group;
+    uint32_t next; /* in its group; set only at the end */
 } pv_member;
 
 typedef struct pv_regrouping {

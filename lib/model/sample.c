@@ -152,6 +152,26 @@ void pv_put_display_name(pv_out *out, const pv_sample *sample, const pv_sample_f
     pv_put_name(out, pv_name_at(&sample->names, function->body.name));
 }
 
+static unsigned digits_in(uint64_t number) {
+    unsigned digits = 1;
+    for (; number >= 10000; number /= 10000) digits += 4;
+    for (; number >= 10; number /= 10) digits++;
+    return digits;
+}
+
+static uint64_t name_size(const pv_name *name) { return name->text.data ? name->text.size : digits_in(name->hash); }
+
+uint64_t pv_display_name_size(const pv_sample *sample, const pv_sample_function *function) {
+    uint64_t size = name_size(pv_name_at(&sample->names, function->body.name));
+    for (size_t i = 0; i < function->caller_count; i++) {
+        const pv_frame *frame = &function->callers[i];
+        size += name_size(pv_name_at(&sample->names, frame->name)) + digits_in(pv_line_of(frame->location)) +
+                strlen(": @ ");
+        if (pv_discriminator_of(frame->location)) size += 1 + digits_in(pv_discriminator_of(frame->location));
+    }
+    return size;
+}
+
 void pv_put_key(pv_out *out, const pv_sample *sample, const pv_sample_function *function) {
     if (sample->flags.contexts) pv_put_char(out, '[');
     pv_put_display_name(out, sample, function);

@@ -170,7 +170,9 @@ void pv_put_name(pv_out *out, const pv_name *name);
 void pv_put_location(pv_out *out, pv_location location);
 /* The function's name, or its context without the brackets. */
 void pv_put_display_name(pv_out *out, const pv_sample *sample, const pv_sample_function *function);
-/* The same, with a context in its brackets. */
+/* How long that is, without spelling it. */
+uint64_t pv_display_name_size(const pv_sample *sample, const pv_sample_function *function);
+/* The display name, with a context in its brackets. */
 void pv_put_key(pv_out *out, const pv_sample *sample, const pv_sample_function *function);
 
 /* ---- Changing ---- */

@@ -2,6 +2,8 @@
 
 /* In the bytes that pv_spend counts. */
 enum { COMPARISON_COST = 16 };
+/* In entries. */
+enum { LARGE_SUM = 1 << 15 };
 
 void pv_adder_free(pv_adder *adder) { PV_VEC_FREE(adder->arena->ctx, &adder->parts); }
 
@@ -110,10 +112,17 @@ static bool sum_own_counts(pv_adder *adder, size_t first, size_t end, pv_body *s
     if (!pv_fits_body(adder->arena->ctx, entries)) return false;
     sum->entries = pv_arena_alloc(adder->arena, entries, sizeof(pv_entry));
     if (!sum->entries) return false;
-    for (size_t i = first; i < end; i++)
+    sum->entry_room = (uint32_t)entries;
+    /* Very many parts mostly repeat each other. Adding up on the way leaves the rest of the room untouched. */
+    uint64_t tidy_at = LARGE_SUM;
+    for (size_t i = first; i < end; i++) {
+        if (sum->entry_count >= tidy_at) {
+            if (!pv_tidy_entries(adder, sum->entries, &sum->entry_count)) return false;
+            tidy_at = LARGE_SUM + (8 * (uint64_t)sum->entry_count);
+        }
         for (size_t k = 0; k < parts[i].body->entry_count; k++)
             sum->entries[sum->entry_count++] = parts[i].body->entries[k];
-    sum->entry_room = sum->entry_count;
+    }
     return pv_tidy_entries(adder, sum->entries, &sum->entry_count);
 }
 

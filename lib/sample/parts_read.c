@@ -91,6 +91,7 @@ static bool read_cutoff(pv_cur *c, uint64_t previous, pv_cutoff *entry) {
 }
 
 bool pv_read_summary(pv_part_reader *r, pv_cur *c) {
+    enum { CUTOFF_COST = 256 }; /* each pv_summary copies them, and real files have fewer than 20 */
     pv_sample *sample = r->b.sample;
     r->summary_place = pv_here(c);
     pv_sample_summary *summary = pv_arena_zeroed(&sample->arena, 1, sizeof *summary);
@@ -98,7 +99,7 @@ bool pv_read_summary(pv_part_reader *r, pv_cur *c) {
     if (!summary || !pv_uleb(c, "total count", &summary->total) || !pv_uleb(c, "largest count", &summary->max_count) ||
         !pv_uleb(c, "largest head count", &summary->max_head) || !pv_uleb(c, "number of lines", &summary->lines) ||
         !pv_uleb(c, "number of functions", &summary->functions) ||
-        !pv_read_item_count(c, "number of cutoffs", 3, PV_ENTRY_COST, &count))
+        !pv_read_item_count(c, "number of cutoffs", 3, CUTOFF_COST, &count))
         return false;
     summary->cutoffs = pv_arena_alloc(&sample->arena, count, sizeof(pv_cutoff));
     if (!summary->cutoffs) return false;

@@ -48,10 +48,36 @@ static void every_function_of_real_files_is_found_by_its_name(void **state) {
     pvt_each("corpus/extbinary/?*", find_each_function);
 }
 
+static void peek_at_each_function(pvt_file file) {
+    const pv_profile *profile = pvt_profile(file);
+    pv_function kept;
+    pv_function peeked;
+    size_t i = 0;
+    for (char room[8192]; pv_function_at(profile, i, &kept); i++) {
+        assert_in_range(kept.name.size, 1, sizeof room);
+        assert_true(pv_function_peek(profile, i, room, kept.name.size, &peeked));
+        assert_int_equal(peeked.name.size, kept.name.size);
+        assert_memory_equal(peeked.name.data, kept.name.data, kept.name.size);
+        bool spelled = peeked.name.data == room;
+        assert_true(pv_function_peek(profile, i, room, kept.name.size - 1, &peeked));
+        assert_int_equal(peeked.name.data == NULL, spelled);
+        assert_int_equal(peeked.name.size, kept.name.size);
+        assert_int_equal(peeked.name_hash, kept.name_hash);
+    }
+    assert_false(pv_function_peek(profile, i, NULL, 0, &peeked));
+}
+
+static void a_peek_gives_the_name_or_the_room_that_it_needs(void **state) {
+    peek_at_each_function(pvt_text("[10000:9.10 @ f:65535.4294967295 @ 9999]:1:0\n 1: 1\n[f]:1:0\n 1: 1\n"));
+    peek_at_each_function(pvt_text("f\n1\n1\n1\n"));
+    pvt_each("corpus/extbinary/?*", peek_at_each_function);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(each_record_of_a_name_is_found_even_after_a_change),
         PVT_TEST(contexts_and_guids_are_found),
+        PVT_TEST(a_peek_gives_the_name_or_the_room_that_it_needs),
         PVT_TEST(every_function_of_real_files_is_found_by_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

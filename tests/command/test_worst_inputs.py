@@ -8,8 +8,10 @@ import pytest
 from support.command import ROOT, profvet, write
 
 sys.path.insert(0, str(ROOT / "fuzz" / "evidence"))
-from encoding import MIB, Budget
+from encoding import MIB, Budget, uleb
 from worst import INPUTS
+from worst_instr import plain_chunk, raw, raw_records
+from worst_sample import PROFILES, SUMMARY, chain, extbinary, fan, summary
 
 # The inputs that each limit refuses. All others are read.
 REFUSED_BY = {
@@ -41,3 +43,54 @@ def test_it_is_read_or_meets_its_limit(name):
     for target in TOO_LONG_AS.get(name, []):
         assert limit_in(profvet("convert", "input", "--to", target, "-o", "out", status=1).stderr) == "max-expansion"
         assert os.listdir() == ["input"]
+
+
+def test_thousands_of_modules_are_matched_in_any_order():
+    modules = [raw(raw_records(b"f%d" % number, [1]), plain_chunk(b"f%d" % number)) for number in range(4000)]
+    write("forwards", b"".join(modules))
+    write("backwards", b"".join(reversed(modules)))
+    profvet("merge", "--raw", "forwards", "backwards", "-o", "sum")
+    assert profvet("merge", "--text", "sum", "-o", "-").stdout == (
+        profvet("merge", "--text", "forwards", "forwards", "-o", "-").stdout
+    )
+
+
+def test_a_stored_cutoff_is_charged_for_its_copies():
+    write("input", extbinary(Budget(MIB // 8), {SUMMARY: summary(300_000)}))
+    assert limit_in(profvet("overlap", "input", "input", status=1).stderr) == "max-expansion"
+
+
+def test_flattening_adds_up_very_many_callees_in_little_memory():
+    write("input", extbinary(Budget(MIB // 8), {PROFILES: uleb(1) + fan(100, chain(1000))}))
+    flat = profvet("merge", "--convert-sample-profile-layout=flat", "--max-memory=24M", "--text", "input", "-o", "-")
+    assert f" 1: {1 + 100 * 999} f:{1 + 100 * 999}\n" in flat.stdout
+
+
+@pytest.fixture
+def long_contexts():
+    """Spelled out, they are more than what the expansion limit allows."""
+    write("input", INPUTS["extbinary-long-names-in-contexts"](Budget(MIB // 8, 1 / 16)))
+    write("other", "[g:1 @ h]:1:0\n 1: 1\n")
+
+
+@pytest.mark.usefixtures("long_contexts")
+@pytest.mark.parametrize(
+    ("command", "status", "limit"),
+    [
+        ("overlap input input", 0, None),
+        ("diff input input", 0, None),
+        ("diff input other", 0, None),
+        ("diff --format=json --top=2 input other", 0, None),
+        ("check --baseline input --max-stale=0 other", 1, None),
+        ("show --function=[f] --topn=2 input", 0, None),
+        (f"show input -o {os.devnull}", 1, "max-expansion"),
+        (f"show --function=[f] --hot-func-list input -o {os.devnull}", 1, "max-expansion"),
+        ("overlap --function=x input input", 1, "max-expansion"),
+        ("diff --format=json input other", 1, "max-expansion"),
+        (f"merge --no-function=x input -o {os.devnull}", 1, "max-expansion"),
+    ],
+)
+def test_contexts_are_spelled_one_at_a_time_and_within_the_limit(command, status, limit):
+    done = profvet(*command.split(), "--max-memory=32M", status=status)
+    assert limit_in(done.stdout + done.stderr) == limit
+    assert "out of memory" not in done.stderr

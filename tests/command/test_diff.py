@@ -1,4 +1,3 @@
-import contextlib
 import json
 import os
 import pty
@@ -6,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from support.command import CORPUS, FIELD, PROFVET, ROOT, profvet, write
+from support.command import CORPUS, FIELD, PROFVET, ROOT, profvet, read_terminal, write
 from support.reports import instr
 
 LISTS = ("changed", "lost", "gained", "cooled", "heated")
@@ -105,12 +104,7 @@ def on_a_terminal(*args, **environment):
     reader, writer = pty.openpty()
     with subprocess.Popen([PROFVET, *args], stdout=writer, env={**os.environ, "TERM": "xterm", **environment}):
         os.close(writer)
-    with os.fdopen(reader, "rb", buffering=0) as screen:
-        text = b""
-        with contextlib.suppress(OSError):  # how a terminal ends
-            while piece := screen.read(4096):
-                text += piece
-    return text.decode()
+    return read_terminal(reader).decode()
 
 
 def test_bars_and_colour_only_on_a_terminal():

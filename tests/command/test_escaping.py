@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from support.command import CORPUS, PROFVET, profvet, run, write
+from support.command import CORPUS, PROFVET, profvet, read_terminal, run, write
 
 COMMANDS = [("check",), ("convert", "--to", "indexed", "-o", "out"), ("merge", "-o", "out")]
 
@@ -55,8 +55,7 @@ def on_terminal(*args, **environment):
     env = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | environment
     subprocess.run([PROFVET, *args], stdout=terminal, stderr=terminal, env=env, check=False)
     os.close(terminal)
-    with open(reader, "rb", buffering=0) as stream:
-        return stream.read(4096)
+    return read_terminal(reader)
 
 
 def test_colour_only_on_a_terminal():

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, FIELD, PROFVET, ROOT, profvet, write
+from support.command import CORPUS, FIELD, PROFVET, ROOT, profvet, read_terminal, write
 from support.instr import as_text
 
 sys.path.insert(0, str(ROOT / "fuzz" / "evidence"))
@@ -166,8 +166,7 @@ def test_names_are_escaped_on_a_terminal_only(text, option):
     reader, terminal = pty.openpty()
     subprocess.run([PROFVET, "show", *args], stdout=terminal, check=True)
     os.close(terminal)
-    with open(reader, "rb", buffering=0) as stream:
-        seen = stream.read(4096)
+    seen = read_terminal(reader)
     assert b"long_enough_name\\" in seen
     assert seen.isascii()
 

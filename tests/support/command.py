@@ -1,5 +1,6 @@
 """Runs the profvet that $PROFVET names, and says where the test inputs are."""
 
+import contextlib
 import os
 import subprocess
 from pathlib import Path
@@ -28,6 +29,15 @@ def run(*argv, status=0, stdin=b"", binary=False, timeout=120, **options):
 
 def profvet(*args, **options):
     return run(PROFVET, *args, **options)
+
+
+def read_terminal(reader):
+    """All that was written to a pseudo-terminal whose other end is closed. It comes in pieces."""
+    text = b""
+    with open(reader, "rb", buffering=0) as screen, contextlib.suppress(OSError):  # how a terminal ends
+        while piece := screen.read(4096):
+            text += piece
+    return text
 
 
 def write(name, content):

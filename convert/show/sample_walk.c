@@ -26,30 +26,51 @@ static bool frame_at(const pv_profile *profile, size_t function, size_t index, p
     return index == body.caller_count;
 }
 
-static int compare_functions(const void *left, const void *right, void *user) {
-    const sample_walk *walk = user;
-    const ranked_function *a = left;
-    const ranked_function *b = right;
-    int order = ORDER(b->total, a->total);
-    for (size_t i = 0; order == 0; i++) {
-        pv_sample_frame x;
-        pv_sample_frame y;
-        bool a_goes_on = frame_at(walk->profile, a->index, i, &x);
-        bool b_goes_on = frame_at(walk->profile, b->index, i, &y);
-        if (!a_goes_on || !b_goes_on) return ORDER(a_goes_on, b_goes_on);
-        order = compare_names(walk, x.name_hash, y.name_hash);
-        if (order == 0) order = compare_locations(x.location, y.location);
+typedef struct contender {
+    ranked_function function;
+    pv_sample_frame frame; /* at the depth in hand */
+    bool goes_on;
+} contender;
+
+static int compare_contenders(const void *left, const void *right, void *walk) {
+    const contender *a = left;
+    const contender *b = right;
+    int order = ORDER(b->function.total, a->function.total);
+    if (order == 0) order = ORDER(a->goes_on, b->goes_on);
+    if (order != 0 || !a->goes_on) return order;
+    order = compare_names(walk, a->frame.name_hash, b->frame.name_hash);
+    return order ? order : compare_locations(a->frame.location, b->frame.location);
+}
+
+static size_t count_tied(const sample_walk *walk, const contender *items, size_t count) {
+    size_t tied = 1;
+    while (tied < count && compare_contenders(items, &items[tied], (void *)walk) == 0) tied++;
+    return tied;
+}
+
+/* One frame at a time, so that no comparison goes through the callers that contexts share. The reader's limit on
+ * depth bounds the recursion. */
+static void sort_from(const sample_walk *walk, contender *items, size_t count, size_t depth) {
+    if (count < 2) return;
+    for (contender *item = items; item < items + count; item++)
+        item->goes_on = frame_at(walk->profile, item->function.index, depth, &item->frame);
+    if (count_tied(walk, items, count) < count) qsort_r(items, count, sizeof *items, compare_contenders, (void *)walk);
+    for (size_t first = 0, tied; first < count; first += tied) {
+        tied = count_tied(walk, items + first, count - first);
+        if (items[first].goes_on) sort_from(walk, items + first, tied, depth + 1);
     }
-    return order;
 }
 
 ranked_function *rank_functions(const sample_walk *walk) {
     size_t count = pv_profile_function_count(walk->profile);
-    ranked_function *ranked = allocated(calloc(count + 1, sizeof *ranked));
+    contender *items = allocated(calloc(count + 1, sizeof *items));
     pv_sample_body body;
     for (size_t i = 0; pv_sample_function_at(walk->profile, i, &body); i++)
-        ranked[i] = (ranked_function){body.total, i};
-    qsort_r(ranked, count, sizeof *ranked, compare_functions, (void *)walk);
+        items[i].function = (ranked_function){body.total, i};
+    sort_from(walk, items, count, 0);
+    ranked_function *ranked = allocated(calloc(count + 1, sizeof *ranked));
+    for (size_t i = 0; i < count; i++) ranked[i] = items[i].function;
+    free(items);
     return ranked;
 }
 

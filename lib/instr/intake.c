@@ -3,22 +3,23 @@
 #include "core/salvage.h"
 #include "core/saturate.h"
 
-#include <stdio.h>
-
 bool pv_flag_large_counter(pv_parse *ps, const pv_record *record, uint32_t index, pv_place place, bool raw) {
     uint64_t value = record->counters[index];
     if (value <= PV_LARGEST_PLAUSIBLE || (!raw && pv_is_marked(record))) return false;
-    char byte[48] = "";
-    if (place.kind == PV_AT_OFFSET) snprintf(byte, sizeof byte, " at byte %" PRIu64, place.position);
+    /* Left to pv_flag, which words only the first few. With a precision of 0, a 0 prints as nothing. */
+    uint64_t byte = place.kind == PV_AT_OFFSET ? place.position : 0;
+    const char *at = byte ? " at byte " : "";
     if (!raw && value >= PV_LARGEST_COUNTER) {
         pv_flag(ps, PV_R_SATURATED_COUNT, place,
-                "counter %" PRIu32 "%s is saturated at %" PRIu64 "; a merge overflowed", index, byte, value);
+                "counter %" PRIu32 "%s%.0" PRIu64 " is saturated at %" PRIu64 "; a merge overflowed", index, at, byte,
+                value);
         return false;
     }
     ps->record_spoilt = true;
     bool wrapped = 0 - value <= PV_LARGEST_PLAUSIBLE;
-    pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, place, "counter %" PRIu32 "%s is %" PRIu64 ", expected at most 2^56; %s", index,
-            byte, value, wrapped ? "did it wrap below zero?" : "was it overwritten?");
+    pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, place,
+            "counter %" PRIu32 "%s%.0" PRIu64 " is %" PRIu64 ", expected at most 2^56; %s", index, at, byte, value,
+            wrapped ? "did it wrap below zero?" : "was it overwritten?");
     return true;
 }
 

@@ -66,11 +66,16 @@ static bool rename_some(pvf_session *session, pv_profile *profile, bool collide)
         pvf_require(NULL, copy != NULL, "a name fits in memory");
         renamings[i].from.data = copy ? memcpy(copy, renamings[i].from.data, renamings[i].from.size) : NULL;
     }
-    for (size_t i = 0; i < count; i++) renamings[i].to = renamings[collide ? 0 : (i + 1) % count].from;
-
+    /* A target that a site lists twice is added up by any renaming, so that is done with first. */
+    for (size_t i = 0; i < count; i++) renamings[i].to = renamings[i].from;
     sums before = sums_of(profile);
-    uint64_t measured = pvf_measurements(profile);
-    pv_status status = PV_OK;
+    pvf_forget(session);
+    pv_status status = pvf_explained(session, pv_profile_rename(profile, renamings, count));
+    if (status == PV_OK) require_conserved(session, before, profile);
+    uint64_t measured = status == PV_OK ? pvf_measurements(profile) : 0;
+
+    for (size_t i = 0; i < count; i++) renamings[i].to = renamings[collide ? 0 : (i + 1) % count].from;
+    if (status == PV_OK) before = sums_of(profile);
     for (size_t turn = 0; status == PV_OK && turn < (collide ? 1 : count); turn++) {
         pvf_forget(session);
         status = pvf_explained(session, pv_profile_rename(profile, renamings, count));

@@ -62,6 +62,11 @@ def test_call_targets_vtables_and_traces_follow():
     assert "W:9" in done.stdout
 
 
+def test_a_renamed_target_that_a_site_lists_twice_is_added_up():
+    done = merged(instrumented("f", "g", "V", "2\nf:6\nf:3"), "-r", write("map", "f h\n"))
+    assert done.stdout == merged(instrumented("h", "g", "V", "1\nh:9")).stdout
+
+
 @pytest.mark.parametrize(
     ("second", "sum_of_both", "finding"),
     [

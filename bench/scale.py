@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import PEER, medians
+from timing import PEER, bare_median, medians
 
 TINY = str(Path(__file__).resolve().parent.parent / "corpus" / "raw" / "v10-fe.profraw")
 RUNS = 3
@@ -48,7 +48,8 @@ def main() -> None:
         show("80,000 functions, then 800,000", [*merge, f"{folder}/small"], [*merge, f"{folder}/large"])
     for workload in ("one-binary", "small-files"):
         show(f"{workload}: `merge`, then `check`", [*merge, workload], [tool, "check", workload], runs=9)
-    show("one tiny file: llvm-profdata, then profvet", [PEER, "merge", "-o", "peer.out", TINY], [*merge, TINY], runs=51)
+    tiny = [bare_median([*command, TINY], 41) for command in ([PEER, "merge", "-o", "peer.out"], merge)]
+    print(f"| one tiny file: llvm-profdata, then profvet | {tiny[0]:.4f} s | {tiny[1]:.4f} s |")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Times one command, with a warm page cache."""
 
+import os
 import statistics
 import subprocess
 import time
@@ -22,6 +23,19 @@ def measure(*argv: str) -> Cost:
     wall = time.perf_counter() - start
     user, system, peak = map(float, Path("usage").read_text().split())
     return Cost(wall, user + system, peak / 1024)
+
+
+def bare_median(argv: list[str], runs: int) -> float:
+    """Wall seconds of a command so short that starting `time` would count. Its output is the word after -o."""
+    walls = []
+    for _ in range(runs):
+        Path(argv[argv.index("-o") + 1]).unlink(missing_ok=True)
+        start = time.perf_counter()
+        _, status = os.waitpid(os.posix_spawnp(argv[0], argv, os.environ), 0)
+        walls.append(time.perf_counter() - start)
+        if status:
+            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), argv)
+    return statistics.median(walls)
 
 
 def median_of(costs: tuple[Cost, ...]) -> Cost:

@@ -5,7 +5,7 @@ import re
 import sys
 
 import pytest
-from support.command import ROOT, profvet, write
+from support.command import PROFVET, ROOT, profvet, write
 
 sys.path.insert(0, str(ROOT / "fuzz" / "evidence"))
 from encoding import MIB, Budget, uleb
@@ -62,7 +62,8 @@ def test_a_stored_cutoff_is_charged_for_its_copies():
 
 def test_flattening_adds_up_very_many_callees_in_little_memory():
     write("input", extbinary(Budget(MIB // 8), {PROFILES: uleb(1) + fan(100, chain(1000))}))
-    flat = profvet("merge", "--convert-sample-profile-layout=flat", "--max-memory=24M", "--text", "input", "-o", "-")
+    most = "28M" if b"__asan_init" in PROFVET.read_bytes() else "24M"  # under ASan a gap follows each item of an arena
+    flat = profvet("merge", "--convert-sample-profile-layout=flat", "--max-memory", most, "--text", "input", "-o", "-")
     assert f" 1: {1 + 100 * 999} f:{1 + 100 * 999}\n" in flat.stdout
 
 

@@ -73,15 +73,13 @@ bool pv_line_is_whole(const pv_lines *lines) {
            !pv_str_has(lines->text, '\r');
 }
 
-bool pv_refuse_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what) {
+void pv_report_bad_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what) {
     pv_parse *ps = lines->rest.ps;
     pv_place place = pv_line_place(lines);
     if (pv_str_is_digits(digits))
-        return pv_fail(ps, PV_R_BAD_NUMBER, place, "%s is %.*s, and can be at most %" PRIu64, what, PV_QUOTE(digits),
-                       most);
-    if (pv_str_is_digits(pv_str_trim(digits)))
-        return pv_fail(ps, PV_R_BAD_NUMBER, place, "%s has white space around it (\"%.*s\"); remove that", what,
-                       PV_QUOTE(digits));
-    return pv_fail(ps, PV_R_BAD_NUMBER, place, "found \"%.*s\", expected %s as a decimal number", PV_QUOTE(digits),
-                   what);
+        pv_flag(ps, PV_R_BAD_NUMBER, place, "%s is %.*s, and can be at most %" PRIu64, what, PV_QUOTE(digits), most);
+    else if (pv_str_is_digits(pv_str_trim(digits)))
+        pv_flag(ps, PV_R_BAD_NUMBER, place, "%s has white space around it (\"%.*s\"); remove that", what,
+                PV_QUOTE(digits));
+    else pv_flag(ps, PV_R_BAD_NUMBER, place, "found \"%.*s\", expected %s as a decimal number", PV_QUOTE(digits), what);
 }

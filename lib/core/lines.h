@@ -50,14 +50,16 @@ static inline void pv_trace_line(const pv_lines *lines, const char *field) {
     if (pv_tracing(lines->rest.ps)) pv_trace_span(&lines->span, PV_FIELD_TEXT, field, 0);
 }
 
-PV_COLD bool pv_refuse_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what);
+PV_COLD void pv_report_bad_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what);
 
 /* A decimal number of at most `most`, from a part of the current line. `what` reads like "the head count". */
 PV_MUST_USE static inline bool pv_line_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what,
                                               uint64_t *value) {
     *value = (uint64_t)(pv_str_at(digits, 0) - '0');
     bool parsed = (digits.size == 1 && *value <= 9) || pv_str_to_u64(digits, 10, value); /* most are one digit */
-    return (parsed && *value <= most) || pv_refuse_number(lines, digits, most, what);
+    if (parsed && *value <= most) return true;
+    pv_report_bad_number(lines, digits, most, what);
+    return false;
 }
 
 #endif

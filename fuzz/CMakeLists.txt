@@ -5,8 +5,8 @@ if(NOT PROFVET_TESTS AND NOT PROFVET_FUZZ AND NOT PROFVET_FUZZING_ENGINE)
     return()
 endif()
 
-add_library(fuzz_support STATIC harness/content.c harness/dialects.c harness/properties.c harness/session.c
-                                mutator/edits.c mutator/layer.c mutator/mutator.c)
+add_library(fuzz_support STATIC harness/binaries.c harness/content.c harness/dialects.c harness/properties.c
+                                harness/session.c mutator/edits.c mutator/layer.c mutator/mutator.c)
 target_include_directories(fuzz_support PUBLIC .)
 target_link_libraries(fuzz_support PUBLIC profvet_command dep::z)
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")

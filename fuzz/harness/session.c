@@ -101,8 +101,8 @@ pv_status pvf_explained(const pvf_session *session, pv_status status) {
         explained |= meant == status;
         failed |= meant != PV_OK;
     }
-    /* The one content finding that can refuse a file: in a raw profile it means that counters were overwritten. */
-    explained |= status == PV_INVALID && session->fired[PV_R_IMPLAUSIBLE_COUNT];
+    /* Two content findings can refuse a raw file: its counters were overwritten, or its records are another build's. */
+    explained |= status == PV_INVALID && (session->fired[PV_R_IMPLAUSIBLE_COUNT] || session->fired[PV_R_WRONG_BINARY]);
     pvf_require(session, status == PV_OK ? !failed : explained, "a status and its findings agree");
     return status;
 }

@@ -1,4 +1,5 @@
 /* The target of each format. The build names the format in FUZZED_FORMAT. */
+#include "harness/binaries.h"
 #include "harness/properties.h"
 
 static void require_summary_adds_up(pvf_session *session, const pv_profile *profile) {
@@ -33,6 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pvf_require_some_round_trip(&session, profile);
     }
     pv_profile_free(profile);
+    if (verdict.info.format == PV_RAW) pvf_read_with_binaries(&session, input);
     pvf_end(&session);
     return is_ours ? 0 : -1;
 }

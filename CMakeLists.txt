@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(profvet VERSION 0.1.0 DESCRIPTION "Validates, converts and merges LLVM profiles" LANGUAGES C)
+project(profvet VERSION 0.2.0 DESCRIPTION "Validates, converts and merges LLVM profiles" LANGUAGES C)
 
 # Inside another project, only the library is built, and that project's settings are left alone.
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)

@@ -35,6 +35,7 @@ pv_context *pv_context_new(const pv_context_options *options) {
         .resize = resize,
         .share = known.share,
         .user = known.user,
+        .wants_notes = known.wants_notes,
         .limits = with_defaults(known.limits),
         .hash_seed = known.hash_seed ? known.hash_seed : pv_os_random(),
         .memory_ceiling = UINT64_MAX,

@@ -12,6 +12,7 @@ struct pv_context {
     pv_resize_fn resize;
     pv_share_fn share; /* or NULL */
     void *user;
+    bool wants_notes;
     pv_limits limits;
     uint64_t hash_seed;
     uint64_t memory_used;

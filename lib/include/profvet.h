@@ -31,8 +31,8 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define PV_VERSION "0.1.0"
-#define PV_VERSION_NUMBER 100 /* major * 10000 + minor * 100 + patch */
+#define PV_VERSION "0.2.0"
+#define PV_VERSION_NUMBER 200 /* major * 10000 + minor * 100 + patch */
 #define PV_OLDEST_RELEASE 9
 #define PV_NEWEST_RELEASE 23
 
@@ -64,7 +64,8 @@ pv_string pv_string_of(const char *text);
 
 /* ---- Rules and findings ---- */
 
-typedef enum pv_severity { PV_WARNING = 1, PV_ERROR = 2 } pv_severity;
+/* A warning is something that the user can act on. A note is not, and comes only to a context with `wants_notes`. */
+typedef enum pv_severity { PV_WARNING = 1, PV_ERROR = 2, PV_NOTE = 3 } pv_severity;
 
 /* The numbers and names of rules never change. */
 typedef enum pv_rule {
@@ -142,6 +143,14 @@ typedef enum pv_rule {
     PV_R_BAD_BINARY = 72,
     PV_R_OTHER_LAYOUT = 73,
     PV_R_IGNORED_OPTION = 74,
+    PV_R_SHARED_COUNTER = 75,
+    PV_R_SECTION_PADDING = 76,
+    PV_R_RUNTIME_MISMATCH = 77,
+    PV_R_LEADING_DATA = 78,
+    PV_R_SENT_AS_TEXT = 79,
+    PV_R_UNFINISHED_FILE = 80,
+    PV_R_WRONG_VERSION = 81,
+    PV_R_TRAILING_SPACE = 82,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 
@@ -207,6 +216,8 @@ typedef struct pv_context_options {
     void *user; /* for all three callbacks */
     pv_limits limits;
     uint64_t hash_seed; /* for hash tables; random by default, and no result depends on it */
+    bool wants_notes;   /* also hand findings of severity PV_NOTE to on_finding */
+    uint8_t reserved[7];
 } pv_context_options;
 
 typedef struct pv_context pv_context;

@@ -5,7 +5,7 @@
 #define ENDS_WITH(type, member)                                                                                        \
     _Static_assert(offsetof(type, member) + sizeof(((type *)0)->member) == sizeof(type), #type " ends in padding")
 
-ENDS_WITH(pv_context_options, hash_seed);
+ENDS_WITH(pv_context_options, reserved);
 ENDS_WITH(pv_binary, function_count);
 ENDS_WITH(pv_read_options, find_binary);
 ENDS_WITH(pv_draft_options, traces_seen);

@@ -33,7 +33,7 @@ packages_for() {
     fresh-root) echo git debootstrap ;;
     toolchains)
         local release
-        echo lld
+        echo lld python3 binutils time valgrind zstd xz-utils bzip2
         for release in "${debian_releases[@]}"; do
             echo "clang-$release llvm-$release"
             case $release in

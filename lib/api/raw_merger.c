@@ -37,7 +37,8 @@ static pv_status validate(pv_raw_merger *merger, pv_string bytes, const pv_read_
     *outline = (pv_input_outline){.added = true,
                                   .kind = pv_profile_kind(profile),
                                   .function_count = pv_profile_function_count(profile),
-                                  .total_count = pv_profile_total_count(profile)};
+                                  .total_count = pv_profile_total_count(profile),
+                                  .instr_flags = profile->instr.flags};
     pv_profile_free(profile);
     /* A garbled coverage byte is only a finding elsewhere, but here it would stay in the sum. */
     return options->info->format == PV_RAW && merger->ctx->finding_counts[PV_R_IMPLAUSIBLE_COUNT] ? PV_INVALID : PV_OK;

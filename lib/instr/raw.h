@@ -18,14 +18,37 @@ typedef struct pv_raw_frame {
     pv_cur sections[S_SECTIONS];
     uint64_t sizes[S_SECTIONS]; /* in bytes, as the header declares them */
     bool cut;                   /* only in salvage: the sections after the records may be shorter than declared */
+    bool omits_values;          /* Apple's continuous mode: the records' value sites count for nothing */
     const char *binary;         /* names the source of a correlated module's records; else NULL */
     size_t borrowed_records;    /* the last records, which are the binary's and have no place in the file */
 } pv_raw_frame;
 
 /* Whether a raw magic stands at `c`, and its layout. */
 bool pv_raw_magic_at(const pv_cur *c, unsigned *pointer_size, bool *big_endian);
+/* From a magic to where it stands again, or else to the end. */
+size_t pv_raw_distance_to_next(const pv_cur *module);
 /* Leaves `file` at the module's value data. */
 PV_MUST_USE bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame);
+/* pv_raw_read_frame for a module that may not lie as its header says. That is a fault, which salvage undoes. */
+PV_MUST_USE bool pv_raw_open_module(pv_cur *file, pv_raw_frame *frame);
+
+/* The two halves of pv_raw_read_frame, for trying a layout: they trace and report nothing. The first sets the byte
+ * order, and the frame's start, shape and flags. The second sets the rest, and `after` to the value data. */
+bool pv_raw_peek_version(const pv_cur *file, pv_raw_frame *frame);
+bool pv_raw_peek_sections(pv_raw_frame *frame, pv_cur *after);
+/* Reads no more than the header, which has the layout of `row` whatever its version word says. */
+PV_MUST_USE bool pv_raw_read_header_as(pv_cur *file, const pv_raw_version *row);
+
+/* How many zero bytes stand at `c`. Traces nothing. */
+static inline size_t pv_raw_count_zeros(const pv_cur *c) {
+    size_t count = 0;
+    for (uint64_t byte; pv_peek(c, count, 1, &byte) && byte == 0;) count++;
+    return count;
+}
+
+/* Of the bytes at `file`, which follow the sections of `module` and start no other. Zeros are not fill. */
+bool pv_raw_fill_follows(const pv_cur *file, const pv_cur *module);
+void pv_raw_report_trailing(const pv_cur *file, const pv_cur *module);
 
 /* Adds the records and names that the caller's find_binary supplies, if the module lacks any. */
 PV_MUST_USE bool pv_raw_correlate(pv_raw_frame *frame, pv_instr *instr);
@@ -104,7 +127,7 @@ static inline uint64_t pv_raw_section_offset(const pv_raw_frame *frame, size_t i
     return pv_raw_address(&frame->shape, pointer - frame->header[delta] + base);
 }
 
-/* Reports records that share counters without sharing a name. */
+/* Reports records that share counters: always if their names differ, and otherwise in an audit. */
 PV_MUST_USE bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout);
 
 /* One run's addresses of functions and vtables, with which value data is turned into name hashes. */

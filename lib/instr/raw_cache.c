@@ -77,7 +77,8 @@ static pv_columns key_columns(const pv_raw_frame *frame, bool has_sites, uint64_
 
 static bool same_frame(const pv_known_layout *known, const pv_raw_frame *frame) {
     if (known->row != frame->shape.row || known->pointer_size != frame->shape.pointer_size ||
-        known->flags != frame->flags || known->llvm_release != frame->start.ps->options.llvm_release)
+        known->flags != frame->flags || known->omits_values != frame->omits_values ||
+        known->llvm_release != frame->start.ps->options.llvm_release)
         return false;
     for (pv_header_field field = 0; field < H_FIELDS; field++)
         if (known->header[field] != frame->header[field] && !header_field_varies(frame, field)) return false;
@@ -132,7 +133,8 @@ static bool copy_key(pv_layout_cache *cache, pv_known_layout *known) {
     *known = (pv_known_layout){.row = frame->shape.row,
                                .pointer_size = frame->shape.pointer_size,
                                .llvm_release = frame->start.ps->options.llvm_release,
-                               .flags = frame->flags};
+                               .flags = frame->flags,
+                               .omits_values = frame->omits_values};
     memcpy(known->header, frame->header, sizeof known->header);
     for (size_t i = 0; i < PV_COUNT_OF(whole_sections); i++) {
         pv_string bytes = pv_unread(&frame->sections[whole_sections[i]]);

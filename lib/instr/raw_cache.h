@@ -15,6 +15,7 @@ typedef struct pv_known_layout {
     unsigned pointer_size;
     uint32_t llvm_release;
     uint64_t flags;
+    bool omits_values;
     uint64_t header[H_FIELDS];
     pv_string sections[S_SECTIONS]; /* those that are compared whole */
     uint64_t *records;

@@ -1,5 +1,6 @@
 #include "core/salvage.h"
 #include "core/saturate.h"
+#include "core/str.h"
 #include "instr/raw.h"
 #include "instr/releases.h"
 
@@ -16,6 +17,12 @@ bool pv_raw_magic_at(const pv_cur *c, unsigned *pointer_size, bool *big_endian) 
     return magic == PV_RAW_MAGIC_64 || magic == PV_RAW_MAGIC_32;
 }
 
+size_t pv_raw_distance_to_next(const pv_cur *module) {
+    pv_string bytes = pv_unread(module);
+    size_t distance = pv_str_find(pv_str_drop(bytes, 1), pv_str_head(bytes, 8));
+    return distance == SIZE_MAX ? bytes.size : distance + 1;
+}
+
 static bool fail_cut(const pv_raw_frame *frame, const char *part, uint64_t end, bool exact) {
     pv_parse *ps = frame->start.ps;
     return pv_fail(ps, PV_R_TRUNCATED, pv_offset_place(ps->file_size),
@@ -27,6 +34,12 @@ static pv_place header_place(const pv_raw_frame *frame, pv_header_field field) {
     uint64_t offset = frame->start.offset + 16;
     for (const uint8_t *listed = frame->shape.row->header; *listed != field; listed++) offset += 8;
     return pv_offset_place(offset);
+}
+
+static const char *cause_of_version(uint32_t version) {
+    enum { FORESEEABLE = 100 };
+    if (version == 0 || version >= FORESEEABLE) return "the header is damaged";
+    return version > PV_NEWEST_RAW ? "is the compiler newer than profvet?" : "is the compiler older than LLVM 4?";
 }
 
 static bool read_version(pv_cur *file, pv_raw_frame *frame) {
@@ -43,9 +56,7 @@ static bool read_version(pv_cur *file, pv_raw_frame *frame) {
     const pv_raw_version *row = pv_raw_version_row(version);
     if (!row)
         return pv_fail(ps, PV_R_UNKNOWN_VERSION, place, "raw version %" PRIu32 ", expected %d to %d; %s", version,
-                       PV_OLDEST_RAW, PV_NEWEST_RAW,
-                       version > PV_NEWEST_RAW ? "is the compiler newer than profvet?"
-                                               : "is the compiler older than LLVM 4?");
+                       PV_OLDEST_RAW, PV_NEWEST_RAW, cause_of_version(version));
     frame->shape = pv_raw_shape_of(row, pointer_size);
     pv_release_range readers = pv_releases_of_raw(version);
     pv_read_only_by(ps, readers.first, readers.last, place, "raw version %" PRIu32, version);
@@ -62,6 +73,11 @@ static void check_narrow_deltas(const pv_raw_frame *frame) {
                             "a %s of more than 32 bits in a 32-bit file", pv_header_field_names[pairs[i][0]]);
 }
 
+/* Old Xcode and some small runtimes declare fewer kinds. As in LLVM, the version alone gives the record's layout. */
+static bool knows_value_kinds(const pv_raw_frame *frame) {
+    return frame->header[H_VALUE_KIND_LAST] < frame->shape.row->value_kinds;
+}
+
 static bool read_header(pv_cur *file, pv_raw_frame *frame) {
     const pv_raw_version *row = frame->shape.row;
     uint64_t end = header_place(frame, H_NONE).position;
@@ -71,12 +87,10 @@ static bool read_header(pv_cur *file, pv_raw_frame *frame) {
         if (pv_header_field_meanings[*field]) PV_MEANS(file->ps, "%s", pv_header_field_meanings[*field]);
     }
     check_narrow_deltas(frame);
-    if (frame->header[H_VALUE_KIND_LAST] + 1 != row->value_kinds)
+    if (!knows_value_kinds(frame))
         return pv_fail(file->ps, PV_R_BAD_FIELD, header_place(frame, H_VALUE_KIND_LAST),
-                       "ValueKindLast is %" PRIu64
-                       ", expected %d in raw v%d; do the runtime and the compiler come from "
-                       "different releases?",
-                       frame->header[H_VALUE_KIND_LAST], row->value_kinds - 1, row->version);
+                       "ValueKindLast is %" PRIu64 ", expected at most %d in raw v%d", frame->header[H_VALUE_KIND_LAST],
+                       row->value_kinds - 1, row->version);
     return true;
 }
 
@@ -137,6 +151,49 @@ static bool counters_are_in_place(const pv_raw_frame *frame) {
            pv_fail(records->ps, PV_R_BAD_FIELD, pv_offset_place(end), "the padding before the counters is not zeros");
 }
 
+/* Apple's continuous mode starts the counters and the names on a page each, and fills the names' last page with zeros
+ * in place of value data. Its pages of 16 KiB are multiples of the smallest. */
+static bool is_padded_to_pages(const pv_raw_frame *frame, const pv_cur *after) {
+    enum { SMALLEST_PAGE = 4096 };
+    uint64_t next_word;
+    return (frame->sections[S_COUNTERS].offset - frame->start.offset) % SMALLEST_PAGE == 0 &&
+           (frame->sections[S_NAMES].offset - frame->start.offset) % SMALLEST_PAGE == 0 &&
+           pv_peek(after, 0, 8, &next_word) && next_word == 0;
+}
+
+bool pv_raw_peek_version(const pv_cur *file, pv_raw_frame *frame) {
+    unsigned pointer_size;
+    uint64_t word;
+    if (!pv_raw_magic_at(file, &pointer_size, &file->ps->big_endian) || !pv_peek(file, 8, 8, &word)) return false;
+    const pv_raw_version *row = pv_raw_version_row((uint32_t)word);
+    if (!row) return false;
+    *frame = (pv_raw_frame){.start = *file, .shape = pv_raw_shape_of(row, pointer_size), .flags = word >> 32 << 32};
+    return true;
+}
+
+bool pv_raw_peek_sections(pv_raw_frame *frame, pv_cur *after) {
+    memset(frame->header, 0, sizeof frame->header);
+    uint64_t at = 16;
+    for (const uint8_t *field = frame->shape.row->header; *field; field++, at += 8)
+        if (!pv_peek(&frame->start, at, 8, &frame->header[*field])) return false;
+    if (!knows_value_kinds(frame) || !pv_ahead(&frame->start, at, after)) return false;
+    for (pv_raw_section section = 0; section < S_SECTIONS; section++) {
+        uint64_t bytes = frame->sizes[section] = section_size(frame, section);
+        if (!pv_has(after, bytes, 1) ||
+            !pv_take(after, bytes, 1, pv_section_rows[section].name, &frame->sections[section]) ||
+            !pv_ahead(after, padding_after(frame, section), after))
+            return false;
+    }
+    return true;
+}
+
+bool pv_raw_read_header_as(pv_cur *file, const pv_raw_version *row) {
+    pv_raw_frame frame = {.start = *file};
+    if (!read_version(file, &frame)) return false;
+    frame.shape = pv_raw_shape_of(row, frame.shape.pointer_size);
+    return read_header(file, &frame);
+}
+
 bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
     *frame = (pv_raw_frame){.start = *file};
     uint64_t size;
@@ -156,6 +213,7 @@ bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
         if (!pv_take(file, bytes, 1, name, &frame->sections[section]) || !pv_skip(file, padding, "padding"))
             return false;
     }
+    frame->omits_values = is_padded_to_pages(frame, file);
     if (!frame->cut) return true;
     if (pv_salvaging(file->ps) && cut_section > S_DATA) return counters_are_in_place(frame);
     if (pv_tracing(file->ps)) pv_raw_trace_cut_module(frame);

@@ -128,6 +128,7 @@ static bool read_record(const layout_reader *reader, pv_cur *data, size_t index,
         stage ? pv_stage_listed_name(stage, reader->names, name_hash) : pv_names_text(reader->names, name_hash);
     reader->ps->function = name;
     if (!read_fields(reader, data, fields)) return false;
+    if (frame->omits_values) fields[D_CALL_SITES] = fields[D_MEMOP_SITES] = fields[D_VTABLE_SITES] = 0;
     if (!name.data && pv_raw_is_borrowed(frame, index))
         return pv_fail(reader->ps, PV_R_BAD_BINARY, pv_here(&frame->start),
                        "%s has a record with name hash 0x%016" PRIx64 ", but no such name; that file is damaged",

@@ -204,6 +204,11 @@ bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_l
                          pv_raw_addresses addresses, pv_raw_file *raw) {
     pv_parse *ps = file->ps;
     if (!pv_expect_records(ps, raw->instr, layout->count)) return false;
+    /* A runtime that writes to a buffer leaves out the value data. */
+    if (layout->has_sites && !pv_salvaging(ps) && pv_raw_fill_follows(file, &frame->start)) {
+        pv_raw_report_trailing(file, &frame->start);
+        return false;
+    }
     payload_reader reader = {
         .frame = frame,
         .ps = ps,

@@ -56,6 +56,17 @@ static bool ranges_rise(const pv_raw_frame *frame, const pv_raw_layout *layout) 
     return true;
 }
 
+static void flag_shared(const pv_raw_frame *frame, const pv_raw_layout *layout, size_t first, size_t second) {
+    pv_parse *ps = frame->start.ps;
+    ps->function = layout->records[second].name.text;
+    pv_flag(ps, PV_R_SHARED_COUNTER, pv_raw_record_place(frame, second, D_COUNTER_PTR),
+            "records %zu and %zu point at the same counters, so %s; is it a weak function with two definitions?", first,
+            second,
+            layout->records[first].hash == layout->records[second].hash
+                ? "each call is counted twice"
+                : "the definition that never ran gets the other's counts");
+}
+
 bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout) {
     if (ranges_rise(frame, layout)) return true;
     pv_parse *ps = frame->start.ps;
@@ -72,6 +83,7 @@ bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout
         pv_name name = layout->records[ranges[i].record].name;
         pv_name owner_name = layout->records[owner.record].name;
         if (ranges[i].start == owner.start && name.hash == owner_name.hash) {
+            if (ps->options.audit) flag_shared(frame, layout, owner.record, ranges[i].record);
             owner.end = pv_min(owner.end, ranges[i].end);
             continue;
         }

@@ -78,7 +78,7 @@ static bool read_module(pv_cur *file, pv_raw_file *raw) {
     pv_instr *instr = raw->instr;
     size_t first_record = instr->records.count;
     pv_raw_frame frame;
-    if (!pv_raw_read_frame(file, &frame) || !pv_raw_correlate(&frame, instr) || !take_flags(&frame, instr))
+    if (!pv_raw_open_module(file, &frame) || !pv_raw_correlate(&frame, instr) || !take_flags(&frame, instr))
         return false;
     pv_layout_cache *cache = file->ps->stage ? file->ps->stage->layouts : NULL;
     if (cache) pv_recall_layout(cache, &frame);
@@ -107,24 +107,18 @@ static bool read_module(pv_cur *file, pv_raw_file *raw) {
 }
 
 /* Runtimes append, so a second writer's header lands inside the first one's module. */
-static void flag_second_writer(const pv_cur *module, pv_string magic, uint64_t reached) {
-    size_t distance = pv_str_find(pv_str_drop(pv_unread(module), 1), magic);
-    if (distance == SIZE_MAX || module->offset + 1 + distance >= reached) return;
+static void flag_second_writer(const pv_cur *module, uint64_t reached) {
+    uint64_t next = module->offset + pv_raw_distance_to_next(module);
+    if (next >= reached) return;
     module->ps->function = PV_NO_NAME;
-    pv_flag(module->ps, PV_R_TWO_WRITERS, pv_offset_place(module->offset + 1 + distance),
+    pv_flag(module->ps, PV_R_TWO_WRITERS, pv_offset_place(next),
             "another profile starts at byte %" PRIu64 ", inside the one at byte %" PRIu64
             "; did two processes write this file at once?",
-            module->offset + 1 + distance, module->offset);
-}
-
-static bool looks_like_text(pv_string bytes) {
-    for (size_t i = 0; i < bytes.size && i < 64; i++)
-        if (pv_str_at(bytes, i) < '\t' || pv_str_at(bytes, i) > '~') return false;
-    return true;
+            next, module->offset);
 }
 
 /* `magic` is the file's first, with which a cut header would start. */
-static bool check_next_header(const pv_cur *file, pv_string magic) {
+static bool check_next_header(const pv_cur *file, const pv_cur *previous, pv_string magic) {
     pv_parse *ps = file->ps;
     pv_string rest = pv_unread(file);
     pv_place place = pv_here(file);
@@ -137,15 +131,8 @@ static bool check_next_header(const pv_cur *file, pv_string magic) {
             pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a module that is not aligned to 8");
         return true;
     }
-    if (looks_like_text(rest))
-        return pv_fail(ps, PV_R_TRAILING_DATA, place,
-                       "%zu byte%s of text after the profile, which ends at byte %" PRIu64
-                       "; did other output go to this file?",
-                       rest.size, pv_plural(rest.size), file->offset);
-    return pv_fail(ps, PV_R_TWO_WRITERS, place,
-                   "%zu byte%s after the profile, which ends at byte %" PRIu64
-                   ", and no header; did two processes write this file, the shorter profile over the longer?",
-                   rest.size, pv_plural(rest.size), file->offset);
+    pv_raw_report_trailing(file, previous);
+    return false;
 }
 
 static bool read_modules(pv_cur *file, pv_raw_file *raw) {
@@ -155,13 +142,13 @@ static bool read_modules(pv_cur *file, pv_raw_file *raw) {
         if (!read_module(file, raw)) {
             if (file->ps->ctx->status == PV_INVALID) {
                 bool cut = file->ps->ctx->finding_counts[PV_R_TRUNCATED] > 0;
-                flag_second_writer(&module, magic, cut ? file->ps->file_size : file->offset);
+                flag_second_writer(&module, cut ? file->ps->file_size : file->offset);
             }
             return false;
         }
         pv_skip_zeros(file, "padding");
         if (pv_at_end(file)) return true;
-        if (!check_next_header(file, magic)) return false;
+        if (!check_next_header(file, &module, magic)) return false;
     }
 }
 
@@ -206,11 +193,9 @@ static bool is_sound(pv_cur piece) {
 /* A header ends the module before it, whatever that one declares. Where it cuts one short, two writers may have taken
  * turns, so the next piece counts only if all of it is sound. */
 static bool salvage_modules(pv_cur *file, pv_raw_file *raw) {
-    pv_string magic = pv_str_head(pv_unread(file), 8);
     for (bool whole = true; !pv_at_end(file);) {
-        size_t distance = pv_str_find(pv_str_drop(pv_unread(file), 1), magic);
         pv_cur piece;
-        if (!pv_take(file, distance == SIZE_MAX ? pv_left(file) : distance + 1, 1, NULL, &piece)) return false;
+        if (!pv_take(file, pv_raw_distance_to_next(file), 1, NULL, &piece)) return false;
         if (whole || is_sound(piece)) {
             if (!salvage_piece(piece, raw, &whole)) return false;
         } else if (pv_survives(file->ps)) {

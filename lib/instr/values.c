@@ -64,7 +64,7 @@ bool pv_read_value_block(pv_cur *c, unsigned kinds, const pv_value_map *map, pv_
     if (size < BLOCK_HEADER || size % 8 != 0)
         return pv_fail(c->ps, PV_R_VALUE_DATA, place,
                        "a value block has size %" PRIu32 ", expected a multiple of 8 from 8 up; %s", size,
-                       size ? "it is damaged" : "was it overwritten with zeros?");
+                       size ? "it is damaged" : "zeros stand in place of the value data");
     if (kind_count > kinds)
         return pv_fail(c->ps, PV_R_VALUE_DATA, place,
                        "a value block has %" PRIu32 " kinds, but this version has %u; it is damaged", kind_count,

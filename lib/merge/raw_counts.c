@@ -18,7 +18,7 @@ static bool check_correlated(const pv_raw_frame *frame) {
     for (uint64_t at = 0; pv_peek(counters, at, size, &count); at += size)
         if (size == 1 ? count != 0 && count != UINT8_MAX : count > PV_LARGEST_PLAUSIBLE)
             return pv_fail(counters->ps, PV_R_IMPLAUSIBLE_COUNT, pv_offset_place(counters->offset + at),
-                           "counter %" PRIu64 " is %" PRIu64 ", expected %s; was it overwritten?", at / size, count,
+                           "counter %" PRIu64 " is %" PRIu64 ", expected %s", at / size, count,
                            size == 1 ? "0 or 255" : "at most 2^56");
     return true;
 }

@@ -16,7 +16,8 @@ uint64_t pv_raw_array_at(const pv_raw_run *run, size_t index, pv_record_field po
 
 bool pv_raw_peek_sites(const pv_raw_frame *frame, size_t index, uint16_t count[PV_VALUE_KINDS]) {
     for (int kind = 0; kind < PV_VALUE_KINDS; kind++)
-        count[kind] = (uint16_t)pv_raw_peek_field(frame, index, (pv_record_field)(D_CALL_SITES + kind));
+        count[kind] =
+            frame->omits_values ? 0 : (uint16_t)pv_raw_peek_field(frame, index, (pv_record_field)(D_CALL_SITES + kind));
     return count[PV_CALL_TARGET] || count[PV_MEMOP_SIZE] || count[PV_VTABLE];
 }
 
@@ -44,6 +45,10 @@ static const char *order_of(const pv_raw_frame *frame) {
     return frame->start.ps->big_endian ? "big-endian" : "little-endian";
 }
 
+static const char *values_of(const pv_raw_frame *frame) {
+    return frame->omits_values ? "left out by Apple's continuous mode" : "as the records declare";
+}
+
 static bool formats_differ(const pv_raw_frame *first, const pv_raw_frame *later, pv_raw_difference *difference) {
     difference->place = pv_here(&later->start);
     if (numbers_differ(difference, "the pointer size", first->shape.pointer_size, later->shape.pointer_size) ||
@@ -52,7 +57,8 @@ static bool formats_differ(const pv_raw_frame *first, const pv_raw_frame *later,
     difference->place.position += 8;
     return numbers_differ(difference, "the raw version", first->shape.row->version, later->shape.row->version) ||
            texts_differ(difference, "the kind", pv_instr_kind(first->flags), pv_instr_kind(later->flags)) ||
-           numbers_differ(difference, "the set of flags", first->flags, later->flags);
+           numbers_differ(difference, "the set of flags", first->flags, later->flags) ||
+           texts_differ(difference, "the value data", values_of(first), values_of(later));
 }
 
 static bool headers_differ(const pv_raw_frame *first, const pv_raw_frame *later, pv_raw_difference *difference) {

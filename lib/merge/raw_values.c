@@ -119,7 +119,8 @@ static uint32_t largest_site(const pv_raw_module *module) {
     return (uint32_t)largest;
 }
 
-/* Blocks are written even if no run had any, as in continuous mode: without them, LLVM takes the file for a cut one. */
+/* Blocks are written even if no run had any, as in Linux's continuous mode: LLVM takes a file without them for a cut
+ * one. */
 bool pv_raw_put_values(pv_out *out, const pv_raw_module *module) {
     pv_plan plan = {.holds = {.value_kinds = PV_VALUE_KINDS, .site_values = PV_MOST_SITE_VALUES},
                     .scratch = pv_arena_new(out->ctx)};

@@ -11,8 +11,9 @@ static void a_broken_field_is_reported_at_its_offset(void **state) {
     static const pvt_damage cases[] = {
         {"Version", 0, 3, PV_R_UNKNOWN_VERSION, "older"},
         {"Version", 0, 12, PV_R_UNKNOWN_VERSION, "newer"},
+        {"Version", 0, 0x4141, PV_R_UNKNOWN_VERSION, "damaged"},
         {"Version", 0, 10 | UINT64_C(1) << 40, PV_R_UNKNOWN_FLAG, "bit 40"},
-        {"ValueKindLast", 0, 1, PV_R_BAD_FIELD, "expected 2"},
+        {"ValueKindLast", 0, 3, PV_R_BAD_FIELD, "at most 2"},
         {"NumCounters", IN_HEADER, UINT64_C(1) << 61, PV_R_BAD_FIELD, "NumCounters"}, /* times 8, this wraps to 0 */
         {"NumData", 0, UINT64_C(1) << 58, PV_R_BAD_FIELD, "NumData"},
         {"NamesSize", 0, UINT64_MAX, PV_R_BAD_FIELD, "NamesSize"},
@@ -118,7 +119,7 @@ static void what_follows_a_module_is_explained(void **state) {
     pvt_expect_clean(pvt_check(pvt_join(file, pvt_bytes((char[13]){0}, 13))));
     pvt_expect(pvt_check(pvt_join(file, pvt_text("Segmentation fault\n"))), PV_R_TRAILING_DATA, PVT_OFFSET(file.size),
                "19 bytes of text");
-    pvt_expect(pvt_check(pvt_join(file, pvt_text("\1\2\3"))), PV_R_TWO_WRITERS, PVT_OFFSET(file.size), "no header");
+    pvt_expect(pvt_check(pvt_join(file, pvt_text("\1\2\3"))), PV_R_TRAILING_DATA, PVT_OFFSET(file.size), "no header");
     pvt_expect(pvt_check(pvt_join(file, pvt_load("corpus/raw/v10-fe.profraw"))), PV_R_MIXED_KINDS,
                PVT_OFFSET(file.size), "front-end");
 }

@@ -309,8 +309,23 @@ static void memory_can_run_out_anywhere(void **state) {
     }
 }
 
+/* The fast path declines a first input that is temporal, and takes the other. */
+static void the_outline_has_the_input_s_flags(void **state) {
+    static const char *const paths[] = {"corpus/raw/v10-temporal.profraw", "corpus/raw/v10-ir.profraw"};
+    for (size_t i = 0; i < PVT_COUNT_OF(paths); i++) {
+        pvt_file file = pvt_load(paths[i]);
+        pv_raw_merger *merger;
+        pv_input_outline outline;
+        assert_int_equal(pv_raw_merger_new(pvt_context(), &merger), PV_OK);
+        assert_int_equal(pv_raw_merger_add(merger, file.data, file.size, NULL, 1, &outline), PV_OK);
+        pv_raw_merger_free(merger);
+        assert_int_equal(outline.instr_flags, pv_instr_flags(pvt_profile(file)));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        PVT_TEST(the_outline_has_the_input_s_flags),
         PVT_TEST(runs_of_real_binaries_add_up),
         PVT_TEST(generated_runs_add_up),
         PVT_TEST(a_mutant_is_added_whole_or_not_at_all),

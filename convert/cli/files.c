@@ -11,6 +11,7 @@ enum { CACHE_LINE = 64 };
 /* Huge pages spare a fault for every 4 KiB that is read. What this gives, free() takes. */
 static void *resize_aligned(void *user, void *block, size_t old_size, size_t new_size) {
     (void)user;
+    if (!fits_in_memory(new_size)) return NULL;
     size_t alignment = new_size < HUGE_PAGE / 2 ? CACHE_LINE : HUGE_PAGE;
     size_t rounded = new_size + ((0 - new_size) % alignment);
     void *moved = new_size ? aligned_alloc(alignment, rounded) : NULL;
@@ -28,10 +29,12 @@ read_result read_file(const char *path, uint64_t limit, file_buffer *buffer) {
     pv_context *context = allocated(pv_context_new(&options));
     pv_status status = pv_load_file(context, strcmp(path, "-") == 0 ? NULL : path, buffer);
     int error = errno;
+    if (status != PV_OK) pv_buffer_free(context, buffer); /* a pipe may have filled all the memory that there is */
     pv_context_free(context);
     errno = error;
     if (status == PV_OK) return READ_DONE;
     if (status == PV_OVER_LIMIT) return READ_TOO_LARGE;
+    if (status == PV_NO_MEMORY) return READ_NO_MEMORY;
     return error == ESTALE ? READ_CHANGED : READ_FAILED;
 }
 
@@ -53,6 +56,7 @@ bool read_text_file(const char *path, const char *what, file_buffer *buffer) {
     switch (read_file(path, LARGEST_TEXT_FILE, buffer)) {
     case READ_DONE: return accept_text(path, what, buffer);
     case READ_TOO_LARGE: return give_up("%s: the %s is larger than 1 GiB (a fixed limit)", path, what);
+    case READ_NO_MEMORY: return give_up("%s: the %s does not fit in memory", path, what);
     case READ_CHANGED: return give_up("%s: the %s changed while it was read", path, what);
     default: return give_up("%s: cannot read the %s: %s", path, what, strerror(errno));
     }

@@ -7,7 +7,13 @@
 /* Reused from file to file. A NUL follows the data. Zeroed, it is empty; free its `data`. */
 typedef pv_buffer file_buffer;
 
-typedef enum read_result { READ_DONE, READ_TOO_LARGE, READ_CHANGED, READ_FAILED /* errno says why */ } read_result;
+typedef enum read_result {
+    READ_DONE,
+    READ_TOO_LARGE,
+    READ_NO_MEMORY,
+    READ_CHANGED,
+    READ_FAILED /* errno says why */
+} read_result;
 
 /* "-" is standard input. */
 read_result read_file(const char *path, uint64_t limit, file_buffer *buffer);

@@ -3,6 +3,12 @@
 
 #include "text/terminal.h"
 
+static pv_limits limits_in_force;
+
+void limit_elf_files(const pv_limits *limits) { limits_in_force = *limits; }
+
+const pv_limits *elf_limits(void) { return &limits_in_force; }
+
 void report_elf_fault(const elf_file *file, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -14,6 +14,10 @@ typedef struct elf_file {
     char **fault; /* takes the first complaint, for the caller to free; NULL prints it */
 } elf_file;
 
+/* Sets the limits on inflating and on work, for every file that is opened afterwards. */
+void limit_elf_files(const pv_limits *limits);
+const pv_limits *elf_limits(void);
+
 /* Complains of the file, or keeps the complaint. */
 PRINTF_LIKE(2, 3) void report_elf_fault(const elf_file *file, const char *format, ...);
 /* The same as an expression that is false. */

@@ -50,15 +50,26 @@ static bool read_next(crew *team) {
     return true;
 }
 
+/* So that one huge input does not starve those after it. */
+static void release_large_buffer(const crew *team, size_t next) {
+    file_buffer *buffer = &team->run->buffer;
+    bool is_reused = next < team->inputs->count && !is_read_ahead(&team->inputs->items[next]);
+    if (buffer->capacity <= LARGEST_READ_AHEAD || is_reused) return;
+    free(buffer->data);
+    *buffer = (file_buffer){0};
+}
+
 static void take_input(crew *team, size_t number) {
     const input *file = &team->inputs->items[number];
     waiting_input *place = &team->waiting[number % team->places];
     job *run = team->run;
-    bool ahead = is_read_ahead(file);
+    /* Memory that was short beside the inputs before this one may do now. */
+    bool ahead = is_read_ahead(file) && place->result != READ_NO_MEMORY;
     if (ahead) exchange(&place->bytes, &run->buffer);
     pv_status loaded = ahead ? judge_read(run, file->path, place->result, place->error) : load_file(run, file->path);
     if (!team->take(team->user, number, loaded)) team->ended = true;
     if (ahead) exchange(&place->bytes, &run->buffer);
+    else release_large_buffer(team, number + 1);
     show_progress(&team->bar, team->ended ? team->inputs->count : number + 1);
 }
 

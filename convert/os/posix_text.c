@@ -29,7 +29,11 @@ void free_expression(expression *compiled) {
 }
 
 size_t decode_utf8(utf8_decoder *decoder, pv_string text, uint32_t *character) {
-    if (!decoder->state) decoder->state = iconv_open("WCHAR_T", "UTF-8");
+    if (!decoder->state) {
+        iconv_t opened = iconv_open("WCHAR_T", "UTF-8");
+        if ((intptr_t)opened == -1) return 0;
+        decoder->state = opened;
+    }
     wchar_t wide = 0;
     char *in = (char *)text.data;
     char *out = (char *)&wide;

@@ -16,7 +16,7 @@ typedef struct utf8_decoder {
     void *state;
 } utf8_decoder;
 
-/* The size of the character that starts `text`, or 0 if it is malformed. */
+/* The size of the character that starts `text`, or 0 if it is malformed or the system gives no decoder. */
 size_t decode_utf8(utf8_decoder *decoder, pv_string text, uint32_t *character);
 void close_decoder(utf8_decoder *decoder);
 

@@ -12,6 +12,25 @@ void tune_allocator(void) {
     mallopt(M_TRIM_THRESHOLD, 8 << 20);
 }
 
+static uint64_t container_memory(void) {
+    char text[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
+    if (!file) return UINT64_MAX;
+    bool has_line = fgets(text, sizeof text, file) != NULL;
+    (void)fclose(file);
+    text[strcspn(text, "\n")] = '\0';
+    uint64_t size;
+    return has_line && parse_number(text, &size) ? size : UINT64_MAX;
+}
+
+bool fits_in_memory(size_t size) {
+    enum { ALWAYS_FITS = 64 << 20 };
+    if (size <= ALWAYS_FITS) return true;
+    uint64_t with_margin = saturating_sum(size, size / 8);
+    return with_margin / (uint64_t)sysconf(_SC_PAGESIZE) < (uint64_t)sysconf(_SC_PHYS_PAGES) &&
+           with_margin < container_memory();
+}
+
 void prefer_huge_pages(void *block, size_t size) { madvise(block, size, MADV_HUGEPAGE); }
 
 int64_t milliseconds(void) {

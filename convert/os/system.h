@@ -9,6 +9,10 @@
 /* Call once, first. */
 void tune_allocator(void);
 
+/* False for a block that would fill the machine or the container. The system may grant one all the same, and then kill
+ * the process that uses it. */
+bool fits_in_memory(size_t size);
+
 enum { HUGE_PAGE = 2 << 20 };
 /* A hint, for a block that is aligned to HUGE_PAGE. */
 void prefer_huge_pages(void *block, size_t size);

@@ -1,15 +1,15 @@
 /* show --debug-info: the records that a program built with -profile-correlate=debug-info keeps in its DWARF. */
 #include "elf/debug_info.h"
+#include "os/sightings.h"
 #include "show/show.h"
 
 #include <ctype.h>
-#include <libiberty/splay-tree.h>
 
 typedef struct probe_listing {
     printer *out;
     const show_options *options;
     elf_section counters;
-    splay_tree seen; /* its keys point to counter addresses */
+    sightings seen; /* by counter offset: each unit that uses an inline function describes it again */
     size_t count;
     word_list names;
 } probe_listing;
@@ -47,27 +47,13 @@ static void put_yaml_member(printer *out, const char *key, const char *text) {
     put_text(out, "\n");
 }
 
-/* NOLINTBEGIN(performance-no-int-to-ptr): a key is an integer, which may be too narrow for a 64-bit address */
-static int compare_addresses(splay_tree_key a, splay_tree_key b) { return compare_numbers((void *)a, (void *)b); }
-static void free_address(splay_tree_key address) { free((void *)address); }
-/* NOLINTEND(performance-no-int-to-ptr) */
-
-/* Each unit that uses an inline function describes it again. */
-static bool is_first_at(probe_listing *list, uint64_t address) {
-    if (splay_tree_lookup(list->seen, (splay_tree_key)&address)) return false;
-    uint64_t *key = allocated(malloc(sizeof *key));
-    *key = address;
-    splay_tree_insert(list->seen, (splay_tree_key)key, 0);
-    return true;
-}
-
 static void visit(void *user, const debug_function *function) {
     probe_listing *list = user;
     printer *out = list->out;
     const pv_binary_function *record = &function->record;
     uint64_t offset = record->counters_address - list->counters.address;
     bool discarded = offset >= list->counters.size;
-    if (out->over || discarded || !is_first_at(list, offset)) return;
+    if (out->over || discarded || count_sighting(&list->seen, offset, 0) > 1) return;
     list->count++;
     char *name = copy_bytes(record->name);
     if (list->options->yaml) {
@@ -104,8 +90,7 @@ static void show_overview(probe_listing *list) {
 }
 
 bool show_debug_info(printer *out, const char *path, const show_options *options) {
-    probe_listing list = {
-        .out = out, .options = options, .seen = splay_tree_new(compare_addresses, free_address, NULL)};
+    probe_listing list = {.out = out, .options = options};
     elf_file file;
     bool ok = open_elf_file(path, &file) && read_elf_section(&file, "__llvm_prf_cnts", &list.counters) &&
               (list.counters.present || elf_fault(&file, "it has no counter section; was it built for profiling?")) &&
@@ -114,7 +99,7 @@ bool show_debug_info(printer *out, const char *path, const show_options *options
     if (ok && options->yaml) put_text(out, "...\n");
     else if (ok) show_overview(&list);
     close_elf_file(&file);
-    splay_tree_delete(list.seen);
+    free_sightings(&list.seen);
     free_words(&list.names);
     return ok;
 }

@@ -23,9 +23,17 @@ static bool is_shown(uint32_t character) {
 
 /* The size of the character that starts `text`, or 0 if it must be escaped. */
 static size_t shown_size(utf8_decoder *decoder, pv_string text) {
-    uint32_t character;
+    bool continues = text.size > 1 && ((uint8_t)text.data[1] & 0xc0) == 0x80;
+    if ((uint8_t)text.data[0] < 0xc0 || !continues) return 0; /* spares the decoder a call for each stray byte */
+    uint32_t character = 0;
     size_t size = decode_utf8(decoder, text, &character);
     return is_shown(character) ? size : 0;
+}
+
+static void print_in_hex(FILE *stream, uint8_t byte) {
+    static const char digits[] = "0123456789abcdef";
+    const char spelling[] = {'\\', 'x', digits[byte >> 4], digits[byte & 15]};
+    (void)fwrite(spelling, 1, sizeof spelling, stream);
 }
 
 void print_escaped(FILE *stream, pv_string text) {
@@ -35,7 +43,7 @@ void print_escaped(FILE *stream, pv_string text) {
         while (done + size < text.size && is_plain_ascii(text.data[done + size])) size++;
         if (size == 0) size = shown_size(&decoder, (pv_string){text.data + done, text.size - done});
         if (size) (void)fwrite(text.data + done, 1, size, stream);
-        else fprintf(stream, "\\x%02x", (uint8_t)text.data[done++]);
+        else print_in_hex(stream, (uint8_t)text.data[done++]);
         done += size;
     }
     close_decoder(&decoder);

@@ -4,9 +4,9 @@
 
 bool pv_buffer_reserve(pv_context *ctx, pv_buffer *buffer, uint64_t capacity) {
     if (capacity <= buffer->capacity) return true;
-    capacity = pv_max(capacity, 2 * (uint64_t)buffer->capacity);
-    /* Growing would copy bytes that nobody needs. */
+    /* Growing would copy bytes that nobody needs, and could ask for twice what a large file takes. */
     if (buffer->size == 0) pv_buffer_free(ctx, buffer);
+    capacity = pv_max(capacity, 2 * (uint64_t)buffer->capacity);
     char *data =
         capacity <= PTRDIFF_MAX ? ctx->resize(ctx->user, buffer->data, buffer->capacity, (size_t)capacity) : NULL;
     if (!data) return pv_refuse(ctx, PV_R_OUT_OF_MEMORY, PV_NO_NAME, "cannot allocate %" PRIu64 " bytes", capacity);

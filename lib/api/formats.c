@@ -1,5 +1,6 @@
 #include "api/formats.h"
 
+#include "api/transit.h"
 #include "core/lines.h"
 #include "instr/formats.h"
 #include "sample/formats.h"
@@ -37,16 +38,26 @@ static const struct stranger {
     {"version https://git-lfs.", PV_R_UNKNOWN_FORMAT, "a Git LFS pointer, not the profile; run git lfs pull"},
 };
 
-/* The first bytes of each binary format, for a file that ends within them. */
-static const char *const magics[] = {"\x81rforpl\xff",
-                                     "\x81Rforpl\xff",
-                                     "\xfflprofr\x81",
-                                     "\xfflprofR\x81",
-                                     "\xfflprofi\x81",
-                                     "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53",
-                                     "\x82\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53",
-                                     "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53",
-                                     "adcg*704"};
+/* The first bytes of each binary format. */
+static const char magics[][PV_MAGIC_SIZE + 1] = {"\x81rforpl\xff",
+                                                 "\x81Rforpl\xff",
+                                                 "\xfflprofr\x81",
+                                                 "\xfflprofR\x81",
+                                                 "\xfflprofi\x81",
+                                                 "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8",
+                                                 "\x82\xe4\xd0\xb1\xf4\xc9\x94\xa8",
+                                                 "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8",
+                                                 "adcg*704",
+                                                 "adcg\1\0\0\0",
+                                                 "adcg\2\0\0\0"};
+
+static pv_string magic_at(size_t index) { return (pv_string){magics[index], PV_MAGIC_SIZE}; }
+
+size_t pv_find_magic(pv_string bytes) {
+    size_t first = SIZE_MAX;
+    for (size_t i = 0; i < PV_COUNT_OF(magics); i++) first = (size_t)pv_min(first, pv_str_find(bytes, magic_at(i)));
+    return first;
+}
 
 const pv_format_row *pv_format_row_of(pv_format format) {
     for (size_t i = 0; i < PV_COUNT_OF(rows); i++)
@@ -70,6 +81,8 @@ static const pv_format_row *sniff(const pv_cur *file, bool text) {
     return NULL;
 }
 
+const pv_format_row *pv_sniff_binary(const pv_cur *file) { return sniff(file, false); }
+
 static bool may_be_text(const pv_cur *file) {
     pv_parse *ps = file->ps;
     pv_string bytes = pv_unread(file);
@@ -78,7 +91,7 @@ static bool may_be_text(const pv_cur *file) {
         return pv_fail(ps, PV_R_EMPTY_FILE, start,
                        "the file is empty (0 bytes); was the process killed before it wrote anything?");
     for (size_t i = 0; i < PV_COUNT_OF(magics); i++)
-        if (pv_str_starts(pv_str(magics[i]), bytes))
+        if (pv_str_starts(magic_at(i), bytes))
             return pv_fail(ps, PV_R_TRUNCATED, pv_offset_place(bytes.size),
                            "cut off in the magic number, after %zu byte%s; was the process killed?", bytes.size,
                            pv_plural(bytes.size));
@@ -102,6 +115,7 @@ static void report_unknown(const pv_cur *file) {
         pv_flag(file->ps, strangers[i].rule, pv_here(file), "this is %s", strangers[i].what);
         return;
     }
+    if (pv_flag_transit_damage(file, NULL)) return;
     pv_lines lines;
     if (is_binary(pv_str_head(bytes, 64))) {
         uint64_t start = 0;
@@ -118,9 +132,10 @@ static void report_unknown(const pv_cur *file) {
 }
 
 const pv_format_row *pv_detect_format(const pv_cur *file) {
-    const pv_format_row *row = sniff(file, false);
-    if (row || !may_be_text(file)) return row;
-    row = is_binary(pv_str_head(pv_unread(file), 8)) && pv_str_has(pv_unread(file), '\0') ? NULL : sniff(file, true);
+    const pv_format_row *row = pv_sniff_binary(file);
+    if (!row && !may_be_text(file)) return NULL;
+    if (!row && !(is_binary(pv_str_head(pv_unread(file), 8)) && pv_str_has(pv_unread(file), '\0')))
+        row = sniff(file, true);
     if (!row) report_unknown(file);
-    return row;
+    return row && !pv_flag_transit_damage(file, row) ? row : NULL;
 }

@@ -73,6 +73,11 @@ bool pv_line_is_whole(const pv_lines *lines) {
            !pv_str_has(lines->text, '\r');
 }
 
+void pv_flag_trailing_space(const pv_lines *lines) {
+    pv_flag(lines->rest.ps, PV_R_TRAILING_SPACE, pv_line_place(lines),
+            "white space after \"%.*s\", which LLVM trips over; remove it", PV_QUOTE(lines->text));
+}
+
 void pv_report_bad_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what) {
     pv_parse *ps = lines->rest.ps;
     pv_place place = pv_line_place(lines);

@@ -45,6 +45,18 @@ static inline pv_place pv_line_place(const pv_lines *lines) {
     return (pv_place){.kind = PV_AT_LINE, .position = lines->number};
 }
 
+static inline bool pv_ends_in_space(pv_string text) { return pv_str_last(text) == ' ' || pv_str_last(text) == '\t'; }
+
+/* Takes white space off the end of the current line. True if there was any. */
+static inline bool pv_trim_line_end(pv_lines *lines) {
+    if (!PV_UNLIKELY(pv_ends_in_space(lines->text))) return false;
+    while (pv_ends_in_space(lines->text)) lines->text.size--;
+    return true;
+}
+
+/* For a line that was trimmed, where LLVM would not trim it. */
+PV_COLD void pv_flag_trailing_space(const pv_lines *lines);
+
 /* Names the current line in the trace. A reader calls it once for each line. */
 static inline void pv_trace_line(const pv_lines *lines, const char *field) {
     if (pv_tracing(lines->rest.ps)) pv_trace_span(&lines->span, PV_FIELD_TEXT, field, 0);

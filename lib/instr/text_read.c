@@ -15,6 +15,7 @@ typedef struct text_reader {
     pv_lines lines;
     bool at_end;
     bool after_blank_line; /* one stands between this item and the last */
+    bool trimmed;          /* the item had white space at its end, and LLVM does not allow that */
     pv_parse *ps;
     pv_instr *instr;
     pv_forecast *forecast;
@@ -61,7 +62,10 @@ static void find_item(text_reader *reader) {
     reader->after_blank_line = false;
     while (pv_next_line(&reader->lines)) {
         pv_string line = reader->lines.text;
-        if (is_item(line)) return;
+        if (is_item(line)) {
+            reader->trimmed = pv_trim_line_end(&reader->lines);
+            return;
+        }
         bool comment = pv_str_at(line, 0) == '#';
         if (!reader->after_blank_line) check_line(reader);
         reader->after_blank_line |= !comment;
@@ -74,6 +78,7 @@ static void find_item(text_reader *reader) {
 
 static void pass(text_reader *reader, const char *what) {
     check_line(reader);
+    if (PV_UNLIKELY(reader->trimmed)) pv_flag_trailing_space(&reader->lines);
     pv_trace_line(&reader->lines, what);
     find_item(reader);
 }
@@ -137,6 +142,7 @@ static bool read_trace(text_reader *reader, pv_instr_trace *trace) {
         if (!pv_names_add(&instr->names, name, &id)) return false;
         trace->name_hashes[trace->length++] = name.hash;
     }
+    reader->trimmed = false;
     pass(reader, "a trace's names");
     return true;
 }
@@ -205,6 +211,7 @@ static bool read_bitmap(text_reader *reader, pv_record *record) {
     if (!pv_line_number(&reader->lines, pv_str_trim(pv_str_drop(reader->lines.text, 1)), UINT32_MAX,
                         "the number of bitmap bytes", &size))
         return false;
+    reader->trimmed = false;
     pass(reader, "the number of bitmap bytes");
     if (size == 0) return true;
     pv_extras *extras = pv_own_extras(&reader->instr->arena, record);

@@ -9,6 +9,7 @@ typedef struct reader {
     pv_parse *ps;
     pv_lines lines;
     pv_place place;
+    bool trimmed;                           /* the line had white space at its end, and LLVM does not allow that */
     bool has_checksum, callee_has_checksum; /* in the function in hand */
 
     /* For salvage. */
@@ -47,7 +48,8 @@ bool pv_sample_text_sniff(const pv_cur *file) {
         pv_string total;
         pv_string head;
         (void)pv_str_split(text, '\r', &text, &head);
-        return split_header(text, &name, &total, &head) && pv_str_is_digits(total) && pv_str_is_digits(head);
+        return split_header(pv_str_trim(text), &name, &total, &head) && pv_str_is_digits(total) &&
+               pv_str_is_digits(head);
     }
     return false;
 }
@@ -145,7 +147,6 @@ static bool read_list(reader *r, pv_string text, pv_entry entry) {
 
 static bool read_samples(reader *r, pv_location location, pv_string text, size_t digits) {
     pv_trace_line(&r->lines, "samples");
-    if (pv_str_last(text) == ' ') return pv_fail(r->ps, PV_R_SYNTAX, r->place, "the line ends in a space; remove it");
     uint64_t count;
     return read_count(r, pv_str_head(text, digits), "the sample count", &count) &&
            pv_build_line(&r->b, location, count) &&
@@ -154,6 +155,8 @@ static bool read_samples(reader *r, pv_location location, pv_string text, size_t
 
 static bool read_vtables(reader *r, pv_location location, pv_string text) {
     pv_trace_line(&r->lines, "vtable types");
+    r->trimmed &=
+        pv_str_has(pv_str_drop(pv_unread(&r->lines.span), r->lines.text.size), '\t'); /* LLVM writes a space */
     since(r, PV_SINCE_VTABLES, "vtable counts");
     pv_start_list(&r->b);
     if (!read_list(r, text, (pv_entry){.location = location, .kind = PV_ENTRY_VTABLE})) return false;
@@ -224,7 +227,8 @@ static bool read_located(reader *r, pv_string text) {
     rest = pv_str_drop(rest, 1);
     size_t digits = decimal_word(rest);
     if (digits > 0) return read_samples(r, location, rest, digits);
-    if (pv_str_starts(rest, PV_VTABLES_WORD)) return read_vtables(r, location, pv_str_drop(rest, PV_VTABLES_WORD.size));
+    if (pv_str_starts(rest, PV_VTABLES_WORD) || pv_str_equal(rest, pv_str_trim(PV_VTABLES_WORD)))
+        return read_vtables(r, location, pv_str_drop(rest, PV_VTABLES_WORD.size));
     return read_callee(r, location, rest);
 }
 
@@ -250,11 +254,12 @@ static bool read_attributes(reader *r, pv_open_body *open, pv_string value) {
 static bool read_metadata(reader *r, pv_string text) {
     pv_open_body *open = pv_innermost(&r->b);
     open->has_metadata = true;
+    r->trimmed = false;
     if (r->b.open.count > 1) since(r, PV_SINCE_CALLEE_METADATA, "the \"!\" lines of inlined callees");
     if (pv_str_starts(text, PV_CHECKSUM_WORD)) return read_checksum(r, open, pv_str_drop(text, PV_CHECKSUM_WORD.size));
     if (pv_str_starts(text, PV_ATTRIBUTES_WORD))
         return read_attributes(r, open, pv_str_drop(text, PV_ATTRIBUTES_WORD.size));
-    if (!pv_str_equal(pv_str_trim(text), PV_FLAT_WORD))
+    if (!pv_str_equal(text, PV_FLAT_WORD))
         return pv_fail(r->ps, PV_R_UNKNOWN_FLAG, r->place,
                        "found \"%.*s\", expected \"!CFGChecksum: N\", \"!Attributes: N\" or \"!Flat\"", PV_QUOTE(text));
     pv_trace_line(&r->lines, "flat mark");
@@ -279,6 +284,13 @@ static bool read_indented(reader *r, pv_string text, size_t depth) {
     return is_metadata ? read_metadata(r, text) : read_located(r, text);
 }
 
+static bool read_content(reader *r, size_t depth) {
+    r->trimmed = pv_trim_line_end(&r->lines);
+    if (!(depth == 0 ? read_header(r) : read_indented(r, pv_str_drop(r->lines.text, depth), depth))) return false;
+    if (PV_UNLIKELY(r->trimmed)) pv_flag_trailing_space(&r->lines);
+    return true;
+}
+
 static bool read_line(reader *r) {
     if (pv_salvaging(r->ps) && !pv_line_is_whole(&r->lines))
         return pv_fail(r->ps, lacks_line_end(r) ? PV_R_TRUNCATED : PV_R_TEXT_ENCODING, r->place,
@@ -289,8 +301,7 @@ static bool read_line(reader *r) {
     bool before_functions = r->b.open.count == 0;
     if (first == '\t' && pv_str_trim(text).size > 0)
         return pv_fail(r->ps, PV_R_SYNTAX, r->place, "the line is indented with a tab; use one space for each level");
-    if (first != '#' && first != '\t' && text.size > 0)
-        return depth == 0 ? read_header(r) : read_indented(r, text, depth);
+    if (first != '#' && first != '\t' && text.size > 0) return read_content(r, depth);
 
     pv_trace_line(&r->lines, first == '#' ? "comment" : "blank line");
     if (first == '\t') never(r, "a line of only tabs");

@@ -12,7 +12,7 @@ static void each_fault_is_reported_at_its_line(void **state) {
         const char *words;
     } cases[] = {
         {":ir\n:future\n" RECORD, PV_R_UNKNOWN_FLAG, 2, ":future"},
-        {":ir \n" RECORD, PV_R_UNKNOWN_FLAG, 1, "white space"},
+        {": ir\n" RECORD, PV_R_UNKNOWN_FLAG, 1, "white space"},
         {RECORD ":ir\n" RECORD, PV_R_SYNTAX, 6, "two files joined"},
         {":temporal_prof_traces\n0\n0\n:temporal_prof_traces\n0\n0\n", PV_R_SYNTAX, 4, "second list"},
         {":temporal_prof_traces\n1\n1\n1\n", PV_R_TRUNCATED, 4, "a trace's names"},
@@ -23,7 +23,7 @@ static void each_fault_is_reported_at_its_line(void **state) {
         {"f\n1\n1\n5\n77\n", PV_R_SYNTAX, 5, "more counters than the 1 declared"},
         {"f\n1\n1\n-5\n", PV_R_BAD_NUMBER, 4, "\"-5\""},
         {"f\n1\n1\n1,000\n", PV_R_BAD_NUMBER, 4, "\"1,000\""},
-        {"f\n1\n1\n5 \n", PV_R_BAD_NUMBER, 4, "white space"},
+        {"f\n1\n1\n 5\n", PV_R_BAD_NUMBER, 4, "white space"},
         {"f\n1\n1\n18446744073709551616\n", PV_R_BAD_NUMBER, 4, "at most 18446744073709551615"},
         {"f\n0xfg\n1\n5\n", PV_R_BAD_NUMBER, 2, "0xfg"},
         {"f\n010\n1\n5\n", PV_R_BAD_NUMBER, 2, "octal"},

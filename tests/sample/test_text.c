@@ -21,7 +21,6 @@ static void faults_are_refused_at_their_line(void **state) {
         {"f:4:1\n 1: 18446744073709551615\n 1: 1\n", PV_R_BAD_NUMBER, 1, "add up to more"},
         {"f:4:1\n 1: 4\n   2: 4\n", PV_R_SYNTAX, 3, "indented by 3"},
         {"f:4:1\n\t1: 4\n", PV_R_SYNTAX, 2, "tab"},
-        {"f:4:1\n 1: 4 \n", PV_R_SYNTAX, 2, "ends in a space"},
         {"f:4:1\n 1: 4 callee\n", PV_R_SYNTAX, 2, "NAME:COUNT"},
         {"f:4:1\n 1: 4\ng:4", PV_R_SYNTAX, 3, "cut short"},
         {"f:4:1\n !CFGChecksum: 1\n 1: 4\n", PV_R_SYNTAX, 3, "must come last"},

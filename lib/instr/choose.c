@@ -78,7 +78,7 @@ static void warn_of_hashes(const pv_instr *instr, const char *format, uint32_t v
 
 static void warn_of_guess(const pv_instr *instr, uint32_t version) {
     const pv_record *example =
-        instr->origin.probably_masked && version < PV_MASKED_HASH_VERSION ? first_digest(instr, false) : NULL;
+        instr->origin.may_be_masked && version < PV_MASKED_HASH_VERSION ? first_digest(instr, false) : NULL;
     if (example && instr->origin.hashes.first < PV_MASKED_HASH_VERSION)
         pv_report(instr->ctx, PV_R_HASH_MEANING, pv_record_name(instr, example)->text,
                   "its front-end hash 0x%016" PRIx64 " looks like one of clang 22 or later, which ignores such counts "

@@ -6,6 +6,7 @@ void pv_origin_join(pv_origin *origin, pv_origin other) {
     origin->newest_read = tighter_ceiling(origin->newest_read, other.newest_read);
     origin->hashes.first = (uint8_t)pv_max(origin->hashes.first, other.hashes.first);
     origin->hashes.last = tighter_ceiling(origin->hashes.last, other.hashes.last);
+    origin->may_be_masked |= other.may_be_masked;
     origin->probably_masked |= other.probably_masked;
     origin->release_unclear |= other.release_unclear;
     if (other.raw_version <= origin->raw_version) return;

@@ -33,3 +33,41 @@ def test_llvm_does_not_read_a_last_line_that_ends_in_cr():
     path = write("in.proftext", "f\r\n1\r\n1\r\n3\r")
     profvet("check", path)
     profvet("check", "--llvm", 22, path, status=1)
+
+
+CLEAR, USED, SHORT = 0x0349_83A4_0523_3281, 0x26DB_1438_8518_60C7, 1
+RUST = {"_RNvCskK7mfDs1mzF_1m4main": USED}
+LONG_C = {f"c{number}": CLEAR + number for number in range(6)}
+
+
+@pytest.mark.parametrize(
+    ("hashes", "version", "warns"),
+    [
+        (RUST | {"api": CLEAR}, 12, False),
+        (RUST | {"api": CLEAR, "main": CLEAR}, 12, False),
+        ({"api": CLEAR}, 12, True),
+        (RUST | {"api": CLEAR, "short": SHORT}, 12, True),
+        ({"main": CLEAR}, 13, False),
+        ({"api": CLEAR, "short": SHORT}, 13, False),
+        (RUST | {"_Z4workv": CLEAR, "api": USED}, 13, False),
+        (RUST | {"a.c:helper": CLEAR}, 13, False),
+        (RUST | LONG_C | {"api": USED}, 13, False),
+        (LONG_C | {"api": USED}, 12, False),
+    ],
+)
+def test_only_clangs_hashes_show_clang_22(hashes, version, warns):
+    text = "".join(f"{name}\n{value}\n1\n5\n" for name, value in hashes.items())
+    profvet("convert", write("text", text), "--to", "raw", "--format-version", 10, "-o", "in")
+    assert ("hash-meaning" in profvet("merge", "in", "-o", "out").stderr) == warns
+    assert f"indexed v{version}" in profvet("check", "out").stdout
+
+
+def test_rustcs_own_output_suits_llvm_19():
+    assert profvet("merge", FIELD / "rust-no-mangle.profraw", "-o", "out").stderr == ""
+    profvet("check", "--llvm", 19, "out")
+
+
+def test_hashes_of_zero_need_no_guess():
+    profvet("convert", write("text", "f\n0\n1\n5\n"), "--to", "raw", "--llvm", 11, "-o", "in")
+    assert profvet("merge", "in", "-o", "out").stderr == ""
+    profvet("check", "--llvm", 10, "out")

@@ -17,7 +17,7 @@ static bool add_name(pv_names *names, pv_stage *stage, pv_name name) {
 static bool pass_name(pv_cur *c, pv_name *name) {
     pv_place place = pv_here(c);
     if (name->text.size == 0)
-        return pv_fail(c->ps, PV_R_MISSING_NAME, place, "an empty name in %s; was it overwritten with zeros?",
+        return pv_fail(c->ps, PV_R_MISSING_NAME, place, "an empty name in %s; zeros or a separator stand in its place",
                        c->region);
     if (!pv_spend(c->ps, COST_OF_A_NAME, place) || !pv_text(c, name->text.size, "name", &name->text)) return false;
     PV_MEANS(c->ps, "name hash 0x%016" PRIx64, name->hash);
@@ -60,7 +60,7 @@ static bool read_chunk(pv_cur *section, pv_names *names, pv_stage *stage) {
     if (stored > pv_left(section))
         return pv_fail(section->ps, PV_R_OVERRUN, place,
                        "the chunk at byte %" PRIu64 " declares a length of %" PRIu64
-                       ", but %s has only %zu bytes from there; was it overwritten?",
+                       ", but %s has only %zu bytes from there; the names or a size in the header are damaged",
                        place.position, stored, section->region, whole.size);
     whole.size -= pv_left(section) - (size_t)stored;
     const pv_known_chunk *known = stage ? pv_stage_recall_chunk(stage, whole) : NULL;

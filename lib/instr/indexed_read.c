@@ -1,5 +1,6 @@
 /* An indexed file: its header, and the sections around the table of functions. */
 #include "core/salvage.h"
+#include "core/str.h"
 #include "instr/blobs.h"
 #include "instr/evidence.h"
 #include "instr/formats.h"
@@ -15,6 +16,7 @@ typedef struct indexed_header {
     const pv_indexed_version *row;
     uint64_t flags;
     uint64_t offsets[I_SECTIONS];
+    pv_record_set summaries;
 } indexed_header;
 
 bool pv_indexed_sniff(const pv_cur *file) {
@@ -71,8 +73,38 @@ static bool read_header(pv_cur *file, indexed_header *header) {
         if (header->offsets[section]) PV_MEANS(file->ps, "the section is at 0x%" PRIx64, header->offsets[section]);
         else PV_MEANS(file->ps, "there is no such section");
     }
-    return flag_matches_section(file->ps, header, PV_INSTR_MEMPROF, I_MEMPROF) &&
-           flag_matches_section(file->ps, header, PV_INSTR_TEMPORAL, I_TRACES);
+    if (header->row->summary) header->summaries = header->flags & PV_INSTR_CONTEXT_SENSITIVE ? 2 : 1;
+    return true;
+}
+
+/* llvm-profdata leaves zeros for the offsets and the summaries, writes all else, and fills them in last, in that order.
+ * Zeros that run on into the functions have another cause. Moves `file` past the summaries. */
+static bool is_unfinished(pv_cur *file, const indexed_header *header) {
+    enum { SUMMARY_SIZE = 8 * (2 + PV_SUM_FIELDS + (3 * 16)) };
+    uint64_t size = pv_min(pv_left(file), (uint64_t)header->summaries * SUMMARY_SIZE);
+    uint64_t word;
+    if (size < 8) return false;
+    for (uint64_t at = 0; at + 8 <= size && pv_peek(file, at, 8, &word); at += 8)
+        if (word) return false;
+    bool plausible = pv_peek(file, size, 2, &word) ? word != 0 : header->offsets[I_BUCKETS] == 0;
+    return plausible && pv_skip(file, size, "room for the summary");
+}
+
+static bool read_summaries(pv_cur *file, const indexed_header *header, pv_stored_summary *summaries) {
+    pv_place place = header->offsets[I_BUCKETS] ? pv_here(file) : offset_place(I_BUCKETS);
+    if (is_unfinished(file, header))
+        return pv_salvaging(file->ps) ||
+               pv_fail(
+                   file->ps, PV_R_UNFINISHED_FILE, place,
+                   "the file is unfinished: its %s still zero, and its writer fills that in last; was llvm-profdata "
+                   "killed, or the disk full?",
+                   header->offsets[I_BUCKETS] ? "summary is" : "header is");
+    if (!flag_matches_section(file->ps, header, PV_INSTR_MEMPROF, I_MEMPROF) ||
+        !flag_matches_section(file->ps, header, PV_INSTR_TEMPORAL, I_TRACES))
+        return false;
+    for (pv_record_set set = 0; set < header->summaries; set++)
+        if (!pv_indexed_read_summary(file, &summaries[set])) return false;
+    return true;
 }
 
 /* The later offsets tell a cut file, where they agree with this one, from a damaged offset. */
@@ -122,12 +154,18 @@ static bool read_binary_ids(pv_cur *file, const indexed_header *header, pv_instr
                              "the binary IDs are not padded to 8; their size is damaged");
 }
 
+/* For some months before release 19, the writer put these bytes in place of the names. */
+static bool read_names_or_placeholder(pv_cur section, pv_instr *instr) {
+    if (pv_str_equal(pv_unread(&section), PV_LITERAL("VTableNames")))
+        return pv_skip(&section, pv_left(&section), "a placeholder for the vtable names");
+    return pv_read_name_chunks(section, &instr->vtable_names, NULL);
+}
+
 static bool read_vtable_names(pv_cur *file, const indexed_header *header, pv_instr *instr) {
     uint64_t size;
     pv_cur section;
     return expect_section(file, header, I_VTABLE_NAMES) && pv_u64(file, "the size of the vtable names", &size) &&
-           pv_take(file, size, 1, "the vtable names section", &section) &&
-           pv_read_name_chunks(section, &instr->vtable_names, NULL) &&
+           pv_take(file, size, 1, "the vtable names section", &section) && read_names_or_placeholder(section, instr) &&
            pv_skip(file, pv_pad8(size), "the vtable names' padding");
 }
 
@@ -201,14 +239,9 @@ bool pv_indexed_read(pv_cur *file, pv_instr *instr) {
     instr->flags = header.flags & ~PV_INSTR_DEBUG_INFO;
 
     pv_stored_summary summaries[2];
-    pv_record_set sets = 0;
-    if (header.row->summary) sets = header.flags & PV_INSTR_CONTEXT_SENSITIVE ? 2 : 1;
-    for (pv_record_set set = 0; set < sets; set++)
-        if (!pv_indexed_read_summary(file, &summaries[set])) return false;
-
-    if (!read_body(file, &header, instr)) return false;
+    if (!read_summaries(file, &header, summaries) || !read_body(file, &header, instr)) return false;
     pv_note_origin(instr, 0, (pv_origin){.newest_read = header.row->version, .hashes = header.row->hashes});
-    for (pv_record_set set = 0; file->ps->options.audit && set < sets; set++)
+    for (pv_record_set set = 0; file->ps->options.audit && set < header.summaries; set++)
         if (!pv_indexed_audit_summary(file->ps, instr, set, &summaries[set])) return false;
     return true;
 }

@@ -64,6 +64,17 @@ static bool read_uniformity(pv_cur *data, pv_arena *arena, pv_record *record) {
     return pv_skip(data, pv_pad8(size), "padding");
 }
 
+/* With --write-prev-version, releases from 19 on write v11 and leave the vtable targets in. */
+static bool read_values(pv_cur *data, const pv_indexed_version *row, pv_arena *arena, pv_record *record) {
+    enum { PREVIOUS_VERSION = 11, FIRST_RELEASE_WITH_VTABLES = 19 };
+    if (row->version != PREVIOUS_VERSION) return pv_read_value_block(data, row->value_kinds, NULL, arena, record);
+    pv_place place = pv_here(data);
+    if (!pv_read_value_block(data, PV_VALUE_KINDS, NULL, arena, record)) return false;
+    if (pv_extras_of(record)->sites[PV_VTABLE])
+        pv_read_only_by(data->ps, FIRST_RELEASE_WITH_VTABLES, PV_EVERY_LATER_RELEASE, place, "vtable targets");
+    return true;
+}
+
 bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const pv_name *name, pv_instr *instr) {
     pv_arena *arena = &instr->arena;
     do {
@@ -73,7 +84,7 @@ bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const 
             (!row->counter_count && !pv_expect_end(data)) ||
             (row->bitmap_byte_width && !read_bitmap(data, row, arena, &record)) ||
             (row->uniformity && !read_uniformity(data, arena, &record)) ||
-            (row->value_kinds && !pv_read_value_block(data, row->value_kinds, NULL, arena, &record)) ||
+            (row->value_kinds && !read_values(data, row, arena, &record)) ||
             !pv_take_record(data->ps, instr, name, &record, at, false))
             return false;
     } while (!pv_at_end(data));

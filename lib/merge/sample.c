@@ -219,7 +219,7 @@ static bool join_flags(pv_sample_merger *merger, const pv_sample *input) {
     }
     flags->pre_inlined |= input->flags.pre_inlined;
     flags->fs_discriminators |= input->flags.fs_discriminators;
-    flags->for_gcc |= input->flags.for_gcc;
+    flags->gcc_version = (uint8_t)pv_max(flags->gcc_version, input->flags.gcc_version);
     flags->partial |= input->flags.partial;
     flags->unique_suffixes |= input->flags.unique_suffixes;
     return true;

@@ -63,7 +63,7 @@ typedef struct pv_sample_traits {
     bool contexts, probes, pre_inlined, fs_discriminators, partial;
     bool unique_suffixes;   /* some name holds ".__uniq.", which a GUID does not show */
     bool compressed, split; /* how the input was laid out */
-    bool for_gcc;           /* an input had the gcov version that only GCC reads */
+    uint8_t gcc_version;    /* the newest among the inputs of the gcov versions that only GCC reads, or 0 */
 } pv_sample_traits;
 
 typedef struct pv_sample {

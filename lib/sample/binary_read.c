@@ -35,6 +35,10 @@ static bool read_compact_functions(pv_part_reader *r, pv_cur *file) {
     uint64_t table_at;
     pv_cur functions;
     if (!pv_u64(file, "offset of the offset table", &table_at)) return false;
+    if (table_at == PV_UNFINISHED_COMPACT && !pv_salvaging(r->ps))
+        return pv_fail(r->ps, PV_R_UNFINISHED_FILE, place,
+                       "the file is unfinished: the place of its offset table, which its writer fills in last, is "
+                       "missing; was llvm-profdata killed, or the disk full?");
     uint64_t promised = r->b.sample->stored_summary->functions;
     if (table_at >= file->offset && table_at - file->offset <= pv_left(file))
         return pv_take(file, table_at - file->offset, 1, "the functions", &functions) &&

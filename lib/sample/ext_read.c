@@ -32,6 +32,8 @@ static void check_release(reader *r) {
                             "metadata without inlined callees");
     }
     since(r, (table->names.row.flags & PV_NAMES_FIXED_SIZE) != 0, PV_SINCE_FIXED_MD5, &table->names, "8-byte GUIDs");
+    since(r, table->profile_sections > 1, PV_SINCE_SPLIT_LAYOUT, &table->profiles[1], "the split layout");
+    since(r, (table->names.row.flags & PV_NAMES_MD5) != 0, PV_SINCE_MD5, &table->names, "MD5 names in extbinary");
     since(r, true, PV_SINCE_EXTBINARY, &table->summary, "extbinary");
 }
 

@@ -72,6 +72,11 @@ static bool read_row(pv_cur *file, pv_section_info *row) {
     if (!pv_u64(file, "section type", &row->type)) return false;
     const section_kind *kind = kind_of(row->type);
     PV_MEANS(ps, "%s", kind ? kind->name : "an unknown section");
+    uint64_t next;
+    if (row->type == PV_UNFINISHED_SECTION && pv_peek(file, 0, 8, &next) && next == PV_UNFINISHED_SECTION)
+        return pv_fail(ps, PV_R_UNFINISHED_FILE, place,
+                       "the file is unfinished: its section table, which its writer fills in last, is blank; was "
+                       "llvm-profdata killed, or the disk full?");
     /* LLVM keeps only the low half, and would take it for another type. */
     if (row->type > UINT32_MAX)
         return pv_fail(ps, PV_R_BAD_FIELD, place, "section type 0x%" PRIx64 " has more than 32 bits; it is damaged",

@@ -56,7 +56,7 @@ static void put_summary(writer *w) {
     const pv_sample_plan *plan = &w->plan;
     pv_sample_traits traits = plan->view.flags;
     uint64_t flags =
-        flag_if(traits.partial || w->options->partial, PV_SUMMARY_PARTIAL) |
+        flag_if((traits.partial || w->options->partial) && plan->target.partial_flag, PV_SUMMARY_PARTIAL) |
         flag_if(traits.contexts && pv_release_has(w->options, PV_SINCE_CONTEXT_FLAG), PV_SUMMARY_CONTEXTS) |
         flag_if(traits.fs_discriminators && plan->target.fs_flag, PV_SUMMARY_FS) |
         flag_if(traits.pre_inlined && plan->target.pre_inlined_flag, PV_SUMMARY_PRE_INLINED) |
@@ -88,7 +88,7 @@ static void put_contexts(writer *w) {
     if (!w->has_context_table) return;
     pv_out *out = open_section(w, CONTEXTS, 0);
     bool contexts = w->plan.view.flags.contexts;
-    /* Releases 11 to 13 skip this section if it is empty and refuse the file if not. They must refuse metadata of
+    /* Releases 10 to 13 skip this section if it is empty and refuse the file if not. They must refuse metadata of
      * this dialect, which they would misread. */
     if (!contexts && !has_metadata(w)) return;
     size_t count = contexts ? w->plan.function_count : 0;
@@ -209,9 +209,11 @@ static bool choose_layout(writer *w) {
     w->attributes = plan->target.attributes && (traits.contexts || traits.pre_inlined || plan->census.attributed > 0);
     /* A compiler may skip the flat part, which would be every context. And the split layout itself tells a reader
      * that the metadata has callees. */
-    bool can_split = !traits.contexts && (w->has_context_table || !has_metadata(w));
+    bool knows_split = pv_release_has(w->options, PV_SINCE_SPLIT_LAYOUT);
+    bool can_split = knows_split && !traits.contexts && (w->has_context_table || !has_metadata(w));
     w->split = can_split && (w->options->split_layout || traits.split);
-    if (!can_split && w->options->split_layout)
+    if (!knows_split && w->options->split_layout) pv_lose_description(plan->ctx, plan->target_name, "the split layout");
+    else if (!can_split && w->options->split_layout)
         pv_lose_description(plan->ctx, plan->target_name, "the split layout together with %s",
                             traits.contexts ? "contexts" : "checksums or attributes");
     if (!(w->context_strings ? check_context_strings(plan) : pv_check_table_names(plan))) return false;
@@ -231,12 +233,12 @@ static pv_sample_target target_for(const pv_sample *sample, const pv_write_optio
         .vtables = pv_release_has(options, PV_SINCE_VTABLES) && !options->drop_vtable_counts,
         .attributes = pv_release_has(options, PV_SINCE_ATTRIBUTES),
         .callee_metadata = pv_release_has(options, PV_SINCE_CALLEE_METADATA) && !sample->flags.contexts,
-        .guids = true,
-        .guid_tables = true,
+        .guids = pv_release_has(options, PV_SINCE_MD5),
+        .guid_tables = pv_release_has(options, PV_SINCE_MD5),
         .hashes_names = options->use_md5,
         .totals = true,
         .symbols = true,
-        .partial_flag = true,
+        .partial_flag = pv_release_has(options, PV_SINCE_PARTIAL_FLAG),
         .fs_flag = pv_release_has(options, PV_SINCE_FS_FLAG),
         .pre_inlined_flag = pv_release_has(options, PV_SINCE_CALLEE_METADATA),
         .unique_flag = pv_release_has(options, PV_SINCE_UNIQUE_FLAG),
@@ -248,6 +250,10 @@ bool pv_sample_extbinary_write(const pv_sample *sample, const pv_write_options *
     if (!pv_choose_sample_version(out->ctx, options, PV_NEWEST_EXTBINARY, &version) ||
         !pv_check_readers(out->ctx, options, "extbinary", PV_SINCE_EXTBINARY, PV_EVERY_LATER_RELEASE))
         return false;
+    if (options->use_md5 && !pv_release_has(options, PV_SINCE_MD5))
+        return pv_refuse(out->ctx, PV_R_CANNOT_WRITE, PV_NO_NAME,
+                         "LLVM %" PRIu32 " does not read MD5 names in extbinary; write compbinary for it",
+                         options->llvm_release);
     writer w = {.options = options, .has_context_table = pv_release_has(options, PV_SINCE_CONTEXT_TABLE)};
     for (int i = 0; i < SECTION_COUNT; i++) w.sections[i].content = pv_out_memory(out->ctx);
     bool ok = pv_sample_plan_make(&w.plan, sample, options, target_for(sample, options)) && choose_layout(&w);

@@ -8,6 +8,7 @@ typedef struct reader {
     pv_cur *c;
     uint32_t *names;
     uint32_t name_count;
+    bool in_bytes; /* how the names' sizes are counted */
     bool *sampled; /* for each name id, whether a function of that name has had samples */
 } reader;
 
@@ -25,12 +26,12 @@ static bool read_header(reader *r) {
     if (!pv_u32(r->c, "version", &word)) return false;
     r->ps->version = word == PV_GCOV_704_WORD ? PV_GCOV_704 : word;
     if (word == PV_GCOV_704_WORD) PV_MEANS(r->ps, "*704");
-    else if (word == 1 || word == PV_GCOV_BYTE_STRINGS)
+    else if (word == PV_GCOV_WORD_STRINGS || word == PV_GCOV_BYTE_STRINGS)
         pv_read_only_by(r->ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "gcov version %" PRIu32, word);
     else
         return pv_fail(r->ps, PV_R_UNKNOWN_VERSION, place, "gcov version 0x%" PRIx32 ", expected *704, 1 or 2%s", word,
                        word > UINT16_MAX ? "; is this a .gcda file of GCC's own instrumentation?" : "");
-    r->b.sample->flags.for_gcc = word == PV_GCOV_BYTE_STRINGS;
+    r->b.sample->flags.gcc_version = word == PV_GCOV_704_WORD ? 0 : (uint8_t)word;
     place = pv_here(r->c);
     if (!pv_u32(r->c, "stamp", &word)) return false;
     /* LLVM takes the magic and the version for one C string. */
@@ -54,12 +55,11 @@ static bool open_section(reader *r, uint32_t expected, const char *name, uint32_
 
 static bool read_name(reader *r, uint32_t *id) {
     pv_place place = pv_here(r->c);
-    bool in_bytes = r->ps->version == PV_GCOV_BYTE_STRINGS;
     uint32_t length;
     pv_string text;
     pv_string padding = {0};
-    if (!pv_u32(r->c, in_bytes ? "name's size" : "name's size in words", &length) ||
-        !pv_text(r->c, (uint64_t)length * (in_bytes ? 1 : 4), "name", &text))
+    if (!pv_u32(r->c, r->in_bytes ? "name's size" : "name's size in words", &length) ||
+        !pv_text(r->c, (uint64_t)length * (r->in_bytes ? 1 : 4), "name", &text))
         return false;
     bool ended = pv_str_split(text, '\0', &text, &padding) || length == 0;
     while (pv_str_at(padding, 0) == 0) padding = pv_str_drop(padding, 1);
@@ -68,11 +68,30 @@ static bool read_name(reader *r, uint32_t *id) {
     return pv_build_name(&r->b, text, place, id);
 }
 
+static bool functions_follow_names(pv_cur c, uint32_t count, bool in_bytes) {
+    uint64_t word;
+    for (; count > 0; count--)
+        if (!pv_peek(&c, 0, 4, &word) || !pv_ahead(&c, 4 + (word * (in_bytes ? 1 : 4)), &c)) return false;
+    return pv_peek(&c, 0, 4, &word) && word == PV_GCOV_FUNCTIONS_TAG;
+}
+
+static bool settle_string_layout(reader *r, uint32_t count) {
+    r->in_bytes = r->ps->version == PV_GCOV_BYTE_STRINGS;
+    if (functions_follow_names(*r->c, count, r->in_bytes) || !functions_follow_names(*r->c, count, !r->in_bytes))
+        return true;
+    r->in_bytes = !r->in_bytes;
+    return pv_salvaging(r->ps) ||
+           pv_fail(r->ps, PV_R_WRONG_VERSION, pv_offset_place(PV_GCOV_MAGIC.size),
+                   "gcov version %" PRIu32 " is declared, but the names have the layout of %s", r->ps->version,
+                   r->in_bytes ? "version 2, with sizes in bytes"
+                               : "version 1, with sizes in words; did create_gcov 0.19 write it?");
+}
+
 static bool read_names(reader *r) {
     uint32_t length;
     uint32_t count;
     if (!open_section(r, PV_GCOV_NAMES_TAG, "the names", &length) || !pv_u32(r->c, "number of names", &count) ||
-        !pv_need(r->c, count, 4, "the names"))
+        !pv_need(r->c, count, 4, "the names") || !settle_string_layout(r, count))
         return false;
     r->names = pv_arena_alloc(&r->ps->scratch, count, sizeof *r->names);
     if (!r->names) return false;

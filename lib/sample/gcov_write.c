@@ -88,10 +88,11 @@ static void put_file(pv_sample_plan *plan, uint32_t version, pv_out *out) {
 
 bool pv_sample_gcov_write(const pv_sample *sample, const pv_write_options *options, pv_out *out) {
     uint32_t version = options->format_version;
-    if (version == 0) version = sample->flags.for_gcc && !options->llvm_release ? PV_GCOV_BYTE_STRINGS : PV_GCOV_704;
-    if (version != PV_GCOV_704 && version != PV_GCOV_BYTE_STRINGS)
+    if (version == 0)
+        version = sample->flags.gcc_version && !options->llvm_release ? sample->flags.gcc_version : PV_GCOV_704;
+    if (version != PV_GCOV_704 && version != PV_GCOV_WORD_STRINGS && version != PV_GCOV_BYTE_STRINGS)
         return pv_refuse(out->ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
-                         "gcov version %" PRIu32 " is not written, only 2 (for GCC) and 704 (for LLVM)", version);
+                         "gcov version %" PRIu32 " is not written, only 1 and 2 (for GCC) and 704 (for LLVM)", version);
     if (version != PV_GCOV_704 && options->llvm_release)
         return pv_refuse(out->ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
                          "LLVM %" PRIu32 " does not read gcov version %" PRIu32, options->llvm_release, version);

@@ -6,8 +6,11 @@
 
 /* The first LLVM release that reads each feature. */
 enum {
-    PV_SINCE_EXTBINARY = 11,
-    PV_SINCE_COMPACT = 11,
+    PV_SINCE_COMPACT = 9, /* its compiler does, though its llvm-profdata finds no functions */
+    PV_SINCE_EXTBINARY = 10,
+    PV_SINCE_MD5 = 11,
+    PV_SINCE_PARTIAL_FLAG = 11,
+    PV_SINCE_SPLIT_LAYOUT = 12,
     PV_SINCE_FIXED_MD5 = 12,
     PV_SINCE_CONTEXTS = 12,
     PV_SINCE_PROBES = 12,
@@ -40,6 +43,10 @@ enum {
 #define PV_BINARY_MAGIC PV_LITERAL("\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53")
 #define PV_COMPACT_MAGIC PV_LITERAL("\x82\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53")
 #define PV_EXTBINARY_MAGIC PV_LITERAL("\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53")
+
+/* What llvm-profdata writes first, and fills in last: the place of the offset table, and the section table's fields. */
+#define PV_UNFINISHED_COMPACT (UINT64_MAX - 1)
+#define PV_UNFINISHED_SECTION UINT64_MAX
 
 enum { PV_SAMPLE_VERSION = 103, PV_NEWEST_EXTBINARY = 104 };
 
@@ -82,6 +89,9 @@ enum {
 #define PV_GCOV_MODULES_TAG UINT32_C(0xae000000)
 #define PV_GCOV_WORKING_SET_TAG UINT32_C(0xaf000000)
 
-enum { PV_GCOV_BYTE_STRINGS = 2 /* the version that counts a string in bytes, not words */, PV_GCOV_CALL_TARGET = 7 };
+/* GCC's versions, which differ in how they count a string's size. */
+enum { PV_GCOV_WORD_STRINGS = 1, PV_GCOV_BYTE_STRINGS = 2 };
+
+enum { PV_GCOV_CALL_TARGET = 7 };
 
 #endif

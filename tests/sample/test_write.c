@@ -20,9 +20,11 @@ static void each_dialect_suits_just_its_releases(void **state) {
         const char *path;
         uint32_t release, first, last;
     } cases[] = {
-        {CONTEXTS, 12, 12, 12}, {CONTEXTS, 13, 13, 13}, {CONTEXTS, 14, 14, 23},
-        {CONTEXTS, 0, 14, 23},  {PROBES, 13, 12, 13},   {PROBES, 0, 14, 23},
-        {VTABLES, 0, 22, 23},   {MD5, 11, 11, 23},      {MD5, 0, 12, 23},
+        {CONTEXTS, 12, 12, 12}, {CONTEXTS, 13, 13, 13},
+        {CONTEXTS, 14, 14, 23}, {CONTEXTS, 0, 14, 23},
+        {PROBES, 13, 12, 13},   {PROBES, 0, 14, 23},
+        {VTABLES, 0, 22, 23},   {MD5, 11, 11, 23},
+        {MD5, 0, 12, 23},       {"corpus/sample-text/plain.txt", 10, 10, 23},
     };
     for (size_t i = 0; i < PVT_COUNT_OF(cases); i++) {
         pv_write_options options = {.format = PV_SAMPLE_EXTBINARY, .llvm_release = cases[i].release};
@@ -148,7 +150,8 @@ static void what_a_release_cannot_read_is_refused(void **state) {
         pv_rule rule;
     } cases[] = {
         {"f:4:1\n", {.format = PV_SAMPLE_COMPACT, .llvm_release = 17}, PV_R_CANNOT_WRITE},
-        {"f:4:1\n", {.format = PV_SAMPLE_EXTBINARY, .llvm_release = 10}, PV_R_CANNOT_WRITE},
+        {"f:4:1\n", {.format = PV_SAMPLE_EXTBINARY, .llvm_release = 9}, PV_R_CANNOT_WRITE},
+        {"f:4:1\n", {.format = PV_SAMPLE_EXTBINARY, .llvm_release = 10, .use_md5 = true}, PV_R_CANNOT_WRITE},
         {"[f]:4:1\n", {.format = PV_SAMPLE_EXTBINARY, .llvm_release = 13, .use_md5 = true}, PV_R_CANNOT_WRITE},
         {"f:4:1\n 1: vtables a:b:4\n", {.format = PV_SAMPLE_TEXT, .llvm_release = 22}, PV_R_CANNOT_WRITE},
         {"f:4:1\n 1: 4 ::g:4\n", {.format = PV_SAMPLE_TEXT, .llvm_release = 22}, PV_R_CANNOT_WRITE},
@@ -168,6 +171,8 @@ static void versions_are_chosen_and_gccs_is_kept(void **state) {
     pvt_file for_gcc = pvt_convert(text, (pv_write_options){.format = PV_SAMPLE_GCOV, .format_version = 2});
     assert_int_equal(version_of(pvt_convert(text, gcov)), PV_GCOV_704);
     assert_int_equal(version_of(pvt_convert(for_gcc, gcov)), 2);
+    for_gcc = pvt_convert(text, (pv_write_options){.format = PV_SAMPLE_GCOV, .format_version = 1});
+    assert_int_equal(version_of(pvt_convert(for_gcc, gcov)), 1);
     pv_write_options newest = {.format = PV_SAMPLE_EXTBINARY, .format_version = 104};
     assert_int_equal(version_of(pvt_convert(text, newest)), 104);
 }

@@ -142,14 +142,16 @@ static bool try_reading(const pv_raw_frame *declared, const pv_raw_version *runt
            split_off(frame, S_NAMES, pv_raw_count_zeros(&frame->sections[S_NAMES]), &r->names_gap);
 }
 
-/* The version word comes from the runtime in a front-end profile, and from the compiler in an IR profile. */
+/* The version word is the compiler's if it has any flag, and otherwise the runtime's. */
 static bool find_reading(const pv_raw_frame *declared, reading *r) {
     const pv_raw_version *row = declared->shape.row;
     if (try_reading(declared, row, row, r))
         return !pv_at_end(&r->records_gap) || !pv_at_end(&r->record_end) || !pv_at_end(&r->names_gap);
     for (uint32_t version = PV_NEWEST_RAW; version >= PV_OLDEST_RAW; version--) {
         const pv_raw_version *other = pv_raw_version_row(version);
-        if (other != row && (try_reading(declared, row, other, r) || try_reading(declared, other, row, r))) return true;
+        if (other == row) continue;
+        if (try_reading(declared, row, other, r) || (declared->flags && try_reading(declared, other, row, r)))
+            return true;
     }
     return false;
 }

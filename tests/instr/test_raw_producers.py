@@ -134,6 +134,11 @@ def test_a_runtime_of_another_release_is_named_and_repaired(ir, layout):
         assert repaired(module) == COUNTS
 
 
+def test_a_damaged_version_word_is_not_blamed_on_the_runtime():
+    module = bytes(Module(10))
+    assert "runtime-mismatch" not in rules(module[:8] + b"\x09" + module[9:])
+
+
 def test_value_sites_of_misread_records_stay_empty():
     assert repaired((bytes(Module(8, 10, sites=1)) + b"\1" * 24) * 2) == times(2)
     assert merged_text("out.profraw").count("# NumValueSites:\n1\n0\n") == len(COUNTS)

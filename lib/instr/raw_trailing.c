@@ -43,6 +43,13 @@ static bool holds_end_of_profile(const pv_cur *file, pv_string bytes) {
     return false;
 }
 
+/* A header whose sizes were wiped is followed by its own sections. */
+static bool has_records(const pv_cur *module) {
+    pv_raw_frame frame;
+    pv_cur after;
+    return pv_raw_peek_version(module, &frame) && pv_raw_peek_sections(&frame, &after) && frame.header[H_NUM_DATA] > 0;
+}
+
 bool pv_raw_fill_follows(const pv_cur *file, const pv_cur *module) {
     /* Value data shows itself at once, which spares the search for its end. */
     if (!is_fill(pv_str_head(pv_unread(file), 2 * (size_t)LONGEST_PATTERN))) return false;
@@ -62,7 +69,7 @@ void pv_raw_report_trailing(const pv_cur *file, const pv_cur *module) {
     } else if (looks_like_text(bytes)) {
         kind = " of text";
         cause = "; did other output go to this file?";
-    } else if (holds_end_of_profile(file, bytes)) {
+    } else if (has_records(module) && holds_end_of_profile(file, bytes)) {
         rule = PV_R_TWO_WRITERS;
         kind = " of another profile's end";
         cause = "; did two processes write this file, the shorter profile over the longer?";

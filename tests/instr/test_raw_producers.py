@@ -160,6 +160,8 @@ def test_two_writers_are_blamed_only_for_the_end_of_a_profile(longer):
     module = bytes(Module())
     assert rules(module + (CORPUS / "raw" / f"{longer}.profraw").read_bytes()[len(module) :]) == ["two-writers"]
     assert rules(module + bytes(range(1, 65))) == ["trailing-data"]
+    whole = (CORPUS / "raw" / f"{longer}.profraw").read_bytes()
+    assert rules(whole[:16] + bytes(112) + whole[128:]) == ["trailing-data"]
 
 
 def test_only_check_warns_of_a_shared_counter():

@@ -1,42 +1,34 @@
 #include "check/config.h"
 
+#include "check/ini.h"
 #include "check/policy.h"
 #include "cli/files.h"
+#include "os/paths.h"
 #include "text/suggest.h"
 #include "text/terminal.h"
 
-#include <ini.h>
+#include <ctype.h>
 
 typedef struct config_reader {
     const char *path;
     const option_group *groups;
     word_list *strings;
-    char *rest;
-    int line;
+    size_t line;
+    const char *section;
     LIST(const option *) given;
-    char *fault; /* the first */
-    int fault_line;
 } config_reader;
 
-static bool refuse(config_reader *reader, char *fault) {
-    reader->fault = fault;
-    reader->fault_line = reader->line;
+PRINTF_LIKE(2, 3) static bool refuse(const config_reader *reader, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *fault = vformat_text(format, arguments);
+    va_end(arguments);
+    complain("%s:%zu: %s", reader->path, reader->line, fault);
+    free(fault);
     return false;
 }
 
-/* inih would take the rest of a long line for a new one, and an indented key for more of the value before it. */
-static char *next_line(char *line, int size, void *user) {
-    config_reader *reader = user;
-    const char *text = reader->fault ? NULL : next_trimmed_line(&reader->rest);
-    if (!text) return NULL;
-    reader->line++;
-    if (*text == '#' || *text == ';') text = "";
-    if (snprintf(line, (size_t)size, "%s", text) < size) return line;
-    refuse(reader, format_text("the line is longer than %d bytes; a key that takes a list can be repeated", size - 1));
-    return NULL;
-}
-
-static const option *find_key(config_reader *reader, const char *key, void **values) {
+static const option *find_key(const config_reader *reader, const char *key, void **values) {
     suggestion near = {0};
     for (const option_group *group = reader->groups; group->options; group++) {
         *values = group->values;
@@ -45,51 +37,85 @@ static const option *find_key(config_reader *reader, const char *key, void **val
             consider_candidate(&near, key + strspn(key, "-"), row->name);
         }
     }
-    refuse(reader, near.best ? format_text("there is no key \"%s\"; did you mean %s?", key, near.best)
-                             : format_text("there is no key \"%s\"; profvet check --help lists the policy's", key));
+    if (near.best) refuse(reader, "there is no key \"%s\"; did you mean %s?", key, near.best);
+    else refuse(reader, "there is no key \"%s\"; profvet check --help lists the policy's", key);
     return NULL;
 }
 
-/* A relative path starts at the file's own directory, so that the file means the same from anywhere. */
-static char *value_to_keep(const config_reader *reader, const char *key, const char *value) {
-    bool relative = (strcmp(key, "baseline") == 0 || strcmp(key, "binary") == 0) && value[0] != '/';
-    const char *slash = relative ? strrchr(reader->path, '/') : NULL;
-    return format_text("%.*s%s", slash ? (int)(slash + 1 - reader->path) : 0, reader->path, value);
+/* A relative path starts at the file's own directory, so that the file means the same from anywhere. Frees `path`. */
+static char *from_own_directory(const config_reader *reader, char *path) {
+    char *whole = format_text("%.*s%s", *path && *path != '/' ? directory_length(reader->path) : 0, reader->path, path);
+    free(path);
+    return whole;
 }
 
-static int take_setting(void *user, const char *section, const char *key, const char *value) {
-    config_reader *reader = user;
-    if (*section && strcmp(section, "check") != 0)
-        return refuse(reader, format_text("%s stands under [%s], expected [check] or no section", key, section));
+/* A file's name can hold quotes and '#'. */
+static char *path_in(const config_reader *reader, const char *value) {
+    char *literal = from_own_directory(reader, ini_literal_text(value));
+    if (name_is_taken(literal)) return literal;
+    free(literal);
+    return from_own_directory(reader, ini_text(value));
+}
+
+/* Within brackets, or before another alternative, " # " is part of the pattern. */
+static char *pattern_in(const char *key, const char *value) {
+    char *pattern = ini_text(value);
+    char *literal = ini_literal_text(value);
+    char *fault = vet_policy_value(key, pattern);
+    char *literal_fault = vet_policy_value(key, literal);
+    size_t size = strlen(pattern);
+    bool loses_alternative = strncmp(literal, pattern, size) == 0 && strchr(literal + size, '|');
+    bool is_literal = size > 0 && !literal_fault && (fault || loses_alternative);
+    free(is_literal ? pattern : literal);
+    free(fault);
+    free(literal_fault);
+    return is_literal ? literal : pattern;
+}
+
+static char *value_for(const config_reader *reader, const option *row, const char *value) {
+    if (strcmp(row->name, "baseline") == 0 || strcmp(row->name, "binary") == 0) return path_in(reader, value);
+    if (strcmp(row->name, "require-hot") == 0) return pattern_in(row->name, value);
+    char *words = ini_words(value);
+    if (row->kind == OPTION_CHOICE || row->kind == OPTION_WORDS) return spell_as_option(words);
+    for (char *next = words; row->kind == OPTION_SIZE && *next; next++) *next = (char)toupper((uint8_t)*next);
+    return words;
+}
+
+static bool take_setting(config_reader *reader, const char *key, const char *written) {
+    if (*reader->section && strcasecmp(reader->section, "check") != 0)
+        return refuse(reader, "%s stands under [%s], expected [check] or no section", key, reader->section);
     void *values;
     const option *row = find_key(reader, key, &values);
     if (!row) return false;
-    if (*value == '\0') return refuse(reader, format_text("%s has no value; it must stand on the same line", key));
+    char *value = value_for(reader, row, written);
+    APPEND(reader->strings, value);
+    if (*value == '\0') return refuse(reader, "%s has no value; it must stand on the same line", key);
     for (size_t i = 0; i < reader->given.count; i++)
-        if (reader->given.items[i] == row) return refuse(reader, format_text("%s is set a second time", key));
+        if (reader->given.items[i] == row) return refuse(reader, "%s is set a second time", key);
     if (row->kind != OPTION_WORDS) APPEND(&reader->given, row);
 
-    char *kept = value_to_keep(reader, key, value);
-    APPEND(reader->strings, kept);
-    char *expected = vet_policy_value(key, kept);
-    if (!expected) expected = set_option(row, values, kept);
+    char *expected = vet_policy_value(key, value);
+    if (!expected) expected = set_option(row, values, value);
     if (!expected) return true;
-    refuse(reader, format_text("%s is \"%s\", expected %s%s", key, value, expected,
-                               strchr(value, '#') ? " (a comment after a value starts with \" ;\")" : ""));
+    refuse(reader, "%s is \"%s\", expected %s", key, value, expected);
     free(expected);
     return false;
+}
+
+static bool take_line(config_reader *reader, char *text) {
+    ini_line line;
+    reader->line++;
+    if (!split_ini_line(text, &line))
+        return refuse(reader, "expected KEY = VALUE, [check] or a comment; a value cannot span lines");
+    if (line.section) reader->section = line.section;
+    return !line.key || take_setting(reader, spell_as_option(line.key), line.value);
 }
 
 bool read_config(const char *path, const option_group *groups, word_list *strings) {
     file_buffer text = {0};
     bool ok = read_text_file(path, "configuration", &text);
-    config_reader reader = {.path = path, .groups = groups, .strings = strings, .rest = text.data};
-    int bad_line = ok ? ini_parse_stream(next_line, &reader, take_setting, &reader) : 0;
-    if (reader.fault && (bad_line == 0 || bad_line == reader.fault_line))
-        ok = give_up("%s:%d: %s", path, reader.fault_line, reader.fault);
-    else if (bad_line)
-        ok = give_up("%s:%d: expected KEY = VALUE, [check] or a comment; a value cannot span lines", path, bad_line);
-    free(reader.fault);
+    config_reader reader = {.path = path, .groups = groups, .strings = strings, .section = ""};
+    for (char *rest = text.data, *line; ok && (line = next_trimmed_line(&rest));) ok = take_line(&reader, line);
     free((void *)reader.given.items);
     free(text.data);
     return ok;

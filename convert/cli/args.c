@@ -1,5 +1,6 @@
 #include "cli/args.h"
 
+#include "os/output.h"
 #include "os/paths.h"
 #include "text/suggest.h"
 #include "text/terminal.h"
@@ -232,6 +233,7 @@ static bool spares_files_that_are_read(const command_line *line) {
     word_list read = files_in_role(line, READ_FILE);
     word_list written = files_in_role(line, WRITTEN_FILE);
     bool ok = true;
+    for (size_t i = 0; i < read.count; i++) protect_input_at(read.items[i], false);
     for (size_t i = 0; i < read.count; i++)
         for (size_t j = 0; ok && j < written.count; j++) ok = spares(read.items[i], written.items[j]);
     free_words(&read);

@@ -1,5 +1,6 @@
 #include "cli/files.h"
 
+#include "os/output.h"
 #include "os/system.h"
 #include "text/terminal.h"
 
@@ -53,6 +54,7 @@ bool accept_text(const char *path, const char *what, file_buffer *buffer) {
 }
 
 bool read_text_file(const char *path, const char *what, file_buffer *buffer) {
+    protect_input_at(path, false);
     switch (read_file(path, LARGEST_TEXT_FILE, buffer)) {
     case READ_DONE: return accept_text(path, what, buffer);
     case READ_TOO_LARGE: return give_up("%s: the %s is larger than 1 GiB (a fixed limit)", path, what);

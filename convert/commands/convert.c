@@ -126,6 +126,7 @@ static bool options_fit(const conversion *wanted) {
 static int convert(job *run, conversion *wanted) {
     input_list inputs = {0};
     int code = EXIT_USAGE;
+    if (wanted->to == TO_JSON) wanted->named.report_path = wanted->save.path;
     if (options_fit(wanted) && check_transform(&wanted->change) &&
         prepare_saving(run, &wanted->save, wanted->to == TO_TEXT || wanted->to == TO_JSON) &&
         gather_one_input(&wanted->named, "convert", &inputs)) {

@@ -8,9 +8,9 @@ static const char usage[] = "Usage: profvet explain FILE [OPTION...]\n\n"
                             "In a damaged file the list stops at the fault, and the exit code is 1.\n";
 static const char examples[] = "  profvet explain default.profraw | less\n";
 
-/* Parsers do not go through a file in order, so fields are sorted. A large file is parsed once for each window of this
- * many bytes, which bounds the memory. */
-enum { WINDOW = 4 << 20 };
+/* Parsers do not go through a file in order, so fields are collected and sorted. To save memory a large file is parsed
+ * once for each of a few windows. Their number is fixed, which keeps the time linear. */
+enum { LARGEST_SINGLE_WINDOW = 4 << 20, WINDOWS = 4 };
 
 /* The offset past which nothing is listed. */
 static uint64_t end_of_listing(const job *run) {
@@ -37,6 +37,29 @@ static pv_status parse(job *run, const char *path, field_list *fields) {
     return status;
 }
 
+/* Fails only for what the listing itself runs into, beside the `verdict` of the first reading. */
+static pv_status list_fields(job *run, const char *path, uint64_t end, pv_status verdict) {
+    field_list fields = {.out = printer_for(stdout, largest_output(run, run->buffer.size)),
+                         .memory_limit = pv_context_limits(run->context)->memory};
+    uint64_t window = end > LARGEST_SINGLE_WINDOW ? (end / WINDOWS) + 1 : end;
+    pv_status status = PV_OK;
+    print_field_heading(stdout);
+    for (uint64_t from = 0; from < end && status == PV_OK && !is_cut_short(&fields) && !ferror(stdout);
+         from += window) {
+        begin_window(&fields, from, end - from > window ? from + window : end);
+        status = parse(run, path, &fields);
+        if (status == verdict || (status != PV_NO_MEMORY && status != PV_OVER_LIMIT)) status = PV_OK;
+        if (status == PV_OK) free_findings(&run->findings);
+        end_window(&fields);
+    }
+    finish_fields(&fields, run->buffer.size);
+    if (fields.out.over) return refuse_large_output(run);
+    if (!fields.over_memory_limit) return status;
+    add_finding(&run->findings, PV_R_LIMIT, path,
+                "the listing needs more than %" PRIu64 " bytes of memory (limit max-memory)", fields.memory_limit);
+    return PV_OVER_LIMIT;
+}
+
 static pv_status explain_file(job *run, const char *path) {
     pv_status status = load_file(run, path);
     if (status != PV_OK) return flush_findings(run, status);
@@ -45,18 +68,11 @@ static pv_status explain_file(job *run, const char *path) {
     finding_list findings = run->findings;
     run->findings = (finding_list){0};
 
-    field_list fields = {0};
-    print_field_heading(stdout);
-    for (; fields.from < end && !ferror(stdout); fields.from = fields.to) {
-        fields.to = end - fields.from > WINDOW ? fields.from + WINDOW : end;
-        parse(run, path, &fields);
-        free_findings(&run->findings);
-        print_fields(stdout, &fields);
-    }
-    finish_fields(stdout, &fields, run->buffer.size);
+    pv_status listed = list_fields(run, path, end, status);
     (void)fflush(stdout); /* before the findings; main reports a failure */
+    move_findings(&findings, &run->findings);
     run->findings = findings;
-    return flush_findings(run, status);
+    return flush_findings(run, listed == PV_OK ? status : listed);
 }
 
 int run_explain(char *const *words, size_t count) {

@@ -4,6 +4,7 @@
 #include "merge/merge_inputs.h"
 #include "merge/merge_raw.h"
 #include "merge/supplement.h"
+#include "text/escape.h"
 #include "text/terminal.h"
 #include "transform/transform.h"
 
@@ -150,14 +151,15 @@ static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
 
 static bool merge(job *run, merge_request *request) {
     input_list inputs = {0};
+    request->named.may_find_none = true; /* a failure that the report tells of */
     bool ok = prepare_saving(run, &request->save, request->encoding == AS_TEXT) && check_transform(&request->change) &&
               check_merge_policy(&request->policy) && gather_inputs(&request->named, &inputs) &&
               can_supplement(&request->supplement, &inputs) &&
-              can_report(&request->report, &inputs, request->save.path);
+              prepare_report(&request->report, &inputs, &request->save);
     if (ok) {
         start_job(run);
         start_report(run, &request->report);
-        ok = load_transform(run, &request->change) == PV_OK;
+        ok = found_some(&inputs) && load_transform(run, &request->change) == PV_OK;
         pv_profile *sum =
             !ok ? NULL : merge_inputs(run, &request->policy, &inputs, request->save.path, &request->report);
         ok = sum && save_sum(run, request, sum);
@@ -176,7 +178,9 @@ static bool list_inputs(const merge_request *request) {
     printer out = printer_for(stdout, UINT64_MAX);
     for (size_t i = 0; ok && i < inputs.count; i++) {
         put_format(&out, "%" PRIu64 ",", inputs.items[i].weight);
-        put_name(&out, string_of(inputs.items[i].path));
+        pv_string path = string_of(inputs.items[i].path);
+        if (find_text(path, "\n")) print_escaped(stdout, path); /* or it would read as two entries */
+        else put_name(&out, path);
         put_text(&out, "\n");
     }
     free_inputs(&inputs);

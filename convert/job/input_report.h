@@ -3,18 +3,23 @@
 #define PROFVET_JOB_INPUT_REPORT_H
 
 #include "job/inputs.h"
-#include "job/job.h"
+#include "job/save.h"
 #include "report/report.h"
 
 typedef struct input_report {
     const char *path; /* NULL if no report is wanted, and nothing is then kept */
     report found;
+    bool is_replaceable; /* it went to a file, and not down a pipe */
+    output profile;      /* written, and waiting for the report */
 } input_report;
 
 extern const option report_option[];
 
-/* Complains and returns false if the report would replace a profile, or has no folder to go in. */
-bool can_report(const input_report *wanted, const input_list *inputs, const char *output_path);
+/* Complains and returns false if the report would replace a profile, or has no folder to go in. Otherwise the
+ * profile that `save` describes will wait for finish_report. */
+bool prepare_report(input_report *wanted, const input_list *inputs, save_options *save);
+/* The same for a profile that does not wait. */
+bool can_report(input_report *wanted, const input_list *inputs, const char *output_path);
 
 /* From here on, findings that the job prints are kept as well. */
 void start_report(job *run, input_report *wanted);
@@ -23,7 +28,8 @@ void list_input(input_report *wanted, const char *path);
 /* Notes how an input was read, and prints the job's findings as its own. */
 void note_input(job *run, input_report *wanted, size_t number, pv_file_info info, pv_input_outline outline,
                 pv_status shown_as);
-/* Writes and frees the report. Unless the command has `succeeded`, no input was used. */
+/* Writes and frees the report, and only then commits the profile. Unless the command has `succeeded`, no input was
+ * used. */
 pv_status finish_report(job *run, input_report *wanted, bool succeeded);
 
 #endif

@@ -1,6 +1,7 @@
 #include "job/inputs.h"
 
 #include "cli/files.h"
+#include "os/output.h"
 #include "os/paths.h"
 #include "text/terminal.h"
 
@@ -102,6 +103,16 @@ static bool uses_standard_input_once(const input_options *options, const input_l
     return uses <= 1 || give_up("standard input (-) can be read only once");
 }
 
+static bool protect_inputs(const input_list *inputs, const char *report_path) {
+    for (size_t i = 0; i < inputs->count; i++) {
+        const input *file = &inputs->items[i];
+        if (file->inode) protect_input(file->device, file->inode, true);
+        else protect_input_at(file->path, true);
+        if (report_path && !spares(file->path, report_path)) return false;
+    }
+    return true;
+}
+
 bool gather_inputs(const input_options *options, input_list *inputs) {
     for (size_t i = 0; i < options->paths.count; i++)
         if (!add_path(options->paths.items[i], 1, inputs)) return false;
@@ -116,12 +127,15 @@ bool gather_inputs(const input_options *options, input_list *inputs) {
     }
     for (size_t i = 0; i < options->lists.count; i++)
         if (!add_list(options->lists.items[i], inputs)) return false;
-    for (size_t i = 0; options->report_path && i < inputs->count; i++)
-        if (!spares(inputs->items[i].path, options->report_path)) return false;
+    if (!protect_inputs(inputs, options->report_path)) return false;
     if (inputs->count > 0) return uses_standard_input_once(options, inputs);
     bool named_some = options->paths.count || options->weighted.count || options->lists.count;
     if (named_some && options->may_find_none) return true;
-    return give_up("no input files%s", named_some ? ": the directories and lists given are empty" : " were given");
+    return named_some ? found_some(inputs) : give_up("no input files were given");
+}
+
+bool found_some(const input_list *inputs) {
+    return inputs->count > 0 || give_up("no input files: the directories and lists given are empty");
 }
 
 bool gather_one_input(const input_options *options, const char *command, input_list *inputs) {

@@ -24,7 +24,9 @@ extern const option weighted_input_option[];
 
 /* Complains and returns false for a bad list, or for no inputs at all. A missing file shows only when it is read. */
 bool gather_inputs(const input_options *options, input_list *inputs);
-/* The same for a command that takes exactly one. */
+/* Complains and returns false if there are none, for a command that has set `may_find_none`. */
+bool found_some(const input_list *inputs);
+/* gather_inputs for a command that takes exactly one. */
 bool gather_one_input(const input_options *options, const char *command, input_list *inputs);
 /* With no weight, so that it is no sum. */
 static inline bool is_one_file(const input_list *inputs) { return inputs->count == 1 && inputs->items[0].weight == 1; }

@@ -30,9 +30,9 @@ bool prepare_saving(job *run, save_options *save, bool is_text) {
     return save->format_version || take_default_release(run);
 }
 
-pv_status finish_output(job *run, output *out, pv_status status) {
-    const char *failure = status == PV_OK ? output_commit(out) : NULL;
-    if (status != PV_OK) output_abandon(out);
+static pv_status end_step(job *run, output *out, pv_status status, const char *(*step)(output *out)) {
+    const char *failure = status == PV_OK ? step(out) : NULL;
+    if (status != PV_OK || failure) output_abandon(out);
     if (failure) {
         add_finding(&run->findings, PV_R_IO, NULL, "cannot write: %s", failure);
         status = PV_IO_ERROR;
@@ -41,6 +41,14 @@ pv_status finish_output(job *run, output *out, pv_status status) {
         if (!run->findings.items[i].source && strcmp(out->path, "-") != 0)
             run->findings.items[i].source = copy_text(out->path);
     return flush_findings(run, status);
+}
+
+pv_status finish_output(job *run, output *out, pv_status status) { return end_step(run, out, status, output_commit); }
+
+pv_status finish_profile(job *run, const save_options *save, output *out, pv_status status) {
+    if (!save->held) return finish_output(run, out, status);
+    *save->held = *out;
+    return end_step(run, save->held, status, output_seal);
 }
 
 pv_write_options complete_write_options(const job *run, const save_options *save, pv_write_options options) {
@@ -74,10 +82,10 @@ static const char *write_text(void *user, const void *bytes, size_t size) {
 
 pv_status save_profile(job *run, const pv_profile *profile, const save_options *save, pv_write_options options) {
     options = complete_write_options(run, save, options);
-    text_output out = {.file = output_at(save->path)};
     bool is_text = options.format == text_format_of(pv_profile_family(profile));
+    text_output out = {.file = {.path = save->path, .kind = is_text ? TEXT_PROFILE : BINARY_PROFILE}};
     pv_status status =
         is_text ? pv_write(profile, &options, write_text, &out) : pv_write(profile, &options, output_write, &out.file);
     free(out.line.items);
-    return finish_output(run, &out.file, status);
+    return finish_profile(run, save, &out.file, status);
 }

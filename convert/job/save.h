@@ -8,6 +8,7 @@
 typedef struct save_options {
     const char *path;
     uint64_t format_version;
+    output *held; /* takes the written profile, which finish_report then commits; NULL commits it at once */
 } save_options;
 
 extern const option save_option_table[];
@@ -21,6 +22,9 @@ pv_write_options complete_write_options(const job *run, const save_options *save
 
 /* Writes and commits, or leaves the older file. `options` need no size, release or version. Prints findings. */
 pv_status save_profile(job *run, const pv_profile *profile, const save_options *save, pv_write_options options);
+
+/* The same for an output that a profile has been written to. */
+pv_status finish_profile(job *run, const save_options *save, output *out, pv_status status);
 
 /* Commits an output if the step that wrote it ended in PV_OK, and abandons it if not. Prints findings. */
 pv_status finish_output(job *run, output *out, pv_status status);

@@ -27,22 +27,23 @@ static const char *unsuitable_option(const job *run, const raw_request *request)
     return request->save.format_version ? "format-version" : NULL;
 }
 
-static bool save_sum(job *run, const pv_raw_merger *merger, const char *path) {
-    output out = output_at(path);
-    return finish_output(run, &out, pv_raw_merger_write(merger, output_write, &out)) == PV_OK;
+static bool save_sum(job *run, const pv_raw_merger *merger, const save_options *save) {
+    output out = {.path = save->path, .kind = BINARY_PROFILE};
+    return finish_profile(run, save, &out, pv_raw_merger_write(merger, output_write, &out)) == PV_OK;
 }
 
 static bool merge(job *run, raw_request *request) {
     input_list inputs = {0};
+    request->named.may_find_none = true; /* a failure that the report tells of */
     bool ok = prepare_saving(run, &request->save, false) && check_merge_policy(&request->policy) &&
-              gather_inputs(&request->named, &inputs) && can_report(&request->report, &inputs, request->save.path);
+              gather_inputs(&request->named, &inputs) && prepare_report(&request->report, &inputs, &request->save);
     if (ok) {
         start_job(run);
         start_report(run, &request->report);
         pv_raw_merger *merger;
-        ok = flush_findings(run, pv_raw_merger_new(run->context, &merger)) == PV_OK &&
+        ok = flush_findings(run, pv_raw_merger_new(run->context, &merger)) == PV_OK && found_some(&inputs) &&
              merge_raw_inputs(run, &request->policy, &inputs, request->save.path, &request->report, merger) &&
-             save_sum(run, merger, request->save.path);
+             save_sum(run, merger, &request->save);
         pv_raw_merger_free(merger);
         ok = finish_report(run, &request->report, ok) == PV_OK && ok;
         end_job(run);

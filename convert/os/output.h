@@ -3,29 +3,41 @@
 #ifndef PROFVET_OS_OUTPUT_H
 #define PROFVET_OS_OUTPUT_H
 
-#include "base/basics.h"
+#include "os/unfinished.h"
 
 #include <stdio.h>
 
+/* A listing is all that cannot be read back as a profile. */
+typedef enum output_kind { LISTING, TEXT_PROFILE, BINARY_PROFILE } output_kind;
+
 typedef struct output {
     const char *path;
+    output_kind kind;
     FILE *stream;
     char *target; /* the path with symbolic links followed; NULL when written in place */
-    char *unfinished;
-    int error; /* the errno of the first failure */
+    unfinished_file beside;
+    bool replaces_input, sealed;
+    int error;           /* the errno of the first failure */
+    const char *refusal; /* or else why it must not be written */
 } output;
 
 static inline output output_at(const char *path) { return (output){.path = path}; }
 
-/* Call once, first. Keeps a signal from leaving an unfinished file, and makes a failed write an error, not a signal. */
-void guard_outputs(void);
+/* No output will replace or extend this regular file, except that a profile may replace an input profile. */
+void protect_input(uint64_t device, uint64_t inode, bool is_profile);
+/* The same by its name, or "-" for standard input. */
+void protect_input_at(const char *path, bool is_profile);
 
 /* For printing. NULL if it cannot be opened, which output_commit then reports. */
 FILE *output_stream(output *out);
 /* A pv_sink_fn. */
 const char *output_write(void *out, const void *bytes, size_t size);
 
-/* Each output ends with one of these. A commit that fails returns the reason, and leaves the older file as it was. */
+/* Ends the writing, so that only the renaming is left to fail. Returns the reason of a failure, or NULL. */
+const char *output_seal(output *out);
+
+/* Each output ends with one of these. A commit that fails returns the reason, and leaves the older file as it was. From
+ * the commit of a profile on, signals are ignored: a command that has changed one must not seem to have failed. */
 const char *output_commit(output *out);
 void output_abandon(output *out);
 

@@ -17,6 +17,8 @@ bool leads_to(const char *path, uint64_t device, uint64_t inode);
 /* True also of a symbolic link that leads nowhere. */
 bool name_is_taken(const char *path);
 
+/* Of the part before the file's own name, with its slash. */
+int directory_length(const char *path);
 /* With its folder resolved, since the file may not exist yet. NULL if the folder does not; errno then says why. For the
  * caller to free. */
 char *full_path(const char *path);
@@ -30,8 +32,9 @@ typedef struct directory_entry {
 /* False ends the walk. */
 typedef bool (*entry_fn)(void *user, const directory_entry *entry);
 /* Visits each regular file, broken link and failure below a directory, following links. In name order, so that the
- * result does not depend on the file system. False if `visit` ended the walk. */
-bool walk_directory(char *path, entry_fn visit, void *user);
+ * result does not depend on the file system. Each directory is entered once, and those that only a link leads to come
+ * last. False if `visit` ended the walk. */
+bool walk_directory(const char *path, entry_fn visit, void *user);
 
 /* For a library that reads through a descriptor. It does not wait for a FIFO's writer. Negative if there is none. */
 int open_descriptor(const char *path);

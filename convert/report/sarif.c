@@ -1,4 +1,5 @@
 /* SARIF 2.1.0. */
+#include "os/sightings.h"
 #include "report/formats.h"
 #include "text/escape.h"
 #include "text/json.h"
@@ -37,16 +38,34 @@ static json_t *location_of(const pv_finding *finding, const char *path) {
     return location;
 }
 
-static json_t *result_of(const report *found, const pv_finding *finding) {
+/* Code scanning services refuse a result with no location, so one about all inputs stands at the first. */
+static const char *path_for(const report *found, const pv_finding *finding) {
+    if (finding->source && *finding->source) return finding->source;
+    if (found->files.count && *found->files.items[0].path) return found->files.items[0].path;
+    return found->config ? found->config : ".";
+}
+
+/* Offsets and the figures in a message change from run to run, so results that agree in all else are numbered. GitHub
+ * reads only this key. */
+static json_t *fingerprints_of(const pv_finding *finding, sightings *seen) {
+    char *identity = format_text("%s %" PRIx64 " %s", pv_rule_describe(finding->rule)->name,
+                                 finding->function.size ? pv_name_hash(finding->function) : 0,
+                                 finding->source ? finding->source : "");
+    uint64_t hash = pv_name_hash(string_of(identity));
+    free(identity);
+    return json_pack("{so}", "primaryLocationLineHash",
+                     json_taking(format_text("%016" PRIx64 ":%zu", hash, count_sighting(seen, hash, 0))));
+}
+
+static json_t *result_of(const report *found, const pv_finding *finding, sightings *seen) {
     text_builder builder;
     print_finding_message(begin_text(&builder), finding);
     char *text = end_text(&builder);
     json_t *result = json_pack("{ss ss so}", "ruleId", pv_rule_describe(finding->rule)->name, "level",
                                severity_name(finding->severity), "message", message_of(text));
     free(text);
-    /* Code scanning services refuse a result with no location, so one about all inputs stands at the first. */
-    const char *path = finding->source || found->files.count == 0 ? finding->source : found->files.items[0].path;
-    if (path) json_object_set_new(result, "locations", json_pack("[o]", location_of(finding, path)));
+    json_object_set_new(result, "locations", json_pack("[o]", location_of(finding, path_for(found, finding))));
+    json_object_set_new(result, "partialFingerprints", fingerprints_of(finding, seen));
     return result;
 }
 
@@ -69,8 +88,11 @@ void print_sarif_report(FILE *stream, const report *found) {
           stream);
     print_json(stream, tool_of(found), 0);
     fputs(",\n\"results\": [", stream);
+    sightings seen = {0};
     const finding_list *list;
     for (size_t i = 0, printed = 0; (list = findings_at(found, i)); i++)
-        for (size_t j = 0; j < list->count; j++) print_json_item(stream, result_of(found, &list->items[j]), printed++);
+        for (size_t j = 0; j < list->count; j++)
+            print_json_item(stream, result_of(found, &list->items[j], &seen), printed++);
+    free_sightings(&seen);
     fputs("]}]}\n", stream);
 }

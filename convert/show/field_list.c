@@ -1,20 +1,22 @@
 #include "show/field_list.h"
 
-#include "report/findings.h"
-#include "text/escape.h"
 #include "text/terminal.h"
 
-enum { SHOWN_BYTES = 8, LONGEST_HEX_VALUE = 32, LONGEST_HEADING = 1024, NO_FUNCTION = -1 };
+enum { SHOWN_BYTES = 8, LONGEST_HEX_VALUE = 32, LONGEST_HEADING = 1024, NO_FUNCTION = 0 };
+enum {
+    OFFSET_COLUMNS = 14,
+    SIZE_COLUMNS = 6,
+    BYTES_COLUMNS = 26,
+    ROW_COLUMNS = OFFSET_COLUMNS + SIZE_COLUMNS + BYTES_COLUMNS + 4
+};
 
-#define COLUMNS "%-14s %6s  %-26s "
+static const char hex_digits[] = "0123456789abcdef";
 
 typedef struct listed_field {
     pv_place place;
-    size_t order; /* in the trace */
     size_t size;
-    ptrdiff_t function;
+    size_t function, description; /* places in the list's texts, which are in the order of the trace */
     uint8_t start[SHOWN_BYTES];
-    char *description;
 } listed_field;
 
 static bool is_all_zero(pv_string bytes) {
@@ -27,53 +29,105 @@ static pv_string without_ending(pv_string text) {
     return text;
 }
 
-static char *describe(const pv_field *field) {
-    if (field->kind == PV_FIELD_NUMBER)
-        return field->value >> 32
-                   ? format_text("%s = %" PRIu64 " (0x%" PRIx64 ")", field->name, field->value, field->value)
-                   : format_text("%s = %" PRIu64, field->name, field->value);
-    bool is_text = field->kind == PV_FIELD_TEXT;
-    if (!is_text && is_all_zero(field->bytes)) return format_text("%s, all zero", field->name);
-    if (!is_text && field->bytes.size > LONGEST_HEX_VALUE) return copy_text(field->name);
-    char *value = is_text ? escaped(without_ending(field->bytes)) : hex_of(field->bytes);
-    char *description =
-        is_text ? format_text("%s = \"%s\"", field->name, value) : format_text("%s = %s", field->name, value);
-    free(value);
-    return description;
+static void add_bytes(field_list *list, pv_string bytes) {
+    if (!reserve_output(&list->out, bytes.size)) return;
+    (void)fwrite_unlocked(bytes.data, 1, bytes.size, list->texts.stream);
+    list->texts_size += bytes.size;
 }
 
-static void add_meaning(listed_field *field, const char *meaning) {
-    char *shown = escaped(string_of(meaning));
-    char *longer = format_text("%s; %s", field->description, shown);
-    free(shown);
-    free(field->description);
-    field->description = longer;
+static void add_text(field_list *list, const char *text) { add_bytes(list, string_of(text)); }
+
+static void add_escaped(field_list *list, pv_string text) {
+    size_t plain = 0;
+    while (plain < text.size && text.data[plain] >= ' ' && text.data[plain] <= '~') plain++;
+    add_bytes(list, (pv_string){text.data, plain});
+    pv_string rest = {text.data + plain, text.size - plain};
+    if (rest.size == 0 || !reserve_output(&list->out, rest.size * strlen("\\xNN"))) return;
+    print_escaped(list->texts.stream, rest);
+    list->texts_size = (size_t)ftell(list->texts.stream);
 }
 
-static ptrdiff_t function_number(field_list *list, pv_string name) {
+/* Returns its place. The NUL is paid for as the line's end. */
+static size_t start_text(field_list *list) {
+    add_bytes(list, (pv_string){"", 1});
+    return list->texts_size;
+}
+
+/* A listing can have millions of rows, and printf would take most of the time. Returns the end. */
+static char *spell_hex(char *to, uint64_t number) {
+    *to++ = '0';
+    *to++ = 'x';
+    for (int shift = (63 - __builtin_clzll(number | 1)) / 4 * 4; shift >= 0; shift -= 4)
+        *to++ = hex_digits[(number >> shift) & 15];
+    return to;
+}
+
+static void describe_number(field_list *list, uint64_t value) {
+    decimal room;
+    add_text(list, " = ");
+    add_bytes(list, spell_decimal(value, &room));
+    if (value >> 32 == 0) return;
+    char hex[sizeof "0x0123456789abcdef"];
+    add_text(list, " (");
+    add_bytes(list, (pv_string){hex, (size_t)(spell_hex(hex, value) - hex)});
+    add_text(list, ")");
+}
+
+static void describe(field_list *list, const pv_field *field) {
+    add_text(list, field->name);
+    if (field->kind == PV_FIELD_NUMBER) {
+        describe_number(list, field->value);
+    } else if (field->kind == PV_FIELD_TEXT) {
+        add_text(list, " = \"");
+        add_escaped(list, without_ending(field->bytes));
+        add_text(list, "\"");
+    } else if (is_all_zero(field->bytes)) {
+        add_text(list, ", all zero");
+    } else if (field->bytes.size <= LONGEST_HEX_VALUE) {
+        char *hex = hex_of(field->bytes);
+        add_text(list, " = ");
+        add_text(list, hex);
+        free(hex);
+    }
+}
+
+static size_t text_of_function(field_list *list, pv_string name) {
     if (name.size == 0) return NO_FUNCTION;
     if (name.size > LONGEST_HEADING) name.size = LONGEST_HEADING;
-    char *shown = escaped(name);
-    if (list->functions.count && strcmp(list->functions.items[list->functions.count - 1], shown) == 0) free(shown);
-    else APPEND(&list->functions, shown);
-    return (ptrdiff_t)list->functions.count - 1;
+    if (same_bytes(name, (pv_string){list->function.items, list->function.count})) return list->function_text;
+    list->function.count = 0;
+    for (size_t i = 0; i < name.size; i++) APPEND(&list->function, name.data[i]);
+    list->function_text = start_text(list);
+    add_escaped(list, name);
+    return list->function_text;
+}
+
+void begin_window(field_list *list, uint64_t from, uint64_t to) {
+    list->from = from;
+    list->to = to;
+    list->fields.count = list->function.count = list->texts_size = 0;
+    list->kept_last = false;
+    begin_text(&list->texts);
 }
 
 void collect_field(void *list, const pv_field *field) {
     field_list *self = list;
+    if (is_cut_short(self)) return;
     if (field->kind == PV_FIELD_MEANING) {
-        if (self->kept_last) add_meaning(&self->fields.items[self->fields.count - 1], field->name);
+        if (!self->kept_last) return;
+        add_text(self, "; ");
+        add_escaped(self, string_of(field->name));
         return;
     }
     self->kept_last = self->from <= field->place.position && field->place.position < self->to;
-    if (!self->kept_last) return;
-    listed_field listed = {.place = field->place,
-                           .order = self->fields.count,
-                           .size = field->bytes.size,
-                           .function = function_number(self, field->function),
-                           .description = describe(field)};
+    if (!self->kept_last || !reserve_output(&self->out, ROW_COLUMNS)) return;
+    listed_field listed = {.place = field->place, .size = field->bytes.size};
+    listed.function = text_of_function(self, field->function);
+    listed.description = start_text(self);
+    describe(self, field);
     memcpy(listed.start, field->bytes.data, listed.size < SHOWN_BYTES ? listed.size : SHOWN_BYTES);
     APPEND(&self->fields, listed);
+    self->over_memory_limit = (self->fields.count * sizeof listed) + self->texts_size > self->memory_limit;
 }
 
 /* A zlib stream comes before the fields inside it. */
@@ -84,63 +138,84 @@ static int compare_fields(const void *left, const void *right) {
     if (a->place.kind != b->place.kind) return ORDER(a->place.kind, b->place.kind);
     if (a->place.inflated_offset != b->place.inflated_offset)
         return ORDER(a->place.inflated_offset, b->place.inflated_offset);
-    return ORDER(a->order, b->order);
+    return ORDER(a->description, b->description);
 }
 
-static void print_row(FILE *stream, pv_place place, uint64_t size, const char *bytes, const char *description) {
-    char offset[PLACE_TEXT_SIZE];
-    char digits[24];
-    format_place(place, offset);
-    snprintf(digits, sizeof digits, "%" PRIu64, size);
-    fprintf(stream, COLUMNS "%s\n", offset, digits, bytes, description);
+static void sort_fields(listed_field *fields, size_t count) {
+    size_t sorted = 1;
+    while (sorted < count && compare_fields(&fields[sorted - 1], &fields[sorted]) < 0) sorted++;
+    if (sorted < count) qsort(fields, count, sizeof *fields, compare_fields);
+}
+
+/* `start` has the field's first bytes, or is NULL. */
+static void print_row(FILE *stream, pv_place place, uint64_t size, const uint8_t *start, const char *description) {
+    char row[PLACE_TEXT_SIZE + sizeof(decimal) + ROW_COLUMNS];
+    memset(row, ' ', sizeof row);
+    char *end = spell_hex(row, place.position);
+    if (place.kind == PV_IN_COMPRESSED) {
+        *end = '+';
+        end = spell_hex(end + 1, place.inflated_offset);
+    }
+    if (end < row + OFFSET_COLUMNS) end = row + OFFSET_COLUMNS;
+    decimal room;
+    pv_string digits = spell_decimal(size, &room);
+    end += 1 + (digits.size < SIZE_COLUMNS ? SIZE_COLUMNS : digits.size);
+    memcpy(end - digits.size, digits.data, digits.size);
+    char *bytes = end + 2;
+    for (size_t i = 0; start && i < size && i < SHOWN_BYTES; i++) {
+        bytes[3 * i] = hex_digits[start[i] >> 4];
+        bytes[(3 * i) + 1] = hex_digits[start[i] & 15];
+    }
+    if (start && size > SHOWN_BYTES) memset(bytes + BYTES_COLUMNS - 2, '.', 2);
+    (void)fwrite_unlocked(row, 1, (size_t)(bytes - row) + BYTES_COLUMNS + 1, stream);
+    fputs_unlocked(description, stream);
+    fputc_unlocked('\n', stream);
 }
 
 void print_field_heading(FILE *stream) {
-    fprintf(stream, "%s" COLUMNS "field%s\n", paint(stream, BOLD), "offset", "size", "bytes", paint(stream, PLAIN));
+    fprintf(stream, "%s%-*s %*s  %-*s field%s\n", paint(stream, BOLD), OFFSET_COLUMNS, "offset", SIZE_COLUMNS, "size",
+            BYTES_COLUMNS, "bytes", paint(stream, PLAIN));
 }
 
-static void enter_function(FILE *stream, field_list *list, const char *function) {
+static void enter_function(field_list *list, const char *function) {
+    FILE *stream = list->out.stream;
     if (strcmp(function, list->last_function ? list->last_function : "") == 0) return;
+    if (!reserve_output(&list->out, strlen(function))) return; /* sorting can repeat a heading */
     free(list->last_function);
     list->last_function = copy_text(function);
-    if (*function) fprintf(stream, "%s-- %s%s\n", paint(stream, BOLD), function, paint(stream, PLAIN));
-    else fputs("--\n", stream);
+    if (!*function) fputs("--\n", stream);
+    else if (list->out.escapes) fprintf(stream, "%s-- %s%s\n", paint(stream, BOLD), function, paint(stream, PLAIN));
+    else fprintf(stream, "-- %s\n", function);
 }
 
-static void print_gap(FILE *stream, field_list *list, uint64_t end) {
+static void print_gap(field_list *list, uint64_t end) {
     if (end <= list->listed_end) return;
-    enter_function(stream, list, "");
-    print_row(stream, (pv_place){.kind = PV_AT_OFFSET, .position = list->listed_end}, end - list->listed_end, "",
-              "(not read)");
+    enter_function(list, "");
+    print_row(list->out.stream, (pv_place){.kind = PV_AT_OFFSET, .position = list->listed_end}, end - list->listed_end,
+              NULL, "(not read)");
 }
 
-static void print_field(FILE *stream, field_list *list, const listed_field *field) {
+static void print_field(field_list *list, const listed_field *field, const char *texts) {
     if (field->place.kind == PV_AT_OFFSET) {
-        print_gap(stream, list, field->place.position);
+        print_gap(list, field->place.position);
         uint64_t end = field->place.position + field->size;
         if (end > list->listed_end) list->listed_end = end;
     }
-    enter_function(stream, list, field->function == NO_FUNCTION ? "" : list->functions.items[field->function]);
-    char bytes[((size_t)3 * SHOWN_BYTES) + sizeof ".."] = "";
-    size_t shown = field->size < SHOWN_BYTES ? field->size : SHOWN_BYTES;
-    for (size_t i = 0; i < shown; i++) snprintf(bytes + (3 * i), 4, "%02x ", field->start[i]);
-    if (shown < field->size) memcpy(bytes + (3 * shown), "..", sizeof "..");
-    print_row(stream, field->place, field->size, bytes, field->description);
+    enter_function(list, texts + field->function);
+    print_row(list->out.stream, field->place, field->size, field->start, texts + field->description);
 }
 
-void print_fields(FILE *stream, field_list *list) {
-    if (list->fields.count) qsort(list->fields.items, list->fields.count, sizeof(listed_field), compare_fields);
-    for (size_t i = 0; i < list->fields.count; i++) {
-        print_field(stream, list, &list->fields.items[i]);
-        free(list->fields.items[i].description);
-    }
-    list->fields.count = 0;
-    list->kept_last = false;
-    free_words(&list->functions);
+void end_window(field_list *list) {
+    char *texts = allocated(ferror(list->texts.stream) ? NULL : end_text(&list->texts));
+    if (!is_cut_short(list)) sort_fields(list->fields.items, list->fields.count);
+    for (size_t i = 0; i < list->fields.count && !is_cut_short(list); i++)
+        print_field(list, &list->fields.items[i], texts);
+    free(texts);
 }
 
-void finish_fields(FILE *stream, field_list *list, uint64_t file_size) {
-    print_gap(stream, list, file_size);
+void finish_fields(field_list *list, uint64_t file_size) {
+    if (!is_cut_short(list)) print_gap(list, file_size);
     free(list->fields.items);
+    free(list->function.items);
     free(list->last_function);
 }

@@ -1,5 +1,6 @@
 #include "base/counts.h"
 #include "show/show.h"
+#include "text/escape.h"
 
 /* In the order in which they are printed. */
 static const struct value_wording {
@@ -37,6 +38,33 @@ static void put_name_line(printer *out, const char *before, pv_string name, cons
     put_text(out, after);
 }
 
+static bool holds_only(pv_string text, const char *characters) {
+    for (size_t i = 0; i < text.size; i++)
+        if (!strchr(characters, text.data[i])) return false;
+    return true;
+}
+
+/* As a comment, a directive, a count, a bitmap's size or a blank line; or with a byte order mark that is dropped. */
+static bool reads_as_no_name(pv_string name) {
+    size_t dollar = name.data[0] == '$';
+    return strchr("#: \t\v\f", name.data[0]) ||
+           holds_only((pv_string){name.data + dollar, name.size - dollar}, "0123456789 \t\v\f") ||
+           (name.size >= 3 && memcmp(name.data, "\xef\xbb\xbf", 3) == 0);
+}
+
+/* What would change the meaning of a text profile stands as \xNN. */
+static void put_name_in_text(printer *out, pv_string name) {
+    if (out->over) return;
+    if (name.size == 0) name = string_of("(no name)");
+    bool escapes_first = reads_as_no_name(name);
+    if (escapes_first) put_format(out, "\\x%02x", (uint8_t)name.data[0]);
+    pv_string rest = {name.data + escapes_first, name.size - escapes_first};
+    bool ends_line =
+        memchr(rest.data, '\n', rest.size) || memchr(rest.data, '\r', rest.size) || memchr(rest.data, '\0', rest.size);
+    if (!ends_line && !escapes_first) put_name(out, rest);
+    else if (reserve_output(out, 4 * rest.size)) print_escaped(out->stream, rest);
+}
+
 static void show_site_as_text(const listing *list, pv_value_kind kind, const pv_value *values, size_t count) {
     put_number(list->out, "\n", count);
     for (size_t i = 0; i < count; i++) {
@@ -44,7 +72,8 @@ static void show_site_as_text(const listing *list, pv_value_kind kind, const pv_
             put_number(list->out, "\n", values[i].value);
         } else {
             pv_string name = pv_profile_name(list->profile, values[i].value);
-            put_name_line(list->out, "\n", name.data ? name : string_of("** External Symbol **"), "");
+            put_text(list->out, "\n");
+            put_name_in_text(list->out, name.data ? name : string_of("** External Symbol **"));
         }
         put_number(list->out, ":", values[i].count);
     }
@@ -55,7 +84,7 @@ static void show_as_text(const listing *list) {
     static const char *const kind_names[PV_VALUE_KINDS] = {"IndirectCallTarget", "MemOPSize", "VTableTarget"};
     printer *out = list->out;
     const pv_instr_function *function = &list->function;
-    put_name(out, function->name);
+    put_name_in_text(out, function->name);
     put_number(out, "\n# Func Hash:\n", function->hash);
     put_number(out, "\n# Num Counters:\n", function->counter_count);
     put_text(out, "\n# Counter Values:");

@@ -22,8 +22,14 @@ CLEAN = "[check]\nmin-functions = 4\nmin-total-count = 22\n"
         CLEAN.replace("\n", " ; why\n# more\n"),
         CLEAN.replace(" = ", ":"),
         "# " + "long " * 100 + "\n" + CLEAN,
+        CLEAN.upper(),
+        CLEAN.replace("-", "_"),
+        CLEAN.replace("4", '"4"').replace("22", "'22' # why"),
+        CLEAN.replace("\n", "#why\n"),
+        CLEAN.replace("]\n", "] "),
+        CLEAN.replace("[check]", "[merge]\n[ check ]"),
+        CLEAN.replace(" = ", " " * 300 + "=\t"),
     ],
-    ids=["clean", "CRLF", "BOM", "no last newline", "no section", "indented", "comments", "colons", "long comment"],
 )
 def test_a_file_as_people_save_it(text):
     write(".profvet.ini", text)
@@ -40,11 +46,17 @@ def test_a_file_as_people_save_it(text):
         ("baseline = more\nmin-total = 90", "thin-profile"),
         ("llvm = 13", "llvm-release"),
         ("max-input-size = 10", "limit"),
+        ('baseline = "base"  # why\nmax-stale = "10%"', "stale-profile"),
+        ("baseline = base # why\nmax-stale = 10", "stale-profile"),
+        ("baseline = 'run' # 2 ; why\nmax-stale = 10", "stale-profile"),
+        ("Ignore = 'Too_Few_Files', \"all-zero\"\nexpect-files = 2\nmin-functions = 9", "too-few-functions"),
+        ("Fail-On = WARNING\nmax-memory = 1g\nexpect-files = 2", "too-few-files"),
     ],
 )
 def test_each_key_acts_and_paths_start_at_the_file(setting, rule):
     write("ci/policy.ini", setting)
     shutil.copy(GOOD, "ci/base")
+    shutil.copy(GOOD, "ci/'run' # 2")
     instr("ci/more", {"f": [100]})
     assert rules(EDITED, "--config", "ci/policy.ini", status=1) == [rule]
 
@@ -62,21 +74,25 @@ def test_the_command_line_wins_and_adds_to_lists():
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("\nmin_functions = 1", ':2: there is no key "min_functions"; did you mean min-functions?'),
+        ("\nmin_function = 1", ':2: there is no key "min-function"; did you mean min-functions?'),
         ("--llvm = 14", ':1: there is no key "--llvm"; did you mean llvm?'),
         ("min-functions = 1,000", ':1: min-functions is "1,000", expected a whole number'),
-        ("max-stale = 5 # five", 'a comment after a value starts with " ;"'),
+        ("max-stale = '5", ':1: max-stale is "\'5"'),
+        ('llvm = "14" "15"', ":1: llvm is"),
+        ('require-hot = ""', ":1: require-hot has no value"),
+        ("[check] llvm 14", ":1: expected KEY = VALUE"),
+        ("[check\nllvm = 14", ":1: expected KEY = VALUE"),
+        ("[merge] llvm = 14", ":1: llvm stands under [merge]"),
+        ("fail-on = error\nFAIL_ON = warning", ":2: fail-on is set a second time"),
         ("llvm = 14\nllvm = 15", ":2: llvm is set a second time"),
         ("ignore = al-zero", ':1: ignore is "al-zero", expected names of rules'),
         ("require-hot = (", ':1: require-hot is "(", expected a regular expression'),
         ("ignore =\n  all-zero", ":1: ignore has no value"),
         ("ignore = all-zero\n  same-input\nbogus = 1", ":2: expected KEY = VALUE"),
         ("[merge]\nllvm = 14", ":2: llvm stands under [merge]"),
-        ("\nrequire-hot = " + "x" * 186, ":2: the line is longer than 199 bytes"),
         (CLEAN.encode("utf-16"), "UTF-16"),
         (CLEAN.replace("\n", "\r"), "LF or CRLF"),
     ],
-    ids=range(13),
 )
 def test_a_fault_stops_the_check_and_is_placed(text, complaint):
     write(".profvet.ini", text)
@@ -85,9 +101,27 @@ def test_a_fault_stops_the_check_and_is_placed(text, complaint):
     assert complaint in done.stderr
 
 
-def test_the_longest_line_is_read_whole():
-    write(".profvet.ini", "require-hot = " + "x" * 184 + "y")
-    assert "x" * 184 + 'y"' in only("not-hot", GOOD)
+@pytest.mark.parametrize(
+    ("written", "pattern"),
+    [
+        ("x" * 5000 + "y", "x" * 5000 + "y"),
+        ('"^Idle$"  # why', "^Idle$"),
+        ("'x ; y'", "x ; y"),
+        ("x # why", "x"),
+        ("x ;why", "x"),
+        ("x.c;y", "x.c;y"),
+        ("lambda..#1", "lambda..#1"),
+        ("x #1", "x #1"),
+        ("x[ # ]", "x[ # ]"),
+        ("x # y|z", "x # y|z"),
+        ('operator"" _x', 'operator"" _x'),
+        ('"x"|"y"', '"x"|"y"'),
+    ],
+    ids=range(12),
+)
+def test_a_pattern_keeps_what_is_its_own(written, pattern):
+    write(".profvet.ini", "require-hot = " + written)
+    assert only("not-hot", GOOD) == only("not-hot", GOOD, "--config", "/dev/null", "--require-hot", pattern)
 
 
 def test_a_named_file_must_exist():

@@ -1,5 +1,6 @@
 """A file appears whole or not at all; devices, FIFOs and links are written through."""
 
+import json
 import os
 import resource
 import signal
@@ -8,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, PROFVET, profvet, run, write
+from support.command import CORPUS, PROFVET, profvet, read_terminal, run, write
 from support.instr import as_text, counters_of, merged
 
 RAW = CORPUS / "raw/v10-ir.profraw"
@@ -70,13 +71,14 @@ def test_a_write_that_fails_leaves_the_older_file(command, status):
 
 
 def stop_while_writing(process, folder):
-    """Lets the process run in short steps, and leaves it stopped once a second file in the folder has bytes."""
+    """Lets the process run in short steps, and leaves it stopped once a file that it has open in the folder has bytes."""
     while True:
         process.send_signal(signal.SIGSTOP)
         state = os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         if state.si_code != os.CLD_STOPPED:
             return False
-        if any(path.name != "out" and path.stat().st_size for path in Path(folder).iterdir()):
+        opened = Path(f"/proc/{process.pid}/fd").iterdir()
+        if any(path.readlink().parent == Path(folder).resolve() and path.stat().st_size for path in opened):
             return True
         process.send_signal(signal.SIGCONT)
         try:
@@ -84,6 +86,10 @@ def stop_while_writing(process, folder):
             return False
         except subprocess.TimeoutExpired:
             pass
+
+
+def forbid_core_dumps():
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def signal_a_merge_while_it_writes(number):
@@ -94,7 +100,9 @@ def signal_a_merge_while_it_writes(number):
     profvet("merge", "text", "-o", "input")
     for _ in range(50):
         write("folder/out", as_text({"older": [1]}))
-        with subprocess.Popen([PROFVET, "merge", "--text", "input", "-o", "folder/out"]) as process:
+        with subprocess.Popen(
+            [PROFVET, "merge", "--text", "input", "-o", "folder/out"], preexec_fn=forbid_core_dumps
+        ) as process:
             if stop_while_writing(process, "folder"):
                 process.send_signal(number)
                 process.send_signal(signal.SIGCONT)
@@ -104,12 +112,102 @@ def signal_a_merge_while_it_writes(number):
 
 def test_a_merge_that_is_killed_while_it_writes_leaves_the_older_file():
     assert signal_a_merge_while_it_writes(signal.SIGKILL) == -signal.SIGKILL
-    assert len(os.listdir("folder")) == 2
-    # What the kill left behind is not taken for an input.
     assert merged("folder") == {"older": [1]}
+    try:
+        os.close(os.open("folder", os.O_TMPFILE | os.O_WRONLY))
+        left_behind = 0
+    except OSError:
+        left_behind = 1
+    assert len(os.listdir("folder")) == 1 + left_behind
 
 
-def test_a_merge_that_is_terminated_also_cleans_up():
-    assert signal_a_merge_while_it_writes(signal.SIGTERM) == -signal.SIGTERM
+def test_an_unfinished_file_is_not_taken_for_an_input():
+    write("folder/a", as_text({"f": [1]}))
+    write("folder/.1-0.profvet-unfinished", as_text({"f": [1]}))
+    assert merged("folder") == {"f": [1]}
+
+
+@pytest.mark.parametrize("name", ["TERM", "USR1", "ALRM", "XCPU", "PIPE", "ABRT", "RTMAX"])
+def test_a_merge_that_is_terminated_also_cleans_up(name):
+    number = signal.Signals["SIG" + name]
+    assert signal_a_merge_while_it_writes(number) == -number
     assert os.listdir("folder") == ["out"]
     assert counters_of("folder/out") == {"older": [1]}
+
+
+@pytest.mark.parametrize("report", ["folder", "/dev/full"])
+@pytest.mark.parametrize("command", [("merge", "sum"), ("merge", "--raw", "sum")])
+def test_a_report_that_fails_leaves_the_profile(command, report):
+    older = (CORPUS / ("raw/v10-ir.profraw" if "sum" in command else "raw/v8-ir.profraw")).read_bytes()
+    write("sum", older)
+    os.mkdir("folder")
+    done = profvet(*command, RAW, "-o", "sum", "--report", report, status=2 if "repair" in command else 1)
+    assert "cannot write" in done.stderr
+    assert Path("sum").read_bytes() == older
+    assert sorted(os.listdir()) == ["folder", "sum"]
+
+
+def test_the_report_is_written_after_a_closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    argv = [PROFVET, "merge", RAW, "-o", "-", "--report", "report"]
+    assert subprocess.run(argv, stdout=writer, stderr=writer, check=False).returncode == 1
+    os.close(writer)
+    report = json.loads(Path("report").read_text())
+    assert (report["passed"], report["findings"][0]["rule"]) == (False, "io")
+
+
+def test_the_report_is_written_when_no_input_is_found():
+    os.mkdir("none")
+    assert "no input files" in profvet("merge", "none", "-o", "out", "--report", "report", status=1).stderr
+    assert json.loads(Path("report").read_text())["passed"] is False
+    assert not Path("out").exists()
+
+
+def test_a_report_for_a_closed_stream_does_not_land_in_the_profile():
+    run("sh", "-c", '"$0" merge "$1" -o out --report - >&-', PROFVET, RAW, status=1)
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "convert in --to json -o in",
+        "convert in --to json -o soft",
+        "convert hard --to json -o in",
+        "convert - --to json -o in <in",
+        "convert in --to json >>in",
+        "show - -o in <in",
+        "order - -o in <in",
+        "merge - -o out --report in <in",
+        "merge in -o /dev/stdout >>in",
+        "merge in --text --function=absent -o in",
+        "merge @names -o names",
+        "merge @names -o out --report names",
+        "show @names -o names",
+        "merge -f - -o names <names",
+    ],
+)
+def test_only_a_readable_profile_replaces_an_input(line):
+    files = {"in": "f\n1\n1\n1\n", "names": "in\n"}
+    for name, text in files.items():
+        write(name, text)
+    os.symlink("in", "soft")
+    os.link("in", "hard")
+    done = run("sh", "-c", f'"$0" {line}', PROFVET, status=2 if line.startswith("convert") else 1)
+    assert "an input" in done.stderr
+    assert {name: Path(name).read_text() for name in files} == files
+    assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("command", [("merge",), ("merge", "--raw"), ("convert", "--to", "raw"), ("repair",)])
+@pytest.mark.parametrize("name", ["-", "/dev/stdout", "/dev/fd/1", "its path"])
+def test_binary_output_never_reaches_a_terminal(command, name):
+    reader, writer = os.openpty()
+    by_path = name == "its path"
+    argv = [PROFVET, *command, RAW, "-o", os.ttyname(writer) if by_path else name]
+    done = subprocess.run(argv, stdout=subprocess.DEVNULL if by_path else writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert done.returncode > 0
+    assert b"not written to a terminal" in done.stderr
+    assert read_terminal(reader) == b""

@@ -80,7 +80,7 @@ static int repair(job *run, repair_request *request) {
     input_list inputs = {0};
     int code = EXIT_USAGE;
     if (prepare_saving(run, &request->save, false) && gather_one_input(&request->named, "repair", &inputs) &&
-        can_report(&request->report, &inputs, request->save.path)) {
+        prepare_report(&request->report, &inputs, &request->save)) {
         run->llvm_release = 0; /* a repair keeps the version, whatever $PROFVET_LLVM says */
         start_job(run);
         code = exit_code_for(repair_with_like(run, request, inputs.items[0].path));

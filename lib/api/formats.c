@@ -96,10 +96,10 @@ static bool may_be_text(const pv_cur *file) {
                            "cut off in the magic number, after %zu byte%s; was the process killed?", bytes.size,
                            pv_plural(bytes.size));
     const char *encoding = pv_wide_encoding(bytes);
-    if (encoding)
-        return pv_fail(ps, PV_R_TEXT_ENCODING, start, "the file is %s text, which no LLVM tool reads; save it as UTF-8",
-                       encoding);
-    return true;
+    if (encoding && !pv_flag_transit_damage(file, NULL))
+        pv_flag(ps, PV_R_TEXT_ENCODING, start, "the file is %s text, which no LLVM tool reads; save it as UTF-8",
+                encoding);
+    return !encoding;
 }
 
 static bool is_binary(pv_string start) {

@@ -1,6 +1,7 @@
 #include "api/hex_dump.h"
 
 #include "api/formats.h"
+#include "core/salvage.h"
 
 typedef struct pv_dump_style {
     bool offsets;     /* each line starts with one */
@@ -27,7 +28,7 @@ static pv_string skip_separators(pv_string text) {
     return prefixed ? pv_str_drop(text, 2) : text;
 }
 
-static pv_string take_offset(pv_string *text) {
+static pv_string take_word(pv_string *text) {
     pv_string word = skip_separators(*text);
     size_t size = 0;
     while (size < word.size && !is_separator(pv_str_at(word, size))) size++;
@@ -43,11 +44,20 @@ static bool take_unit(const style *how, pv_string *text, uint64_t *value) {
     return true;
 }
 
+/* A little-endian raw file's magic number, printed as one 64-bit word, reads like the bytes of a big-endian one. */
+static bool is_magic_as_a_word(pv_string text) {
+    pv_string word = take_word(&text);
+    return word.size == (size_t)2 * PV_MAGIC_SIZE &&
+           pv_str_equal_any_case(pv_str_head(word, 12), PV_LITERAL("ff6c70726f66")) &&
+           !pv_str_starts(pv_str_drop(word, 12), PV_LITERAL("69"));
+}
+
 static bool starts_dump(const style *how, pv_string line, size_t *columns) {
     pv_string rest = line;
     uint64_t value;
     char start[PV_MAGIC_SIZE];
-    if (how->offsets && !pv_str_to_u64(take_offset(&rest), 16, &value)) return false;
+    if (how->offsets && !pv_str_to_u64(take_word(&rest), 16, &value)) return false;
+    if (how->unit_size == 1 && is_magic_as_a_word(rest)) return false;
     for (size_t size = 0; size < sizeof start;) {
         if (!take_unit(how, &rest, &value)) return false;
         for (size_t i = 0; i < how->unit_size; i++) start[size++] = (char)(value >> (8 * i));
@@ -125,7 +135,7 @@ static bool decode_line(decoder *d) {
         d->repeats = true;
         return true;
     }
-    if (how->offsets && !reach_offset(d, take_offset(&rest))) return false;
+    if (how->offsets && !reach_offset(d, take_word(&rest))) return false;
     size_t before = d->out->size;
     for (uint64_t value; take_unit(how, &rest, &value);) pv_put_uint(d->out, how->unit_size, value);
     d->line_size = d->out->size - before;
@@ -137,6 +147,11 @@ static bool decode_line(decoder *d) {
 
 bool pv_decode_hex_dump(pv_hex_dump dump, pv_out *out) {
     decoder d = {.dump = dump, .out = out};
-    while (decode_line(&d) && !out->failed && pv_next_line(&d.dump.lines)) {}
-    return !out->failed && out->ctx->status == PV_OK;
+    bool goes_on;
+    while ((goes_on = decode_line(&d)) && !out->failed && pv_next_line(&d.dump.lines)) {}
+    if (out->failed || out->ctx->status != PV_OK) return false;
+    if (!goes_on)
+        pv_dropped(dump.lines.rest.ps, pv_line_place(&d.dump.lines),
+                   "dropped the lines from here on: this one does not continue the dump");
+    return true;
 }

@@ -2,6 +2,7 @@
 
 #include "api/hex_dump.h"
 #include "api/line_ends.h"
+#include "api/trial.h"
 #include "core/salvage.h"
 
 /* How far to look in a file that starts like a text profile, as a log can by chance. Nearly all of those are healthy.
@@ -54,7 +55,7 @@ static bool decode_dump(pv_cur *file, pv_hex_dump dump) {
     return bytes != NULL;
 }
 
-const pv_format_row *pv_undo_transit_damage(pv_cur *file) {
+static const pv_format_row *take_profile_out(pv_cur *file) {
     const pv_format_row *row = pv_sniff_binary(file);
     size_t leading = row ? 0 : leading_size(pv_unread(file));
     pv_hex_dump dump;
@@ -68,5 +69,14 @@ const pv_format_row *pv_undo_transit_damage(pv_cur *file) {
     }
     pv_string restored;
     if (row && pv_without_added_crs(file, row, &restored)) reopen(file, restored);
+    return row;
+}
+
+const pv_format_row *pv_undo_transit_damage(pv_cur *file) {
+    const pv_format_row *row = take_profile_out(file);
+    if (!row || file->ps->ctx->status != PV_OK) return NULL;
+    /* Salvage mistrusts what a sound file may have, such as zeros at its end. */
+    pv_trials trials = pv_begin_trials(file, row);
+    if (pv_try_reading(&trials, pv_unread(file)) == PV_SOUND && !trials.found_error) file->ps->ctx->salvaging = false;
     return row;
 }

@@ -21,12 +21,26 @@ pv_lines pv_lines_peek(const pv_cur *file) {
     return (pv_lines){.rest = marked ? rest : *file};
 }
 
-static bool refuse_byte(pv_lines lines, char byte, const char *message) {
-    if (!pv_str_has(pv_unread(&lines.rest), byte)) return true;
-    while (pv_next_line(&lines))
-        if (pv_str_has(lines.text, byte))
-            return pv_fail(lines.rest.ps, PV_R_TEXT_ENCODING, pv_line_place(&lines), "%s", message);
-    return true;
+static bool find_line_with(pv_lines *lines, char byte) {
+    if (!pv_str_has(pv_unread(&lines->rest), byte)) return false;
+    while (pv_next_line(lines))
+        if (pv_str_has(lines->text, byte)) return true;
+    return false;
+}
+
+static bool refuse_nul(pv_lines lines) {
+    if (!find_line_with(&lines, '\0')) return true;
+    const char *encoding = pv_wide_encoding(pv_unread(&lines.span));
+    if (encoding)
+        return pv_fail(lines.rest.ps, PV_R_TEXT_ENCODING, pv_line_place(&lines),
+                       "NUL bytes in a text profile: this part is %s; save it as UTF-8", encoding);
+    return pv_fail(lines.rest.ps, PV_R_TEXT_ENCODING, pv_line_place(&lines),
+                   "a NUL byte in a text profile; was the write interrupted?");
+}
+
+static bool refuse_lone_cr(pv_lines lines) {
+    return !find_line_with(&lines, '\r') || pv_fail(lines.rest.ps, PV_R_TEXT_ENCODING, pv_line_place(&lines),
+                                                    "a CR that no LF follows; line ends must be LF or CRLF");
 }
 
 static pv_place place_of_byte(pv_lines lines, uint64_t offset) {
@@ -59,8 +73,7 @@ bool pv_lines_open(const pv_cur *file, pv_lines *lines) {
     if (ps->options.llvm_release && pv_str_last(pv_unread(file)) == '\r')
         pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place_of_byte(*lines, UINT64_MAX),
                         "a last line that ends in CR alone");
-    return refuse_byte(*lines, '\0', "a NUL byte in a text profile; was the write interrupted, or is a part UTF-16?") &&
-           refuse_byte(*lines, '\r', "a CR that no LF follows; line ends must be LF or CRLF");
+    return refuse_nul(*lines) && refuse_lone_cr(*lines);
 }
 
 pv_string pv_without_marks(pv_string text) {

@@ -18,6 +18,18 @@ static bool check_tail(pv_part_reader *r, uint64_t zeros_at) {
                    "from here to its end the file holds only zeros, expected functions; was the write interrupted?");
 }
 
+static bool is_text(pv_string bytes) {
+    for (size_t i = 0; i < bytes.size; i++)
+        if (pv_str_at(bytes, i) < '\t') return false;
+    return true;
+}
+
+/* Only the summary says where the functions end. It may be wrong, so any that follow are read too. */
+static bool read_plain_functions(pv_part_reader *r, pv_cur *file) {
+    return pv_read_functions(r, file, 0, r->b.sample->stored_summary->functions) &&
+           (is_text(pv_unread(file)) ? pv_expect_end(file) : pv_read_functions(r, file, 0, UINT64_MAX));
+}
+
 bool pv_sample_binary_read(pv_cur *file, pv_sample *out) {
     *file = pv_trusted_part(file);
     uint64_t zeros_at = file->offset + pv_left(file) - pv_trailing_zeros(file);
@@ -25,7 +37,7 @@ bool pv_sample_binary_read(pv_cur *file, pv_sample *out) {
     pv_part_reader_init(&r, file->ps, out);
     bool ok = pv_read_magic_and_version(file, PV_BINARY_MAGIC, PV_SAMPLE_VERSION) && pv_read_summary(&r, file) &&
               pv_read_name_table(&r, file, PV_NAMES_AS_TEXT) &&
-              (pv_read_functions(&r, file, 0, UINT64_MAX) || pv_go_on_without(&r.b, PV_LATER_FUNCTIONS)) &&
+              (read_plain_functions(&r, file) || pv_go_on_without(&r.b, PV_LATER_FUNCTIONS)) &&
               check_tail(&r, zeros_at) && check_whole(&r);
     return pv_part_reader_finish(&r, ok);
 }

@@ -8,7 +8,7 @@
 - id: profvet-check-installed
   name: profvet check
   description: Checks LLVM profiles with the profvet on PATH.
-  entry: profvet check
+  entry: profvet check --each
   language: system
   files: *profiles
   require_serial: true

@@ -3,8 +3,6 @@
 #include "base/counts.h"
 #include "text/escape.h"
 
-#include <zlib.h>
-
 input_set open_input_set(job *run, const input_list *inputs, report *found) {
     return (input_set){.run = run, .inputs = inputs, .found = found, .first_naming = find_repeated_inputs(inputs)};
 }
@@ -39,16 +37,6 @@ static void add_to_group(input_set *set, size_t file, pv_profile *profile) {
     move_findings(&file_at(set, file)->findings, findings);
 }
 
-/* Only a regular file can be read again, to confirm that it is a copy. The total stands for the counts, and the start
- * of a raw file has addresses that differ from run to run, so few others come to that. */
-static void take_fingerprint(input_set *set, size_t file, uint64_t total) {
-    enum { CHECKSUMMED = 1024 };
-    const file_buffer *bytes = &set->run->buffer;
-    if (set->inputs->count == 1 || !set->inputs->items[file].inode) return;
-    uLong checksum = crc32_z(0, (const Bytef *)bytes->data, bytes->size < CHECKSUMMED ? bytes->size : CHECKSUMMED);
-    APPEND(&set->fingerprints, (fingerprint){file, bytes->size, total, checksum});
-}
-
 pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline) {
     if (set->inputs->count == 1 || set->incomplete || set->first_naming[file] != file) return PV_OK;
     bool is_first = set->groups.count == 0;
@@ -58,15 +46,23 @@ pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options
     pv_status status = try_adding(set->run, group->merger, named->path, named->weight, options, outline);
     set->incomplete = status != PV_OK;
     group->file_count += outline->added;
-    if (outline->added) take_fingerprint(set, file, outline->total_count);
+    if (outline->added) APPEND(&set->summed, file);
     if (is_first && outline->added) group->key = instr_kind_key(outline->instr_flags);
     else if (is_first) pv_merger_free(set->groups.items[--set->groups.count].merger);
     return status;
 }
 
+static bool has_main(const pv_profile *profile) {
+    pv_instr_function function;
+    for (size_t i = 0; pv_instr_function_at(profile, i, &function); i++)
+        if (same_bytes(function.name, string_of("main"))) return true;
+    return false;
+}
+
 void add_to_set(input_set *set, size_t file, pv_profile *profile) {
+    if (file_at(set, file)->info.format == PV_RAW && !has_main(profile)) APPEND(&set->libraries, file);
     if (set->first_naming[file] == file && pv_profile_function_count(profile) > 0) {
-        take_fingerprint(set, file, file_at(set, file)->total);
+        APPEND(&set->summed, file);
         add_to_group(set, file, profile);
     } else if (!set->spare) {
         set->spare = profile;
@@ -90,46 +86,13 @@ static size_t warn_of_repeated_files(const input_set *set) {
     return valid;
 }
 
-static int compare_content(const fingerprint *a, const fingerprint *b) {
-    if (a->checksum != b->checksum) return ORDER(a->checksum, b->checksum);
-    return a->size != b->size ? ORDER(a->size, b->size) : ORDER(a->total, b->total);
-}
-
-static int compare_fingerprints(const void *left, const void *right) {
-    int order = compare_content(left, right);
-    return order ? order : ORDER(((const fingerprint *)left)->file, ((const fingerprint *)right)->file);
-}
-
-static bool read_again(const input_set *set, const fingerprint *print, file_buffer *buffer) {
-    return read_file(file_at(set, print->file)->path, print->size, buffer) == READ_DONE && buffer->size == print->size;
-}
-
-static void warn_of_copies(input_set *set) {
-    fingerprint *prints = set->fingerprints.items;
-    if (set->fingerprints.count) qsort(prints, set->fingerprints.count, sizeof *prints, compare_fingerprints);
-    file_buffer original = {0};
-    file_buffer *copy = &set->run->buffer;
-    size_t copies = 0;
-    size_t example[2] = {0, SIZE_MAX};
-    for (size_t i = 1, first = 0; i < set->fingerprints.count; i++) {
-        if (compare_content(&prints[first], &prints[i]) != 0 ||
-            (i == first + 1 && !read_again(set, &prints[first], &original)))
-            first = i;
-        if (first == i || !read_again(set, &prints[i], copy) || memcmp(original.data, copy->data, copy->size) != 0)
-            continue;
-        copies++;
-        if (prints[i].file > example[1]) continue;
-        example[0] = prints[first].file;
-        example[1] = prints[i].file;
+/* With %m each module writes a file of its own, also a library that is loaded and never called. */
+static void excuse_idle_libraries(const input_set *set) {
+    bool some_ran = false;
+    for (size_t i = 0; i < set->summed.count; i++) some_ran |= file_at(set, set->summed.items[i])->total > 0;
+    for (size_t i = 0; some_ran && i < set->libraries.count; i++) {
+        make_notes(&file_at(set, set->libraries.items[i])->findings, PV_R_ALL_ZERO);
     }
-    free(original.data);
-    if (copies == 0) return;
-    char others[96] = "";
-    if (copies > 1) snprintf(others, sizeof others, " (the first of %zu inputs that equal an earlier one)", copies);
-    add_finding(&set->found->overall, PV_R_SAME_INPUT, NULL,
-                "%s has the same bytes as %s%s; a copy would count one run twice, but separate runs of a deterministic "
-                "program can also be identical",
-                file_at(set, example[1])->path, file_at(set, example[0])->path, others);
 }
 
 /* No file says that it is a merge's output, so this goes by its total and by where it lies. */
@@ -137,18 +100,18 @@ static void warn_of_earlier_outputs(const input_set *set) {
     uint64_t total = 0;
     size_t raw_in_directories = 0;
     size_t raw = 0;
-    for (size_t i = 0; i < set->fingerprints.count; i++) {
-        const fingerprint *print = &set->fingerprints.items[i];
-        bool is_raw = file_at(set, print->file)->info.format == PV_RAW;
-        total = saturating_sum(total, print->total);
+    for (size_t i = 0; i < set->summed.count; i++) {
+        size_t index = set->summed.items[i];
+        bool is_raw = file_at(set, index)->info.format == PV_RAW;
+        total = saturating_sum(total, file_at(set, index)->total);
         raw += is_raw;
-        raw_in_directories += is_raw && set->inputs->items[print->file].found_in_directory;
+        raw_in_directories += is_raw && set->inputs->items[index].found_in_directory;
     }
-    for (size_t i = 0; i < set->fingerprints.count; i++) {
-        size_t index = set->fingerprints.items[i].file;
+    for (size_t i = 0; i < set->summed.count; i++) {
+        size_t index = set->summed.items[i];
         file_report *file = file_at(set, index);
         bool indexed = file->info.format == PV_INDEXED;
-        bool could_be_sum = file->info.format != PV_RAW && (set->fingerprints.count > 2 || (indexed && raw > 0));
+        bool could_be_sum = file->info.format != PV_RAW && (set->summed.count > 2 || (indexed && raw > 0));
         const char *sign = NULL;
         if (could_be_sum && file->total > 0 && total < UINT64_MAX && total - file->total == file->total)
             sign = "its total count is exactly that of all other inputs together";
@@ -204,10 +167,11 @@ input_sum close_input_set(input_set *set) {
         sum = finish_groups(set);
     }
     sum.valid_files = warn_of_repeated_files(set);
-    warn_of_copies(set);
+    excuse_idle_libraries(set);
     warn_of_earlier_outputs(set);
     free(set->first_naming);
     free(set->groups.items);
-    free(set->fingerprints.items);
+    free(set->summed.items);
+    free(set->libraries.items);
     return sum;
 }

@@ -13,12 +13,6 @@ typedef struct kind_group {
     pv_merger *merger;
 } kind_group;
 
-typedef struct fingerprint {
-    size_t file, size;
-    uint64_t total;
-    uint64_t checksum;
-} fingerprint;
-
 /* Files are numbered alike in `inputs` and in `found`. */
 typedef struct input_set {
     job *run;
@@ -27,8 +21,9 @@ typedef struct input_set {
     size_t *first_naming; /* for each input, the first that is the same file */
     LIST(kind_group) groups;
     size_t latest_group;
-    LIST(fingerprint) fingerprints;
-    pv_profile *spare; /* one with no functions, which stands for the sum while there is no other */
+    LIST(size_t) summed;    /* the files that are in a group */
+    LIST(size_t) libraries; /* raw files with no main, of those that were read into a profile */
+    pv_profile *spare;      /* one with no functions, which stands for the sum while there is no other */
     size_t spare_file;
     bool incomplete; /* the sum lacks something, and an error says why */
 } input_set;

@@ -22,7 +22,7 @@ typedef struct check_run {
     input_options named;
     policy wanted;
     int format;
-    bool verbose;
+    bool each;
     const char *config;
 
     input_list inputs;
@@ -30,7 +30,9 @@ typedef struct check_run {
     build binaries;
     report found;
     input_set set;
-    bool unopened; /* some file could not be opened */
+    uint64_t input_size;
+    bool unopened;   /* some file could not be opened */
+    bool uncompared; /* a binary could not be read */
 } check_run;
 
 static const option own_options[] = {
@@ -39,11 +41,10 @@ static const option own_options[] = {
      .member = offsetof(check_run, format),
      .value_name = REPORT_FORMAT_NAMES,
      .help = "of the report, on standard output"},
-    {.name = "verbose",
-     .letter = 'v',
+    {.name = "each",
      .kind = OPTION_FLAG,
-     .member = offsetof(check_run, verbose),
-     .help = "list every file and finding, however many"},
+     .member = offsetof(check_run, each),
+     .help = "the files are unrelated: hold each to the policy by itself"},
     {.name = "config",
      .kind = OPTION_TEXT,
      .member = offsetof(check_run, config),
@@ -66,6 +67,12 @@ static int load_baseline(check_run *check) {
     return EXIT_FINDING;
 }
 
+static void apply_policy(check_run *check, const subject *tested) {
+    check_content(&check->wanted, tested);
+    if (check->baseline) check_against_baseline(&check->wanted, tested, check->baseline);
+    check->uncompared |= !check_functions(&check->binaries, tested);
+}
+
 static void check_file(check_run *check, size_t index, pv_status status) {
     job *run = &check->run;
     const char *path = check->inputs.items[index].path;
@@ -74,8 +81,9 @@ static void check_file(check_run *check, size_t index, pv_status status) {
     pv_read_options options = {
         .llvm_release = (uint32_t)run->llvm_release, .audit = true, .accept_implausible = true, .info = &info};
     pv_input_outline outline = {0};
+    if (status == PV_OK) check->input_size += run->buffer.size;
     /* Build IDs are compared file by file, which takes each one's profile. */
-    if (status == PV_OK && check->wanted.binaries.count == 0)
+    if (status == PV_OK && check->wanted.binaries.count == 0 && !check->each)
         status = try_adding_to_set(&check->set, index, options, &outline);
     if (status == PV_OK && !outline.added) status = read_profile(run, path, options, &profile);
     if (status == PV_IO_ERROR) print_finding(stderr, &run->findings.items[0]);
@@ -92,8 +100,15 @@ static void check_file(check_run *check, size_t index, pv_status status) {
     check_build_id(&check->binaries, profile, path, &file->findings);
     drop_ignored(&check->wanted, &file->findings);
     /* One wrapped counter would meet any threshold. */
-    if (has_finding(&file->findings, PV_R_IMPLAUSIBLE_COUNT)) pv_profile_free(profile);
-    else add_to_set(&check->set, index, profile);
+    bool plausible = !has_finding(&file->findings, PV_R_IMPLAUSIBLE_COUNT);
+    if (plausible && !check->each) {
+        add_to_set(&check->set, index, profile);
+        return;
+    }
+    if (plausible && !check->uncompared)
+        apply_policy(check, &(subject){profile, file->path, 1, &file->findings, run->buffer.size});
+    drop_ignored(&check->wanted, &file->findings);
+    pv_profile_free(profile);
 }
 
 static bool take_file(void *check, size_t index, pv_status loaded) {
@@ -101,8 +116,7 @@ static bool take_file(void *check, size_t index, pv_status loaded) {
     return true;
 }
 
-/* False if a binary cannot be read. */
-static bool check_sum(check_run *check, const input_sum *sum) {
+static void check_sum(check_run *check, const input_sum *sum) {
     const policy *wanted = &check->wanted;
     size_t count = check->inputs.count;
     if (sum->valid_files < wanted->expect_files)
@@ -110,27 +124,25 @@ static bool check_sum(check_run *check, const input_sum *sum) {
                     "found %zu valid profile%s in %zu input%s, and --expect-files asks for %" PRIu64
                     "; were processes killed, or did they write to one name or to another place?",
                     sum->valid_files, plural(sum->valid_files), count, plural(count), wanted->expect_files);
-    if (!sum->profile) return true; /* every input has an error already */
+    if (!sum->profile) return; /* every input has an error already, or was judged by itself */
     file_report *only = count == 1 ? &check->found.files.items[0] : NULL;
     subject tested = {sum->profile, only ? only->path : NULL, sum->file_count,
-                      only ? &only->findings : &check->found.overall};
-    check_content(wanted, &tested);
-    if (check->baseline) check_against_baseline(wanted, &tested, check->baseline);
-    return check_functions(&check->binaries, &tested);
+                      only ? &only->findings : &check->found.overall, check->input_size};
+    apply_policy(check, &tested);
 }
 
 static int check_inputs(check_run *check) {
     report *found = &check->found;
     *found = (report){.config = check->config,
                       .fail_on_warning = check->wanted.fail_on == FAIL_ON_WARNING,
-                      .verbose = check->verbose};
+                      .verbose = check->run.log.verbose};
     check->set = open_input_set(&check->run, &check->inputs, found);
     for_each_input(&check->run, &check->inputs, "checking", take_file, check);
     input_sum sum = close_input_set(&check->set);
     drop_ignored_of_refused(&check->wanted, found);
-    bool compared = check_sum(check, &sum);
+    check_sum(check, &sum);
     pv_profile_free(sum.profile);
-    if (!compared) return EXIT_USAGE;
+    if (check->uncompared) return EXIT_USAGE;
     for (size_t i = 0; i < found->files.count; i++)
         if (found->files.items[i].kind) drop_ignored(&check->wanted, &found->files.items[i].findings);
     drop_ignored(&check->wanted, &found->overall);

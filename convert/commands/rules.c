@@ -18,6 +18,9 @@ static const option format_option[] = {
     {0},
 };
 
+/* Every command takes it, though this one has nothing more to show. */
+static const option idle_option[] = {{.name = "verbose", .letter = 'v', .kind = OPTION_FLAG}, {0}};
+
 typedef LIST(const pv_rule_info *) rule_list;
 
 static void print_wrapped(const char *label, const char *text) {
@@ -71,7 +74,8 @@ static void print_as_markdown(const rule_list *rules) {
                 "`--ignore` does not make such a file valid.");
     print_table(rules, false,
                 "## Content and policy\n\nThe file can be read, but something is wrong or suspect. `check` fails on "
-                "an error, and `--ignore` drops any of these.");
+                "an error, and `--ignore` drops any of these. Where the cause says so, a warning is only a note, which "
+                "`--verbose` and the reports show.");
 }
 
 static bool select_rules(const word_list *names, rule_list *rules) {
@@ -93,7 +97,8 @@ int run_rules(char *const *words, size_t count) {
     int format = AS_TEXT;
     word_list names = {0};
     rule_list rules = {0};
-    const option_group groups[] = {{"Options", format_option, &format}, {0}};
+    bool verbose = false;
+    const option_group groups[] = {{"Options", format_option, &format}, {NULL, idle_option, &verbose}, {0}};
     const command_line line = {"rules", usage, examples, groups, &names};
     parse_result parsed = parse_command_line(&line, words, count);
     if (parsed == PARSED && !select_rules(&names, &rules)) parsed = BAD_USAGE;

@@ -1,5 +1,6 @@
 #include "job/job.h"
 
+#include "elf/elf_file.h"
 #include "text/terminal.h"
 
 #include <errno.h>
@@ -25,6 +26,11 @@ const option threads_option[] = {
      .member = offsetof(job, threads),
      .value_name = "N",
      .help = "use at most N threads (default: the CPUs that the process may use)"},
+    {.name = "verbose",
+     .letter = 'v',
+     .kind = OPTION_FLAG,
+     .member = offsetof(job, log.verbose),
+     .help = "show notes, and every finding however many"},
     {0},
 };
 
@@ -85,12 +91,18 @@ static void lend_threads(void *user, pv_task_fn task, void *work) {
 
 void start_job(job *run) {
     run->pool = new_thread_pool(run->threads);
-    pv_context_options options = {
-        .size = sizeof options, .on_finding = on_finding, .share = lend_threads, .user = run, .limits = run->limits};
+    pv_context_options options = {.size = sizeof options,
+                                  .on_finding = on_finding,
+                                  .share = lend_threads,
+                                  .user = run,
+                                  .limits = run->limits,
+                                  .wants_notes = true};
     run->context = allocated(pv_context_new(&options));
+    limit_elf_files(pv_context_limits(run->context));
 }
 
 void end_job(job *run) {
+    print_held_back(stderr, &run->log);
     pv_context_free(run->context);
     free_thread_pool(run->pool);
     free_findings(&run->findings);
@@ -115,6 +127,9 @@ pv_status judge_read(job *run, const char *path, read_result result, int error) 
         add_finding(&run->findings, PV_R_LIMIT, path,
                     "the input has more than %" PRIu64 " bytes (limit max-input-size)", limit);
         return PV_OVER_LIMIT;
+    case READ_NO_MEMORY:
+        add_finding(&run->findings, PV_R_OUT_OF_MEMORY, path, "the input does not fit in memory");
+        return PV_OVER_LIMIT; /* a bad input like any other, since nothing else was harmed */
     case READ_CHANGED:
         add_finding(&run->findings, PV_R_IO, path, "the file changed while it was read; is the program still running?");
         return PV_INVALID;
@@ -140,7 +155,8 @@ static pv_read_options completed(job *run, const char *path, pv_read_options opt
 
 pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
     options = completed(run, path, options);
-    return pv_read(run->context, run->buffer.data, run->buffer.size, &options, profile);
+    pv_status status = pv_read(run->context, run->buffer.data, run->buffer.size, &options, profile);
+    return status == PV_NO_MEMORY ? PV_OVER_LIMIT : status; /* a failed read touches no sum */
 }
 
 pv_status try_adding(job *run, pv_merger *merger, const char *path, uint64_t weight, pv_read_options options,
@@ -155,30 +171,14 @@ pv_status load_profile(job *run, const char *path, pv_read_options options, pv_p
     return status == PV_OK ? read_profile(run, path, options, profile) : status;
 }
 
-/* The library names every part that salvage drops, which can be each function of a program. */
-static void print_findings(const finding_list *list) {
-    enum { SHOWN_DROPS = 20 };
-    size_t drops = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        const pv_finding *finding = &list->items[i];
-        bool is_drop = finding->rule == PV_R_SALVAGED;
-        drops += is_drop;
-        if (!is_drop || drops <= SHOWN_DROPS) print_finding(stderr, finding);
-        bool last_drop = is_drop && (i + 1 == list->count || list->items[i + 1].rule != PV_R_SALVAGED);
-        if (!last_drop || drops <= SHOWN_DROPS) continue;
-        finding_list rest = {0};
-        add_finding(&rest, PV_R_SALVAGED, finding->source, "%zu more like the above; --report FILE lists each",
-                    drops - SHOWN_DROPS);
-        print_finding(stderr, rest.items);
-        free_findings(&rest);
-    }
-}
-
 pv_status flush_findings(job *run, pv_status status) {
     if (status == PV_OK) make_warnings(&run->findings);
-    print_findings(&run->findings);
-    run->findings_printed += run->findings.count;
-    for (size_t i = 0; run->kept && i < run->findings.count; i++) keep_finding(run->kept, &run->findings.items[i]);
+    for (size_t i = 0; i < run->findings.count; i++) {
+        const pv_finding *finding = &run->findings.items[i];
+        if (admit_to_log(&run->log, finding, !finding->source)) print_finding(stderr, finding);
+        run->findings_printed += finding->severity != PV_NOTE;
+        if (run->kept) keep_finding(run->kept, finding);
+    }
     free_findings(&run->findings);
     return status;
 }

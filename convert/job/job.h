@@ -15,18 +15,19 @@ typedef struct job {
     uint64_t threads; /* 0 for the default */
     pv_limits limits;
     correlation correlation;
+    log_filter log; /* of standard error */
 
     thread_pool *pool;
     pv_context *context;
     finding_list findings;
-    finding_list *kept; /* takes a copy of each finding that is printed; or NULL */
-    size_t findings_printed;
-    file_buffer buffer; /* the file last loaded */
+    finding_list *kept;      /* takes a copy of each finding that is flushed; or NULL */
+    size_t findings_printed; /* notes aside */
+    file_buffer buffer;      /* the file last loaded */
 } job;
 
 /* Their values are the job. */
 extern const option family_options[];
-extern const option threads_option[];
+extern const option threads_option[]; /* with --verbose */
 extern const option release_option[];
 extern const option limit_options[];
 

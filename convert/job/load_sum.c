@@ -24,6 +24,7 @@ static pv_status sum_inputs(job *run, const input_list *inputs, bool quiet, load
             status = pv_merger_add(merger, profile, inputs->items[i].weight);
     }
     if (status == PV_OK) status = pv_merger_finish(merger, &sum->profile);
+    make_notes(&run->findings, PV_R_SEVERAL_BUILDS);
     pv_merger_free(merger);
     return status;
 }

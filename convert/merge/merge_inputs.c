@@ -47,6 +47,7 @@ typedef struct merge_run {
     job *run;
     const merge_policy *policy;
     const input_list *inputs;
+    const char *output_path;
     input_report *report;
     pv_merger *merger;
     pv_raw_merger *raw_merger; /* in its place, for --raw */
@@ -90,9 +91,9 @@ static void warn_of_double_counting(job *run, const input_list *inputs, const ch
     flush_findings(run, PV_OK);
 }
 
-static void announce_inputs(const merge_run *merge, const char *output_path) {
+static void announce_inputs(const merge_run *merge) {
     for (size_t i = 0; i < merge->inputs->count; i++) list_input(merge->report, merge->inputs->items[i].path);
-    warn_of_double_counting(merge->run, merge->inputs, output_path);
+    warn_of_double_counting(merge->run, merge->inputs, merge->output_path);
 }
 
 /* Notes the outcome of reading an input. False if the merge cannot go on. */
@@ -101,6 +102,8 @@ static bool tally_input(merge_run *merge, size_t number, pv_status status, pv_fi
     job *run = merge->run;
     /* Of two layouts, nothing tells which is the bad one. */
     bool fatal = status == PV_IO_ERROR || status == PV_NO_MEMORY || has_finding(&run->findings, PV_R_OTHER_LAYOUT);
+    /* Leaving out an earlier sum that is only too large would overwrite it. */
+    fatal |= status == PV_OVER_LIMIT && is_same_file(&merge->inputs->items[number], merge->output_path);
     bool empty = has_finding(&run->findings, PV_R_EMPTY_FILE);
     merge->empty += empty;
     merge->bad += status != PV_OK && !empty;
@@ -210,6 +213,7 @@ static bool enough_inputs_are_good(const merge_run *merge) {
     const merge_policy *policy = merge->policy;
     size_t count = merge->inputs->count;
     size_t lost = merge->bad + merge->empty;
+    print_held_back(stderr, &merge->run->log);
     if (!within_budget(merge)) return false;
     if (merge->bad && !tolerates_bad_inputs(policy))
         return give_up(
@@ -229,22 +233,30 @@ static bool enough_inputs_are_good(const merge_run *merge) {
 pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
                          input_report *wanted) {
     if (!open_correlation(&run->correlation)) return NULL;
-    merge_run merge = {.run = run, .policy = policy, .inputs = inputs, .report = wanted};
+    merge_run merge = {.run = run, .policy = policy, .inputs = inputs, .output_path = output_path, .report = wanted};
     pv_merge_options options = policy->library;
     options.size = sizeof options;
     options.family = (pv_family)run->family;
-    announce_inputs(&merge, output_path);
+    announce_inputs(&merge);
     pv_profile *sum = NULL;
     if (flush_findings(run, pv_merger_new(run->context, &options, &merge.merger)) == PV_OK && add_inputs(&merge) &&
-        enough_inputs_are_good(&merge))
-        flush_findings(run, pv_merger_finish(merge.merger, &sum));
+        enough_inputs_are_good(&merge)) {
+        pv_status status = pv_merger_finish(merge.merger, &sum);
+        make_notes(&run->findings, PV_R_SEVERAL_BUILDS); /* merging a project's test programs is ordinary use */
+        flush_findings(run, status);
+    }
     pv_merger_free(merge.merger);
     return sum;
 }
 
 bool merge_raw_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
                       input_report *wanted, pv_raw_merger *merger) {
-    merge_run merge = {.run = run, .policy = policy, .inputs = inputs, .report = wanted, .raw_merger = merger};
-    announce_inputs(&merge, output_path);
+    merge_run merge = {.run = run,
+                       .policy = policy,
+                       .inputs = inputs,
+                       .output_path = output_path,
+                       .report = wanted,
+                       .raw_merger = merger};
+    announce_inputs(&merge);
     return for_each_input(run, inputs, "merging", add_raw_input, &merge) && enough_inputs_are_good(&merge);
 }

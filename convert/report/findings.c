@@ -72,7 +72,37 @@ void drop_findings(finding_list *list, pv_rule rule) {
 }
 
 void make_warnings(finding_list *list) {
-    for (size_t i = 0; i < list->count; i++) list->items[i].severity = PV_WARNING;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].severity == PV_ERROR) list->items[i].severity = PV_WARNING;
+}
+
+void make_notes(finding_list *list, pv_rule rule) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].rule == rule) list->items[i].severity = PV_NOTE;
+}
+
+bool admit_to_log(log_filter *filter, const pv_finding *finding, bool is_about_all) {
+    enum { MOST_OF_A_RULE = 20 };
+    if (filter->verbose) return true;
+    if (finding->severity == PV_NOTE && !filter->shows_notes) return false;
+    rule_quota *quota = &filter->quotas[finding->rule][finding->severity];
+    bool admitted = is_about_all || quota->shown < MOST_OF_A_RULE;
+    if (admitted) quota->shown++;
+    else quota->held_back++;
+    return admitted;
+}
+
+void print_held_back(FILE *stream, log_filter *filter) {
+    for (pv_rule rule = 1; rule < PV_RULE_END; rule++) {
+        for (pv_severity severity = PV_WARNING; severity <= PV_NOTE; severity++) {
+            rule_quota *quota = &filter->quotas[rule][severity];
+            if (quota->held_back == 0) continue;
+            char *message = format_text("%zu more like the above; --verbose lists all", quota->held_back);
+            print_finding(stream, &(pv_finding){.rule = rule, .severity = severity, .message = message});
+            free(message);
+            quota->held_back = 0;
+        }
+    }
 }
 
 char *advice_on_rule_name(const char *name) {
@@ -83,7 +113,17 @@ char *advice_on_rule_name(const char *name) {
                      : format_text("there is no rule \"%s\"; profvet rules lists them", name);
 }
 
-const char *severity_name(pv_severity severity) { return severity == PV_ERROR ? "error" : "warning"; }
+const char *severity_name(pv_severity severity) {
+    if (severity == PV_NOTE) return "note";
+    return severity == PV_ERROR ? "error" : "warning";
+}
+
+int severity_rank(pv_severity severity) { return severity == PV_NOTE ? 0 : (int)severity; }
+
+const char *paint_severity(FILE *stream, pv_severity severity) {
+    if (severity == PV_NOTE) return paint(stream, BOLD);
+    return paint(stream, severity == PV_ERROR ? RED : YELLOW);
+}
 
 void format_place(pv_place place, char text[PLACE_TEXT_SIZE]) {
     switch (place.kind) {
@@ -109,9 +149,8 @@ static void print_line(FILE *stream, const pv_finding *finding) {
     char place[PLACE_TEXT_SIZE];
     format_place(finding->place, place);
     print_escaped(stream, string_of(finding->source ? finding->source : "profvet"));
-    fprintf(stream, "%s%s: %s%s[%s]%s: ", *place ? ":" : "", place,
-            paint(stream, finding->severity == PV_ERROR ? RED : YELLOW), severity_name(finding->severity),
-            pv_rule_describe(finding->rule)->name, paint(stream, PLAIN));
+    fprintf(stream, "%s%s: %s%s[%s]%s: ", *place ? ":" : "", place, paint_severity(stream, finding->severity),
+            severity_name(finding->severity), pv_rule_describe(finding->rule)->name, paint(stream, PLAIN));
     print_finding_message(stream, finding);
 }
 

@@ -49,8 +49,9 @@ static json_t *summary_json(const report *found) {
                                                severity_name(tally->severity), "findings", json_size(tally->findings),
                                                "files", json_size(tally->files)));
     }
-    return json_pack("{so so so so so}", "files", json_size(found->files.count), "valid", json_size(count_valid(found)),
-                     "errors", json_size(summary.errors), "warnings", json_size(summary.warnings), "rules", rules);
+    return json_pack("{so so so so so so}", "files", json_size(found->files.count), "valid",
+                     json_size(count_valid(found)), "errors", json_size(summary.errors), "warnings",
+                     json_size(summary.warnings), "notes", json_size(summary.notes), "rules", rules);
 }
 
 /* One file to a line, so that only one is held as JSON at a time. */

@@ -43,7 +43,7 @@ size_t count_valid(const report *found) {
 }
 
 bool fails_on(const report *found, const pv_finding *finding) {
-    return found->fail_on_warning || finding->severity == PV_ERROR;
+    return finding->severity == PV_ERROR || (found->fail_on_warning && finding->severity == PV_WARNING);
 }
 
 const finding_list *findings_at(const report *found, size_t index) {
@@ -60,11 +60,12 @@ bool has_passed(const report *found) {
 static int compare_tallies(const void *left, const void *right) {
     const rule_tally *a = left;
     const rule_tally *b = right;
-    if (a->severity != b->severity) return ORDER(b->severity, a->severity);
+    if (!a->findings || !b->findings) return ORDER(b->findings, a->findings);
+    if (a->severity != b->severity) return ORDER(severity_rank(b->severity), severity_rank(a->severity));
     return a->findings != b->findings ? ORDER(b->findings, a->findings) : ORDER(a->rule, b->rule);
 }
 
-report_summary summarise(const report *found) {
+static report_summary tally_rules(const report *found, bool with_notes) {
     report_summary summary;
     memset(&summary, 0, sizeof summary);
     size_t last_file[PV_RULE_END] = {0}; /* from 1 */
@@ -73,18 +74,25 @@ report_summary summarise(const report *found) {
         for (size_t j = 0; j < list->count; j++) {
             const pv_finding *finding = &list->items[j];
             rule_tally *tally = &summary.rules[finding->rule];
+            if (finding->severity == PV_NOTE && !with_notes) continue;
             tally->rule = finding->rule;
-            if (finding->severity > tally->severity) tally->severity = finding->severity;
+            if (!tally->findings || severity_rank(finding->severity) > severity_rank(tally->severity))
+                tally->severity = finding->severity;
             summary.rule_count += tally->findings++ == 0;
             tally->files += list != &found->overall && last_file[finding->rule] != i + 1;
             last_file[finding->rule] = i + 1;
         }
         summary.errors += count_findings(list, PV_ERROR);
         summary.warnings += count_findings(list, PV_WARNING);
+        summary.notes += count_findings(list, PV_NOTE);
     }
     qsort(summary.rules, PV_RULE_END, sizeof summary.rules[0], compare_tallies);
     return summary;
 }
+
+report_summary summarise(const report *found) { return tally_rules(found, true); }
+
+report_summary summarise_for_log(const report *found) { return tally_rules(found, found->verbose); }
 
 void print_report(FILE *stream, const report *found, report_format format) {
     switch (format) {

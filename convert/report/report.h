@@ -60,10 +60,12 @@ typedef struct rule_tally {
 typedef struct report_summary {
     rule_tally rules[PV_RULE_END];
     size_t rule_count;
-    size_t errors, warnings;
+    size_t errors, warnings, notes;
 } report_summary;
 
 report_summary summarise(const report *found);
+/* The same, but its rules count notes only if the report is verbose. */
+report_summary summarise_for_log(const report *found);
 
 /* In the order of the choices of --format. */
 typedef enum report_format { REPORT_TEXT = 1, REPORT_JSON, REPORT_SARIF, REPORT_GITHUB, REPORT_JUNIT } report_format;

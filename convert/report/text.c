@@ -3,14 +3,14 @@
 #include "text/escape.h"
 #include "text/terminal.h"
 
-/* Beyond this many files a verdict goes only with a finding, and beyond this many findings a rule is only counted. */
-enum { MOST_VERDICTS = 20, MOST_OF_A_RULE = 20 };
+/* Beyond this many files a verdict goes only with a finding. */
+enum { MOST_VERDICTS = 20 };
 
 typedef struct log_printer {
     FILE *stream;
     const report *found;
     void (*print)(FILE *stream, const pv_finding *finding);
-    size_t seen[PV_RULE_END];
+    log_filter filter;
     size_t left_out;
 } log_printer;
 
@@ -19,9 +19,9 @@ static bool print_findings(log_printer *log, const finding_list *list) {
     bool shown = false;
     for (size_t i = 0; i < list->count; i++) {
         const pv_finding *finding = &list->items[i];
-        bool show = ++log->seen[finding->rule] <= MOST_OF_A_RULE || log->found->verbose || list == &log->found->overall;
+        bool show = admit_to_log(&log->filter, finding, list == &log->found->overall);
         if (show) log->print(log->stream, finding);
-        log->left_out += !show;
+        log->left_out += !show && (finding->severity != PV_NOTE || log->filter.shows_notes);
         shown |= show;
     }
     return shown;
@@ -48,8 +48,8 @@ static void print_verdict(FILE *stream, const file_report *file) {
 
 static void print_rule_tally(FILE *stream, const rule_tally *tally) {
     const pv_rule_info *rule = pv_rule_describe(tally->rule);
-    fprintf(stream, "  %s%s[%s]%s: %zu", paint(stream, tally->severity == PV_ERROR ? RED : YELLOW),
-            severity_name(tally->severity), rule->name, paint(stream, PLAIN), tally->findings);
+    fprintf(stream, "  %s%s[%s]%s: %zu", paint_severity(stream, tally->severity), severity_name(tally->severity),
+            rule->name, paint(stream, PLAIN), tally->findings);
     if (tally->files) fprintf(stream, " in %zu file%s", tally->files, plural(tally->files));
     fprintf(stream, ". %s\n", rule->remedy);
 }
@@ -57,7 +57,7 @@ static void print_rule_tally(FILE *stream, const rule_tally *tally) {
 static void print_summary(const log_printer *log) {
     FILE *stream = log->stream;
     const report *found = log->found;
-    report_summary summary = summarise(found);
+    report_summary summary = summarise_for_log(found);
     if (found->files.count > 1 && summary.rule_count) {
         fputs("\nFindings by rule:\n", stream);
         for (size_t i = 0; i < summary.rule_count; i++) print_rule_tally(stream, &summary.rules[i]);
@@ -78,7 +78,7 @@ static void print_summary(const log_printer *log) {
 }
 
 void print_text_report(FILE *stream, const report *found) {
-    log_printer log = {.stream = stream, .found = found, .print = print_finding};
+    log_printer log = {.stream = stream, .found = found, .print = print_finding, .filter.verbose = found->verbose};
     size_t count = found->files.count;
     for (size_t i = 0; i < count; i++) {
         const file_report *file = &found->files.items[i];
@@ -95,7 +95,7 @@ static void print_annotation(FILE *stream, const pv_finding *finding) {
     /* Line ends, the other characters that a workflow command reserves, are escaped before this. */
     static const replacement in_message[] = {{'%', "%25"}, {0}};
     static const replacement in_property[] = {{'%', "%25"}, {':', "%3A"}, {',', "%2C"}, {0}};
-    fprintf(stream, "::%s ", severity_name(finding->severity));
+    fprintf(stream, "::%s ", finding->severity == PV_NOTE ? "notice" : severity_name(finding->severity));
     if (finding->source) {
         fputs("file=", stream);
         print_replacing(stream, string_of(finding->source), in_property);
@@ -110,9 +110,13 @@ static void print_annotation(FILE *stream, const pv_finding *finding) {
     free(line);
 }
 
+/* A step shows only its first ten annotations of each level, so those about all inputs come first. */
 void print_github_report(FILE *stream, const report *found) {
-    log_printer log = {.stream = stream, .found = found, .print = print_annotation};
-    const finding_list *list;
-    for (size_t i = 0; (list = findings_at(found, i)); i++) print_findings(&log, list);
+    log_printer log = {.stream = stream,
+                       .found = found,
+                       .print = print_annotation,
+                       .filter = {.verbose = found->verbose, .shows_notes = true}};
+    print_findings(&log, &found->overall);
+    for (size_t i = 0; i < found->files.count; i++) print_findings(&log, &found->files.items[i].findings);
     print_summary(&log);
 }

@@ -53,8 +53,9 @@ static void on_finding(void *user, const pv_finding *finding) {
     pvf_require(session, finding->place.position <= last_place, "a finding's place is in the input");
 
     session->fired[finding->rule] = true;
-    /* These two say that another tool would stumble, not that the content is damaged. */
-    bool is_about_tools = finding->rule == PV_R_LLVM_RELEASE || finding->rule == PV_R_BYTE_ORDER_MARK;
+    /* These say that another tool would stumble, not that the content is damaged. */
+    bool is_about_tools = finding->rule == PV_R_LLVM_RELEASE || finding->rule == PV_R_BYTE_ORDER_MARK ||
+                          finding->rule == PV_R_TRAILING_SPACE;
     session->damaged |= finding->severity == PV_ERROR && !is_about_tools;
     uint64_t digest = pvf_mix(pvf_mix(session->digest, finding->rule), finding->place.position);
     digest = pvf_mix_bytes(digest, (pv_string){finding->message, strlen(finding->message)});
@@ -74,7 +75,8 @@ void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed) {
                                   .share = hash_seed % 2 ? NULL : share_with_nobody,
                                   .user = session,
                                   .limits = limits,
-                                  .hash_seed = hash_seed};
+                                  .hash_seed = hash_seed,
+                                  .wants_notes = true};
     session->context = pv_context_new(&options);
     pvf_require(session, session->context, "a context can be made");
     session->peak_memory = 0;

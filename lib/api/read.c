@@ -1,4 +1,5 @@
 #include "api/formats.h"
+#include "api/transit.h"
 #include "core/salvage.h"
 #include "core/str.h"
 
@@ -45,8 +46,7 @@ static bool run_reader(const pv_format_row *row, pv_cur file, pv_profile **resul
     pv_profile *profile = *result = pv_profile_new(ps->ctx, row->family, pv_source_of(&ps->options));
     if (!profile) return false;
     profile->input_size = ps->file_size;
-    bool ok =
-        row->family == PV_SAMPLE ? row->read_sample(&file, &profile->sample) : row->read_instr(&file, &profile->instr);
+    bool ok = pv_read_as(row, &file, profile);
     ps->function = PV_NO_NAME;
     return ok;
 }
@@ -55,7 +55,7 @@ static bool needs_salvage(const pv_context *ctx, const pv_format_row *row, pv_st
     if (ctx->finding_counts[PV_R_LIMIT] || ctx->finding_counts[PV_R_OUT_OF_MEMORY]) return false;
     for (pv_rule rule = 1; rule < PV_RULE_END; rule++)
         if (ctx->finding_counts[rule] && pv_rule_describe(rule)->severity == PV_ERROR && rule != PV_R_LLVM_RELEASE &&
-            rule != PV_R_BYTE_ORDER_MARK)
+            rule != PV_R_BYTE_ORDER_MARK && rule != PV_R_TRAILING_SPACE)
             return true;
     /* Such a text is readable, but its last number may be cut. */
     return row->is_text && pv_str_last(bytes) != '\n';
@@ -73,6 +73,7 @@ static bool judge_salvage(pv_context *ctx, const pv_parse *ps, bool kept_any) {
                                                  : "");
 }
 
+/* With no `row`, the profile is first taken out of what a console or a copy made of it. */
 static bool salvage(pv_context *ctx, const pv_format_row *row, pv_string bytes, pv_read_options options,
                     pv_profile **profile) {
     options.on_field = NULL;
@@ -83,7 +84,10 @@ static bool salvage(pv_context *ctx, const pv_format_row *row, pv_string bytes, 
     else if (options.like_inputs_of) ps.like = pv_merger_instr_sum(options.like_inputs_of);
     ctx->status = PV_OK;
     ctx->salvaging = true;
-    bool ok = run_reader(row, pv_cur_open(&ps, bytes.data, bytes.size), profile);
+    pv_cur file = pv_cur_open(&ps, bytes.data, bytes.size);
+    if (!row) row = pv_undo_transit_damage(&file);
+    if (row && options.info) options.info->format = row->format;
+    bool ok = row && (!options.family || options.family == row->family) && run_reader(row, file, profile);
     ctx->salvaging = false;
     ok = judge_salvage(ctx, &ps, ok && pv_profile_function_count(*profile));
     pv_parse_end(&ps);
@@ -99,8 +103,9 @@ static bool read_profile(pv_context *ctx, pv_string bytes, const pv_read_options
     if (ok && options->audit) audit_content(&ps, *profile);
     if (options->info) options->info->version = ps.version;
     pv_parse_end(&ps);
-    if (!row || !options->salvage || !needs_salvage(ctx, row, bytes)) return ok;
+    if (!options->salvage || !(row ? needs_salvage(ctx, row, bytes) : pv_found_transit_damage(ctx))) return ok;
     pv_profile_free(*profile);
+    *profile = NULL;
     return salvage(ctx, row, bytes, *options, profile);
 }
 

@@ -4,6 +4,8 @@
 
 /* Beyond this many findings of one rule in one call, only their number is reported. */
 enum { SHOWN_PER_RULE = 10 };
+/* Notes are counted apart from their rules, so that they never crowd out a warning. */
+enum { SHOWN_NOTES = 100 };
 
 static bool is_cut_short(const pv_context *ctx, pv_rule rule) {
     return rule != PV_R_SALVAGED && ctx->finding_counts[rule] > SHOWN_PER_RULE;
@@ -13,10 +15,11 @@ static bool is_silent_in_salvage(pv_rule rule) {
     return rule != PV_R_SALVAGED && rule != PV_R_LIMIT && rule != PV_R_OUT_OF_MEMORY;
 }
 
-static void deliver(const pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *message) {
+static void deliver(const pv_context *ctx, pv_rule rule, pv_severity severity, pv_place place, pv_string function,
+                    const char *message) {
     pv_finding finding = {
         .rule = rule,
-        .severity = pv_rule_describe(rule)->severity,
+        .severity = severity,
         .source = ctx->source,
         .place = place,
         .function = function,
@@ -37,7 +40,7 @@ pv_status pv_call_end(pv_context *ctx) {
         char message[64];
         snprintf(message, sizeof message, "%" PRIu64 " more like the above",
                  ctx->finding_counts[rule] - SHOWN_PER_RULE);
-        deliver(ctx, rule, PV_NO_PLACE, PV_NO_NAME, message);
+        deliver(ctx, rule, pv_rule_describe(rule)->severity, PV_NO_PLACE, PV_NO_NAME, message);
     }
     ctx->source = NULL;
     ctx->memory_ceiling = UINT64_MAX;
@@ -74,7 +77,7 @@ void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string functio
     if (is_cut_short(ctx, rule)) return;
     char message[2048];
     vsnprintf(message, sizeof message, format, arguments);
-    deliver(ctx, rule, place, function, message);
+    deliver(ctx, rule, pv_rule_describe(rule)->severity, place, function, message);
 }
 
 void pv_report(pv_context *ctx, pv_rule rule, pv_string function, const char *format, ...) {
@@ -82,4 +85,17 @@ void pv_report(pv_context *ctx, pv_rule rule, pv_string function, const char *fo
     va_start(arguments, format);
     pv_vreport(ctx, rule, PV_NO_PLACE, function, format, arguments);
     va_end(arguments);
+}
+
+void pv_note(pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *format, ...) {
+    if (!ctx->wants_notes || ctx->salvaging) return;
+    uint64_t count = ++ctx->finding_counts[PV_ALL_NOTES];
+    if (count == SHOWN_NOTES + 1) deliver(ctx, rule, PV_NOTE, PV_NO_PLACE, PV_NO_NAME, "further notes are left out");
+    if (count > SHOWN_NOTES) return;
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    deliver(ctx, rule, PV_NOTE, place, function, message);
 }

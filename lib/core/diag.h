@@ -9,6 +9,9 @@
 #define PV_NO_NAME ((pv_string){0})
 #define PV_NO_PLACE ((pv_place){0})
 
+/* The entry of `finding_counts` that counts notes. No rule has this number. */
+enum { PV_ALL_NOTES = 0 };
+
 /* For "%.*s": enough of a string to recognise it, leaving room for the rest of the message. */
 #define PV_QUOTE(string) (int)pv_min((string).size, 200), (string).size ? (string).data : ""
 
@@ -41,6 +44,10 @@ PV_COLD PV_PRINTF(5, 0) void pv_vreport(pv_context *ctx, pv_rule rule, pv_place 
 
 /* A finding with no place in a file. Parsers use pv_flag and pv_fail. */
 PV_COLD PV_PRINTF(4, 5) void pv_report(pv_context *ctx, pv_rule rule, pv_string function, const char *format, ...);
+
+/* A case of a warning's rule that the user can do nothing about. Only a context that wants notes hears of it. */
+PV_COLD PV_PRINTF(5, 6) void pv_note(pv_context *ctx, pv_rule rule, pv_place place, pv_string function,
+                                     const char *format, ...);
 
 /* pv_report as an expression that is false, for `return pv_refuse(...)`. */
 #define pv_refuse(...) (pv_report(__VA_ARGS__), false)

@@ -40,6 +40,21 @@ bool pv_map_add(pv_context *ctx, pv_map *map, uint64_t hash, size_t id) {
     return true;
 }
 
+void pv_map_remove(pv_map *map, uint64_t hash, size_t id) {
+    size_t mask = map->capacity - 1;
+    size_t i = pv_map_probe(map, hash).slot;
+    while (map->slots[i].id_plus_one != id + 1) i = (i + 1) & mask;
+    map->slots[i] = (pv_slot){0};
+    map->count--;
+    /* A probe stops at a free slot, so the rest of the run is placed again. */
+    for (i = (i + 1) & mask; map->slots[i].id_plus_one; i = (i + 1) & mask) {
+        pv_slot moved = map->slots[i];
+        map->slots[i] = (pv_slot){0};
+        map->count--;
+        place(map, moved);
+    }
+}
+
 void pv_map_clear(pv_map *map) {
     if (map->slots) memset(map->slots, 0, map->capacity * sizeof(pv_slot));
     map->count = 0;

@@ -62,6 +62,8 @@ static inline bool pv_map_next(const pv_map *map, pv_probe *probe, uint32_t *id)
 /* Adds an item without looking for its key. Refuses an id that does not fit in 32 bits. */
 PV_MUST_USE bool pv_map_add(pv_context *ctx, pv_map *map, uint64_t hash, size_t id);
 PV_MUST_USE bool pv_map_reserve(pv_context *ctx, pv_map *map, uint64_t extra);
+/* The item must be in the map, under this hash. */
+void pv_map_remove(pv_map *map, uint64_t hash, size_t id);
 /* Keeps the slots, so adding back as many items as it held cannot fail. */
 void pv_map_clear(pv_map *map);
 void pv_map_free(pv_context *ctx, pv_map *map);

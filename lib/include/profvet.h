@@ -64,7 +64,8 @@ pv_string pv_string_of(const char *text);
 
 /* ---- Rules and findings ---- */
 
-/* A warning is something that the user can act on. A note is not, and comes only to a context with `wants_notes`. */
+/* A warning is something that the user can act on. A note is not, and comes only to a context with `wants_notes`.
+ * It is a harmless case of a warning's rule, so pv_rule_describe never gives PV_NOTE. */
 typedef enum pv_severity { PV_WARNING = 1, PV_ERROR = 2, PV_NOTE = 3 } pv_severity;
 
 /* The numbers and names of rules never change. */
@@ -215,9 +216,9 @@ typedef struct pv_context_options {
     pv_share_fn share;
     void *user; /* for all three callbacks */
     pv_limits limits;
-    uint64_t hash_seed; /* for hash tables; random by default, and no result depends on it */
-    bool wants_notes;   /* also hand findings of severity PV_NOTE to on_finding */
-    uint8_t reserved[7];
+    uint64_t hash_seed;  /* for hash tables; random by default, and no result depends on it */
+    bool wants_notes;    /* also hand findings of severity PV_NOTE to on_finding */
+    uint8_t reserved[7]; /* must be zero */
 } pv_context_options;
 
 typedef struct pv_context pv_context;

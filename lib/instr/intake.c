@@ -50,11 +50,11 @@ static const pv_value *find_repeat(pv_value_kind kind, const pv_site *site) {
     return NULL;
 }
 
-static void add_up_repeats(pv_site *site) {
+static void add_up_repeats(pv_value_kind kind, pv_site *site) {
     pv_site_sort(site);
     uint32_t last = 0;
     for (uint32_t i = 1; i < site->count; i++) {
-        if (site->values[i].value != site->values[last].value) site->values[++last] = site->values[i];
+        if (!repeats(kind, site->values[i], site->values[last])) site->values[++last] = site->values[i];
         else site->values[last].count = pv_add_sat(site->values[last].count, site->values[i].count);
     }
     site->count = last + 1;
@@ -71,12 +71,10 @@ bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, pv_place pla
     }
     const pv_value *repeat = find_repeat(kind, &searched);
     if (!repeat) return true;
-    pv_flag(ps, PV_R_DUPLICATE_VALUE, place,
-            "a site lists the %s %" PRIu64 " more than once; did threads race to add it?",
+    pv_flag(ps, PV_R_DUPLICATE_VALUE, place, "a site lists the %s %" PRIu64 " more than once; the counts are added up",
             kind == PV_MEMOP_SIZE ? "size" : "call target with name hash", repeat->value);
-    if (kind != PV_MEMOP_SIZE) return true;
-    pv_read_only_by(ps, PV_OLDEST_RELEASE, 15, place, "a repeated size without complaint");
-    add_up_repeats(site);
+    if (kind == PV_MEMOP_SIZE) pv_read_only_by(ps, PV_OLDEST_RELEASE, 15, place, "a repeated size without complaint");
+    add_up_repeats(kind, site);
     return true;
 }
 
@@ -124,8 +122,8 @@ bool pv_add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv_rec
         char second[192];
         pv_describe_shape(earlier, met, first, sizeof first);
         pv_describe_shape(record, met, second, sizeof second);
-        pv_flag(ps, PV_R_COUNT_CONFLICT, place, "has %s here, and %s earlier under the same hash; the first is kept",
-                second, first);
+        pv_flag(ps, PV_R_COUNT_CONFLICT, place, "has %s here, and %s earlier under the same hash; %s", second, first,
+                pv_conflict_outcome(met));
     } else if (!raw) {
         pv_flag(ps, PV_R_DUPLICATE_RECORD, place, "a second record with hash %" PRIu64 "; the counts are added up",
                 record->hash);

@@ -23,7 +23,7 @@ PV_MUST_USE static inline bool pv_read_counters(pv_cur *c, pv_arena *arena, pv_r
     return true;
 }
 
-/* Checks a site that was just read. Repeated sizes are added up, since LLVM complains of them. */
+/* Checks a site that was just read. Repeated values are added up, so that no output has them. */
 PV_MUST_USE bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, pv_place place);
 
 /* Makes room for this many more records. */

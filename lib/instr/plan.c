@@ -53,10 +53,19 @@ static void report_lost_parts(const pv_plan *plan, const pv_census *census) {
     if (census->marked_warm && pv_plan_has_one_mark(plan))
         pv_lose_description(plan->instr->ctx, holds->name, "the warm marks of %" PRIu64 " function%s, which become hot",
                             census->marked_warm, pv_plural(census->marked_warm));
-    if (holds->value_kinds && census->largest_site > holds->site_values)
+}
+
+static void report_cut_sites(const pv_plan *plan, uint32_t largest_site) {
+    const pv_capacity *holds = &plan->holds;
+    if (!holds->value_kinds || largest_site <= holds->site_values) return;
+    if (holds->site_values == UINT8_MAX)
+        pv_note(plan->instr->ctx, PV_R_LOST_DATA, PV_NO_PLACE, PV_NO_NAME,
+                "a site keeps only its %d most frequent values, as in LLVM (one has %" PRIu32 ")", UINT8_MAX,
+                largest_site);
+    else
         pv_lose_data(plan->instr->ctx, plan->options, holds->name,
                      "the values beyond the %" PRIu32 " most frequent of a site (one has %" PRIu32 ")",
-                     holds->site_values, census->largest_site);
+                     holds->site_values, largest_site);
 }
 
 static void report_lost_sections(const pv_plan *plan) {
@@ -73,11 +82,12 @@ static void report_lost_sections(const pv_plan *plan) {
                      "the %" PRIu64 " counters of a correlated profile without its binary",
                      instr->uncorrelated_counters);
     if (instr->binary_ids.all.count && !plan->holds.binary_ids)
-        pv_lose_description(instr->ctx, target, "binary IDs (the profile has %zu; indexed for --llvm 16 and later can)",
-                            instr->binary_ids.all.count);
+        pv_note(instr->ctx, PV_R_LOST_DESCRIPTION, PV_NO_PLACE, PV_NO_NAME,
+                "%s cannot hold binary IDs (the profile has %zu; indexed for --llvm 16 and later can); left out",
+                target, instr->binary_ids.all.count);
     if (instr->vtable_names.all.count && !plan->holds.vtable_names && plan->holds.value_kinds > PV_VTABLE)
-        pv_report(instr->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
-                  "the vtable names are left out; --keep-vtable-symbols keeps them");
+        pv_note(instr->ctx, PV_R_LOST_DESCRIPTION, PV_NO_PLACE, PV_NO_NAME,
+                "the vtable names are left out; --keep-vtable-symbols keeps them");
     uint64_t lost_flags = instr->flags & ~plan->flags & ~(instr->traces.count ? PV_INSTR_TEMPORAL : 0);
     for (const pv_flag_row *row = pv_flag_rows; row < pv_flag_rows + PV_FLAG_ROWS; row++)
         if (lost_flags & row->bit & ~PV_INSTR_MEMPROF)
@@ -94,6 +104,7 @@ bool pv_plan_begin(pv_plan *plan, const pv_instr *instr, const pv_write_options 
                       .scratch = pv_arena_new(instr->ctx)};
     pv_census census = pv_take_census(instr);
     report_lost_parts(plan, &census);
+    report_cut_sites(plan, census.largest_site);
     report_lost_sections(plan);
     plan->largest_site = census.largest_site;
     uint64_t room = (uint64_t)census.largest_site * pv_lanes(instr->ctx, instr->records.count);

@@ -79,6 +79,19 @@ bool pv_stage_remember_chunk(pv_stage *stage, pv_string bytes) {
     pv_known_chunk chunk = {{pv_arena_copy(&stage->arena, bytes.data, bytes.size, 1), bytes.size},
                             pv_arena_copy(&stage->arena, stage->listing.items, count, sizeof(uint32_t)),
                             count};
-    return chunk.bytes.data && chunk.names && PV_PUSH(ctx, &stage->chunks, chunk) &&
+    return chunk.bytes.data && chunk.names && pv_map_reserve(ctx, &stage->chunks_by_hash, 1) &&
+           PV_PUSH(ctx, &stage->chunks, chunk) &&
            pv_map_add(ctx, &stage->chunks_by_hash, hash_of_chunk(stage, bytes), stage->chunks.count - 1);
+}
+
+void pv_stage_forget(pv_stage *stage, pv_names *names, size_t name_count, size_t chunk_count) {
+    while (names->all.count > name_count) {
+        size_t id = --names->all.count;
+        pv_map_remove(&names->by_hash, pv_hash(stage->arena.ctx, names->all.items[id].hash), id);
+    }
+    stage->states.count = (size_t)pv_min(stage->states.count, name_count);
+    while (stage->chunks.count > chunk_count) {
+        size_t id = --stage->chunks.count;
+        pv_map_remove(&stage->chunks_by_hash, hash_of_chunk(stage, stage->chunks.items[id].bytes), id);
+    }
 }

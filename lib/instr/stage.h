@@ -40,6 +40,9 @@ typedef struct pv_stage {
 
 void pv_stage_free(pv_stage *stage);
 
+/* Takes back the names and chunks beyond these counts: those of an input that is not added. */
+void pv_stage_forget(pv_stage *stage, pv_names *names, size_t name_count, size_t chunk_count);
+
 /* False, with or without a finding, means in all of these that the input must be read the plain way. */
 PV_MUST_USE bool pv_stage_begin_input(pv_stage *stage, const pv_names *names);
 static inline void pv_stage_begin_module(pv_stage *stage) { stage->module_start = ++stage->clock; }

@@ -41,6 +41,7 @@ static const char *fault_in_line(pv_string name) {
 
 static const char *fault_in_function_name(pv_string name) {
     if (pv_str_trim(name).size == 0) return "it is blank";
+    if (pv_ends_in_space(name)) return "it ends in white space";
     if (pv_str_at(name, 0) == ':') return "it would read as a directive";
     if (pv_str_is_digits(name) || pv_is_bitmap_size_line(name)) return "it would read as a count";
     return pv_str_equal(name, PV_LITERAL(PV_EXTERNAL_SYMBOL)) ? "it is reserved" : fault_in_line(name);
@@ -86,10 +87,10 @@ static bool check_records(const text_writer *writer) {
         if (!accept_name(writer, name, fault_in_line(name))) return false;
     }
     if (nameless)
-        pv_report(instr->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
-                  "%" PRIu64 " target%s outside the profile will be written as " PV_EXTERNAL_SYMBOL
-                  ", with the counts kept",
-                  nameless, pv_plural(nameless));
+        pv_note(instr->ctx, PV_R_LOST_DESCRIPTION, PV_NO_PLACE, PV_NO_NAME,
+                "%" PRIu64 " target%s outside the profile will be written as " PV_EXTERNAL_SYMBOL
+                ", with the counts kept",
+                nameless, pv_plural(nameless));
     return true;
 }
 

@@ -67,6 +67,7 @@ static bool fits_the_sum(const attempt *a) {
 
 /* A caller may want to leave out an input that has an error, so only continuous mode's is let through. */
 static bool findings_are_mild(const pv_context *ctx, bool *any) {
+    *any = ctx->finding_counts[PV_ALL_NOTES] > 0;
     for (pv_rule rule = 1; rule < PV_RULE_END; rule++) {
         if (!ctx->finding_counts[rule]) continue;
         *any = true;
@@ -93,11 +94,14 @@ bool pv_add_fast(pv_fast_merger *fast, pv_instr_merger *merger, const pv_fast_in
     pv_context *ctx = merger->sum.ctx;
     attempt a = {.fast = fast, .merger = merger, .input = input};
     bool has_findings = false;
+    size_t name_count = merger->sum.names.all.count;
+    size_t chunk_count = fast->stage.chunks.count;
     pv_hush hush = pv_hush_begin(ctx);
     bool suits =
         read_staged(&a, true) && ctx->status == PV_OK && findings_are_mild(ctx, &has_findings) && fits_the_sum(&a);
     pv_hush_end(ctx, &hush);
     ctx->status = PV_OK;
+    if (!suits) pv_stage_forget(&fast->stage, &merger->sum.names, name_count, chunk_count);
 
     bool ok = true;
     /* Now that it will be added, it is read again aloud, record by record. */

@@ -1,7 +1,6 @@
 #include "merge/instr.h"
 
 #include "core/saturate.h"
-#include "core/str.h"
 
 #include <stdio.h>
 
@@ -20,9 +19,10 @@ void pv_instr_merger_free(pv_instr_merger *merger) {
     pv_instr_free(&merger->sum);
 }
 
-PV_PRINTF(3, 4) static void tally(pv_tally *tally, pv_string function, const char *format, ...) {
+PV_PRINTF(4, 5) static void tally(pv_tally *tally, pv_string function, const char *outcome, const char *format, ...) {
     if (tally->count++ > 0) return;
     tally->function = function;
+    tally->outcome = outcome;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(tally->first, sizeof tally->first, format, arguments);
@@ -35,32 +35,39 @@ static const char *current_source(const pv_instr_merger *merger) {
 
 static void note_outcome(pv_instr_merger *merger, const pv_record *kept, const pv_record *added, unsigned met) {
     pv_string name = pv_record_name(&merger->sum, kept)->text;
-    if (met & PV_OVERFLOWED) tally(&merger->overflows, name, "counter overflow on adding %s", current_source(merger));
+    if (met & PV_OVERFLOWED)
+        tally(&merger->overflows, name, "the count is saturated", "counter overflow on adding %s",
+              current_source(merger));
     if (!(met & PV_ANY_CONFLICT)) return;
     char first[192];
     char second[192];
     pv_describe_shape(kept, met, first, sizeof first);
     pv_describe_shape(added, met, second, sizeof second);
-    tally(&merger->conflicts, name, "has %s in %s, but %s under the same hash in %s", first,
+    tally(&merger->conflicts, name, pv_conflict_outcome(met), "has %s in %s, but %s under the same hash in %s", first,
           merger->sources.items[kept->source], second, current_source(merger));
+}
+
+/* Only a raw file says which of its modules holds main. In another, any of them may. */
+static bool main_is_of_new_build(const pv_instr *sum, const pv_instr *input) {
+    const pv_names *known = &sum->binary_ids;
+    if (known->all.count == 0 || input->binary_ids.all.count == 0) return false;
+    if (input->main_module) return pv_names_find(known, input->main_module) == PV_NO_ID;
+    for (size_t i = 0; i < input->binary_ids.all.count; i++)
+        if (pv_names_find(known, input->binary_ids.all.items[i].hash) != PV_NO_ID) return false;
+    return true;
 }
 
 /* Small functions of different programs can share a hash, and every program has a main. */
 static void note_shared_main(pv_instr_merger *merger, const pv_instr *input) {
-    const pv_names *known = &merger->sum.binary_ids;
-    if (known->all.count == 0 || input->binary_ids.all.count == 0) return;
-    bool new_build = false;
-    for (size_t i = 0; i < input->binary_ids.all.count; i++)
-        new_build |= pv_names_find(known, input->binary_ids.all.items[i].hash) == PV_NO_ID;
-    uint32_t main_id = new_build ? pv_names_find(&input->names, pv_name_hash(PV_LITERAL("main"))) : PV_NO_ID;
+    uint32_t main_id = main_is_of_new_build(&merger->sum, input) ? pv_instr_main_name(input) : PV_NO_ID;
     for (size_t i = 0; main_id != PV_NO_ID && i < input->records.count; i++) {
         const pv_record *record = &input->records.items[i];
         if (record->name != main_id) continue;
         const pv_record *kept = pv_instr_find(&merger->sum, pv_record_name(input, record)->hash, record->hash);
         if (kept)
             tally(&merger->shared_mains, pv_record_name(&merger->sum, kept)->text,
-                  "%s and %s have two different build IDs", merger->sources.items[kept->source],
-                  current_source(merger));
+                  "their counts for this function are added up all the same", "%s and %s have two different build IDs",
+                  merger->sources.items[kept->source], current_source(merger));
     }
 }
 
@@ -226,6 +233,7 @@ static bool add_all_but_records(pv_instr_merger *merger, pv_instr *input) {
     pv_origin_join(&sum->origin, input->origin);
     sum->memprof_bytes = pv_add_sat(sum->memprof_bytes, input->memprof_bytes);
     sum->uncorrelated_counters = pv_add_sat(sum->uncorrelated_counters, input->uncorrelated_counters);
+    sum->borrowed_bytes = pv_add_sat(sum->borrowed_bytes, input->borrowed_bytes);
     note_shared_main(merger, input);
     return pv_names_unite(&sum->vtable_names, &input->vtable_names) &&
            pv_names_unite(&sum->binary_ids, &input->binary_ids) && pv_merge_traces(&merger->reservoir, sum, input);
@@ -246,23 +254,22 @@ bool pv_instr_merger_add_staged(pv_instr_merger *merger, pv_instr *input, pv_sta
     return add_all_but_records(merger, input) && add_staged_records(merger, input, stage, weight);
 }
 
-static void report_tally(pv_context *ctx, pv_rule rule, const pv_tally *tally, const char *outcome) {
+static void report_tally(pv_context *ctx, pv_rule rule, const pv_tally *tally, const char *question) {
     if (tally->count == 0) return;
     char others[64] = "";
     if (tally->count > 1) snprintf(others, sizeof others, " (the first of %" PRIu64 " such records)", tally->count);
-    pv_report(ctx, rule, tally->function, "%s%s; %s", tally->first, others, outcome);
+    pv_report(ctx, rule, tally->function, "%s%s; %s%s", tally->first, others, tally->outcome, question);
 }
 
 void pv_instr_merger_finish(pv_instr_merger *merger, pv_instr *result) {
     pv_context *ctx = merger->sum.ctx;
-    report_tally(ctx, PV_R_COUNT_CONFLICT, &merger->conflicts, "the first is kept; are these from different builds?");
-    report_tally(ctx, PV_R_OVERFLOW, &merger->overflows, "the count is saturated");
-    report_tally(ctx, PV_R_SEVERAL_BUILDS, &merger->shared_mains,
-                 "their counts for this function are added up all the same");
+    report_tally(ctx, PV_R_COUNT_CONFLICT, &merger->conflicts, "; are these from different builds?");
+    report_tally(ctx, PV_R_OVERFLOW, &merger->overflows, "");
+    report_tally(ctx, PV_R_SEVERAL_BUILDS, &merger->shared_mains, "");
     if (merger->reservoir.cut_short)
-        pv_report(ctx, PV_R_LOST_DATA, PV_NO_NAME,
-                  "%" PRIu64 " temporal trace%s cut to %" PRIu64 " functions (--temporal-profile-max-trace-length)",
-                  merger->reservoir.cut_short, pv_plural(merger->reservoir.cut_short), merger->reservoir.max_length);
+        pv_note(ctx, PV_R_LOST_DATA, PV_NO_PLACE, PV_NO_NAME,
+                "%" PRIu64 " temporal trace%s cut to %" PRIu64 " functions (--temporal-profile-max-trace-length)",
+                merger->reservoir.cut_short, pv_plural(merger->reservoir.cut_short), merger->reservoir.max_length);
     *result = merger->sum;
     pv_instr_init(&merger->sum, ctx);
 }

@@ -10,6 +10,7 @@ typedef struct pv_tally {
     uint64_t count;
     pv_string function;
     char first[1280];
+    const char *outcome; /* of the first case */
 } pv_tally;
 
 typedef struct pv_instr_merger {

@@ -147,8 +147,8 @@ static bool join_record(renamer *r, pv_instr *instr, pv_record *record) {
     pv_describe_shape(kept, met, first, sizeof first);
     pv_describe_shape(record, met, second, sizeof second);
     pv_report(instr->ctx, PV_R_COUNT_CONFLICT, name.text,
-              "has %s, but through renaming meets a record with %s under the same hash; the first is kept", first,
-              second);
+              "has %s, but through renaming meets a record with %s under the same hash; %s", first, second,
+              pv_conflict_outcome(met));
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "model/instr.h"
 
 #include "core/saturate.h"
+#include "core/str.h"
 
 void pv_instr_init(pv_instr *instr, pv_context *ctx) {
     *instr = (pv_instr){
@@ -117,6 +118,17 @@ bool pv_instr_drop_unused(pv_instr *instr) {
     bool ok = kept && retain_names(instr, kept);
     pv_arena_free(&scratch);
     return ok;
+}
+
+uint32_t pv_instr_main_name(const pv_instr *instr) {
+    return pv_names_find(&instr->names, pv_name_hash(PV_LITERAL("main")));
+}
+
+void pv_instr_locate_main(pv_instr *instr, size_t first_record, size_t first_id) {
+    if (instr->main_module || first_id == instr->binary_ids.all.count) return;
+    uint32_t main_name = pv_instr_main_name(instr);
+    for (size_t i = first_record; main_name != PV_NO_ID && i < instr->records.count; i++)
+        if (instr->records.items[i].name == main_name) instr->main_module = instr->binary_ids.all.items[first_id].hash;
 }
 
 uint64_t pv_instr_total(const pv_instr *instr) {

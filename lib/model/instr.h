@@ -23,7 +23,8 @@ typedef struct pv_instr {
     pv_map by_identity; /* name hash and function hash */
 
     pv_names vtable_names;
-    pv_names binary_ids; /* a set of byte strings */
+    pv_names binary_ids;  /* a set of byte strings */
+    uint64_t main_module; /* the hash of the binary ID of the raw module that holds main; 0 if none is known */
 
     PV_VEC(pv_instr_trace) traces;
     uint64_t traces_seen;
@@ -32,6 +33,8 @@ typedef struct pv_instr {
     /* Measurements that were read past. No writer can hold them, and each says so. */
     uint64_t memprof_bytes;
     uint64_t uncorrelated_counters;
+
+    uint64_t borrowed_bytes; /* of the records and names that binaries supplied, which are input like the file's own */
 } pv_instr;
 
 void pv_instr_init(pv_instr *instr, pv_context *ctx);
@@ -78,6 +81,11 @@ PV_MUST_USE bool *pv_instr_defined_names(const pv_instr *instr, pv_arena *arena)
 
 PV_MUST_USE bool pv_instr_filter(pv_instr *instr, pv_keep_fn keep, void *user);
 PV_MUST_USE bool pv_instr_drop_unused(pv_instr *instr);
+
+/* The id of the name "main", or PV_NO_ID. */
+uint32_t pv_instr_main_name(const pv_instr *instr);
+/* Sets `main_module` after a raw module was read, whose records and binary IDs start at these indexes. */
+void pv_instr_locate_main(pv_instr *instr, size_t first_record, size_t first_id);
 
 uint64_t pv_instr_total(const pv_instr *instr);
 const char *pv_instr_kind(uint64_t flags);

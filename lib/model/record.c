@@ -222,3 +222,11 @@ void pv_describe_shape(const pv_record *record, unsigned conflict, char *text, s
         snprintf(text, size, "%" PRIu32 " call, %" PRIu32 " size and %" PRIu32 " vtable sites",
                  extras->site_count[PV_CALL_TARGET], extras->site_count[PV_MEMOP_SIZE], extras->site_count[PV_VTABLE]);
 }
+
+const char *pv_conflict_outcome(unsigned conflict) {
+    if (conflict & (PV_COUNTERS_DIFFER | PV_MARK_DIFFERS)) return "the first is kept";
+    if (!(conflict & PV_SITES_DIFFER)) return "the counters are added up, and the later bitmap is left out";
+    if (!(conflict & PV_BITMAP_DIFFERS))
+        return "the counters are added up, and the later sites that differ are left out";
+    return "the counters are added up, and the later bitmap and value sites that differ are left out";
+}

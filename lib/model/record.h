@@ -82,5 +82,7 @@ PV_MUST_USE bool pv_record_move(pv_arena *arena, pv_record *record);
 
 /* For a message about a conflict: "2 counters [5,3]", "4 bitmap bytes". */
 void pv_describe_shape(const pv_record *record, unsigned conflict, char *text, size_t size);
+/* The end of that message: what became of the two records. */
+const char *pv_conflict_outcome(unsigned conflict);
 
 #endif

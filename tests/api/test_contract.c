@@ -9,6 +9,7 @@ static void every_rule_is_described_and_found_by_name(void **state) {
         pv_rule found = PV_RULE_END;
         assert_true(pv_rule_find(info->name, &found));
         assert_int_equal(found, rule);
+        assert_int_not_equal(info->severity, PV_NOTE);
         assert_true(*info->cause && *info->remedy);
         assert_true(info->status == PV_OK || info->severity == PV_ERROR);
     }
@@ -188,6 +189,27 @@ static void many_findings_of_one_rule_are_counted(void **state) {
     assert_string_equal(last->message, "21 more like the above");
 }
 
+static void keep_severity(void *user, const pv_finding *finding) { *(int *)user = (int)finding->severity; }
+
+static const char *discard(void *user, const void *bytes, size_t size) { return NULL; }
+
+static void only_a_caller_that_asks_gets_notes(void **state) {
+    pvt_file file = pvt_load("tests/data/field/program-a.profraw");
+    for (int asks = 0; asks <= 1; asks++) {
+        int heard = 0;
+        pv_context_options options = {
+            .size = sizeof options, .on_finding = keep_severity, .user = &heard, .wants_notes = asks};
+        pv_context *context = pv_context_new(&options);
+        pv_write_options as_text = {.size = sizeof as_text, .format = PV_INSTR_TEXT};
+        pv_profile *profile;
+        assert_int_equal(pv_read(context, file.data, file.size, NULL, &profile), PV_OK);
+        assert_int_equal(pv_write(profile, &as_text, discard, NULL), PV_OK); /* without the binary ID */
+        assert_int_equal(heard, asks ? PV_NOTE : 0);
+        pv_profile_free(profile);
+        pv_context_free(context);
+    }
+}
+
 static void a_function_is_found_with_all_its_parts(void **state) {
     pv_profile *profile = pvt_profile(pvt_text("g\n7\n1\n1\nf\n9\n2\n5\n3\n$1\n0x81\n1\n0\n1\n1\ng:4\n"));
     uint64_t g = pv_name_hash((pv_string){"g", 1});
@@ -225,6 +247,7 @@ int main(void) {
         PVT_TEST(a_sink_that_fails_ends_the_write_with_its_reason),
         PVT_TEST(a_refused_input_leaves_the_merger_as_it_was),
         PVT_TEST(many_findings_of_one_rule_are_counted),
+        PVT_TEST(only_a_caller_that_asks_gets_notes),
         PVT_TEST(a_function_is_found_with_all_its_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

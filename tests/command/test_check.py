@@ -40,16 +40,10 @@ def test_one_file_by_two_names():
     ]
 
 
-def test_copies_get_one_careful_warning_and_still_count():
+def test_runs_that_come_out_the_same_are_no_finding():
     for name in "abc":
         shutil.copy(GOOD, name)
-    message = only("same-input", "a", "b", "c", "--expect-files", 3, "--min-total-count", 75, status=0)
-    assert "b has the same bytes as a (the first of 2 " in message
-    assert "deterministic" in message
-
-
-def test_files_of_one_size_and_total_are_not_copies():
-    assert rules(instr("a", {"f": [1, 2]}), instr("b", {"f": [2, 1]})) == []
+    assert rules("a", "b", "c", "--expect-files", 3, "--min-total-count", 75) == []
 
 
 def test_an_earlier_output_is_noticed():

@@ -135,6 +135,6 @@ def test_incompatible_kinds_are_refused_by_name(name, kind):
 
 
 def test_two_programs_merge_with_a_note():
-    done = profvet("merge", FIELD / "program-a.profraw", FIELD / "program-b.profraw", "-o", "out")
-    assert re.search(r"warning\[several-builds\]: main: .*two different build IDs", done.stderr)
+    done = profvet("merge", FIELD / "program-a.profraw", FIELD / "program-b.profraw", "-o", "out", "--verbose")
+    assert re.search(r"note\[several-builds\]: main: .*two different build IDs", done.stderr)
     assert counters_of("out") == {"main": [2], "one": [1]}

@@ -160,8 +160,8 @@ def test_function_filters(options, names):
 
 def test_a_site_keeps_its_255_largest_values():
     write("in", "f\n1\n1\n1\n1\n1\n1\n300\n" + "".join(f"{size}:{size}\n" for size in range(1, 301)))
-    done = profvet("merge", "--text", "in")
-    assert "warning[lost-data]" in done.stderr
+    done = profvet("merge", "--text", "in", "--verbose")
+    assert "note[lost-data]" in done.stderr
     assert done.stdout.split()[-256:] == ["255", *(f"{size}:{size}" for size in range(300, 45, -1))]
 
 

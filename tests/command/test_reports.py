@@ -142,10 +142,10 @@ def test_places_and_findings_about_the_sum():
     regions = [result["locations"][0]["physicalLocation"].get("region") for result in results]
     assert regions == [{"byteOffset": 392}, {"startLine": 1}, None, None]
     assert re.findall("^::(.*?),?title", printed("github"), re.MULTILINE) == [
+        "error ",
         "error file=cut",
         "error file=bom,line=1",
         "warning file=none",
-        "error ",
     ]
     (suite,) = ElementTree.fromstring(printed("junit").encode())
     assert (suite.get("tests"), suite.get("failures")) == ("4", "3")

@@ -96,6 +96,7 @@ def test_hook(url, hook, tmp_path, monkeypatch):
 
     write("notes.txt", "not a profile")
     copy_valid()
+    write("of-another-kind.afdo", "f:4:1\n 1: 4\n")
     git("add", ".")
     assert "Passed" in git("commit", "--message=Valid").stderr
     git("add", copy_cut())

@@ -86,7 +86,7 @@ static void raw_holds_one_run(void **state) {
     expect_refusal(pvt_profile(pvt_text("f\n1\n1\n18446744073709551615\n")), raw, PV_R_CANNOT_WRITE, "a mark");
 }
 
-static void a_lost_description_is_a_warning(void **state) {
+static void a_lost_description_is_reported(void **state) {
     pvt_expect(pvt_write(corpus("raw/v10-ir.profraw"), (pv_write_options){.format = PV_INDEXED, .llvm_release = 14}),
                PV_R_LOST_DESCRIPTION, PVT_NOWHERE, "binary IDs");
     pvt_expect(pvt_write(pvt_profile(pvt_text(":ir\n:entry_first\nf\n1\n1\n2\n")),
@@ -149,7 +149,7 @@ int main(void) {
         PVT_TEST(each_release_gets_its_versions),
         PVT_TEST(measurements_are_lost_only_when_allowed),
         PVT_TEST(raw_holds_one_run),
-        PVT_TEST(a_lost_description_is_a_warning),
+        PVT_TEST(a_lost_description_is_reported),
         PVT_TEST(hashes_keep_their_meaning_or_there_is_a_warning),
         PVT_TEST(a_name_that_would_read_back_as_something_else_is_refused),
         PVT_TEST(impossible_requests_are_refused),

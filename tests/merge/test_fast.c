@@ -3,6 +3,7 @@
 typedef struct outcome {
     const char *findings;
     pvt_file output;
+    pvt_file text; /* which, unlike the indexed output, spells the call targets */
     size_t taken_fast;
 } outcome;
 
@@ -24,6 +25,7 @@ static outcome merge(const pvt_file *files, size_t count, uint64_t weight, bool 
     for (const pvt_finding *finding = pvt_outcome(PV_OK).findings; finding; finding = finding->next)
         result.findings = pvt_format("%s%s: %s\n", result.findings, finding->function, finding->message);
     result.output = pvt_write(profile, (pv_write_options){.format = PV_INDEXED, .allow_loss = true}).output;
+    result.text = pvt_write(profile, (pv_write_options){.format = PV_INSTR_TEXT, .allow_loss = true}).output;
     pv_profile_free(profile);
     return result;
 }
@@ -34,6 +36,7 @@ static size_t expect_agreement(const pvt_file *files, size_t count, uint64_t wei
     outcome fast = merge(files, count, weight, true);
     assert_string_equal(fast.findings, plain.findings);
     pvt_expect_same(fast.output, plain.output);
+    pvt_expect_same(fast.text, plain.text);
     return fast.taken_fast;
 }
 
@@ -81,12 +84,22 @@ static void a_name_of_an_earlier_input_does_not_serve_a_later_one(void **state) 
     assert_int_equal(expect_agreement((pvt_file[]){run, other}, 2, 1), 1);
 }
 
+static void a_rejected_input_leaves_no_name(void **state) {
+    pvt_file caller =
+        pvt_convert(pvt_text("f\n1\n1\n1\n1\n0\n1\n1\nclassify:1\n"), (pv_write_options){.format = PV_INDEXED});
+    pvt_file callee = pvt_load("tests/data/field/tally-v10.profraw");
+    pvt_file rejected = pvt_join(callee, pvt_text("other output"));
+    assert_null(strstr(pvt_string(merge((pvt_file[]){caller, rejected}, 2, 1, true).text), "classify"));
+    assert_int_equal(expect_agreement((pvt_file[]){rejected, caller, rejected, callee, rejected, callee}, 6, 1), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(every_real_file_goes_the_fast_way_to_the_same_sum),
         PVT_TEST(no_changed_byte_passes_for_a_known_layout_or_name),
         PVT_TEST(a_conflict_is_counted_for_every_run),
         PVT_TEST(a_name_of_an_earlier_input_does_not_serve_a_later_one),
+        PVT_TEST(a_rejected_input_leaves_no_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -93,8 +93,11 @@ static void keep_finding(void *user, const pv_finding *finding) {
 }
 
 void pvt_limit(pv_limits limits) {
-    pv_context_options options = {
-        .size = sizeof options, .on_finding = keep_finding, .resize = counting_resize, .limits = limits};
+    pv_context_options options = {.size = sizeof options,
+                                  .on_finding = keep_finding,
+                                  .resize = counting_resize,
+                                  .limits = limits,
+                                  .wants_notes = true};
     test.context = pv_context_new(&options);
     assert_non_null(test.context);
     own((owned){.context = test.context});

@@ -37,9 +37,7 @@ def train(monkeypatch):
         for parcels, profile in zip(RUNS, profiles, strict=True):
             monkeypatch.setenv("LLVM_PROFILE_FILE", profile)
             run("./program", parcels)
-        warnings = profvet("merge", *profiles, "-o", "ours.profdata").stderr.splitlines()
-        # Releases 14 to 17 share raw v8, and the indexed version that they all read has no place for binary IDs.
-        assert [line for line in warnings if not (14 <= release <= 17 and "binary IDs" in line)] == []
+        assert profvet("merge", *profiles, "-o", "ours.profdata").stderr == ""
         llvm(release, "llvm-profdata", "merge", *profiles, "-o", "theirs.profdata")
 
     return build_run_merge

@@ -73,7 +73,7 @@ pv_status pv_sample_reduce_cold(pv_profile *profile, const pv_cold_options *opti
 }
 
 pv_status pv_sample_nest(pv_profile *profile, bool copy_into_base) {
-    uint64_t allowance = pv_expansion_allowance(profile->ctx, profile->input_size);
+    uint64_t allowance = pv_profile_allowance(profile);
     return end_change(profile,
                       begin_sample_change(profile, "contexts") && pv_nest(&profile->sample, copy_into_base, allowance));
 }

@@ -19,11 +19,10 @@ void pv_forget_labels(pv_profile *profile) {
 }
 
 bool pv_may_spell(const pv_profile *profile, uint64_t bytes) {
-    return bytes <= pv_expansion_allowance(profile->ctx, profile->input_size) ||
-           pv_refuse(profile->ctx, PV_R_LIMIT, PV_NO_NAME,
-                     "the contexts, spelled out, are more than %" PRIu64
-                     " times the size of the inputs (limit max-expansion)",
-                     profile->ctx->limits.expansion);
+    return bytes <= pv_profile_allowance(profile) || pv_refuse(profile->ctx, PV_R_LIMIT, PV_NO_NAME,
+                                                               "the contexts, spelled out, are more than %" PRIu64
+                                                               " times the size of the inputs (limit max-expansion)",
+                                                               profile->ctx->limits.expansion);
 }
 
 bool pv_may_spell_all_contexts(const pv_profile *profile) {

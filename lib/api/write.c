@@ -16,7 +16,7 @@ static bool write_profile(const pv_profile *profile, const pv_write_options *opt
 pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user) {
     pv_context *ctx = profile->ctx;
     pv_write_options known;
-    pv_out out = pv_out_stream(ctx, sink, user, pv_expansion_allowance(ctx, profile->input_size));
+    pv_out out = pv_out_stream(ctx, sink, user, pv_profile_allowance(profile));
     pv_call_begin(ctx, NULL);
     bool ok = pv_take_write_options(ctx, &known, options) && write_profile(profile, &known, &out);
     pv_out_free(&out);

@@ -202,7 +202,7 @@ static void widen_budgets(pv_parse *ps, uint64_t size) {
     ps->ctx->memory_ceiling = pv_add_sat(ps->ctx->memory_ceiling, allowance);
 }
 
-static bool join_records(correlator *c) {
+static bool join_records(correlator *c, pv_instr *instr) {
     pv_raw_frame *frame = c->frame;
     const pv_binary *binary = &c->binary;
     size_t record_size = frame->shape.record_size;
@@ -210,7 +210,9 @@ static bool join_records(correlator *c) {
     for (size_t i = 0; i < binary->function_count; i++) listed_size += binary->functions[i].name.size;
     uint64_t names_size = frame->sizes[S_NAMES] + binary->names.size + CHUNK_HEADER_SIZE + listed_size;
     uint64_t added = (binary->records.size / record_size) + binary->function_count;
-    widen_budgets(c->ps, (added * record_size) + binary->names.size + listed_size);
+    uint64_t borrowed = (added * record_size) + binary->names.size + listed_size;
+    widen_budgets(c->ps, borrowed);
+    instr->borrowed_bytes = pv_add_sat(instr->borrowed_bytes, borrowed);
 
     pv_arena *scratch = &c->ps->scratch;
     if (!(c->records = pv_arena_alloc(scratch, frame->header[H_NUM_DATA] + added, record_size)) ||
@@ -280,7 +282,7 @@ bool pv_raw_correlate(pv_raw_frame *frame, pv_instr *instr) {
         return true;
     /* With no records to measure them against, these are addresses that differ from run to run. */
     if (!has_records) frame->header[H_COUNTERS_DELTA] = frame->header[H_BITMAP_DELTA] = 0;
-    if (!check_build(&c, query.build_id) || !join_records(&c)) return false;
+    if (!check_build(&c, query.build_id) || !join_records(&c, instr)) return false;
     flag_unclaimed(&c, instr);
     return true;
 }

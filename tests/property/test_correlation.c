@@ -1,4 +1,5 @@
 /* pv_read_options.find_binary: whatever the caller says of a binary, a read gives a profile or a reason. */
+#include "api/profile.h"
 #include "support/harness.h"
 
 enum { COUNTERS_AT = 0x4000, BITMAP_AT = 0x5000, COUNTER_COUNT = 7, RECORD_COUNT = 3, RECORD_SIZE = 64 };
@@ -172,6 +173,30 @@ static void expect_fast_merge_to_agree(supply *given, pvt_result plain) {
     pv_merger_free(merger);
 }
 
+/* A few counter bytes can stand for any amount of names. */
+static void the_binary_counts_as_input(void **state) {
+    enum { NAME_SIZE = 100000 };
+    char *name = pvt_alloc(NAME_SIZE + 1);
+    memset(name, 'x', NAME_SIZE);
+    name[NAME_SIZE] = 0;
+    supply *given = from_debug_info();
+    given->functions[0] = given->functions[2] = function(name, 0, 3);
+    pvt_file file = counters_only();
+    uint64_t expected = pv_expansion_allowance(pvt_context(), file.size + NAME_SIZE);
+    assert_true(pv_profile_allowance(read_with(given).profile) >= expected);
+
+    pv_read_options options = {.size = sizeof options, .find_binary = give, .user = given};
+    pv_merger *merger;
+    pv_input_outline outline;
+    pv_profile *sum;
+    assert_int_equal(pv_merger_new(pvt_context(), NULL, &merger), PV_OK);
+    assert_int_equal(pv_merger_try_add(merger, file.data, file.size, &options, 1, &outline), PV_OK);
+    assert_int_equal(pv_merger_finish(merger, &sum), PV_OK);
+    assert_true(pv_profile_allowance(sum) >= expected);
+    pv_profile_free(sum);
+    pv_merger_free(merger);
+}
+
 static void damaged_records_give_a_profile_or_a_reason(void **state) {
     enum { ROUNDS = 3000 };
     size_t refused = 0;
@@ -189,6 +214,7 @@ static void damaged_records_give_a_profile_or_a_reason(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        PVT_TEST(the_binary_counts_as_input),
         PVT_TEST(sections_give_the_ordinary_profile),
         PVT_TEST(repeated_and_discarded_functions_are_passed_over),
         PVT_TEST(each_false_claim_is_named),

@@ -77,6 +77,7 @@ static bool read_addresses_and_vtables(const pv_raw_frame *frame, const pv_raw_l
 static bool read_module(pv_cur *file, pv_raw_file *raw) {
     pv_instr *instr = raw->instr;
     size_t first_record = instr->records.count;
+    size_t first_id = instr->binary_ids.all.count;
     pv_raw_frame frame;
     if (!pv_raw_open_module(file, &frame) || !pv_raw_correlate(&frame, instr) || !take_flags(&frame, instr))
         return false;
@@ -94,6 +95,7 @@ static bool read_module(pv_cur *file, pv_raw_file *raw) {
         cache->layout = layout;
         cache->addresses = addresses;
     }
+    pv_instr_locate_main(instr, first_record, first_id);
     note_correlated(&frame, instr);
     const pv_raw_version *row = frame.shape.row;
     pv_note_origin(instr, first_record,

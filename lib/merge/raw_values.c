@@ -126,10 +126,10 @@ bool pv_raw_put_values(pv_out *out, const pv_raw_module *module) {
                     .scratch = pv_arena_new(out->ctx)};
     uint32_t largest = largest_site(module);
     if (largest > PV_MOST_SITE_VALUES)
-        pv_report(out->ctx, PV_R_LOST_DATA, PV_NO_NAME,
-                  "a raw file cannot hold the values beyond the %d most frequent of a site (one has %" PRIu32
-                  "); left out",
-                  PV_MOST_SITE_VALUES, largest);
+        pv_note(out->ctx, PV_R_LOST_DATA, PV_NO_PLACE, PV_NO_NAME,
+                "a raw file cannot hold the values beyond the %d most frequent of a site (one has %" PRIu32
+                "); left out",
+                PV_MOST_SITE_VALUES, largest);
     plan.ranked = (const pv_value **)pv_arena_alloc(&plan.scratch, largest, sizeof *plan.ranked);
     for (size_t i = 0; plan.ranked && i < module->records_with_sites; i++)
         pv_put_value_block(out, &plan, &module->sites[i].record, NULL);

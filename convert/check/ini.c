@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 static const char blanks[] = " \t\v\f\r";
+static const char no_break_space[] = "\xc2\xa0"; /* as pasted from a web page */
 
 static bool is_blank(char character) { return isspace((uint8_t)character); }
 
@@ -38,6 +39,7 @@ bool split_ini_line(char *text, ini_line *line) {
 
 char *ini_words(const char *value) {
     char *words = copy_bytes((pv_string){value, strcspn(value, "#;")});
+    for (char *space = words; (space = strstr(space, no_break_space));) memset(space, ' ', strlen(no_break_space));
     for (char *quote = strpbrk(words, "\"'"); quote; quote = strpbrk(quote + 1, "\"'")) {
         char *closing = strchr(quote + 1, *quote);
         if (closing) *quote = *closing = ' ';

@@ -7,7 +7,13 @@ static pv_limits limits_in_force;
 
 void limit_elf_files(const pv_limits *limits) { limits_in_force = *limits; }
 
-const pv_limits *elf_limits(void) { return &limits_in_force; }
+const pv_limits *elf_limits(void) {
+    if (limits_in_force.expansion) return &limits_in_force;
+    pv_context *with_defaults = allocated(pv_context_new(NULL));
+    limit_elf_files(pv_context_limits(with_defaults));
+    pv_context_free(with_defaults);
+    return &limits_in_force;
+}
 
 void report_elf_fault(const elf_file *file, const char *format, ...) {
     va_list arguments;

@@ -8,13 +8,15 @@ typedef struct elf_file {
     const char *path;
     int fd;
     struct Elf *elf;
-    pv_string build_id; /* empty if it has none */
+    uint64_t size, inflated_size; /* the second is of all compressed sections */
+    pv_string build_id;           /* empty if it has none */
     bool instrumented;
     bool linked;  /* it is no object file */
     char **fault; /* takes the first complaint, for the caller to free; NULL prints it */
 } elf_file;
 
-/* Sets the limits on inflating and on work, for every file that is opened afterwards. */
+/* Sets the limits on inflating and on work, for every file that is opened afterwards. Until then they are the library's
+ * defaults. */
 void limit_elf_files(const pv_limits *limits);
 const pv_limits *elf_limits(void);
 

@@ -29,10 +29,6 @@ bool prepare_report(input_report *wanted, const input_list *inputs, save_options
     return !clashes || give_up("--report %s is also an input or the output; give it a file of its own", wanted->path);
 }
 
-bool can_report(input_report *wanted, const input_list *inputs, const char *output_path) {
-    return prepare_report(wanted, inputs, &(save_options){.path = output_path});
-}
-
 void start_report(job *run, input_report *wanted) { run->kept = wanted->path ? &wanted->found.overall : NULL; }
 
 void list_input(input_report *wanted, const char *path) {
@@ -76,7 +72,7 @@ static pv_status commit_profile(job *run, input_report *wanted) {
 pv_status finish_report(job *run, input_report *wanted, bool succeeded) {
     if (!wanted->path) return PV_OK;
     pv_status status = write_report(run, wanted, succeeded);
-    if (status == PV_OK && succeeded && wanted->profile.path) status = commit_profile(run, wanted);
+    if (status == PV_OK && succeeded) status = commit_profile(run, wanted);
     else output_abandon(&wanted->profile);
     free_report(&wanted->found);
     return status;

@@ -18,8 +18,6 @@ extern const option report_option[];
 /* Complains and returns false if the report would replace a profile, or has no folder to go in. Otherwise the
  * profile that `save` describes will wait for finish_report. */
 bool prepare_report(input_report *wanted, const input_list *inputs, save_options *save);
-/* The same for a profile that does not wait. */
-bool can_report(input_report *wanted, const input_list *inputs, const char *output_path);
 
 /* From here on, findings that the job prints are kept as well. */
 void start_report(job *run, input_report *wanted);

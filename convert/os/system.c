@@ -18,9 +18,9 @@ static uint64_t container_memory(void) {
     if (!file) return UINT64_MAX;
     bool has_line = fgets(text, sizeof text, file) != NULL;
     (void)fclose(file);
-    text[strcspn(text, "\n")] = '\0';
+    char *rest = text;
     uint64_t size;
-    return has_line && parse_number(text, &size) ? size : UINT64_MAX;
+    return has_line && parse_number(strsep(&rest, "\n"), &size) ? size : UINT64_MAX;
 }
 
 bool fits_in_memory(size_t size) {

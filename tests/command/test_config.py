@@ -23,6 +23,7 @@ CLEAN = "[check]\nmin-functions = 4\nmin-total-count = 22\n"
         CLEAN.replace(" = ", ":"),
         "# " + "long " * 100 + "\n" + CLEAN,
         CLEAN.upper(),
+        CLEAN.replace("= ", "=\u00a0"),
         CLEAN.replace("-", "_"),
         CLEAN.replace("4", '"4"').replace("22", "'22' # why"),
         CLEAN.replace("\n", "#why\n"),

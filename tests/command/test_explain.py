@@ -84,3 +84,11 @@ def test_content_findings_do_not_fail_it_and_names_stay_text():
     assert "garbled-name" in done.stderr
     assert "\x1b" not in done.stdout + done.stderr
     profvet("explain", "missing", status=2)
+
+
+def test_the_listing_obeys_the_limits():
+    write("text", "f\n1\n800000\n" + "0\n" * 800_000)
+    for option in ("max-expansion=1", "max-memory=16M", "max-input-size=1M"):
+        done = profvet("explain", "text", "--" + option, status=1)
+        assert f"(limit {option.partition('=')[0]})" in done.stderr
+        assert len(done.stdout) < 1000

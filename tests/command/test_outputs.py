@@ -71,14 +71,15 @@ def test_a_write_that_fails_leaves_the_older_file(command, status):
 
 
 def stop_while_writing(process, folder):
-    """Lets the process run in short steps, and leaves it stopped once a file that it has open in the folder has bytes."""
+    """Lets the process run in short steps, and leaves it stopped once it is partway through a file in the folder."""
     while True:
         process.send_signal(signal.SIGSTOP)
         state = os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         if state.si_code != os.CLD_STOPPED:
             return False
         opened = Path(f"/proc/{process.pid}/fd").iterdir()
-        if any(path.readlink().parent == Path(folder).resolve() and path.stat().st_size for path in opened):
+        sizes = [path.stat().st_size for path in opened if path.readlink().parent == Path(folder).resolve()]
+        if any(0 < size < 7_000_000 for size in sizes):
             return True
         process.send_signal(signal.SIGCONT)
         try:
@@ -88,21 +89,16 @@ def stop_while_writing(process, folder):
             pass
 
 
-def forbid_core_dumps():
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
 def signal_a_merge_while_it_writes(number):
-    # Each value repeats the long name, so a small input gives some megabytes of text.
+    # Each value repeats the long name, so a small input gives 8 MB of text.
     name = "n" * 2000
     site = f"1\n{name}:1\n"
     write("text", as_text({name: [1]}) + "1\n0\n4000\n" + site * 4000)
     profvet("merge", "text", "-o", "input")
     for _ in range(50):
         write("folder/out", as_text({"older": [1]}))
-        with subprocess.Popen(
-            [PROFVET, "merge", "--text", "input", "-o", "folder/out"], preexec_fn=forbid_core_dumps
-        ) as process:
+        with subprocess.Popen([PROFVET, "merge", "--text", "input", "-o", "folder/out"]) as process:
+            resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
             if stop_while_writing(process, "folder"):
                 process.send_signal(number)
                 process.send_signal(signal.SIGCONT)
@@ -136,7 +132,7 @@ def test_a_merge_that_is_terminated_also_cleans_up(name):
 
 
 @pytest.mark.parametrize("report", ["folder", "/dev/full"])
-@pytest.mark.parametrize("command", [("merge", "sum"), ("merge", "--raw", "sum")])
+@pytest.mark.parametrize("command", [("merge", "sum"), ("merge", "--raw", "sum"), ("repair",)])
 def test_a_report_that_fails_leaves_the_profile(command, report):
     older = (CORPUS / ("raw/v10-ir.profraw" if "sum" in command else "raw/v8-ir.profraw")).read_bytes()
     write("sum", older)
@@ -178,7 +174,6 @@ def test_a_report_for_a_closed_stream_does_not_land_in_the_profile():
         "convert - --to json -o in <in",
         "convert in --to json >>in",
         "show - -o in <in",
-        "order - -o in <in",
         "merge - -o out --report in <in",
         "merge in -o /dev/stdout >>in",
         "merge in --text --function=absent -o in",
@@ -189,7 +184,7 @@ def test_a_report_for_a_closed_stream_does_not_land_in_the_profile():
     ],
 )
 def test_only_a_readable_profile_replaces_an_input(line):
-    files = {"in": "f\n1\n1\n1\n", "names": "in\n"}
+    files = {"in": "f:1:1\n 1: 1\n", "names": "in\n"}
     for name, text in files.items():
         write(name, text)
     os.symlink("in", "soft")

@@ -89,10 +89,14 @@ static bool read_row(pv_cur *file, pv_section_info *row) {
         !pv_u64(file, "section offset", &row->offset) || !pv_u64(file, "section size", &row->size))
         return false;
     if (kind) return true;
+    if (row->size == 0) {
+        pv_note(ps->ctx, PV_R_UNKNOWN_SECTION, place, PV_NO_NAME, "an empty section of the unknown type %" PRIu64,
+                row->type);
+        return true;
+    }
     pv_flag(ps, PV_R_UNKNOWN_SECTION, place, "skipped %" PRIu64 " byte%s in a section of the unknown type %" PRIu64,
             row->size, pv_plural(row->size), row->type);
-    if (row->size > 0)
-        pv_read_only_by(ps, PV_SINCE_UNKNOWN_SECTIONS, PV_EVERY_LATER_RELEASE, place, "an unknown section");
+    pv_read_only_by(ps, PV_SINCE_UNKNOWN_SECTIONS, PV_EVERY_LATER_RELEASE, place, "an unknown section");
     return true;
 }
 

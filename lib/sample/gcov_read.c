@@ -228,8 +228,8 @@ static bool read_trailer(reader *r) {
         !pv_u32(r->c, "number of modules", &modules))
         return false;
     if (modules > 0) {
-        pv_flag(r->ps, PV_R_UNKNOWN_SECTION, place, "skipped the groups of %" PRIu32 " module%s, which only LIPO used",
-                modules, pv_plural(modules));
+        pv_note(r->ps->ctx, PV_R_UNKNOWN_SECTION, place, PV_NO_NAME,
+                "skipped the groups of %" PRIu32 " module%s, which only LIPO used", modules, pv_plural(modules));
         return pv_skip(r->c, pv_left(r->c), "module groups and working set");
     }
     return pv_at_end(r->c) || (open_section(r, PV_GCOV_WORKING_SET_TAG, "the working set", &length) &&

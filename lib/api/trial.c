@@ -17,6 +17,7 @@ static pv_verdict verdict_of(const pv_context *ctx, bool ok) {
 
 pv_verdict pv_try_reading(pv_trials *t, pv_string bytes) {
     pv_context *ctx = t->ps.ctx;
+    if (ctx->status != PV_OK) return PV_OVER_BUDGET;
     bool salvaging = ctx->salvaging;
     pv_limits limits = ctx->limits;
     pv_hush hush = pv_hush_begin(ctx);
@@ -36,9 +37,11 @@ pv_verdict pv_try_reading(pv_trials *t, pv_string bytes) {
     t->ps.work_left = ps.work_left;
     t->ps.inflated = ps.inflated;
 
+    bool lacked_memory = ctx->status == PV_NO_MEMORY;
     ctx->status = PV_OK;
     ctx->salvaging = salvaging;
     ctx->limits = limits;
     pv_hush_end(ctx, &hush);
+    if (lacked_memory) pv_report(ctx, PV_R_OUT_OF_MEMORY, PV_NO_NAME, "no memory for a trial read");
     return result;
 }

@@ -1,5 +1,4 @@
 profvet_find_library(jansson jansson.h libjansson-dev)
-profvet_find_library(iberty libiberty/libiberty.h libiberty-dev)
 profvet_find_library(inih ini.h libinih-dev)
 
 option(PROFVET_ELFUTILS "Read ELF files and their debug info, through libelf and libdw" ON)
@@ -19,7 +18,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 list(FILTER sources EXCLUDE REGEX "/elf/(elf_file|debug_info|absent)\\.c$")
 add_library(profvet_command STATIC ${sources})
 target_include_directories(profvet_command PUBLIC .)
-target_link_libraries(profvet_command PUBLIC profvet_library dep::jansson dep::iberty dep::inih dep::z)
+target_link_libraries(profvet_command PUBLIC profvet_library dep::jansson dep::inih dep::z)
 
 if(PROFVET_ELFUTILS)
     profvet_find_library(elf gelf.h libelf-dev)

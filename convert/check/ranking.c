@@ -6,16 +6,18 @@ enum { MOST_NAMED = 5 };
 
 char *name_heaviest(ranking *functions, describe_fn describe) {
     if (functions->count) qsort(functions->items, functions->count, sizeof(change), compare_weights);
+    name_reader names = name_reader_for(0);
     text_builder text;
     FILE *stream = begin_text(&text);
     for (size_t i = 0; i < functions->count && i < MOST_NAMED; i++) {
-        char *name = short_label(&functions->items[i].label);
+        char *name = short_label(&names, &functions->items[i].label);
         fprintf(stream, "%s%s (", i ? ", " : "", name);
         describe(stream, &functions->items[i]);
         fputc(')', stream);
         free(name);
     }
     if (functions->count > MOST_NAMED) fprintf(stream, " and %zu more", functions->count - MOST_NAMED);
+    free_name_reader(&names);
     free(functions->items);
     *functions = (ranking){0};
     return end_text(&text);

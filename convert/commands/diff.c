@@ -35,14 +35,16 @@ static const option own_options[] = {
 
 static int print_diff(const diff_options *options, profile_pair *pair) {
     comparison compared = compare_profiles(pair->profile[BASE], pair->profile[NEW]);
-    diff_view view = {&compared, {pair->path[BASE], pair->path[NEW]}, options->top};
+    name_reader names = name_reader_for(pair->input_size);
+    diff_view view = {&compared, {pair->path[BASE], pair->path[NEW]}, options->top, &names};
     if (!view.top) view.top = options->format == AS_JSON ? UINT64_MAX : DEFAULT_TOP;
     int code = EXIT_DONE;
-    if (options->format == AS_JSON && size_of_json_names(&view) > largest_output(&pair->run, pair->input_size))
+    if (options->format == AS_JSON && !json_names_fit(&view, largest_output(&pair->run, pair->input_size)))
         code = exit_code_for(flush_findings(&pair->run, refuse_large_output(&pair->run)));
     else if (options->format == AS_JSON) print_diff_json(stdout, &view);
     else if (options->format == AS_MARKDOWN) print_diff_markdown(stdout, &view);
     else print_diff_text(stdout, &view);
+    free_name_reader(&names);
     free(compared.changes.items);
     return code;
 }

@@ -1,7 +1,6 @@
 #include "compare/compare.h"
 
 #include "compare/pair_parts.h"
-#include "text/demangle.h"
 
 typedef struct entry {
     pv_function function;
@@ -88,9 +87,11 @@ function_label label_of(const pv_profile *profile, size_t index, const pv_functi
     return label;
 }
 
-char *short_label(const function_label *label) {
+char *short_label(name_reader *reader, const function_label *label) {
     name_room room = {0};
-    char *name = short_name(spell_function(&room, label->profile, label->index));
+    /* All the contexts of a profile can be too many bytes even to spell. */
+    bool affordable = spend_on_names(reader, unspelled_function(label->profile, label->index).name.size);
+    char *name = short_name(reader, affordable ? spell_function(&room, label->profile, label->index) : label->own_name);
     free(room.text);
     return name;
 }
@@ -173,11 +174,17 @@ static void pair_by_name(comparison *result, const side *sides) {
     }
 }
 
+/* Many records can share one huge name, so only the start of a name orders them. */
+static pv_string start_of(pv_string name) {
+    enum { LONGEST_COMPARED = 4096 };
+    return (pv_string){name.data, name.size < LONGEST_COMPARED ? name.size : LONGEST_COMPARED};
+}
+
 int compare_weights(const void *left, const void *right) {
     const change *a = left;
     const change *b = right;
     int order = ORDER(b->weight, a->weight);
-    if (!order) order = compare_bytes(a->label.own_name, b->label.own_name);
+    if (!order) order = compare_bytes(start_of(a->label.own_name), start_of(b->label.own_name));
     if (!order) order = ORDER(a->label.name_hash, b->label.name_hash);
     if (!order) order = ORDER(a->hash[BASE], b->hash[BASE]);
     return order ? order : ORDER(a->hash[NEW], b->hash[NEW]);

@@ -5,6 +5,7 @@
 #include "base/counts.h"
 #include "base/function_name.h"
 #include "compare/sides.h"
+#include "text/demangle.h"
 
 typedef enum change_kind { CHANGED, LOST, GAINED, COOLED, HEATED, STEADY } change_kind;
 enum { LISTED_KINDS = STEADY };
@@ -45,7 +46,7 @@ static inline size_t count_of_kind(const comparison *compared, change_kind kind)
 /* `function` is the unspelled one at that index. */
 function_label label_of(const pv_profile *profile, size_t index, const pv_function *function);
 /* What short_name makes of the whole name. Free it. */
-char *short_label(const function_label *label);
+char *short_label(name_reader *reader, const function_label *label);
 
 /* For qsort, among changes: heaviest first, then by the function's own name. */
 int compare_weights(const void *left, const void *right);

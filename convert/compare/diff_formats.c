@@ -1,8 +1,7 @@
 #include "compare/diff_formats.h"
 
-#include "text/demangle.h"
 #include "text/escape.h"
-#include "text/json.h"
+#include "text/json_stream.h"
 #include "text/terminal.h"
 
 enum { BAR_WIDTH = 16 };
@@ -66,10 +65,10 @@ static void print_bar(FILE *stream, const change *function, double heaviest) {
     fprintf(stream, "%s  ", paint(stream, PLAIN));
 }
 
-static void print_row(FILE *stream, const change *function, int width, double heaviest) {
+static void print_row(FILE *stream, name_reader *names, const change *function, int width, double heaviest) {
     fputs("  ", stream);
     if (is_terminal(stream)) print_bar(stream, function, heaviest);
-    char *name = short_label(&function->label);
+    char *name = short_label(names, &function->label);
     fprintf(stream, "%*s -> %-*s  %s", width, count_cell(function, BASE).text, width, count_cell(function, NEW).text,
             name);
     free(name);
@@ -111,7 +110,7 @@ void print_diff_text(FILE *stream, const diff_view *view) {
         size_t shown = shown_of_kind(view, kind);
         if (count == 0) continue;
         fprintf(stream, "\n%s%s (%zu)%s\n", paint(stream, BOLD), kinds[kind].title, count, paint(stream, PLAIN));
-        for (size_t i = 0; i < shown; i++) print_row(stream, change_at(view, kind, i), width, heaviest);
+        for (size_t i = 0; i < shown; i++) print_row(stream, view->names, change_at(view, kind, i), width, heaviest);
         if (shown < count) fprintf(stream, "  and %zu more; --top N lists N\n", count - shown);
     }
 }
@@ -132,7 +131,7 @@ static void print_markdown_table(FILE *stream, const diff_view *view, change_kin
     fprintf(stream, "\n#### %s (%zu)\n\n| Function | Base | New |\n| --- | ---: | ---: |\n", kinds[kind].title, count);
     for (size_t i = 0; i < shown; i++) {
         const change *function = change_at(view, kind, i);
-        char *name = short_label(&function->label);
+        char *name = short_label(view->names, &function->label);
         fputs("| ", stream);
         print_code(stream, name);
         fprintf(stream, " | %s | %s |\n", count_cell(function, BASE).text, count_cell(function, NEW).text);
@@ -157,32 +156,40 @@ void print_diff_markdown(FILE *stream, const diff_view *view) {
         if (count_of_kind(compared, kind)) print_markdown_table(stream, view, kind);
 }
 
-static json_t *change_json(const change *function) {
-    json_t *object = json_object();
+static void stream_change(json_stream *out, name_reader *names, const change *function) {
     name_room room = {0};
     pv_string name = spell_function(&room, function->label.profile, function->label.index);
-    json_set_name(object, "name", name);
-    char *readable = demangled(name);
+    pv_string readable = read_name(names, name).whole;
+    bool affordable = readable.data == name.data || spend_on_names(names, cost_of_streaming(readable));
+    stream_new_line(out, true);
+    stream_open(out, NULL, '{');
+    stream_name(out, "name", name);
+    stream_text(out, "demangled", affordable ? readable : name);
     free(room.text);
-    json_object_set_new(object, "demangled", json_text(string_of(readable)));
-    free(readable);
-    for (size_t side = 0; side < SIDES; side++)
-        if (is_on(function, side))
-            json_object_set_new(object, side_keys[side],
-                                json_pack("{so so sf}", "hash", json_count(function->hash[side]), "count",
-                                          json_count(function->count[side]), "percent", function->share[side]));
-    return object;
+    for (size_t side = 0; side < SIDES; side++) {
+        if (!is_on(function, side)) continue;
+        stream_open(out, side_keys[side], '{');
+        stream_count(out, "hash", function->hash[side]);
+        stream_count(out, "count", function->count[side]);
+        stream_value(out, "percent", json_real(function->share[side]), 0);
+        stream_close(out, '}');
+    }
+    stream_close(out, '}');
 }
 
-uint64_t size_of_json_names(const diff_view *view) {
-    uint64_t size = 0;
+bool json_names_fit(const diff_view *view, uint64_t allowance) {
+    name_room room = {0};
+    uint64_t cost = 0;
     for (change_kind kind = CHANGED; kind < STEADY; kind++) {
-        for (size_t i = 0; i < shown_of_kind(view, kind); i++) {
+        for (size_t i = 0; i < shown_of_kind(view, kind) && cost <= allowance; i++) {
             const function_label *label = &change_at(view, kind, i)->label;
-            size = saturating_sum(size, 2 * (uint64_t)unspelled_function(label->profile, label->index).name.size);
+            uint64_t own = unspelled_function(label->profile, label->index).name.size;
+            if (own <= allowance / 2) own = cost_of_streaming(spell_function(&room, label->profile, label->index));
+            cost = saturating_sum(cost, 2 * own);
         }
     }
-    return size;
+    free(room.text);
+    return cost <= allowance;
 }
 
 void print_diff_json(FILE *stream, const diff_view *view) {
@@ -202,8 +209,10 @@ void print_diff_json(FILE *stream, const diff_view *view) {
     print_json(stream, head, JSON_EMBED);
     for (change_kind kind = CHANGED; kind < STEADY; kind++) {
         fprintf(stream, ",\n\"%s\": [", kinds[kind].key);
+        json_stream items = {.file = stream, .allowance = UINT64_MAX};
         for (size_t i = 0; i < shown_of_kind(view, kind); i++)
-            print_json_item(stream, change_json(change_at(view, kind, i)), i);
+            stream_change(&items, view->names, change_at(view, kind, i));
+        stream_flush(&items);
         fputc(']', stream);
     }
     fputs("}\n", stream);

@@ -3,77 +3,79 @@
 #include "text/escape.h"
 
 #include <ctype.h>
-#include <libiberty/demangle.h>
-#include <setjmp.h>
 
-/* Back references let a short symbol stand for gigabytes of text. Longer symbols and results stay mangled. */
-enum { LONGEST_SYMBOL = 4096, LONGEST_RESULT = 16384 };
+/* A real function takes some hundred steps to demangle, and dozens of bytes to store. */
+enum { STEPS_FOR_ANY_INPUT = 64 << 20, STEPS_PER_INPUT_BYTE = 128, STEPS_PER_WORD = 8 };
 
-typedef struct demangling {
-    jmp_buf too_long;
-    size_t size;
-    char text[LONGEST_RESULT];
-} demangling;
-
-static void take_piece(const char *piece, size_t size, void *user) {
-    demangling *result = user;
-    /* NOLINTNEXTLINE(cert-err52-cpp): libiberty offers no other way to stop, and its callback forms hold no lock */
-    if (size > sizeof result->text - result->size) longjmp(result->too_long, 1);
-    memcpy(result->text + result->size, piece, size);
-    result->size += size;
+name_reader name_reader_for(uint64_t input_size) {
+    return (name_reader){.symbols.steps = STEPS_FOR_ANY_INPUT + (input_size * STEPS_PER_INPUT_BYTE)};
 }
 
-/* Rust goes first, since its older symbols are well-formed C++ ones too. */
-static bool demangle_symbol(const char *symbol, bool with_parameters, demangling *result) {
-    if (setjmp(result->too_long)) return false;
-    result->size = 0;
-    if (rust_demangle_callback(symbol, DMGL_NO_OPTS, take_piece, result)) return true;
-    result->size = 0;
-    if (!cplus_demangle_v3_callback(symbol, with_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_ANSI, take_piece, result))
-        return false;
-    if (!with_parameters) take_piece("(...)", strlen("(...)"), result);
+void free_name_reader(name_reader *reader) {
+    free_demangler(&reader->symbols);
+    free(reader->whole.items);
+    free(reader->bare.items);
+}
+
+bool spend_on_names(name_reader *reader, uint64_t steps) {
+    if (steps > reader->symbols.steps) return false;
+    reader->symbols.steps -= steps;
     return true;
 }
 
-static void print_word(FILE *stream, pv_string word, bool with_parameters) {
-    demangling result;
-    bool mangled = word.size > 2 && word.size <= LONGEST_SYMBOL && word.data[0] == '_';
-    char *symbol = mangled ? copy_bytes(word) : NULL;
-    if (symbol && demangle_symbol(symbol, with_parameters, &result)) word = (pv_string){result.text, result.size};
-    fprintf(stream, "%.*s", (int)word.size, word.data);
-    free(symbol);
+static void add_bytes(byte_list *text, pv_string bytes) {
+    if (text->count + bytes.size >= text->capacity) {
+        text->capacity = (2 * text->count) + bytes.size + 1;
+        text->items = allocated(realloc(text->items, text->capacity));
+    }
+    memcpy(text->items + text->count, bytes.data, bytes.size);
+    text->count += bytes.size;
 }
 
 static bool is_symbol_character(char character) {
     return isalnum((uint8_t)character) || character == '_' || character == '$' || character == '.';
 }
 
-static char *demangle_words(pv_string name, bool with_parameters) {
-    text_builder text;
-    FILE *stream = begin_text(&text);
-    for (size_t at = 0; at < name.size;) {
-        size_t size = 0;
-        while (at + size < name.size && is_symbol_character(name.data[at + size])) size++;
-        if (size) print_word(stream, (pv_string){name.data + at, size}, with_parameters);
-        else if (name.data[at]) fputc(name.data[at], stream);
-        else fputs("\\x00", stream);
-        at += size ? size : 1;
-    }
-    return end_text(&text);
+/* A run of symbol characters, a run of others, or a NUL. */
+static pv_string word_at(pv_string name, size_t start) {
+    bool is_symbol = is_symbol_character(name.data[start]);
+    size_t end = start + 1;
+    while (name.data[start] && end < name.size && name.data[end] && is_symbol_character(name.data[end]) == is_symbol)
+        end++;
+    return (pv_string){name.data + start, end - start};
 }
 
-char *demangled(pv_string name) { return demangle_words(name, true); }
-
-char *short_name(pv_string name) {
-    enum { LONGEST_WITH_PARAMETERS = 80, LONGEST_SHOWN = 160 };
-    size_t width = LONGEST_SHOWN;
-    char *whole = demangled(name);
-    if (strlen(whole) > LONGEST_WITH_PARAMETERS) {
-        free(whole);
-        whole = demangle_words(name, false);
+/* `omission` stands where a bare symbol has lost something. Stops once the bare form is longer than `enough`. */
+static readable_name read_words(name_reader *reader, pv_string name, const char *omission, size_t enough) {
+    const readable_name as_stored = {name, name, .too_costly = true};
+    if (name.size == 0) return (readable_name){string_of(""), string_of(""), false};
+    if (!spend_on_names(reader, name.size)) return as_stored;
+    reader->whole.count = 0;
+    reader->bare.count = 0;
+    bool too_costly = false;
+    for (size_t at = 0; at < name.size && (reader->bare.count <= enough || reader->whole.count <= enough);) {
+        if (!spend_on_names(reader, STEPS_PER_WORD)) return as_stored;
+        pv_string word = word_at(name, at);
+        at += word.size;
+        demangled_symbol symbol;
+        too_costly |= demangle(&reader->symbols, word.data[0] ? word : string_of("\\x00"), &symbol) == TOO_COSTLY;
+        add_bytes(&reader->whole, symbol.whole);
+        add_bytes(&reader->bare, symbol.bare);
+        if (symbol.bare.size < symbol.whole.size) add_bytes(&reader->bare, string_of(omission));
     }
-    char *text = escaped(string_of(whole));
-    free(whole);
+    return (readable_name){
+        {reader->whole.items, reader->whole.count}, {reader->bare.items, reader->bare.count}, too_costly};
+}
+
+readable_name read_name(name_reader *reader, pv_string name) { return read_words(reader, name, "", SIZE_MAX); }
+
+char *short_name(name_reader *reader, pv_string name) {
+    enum { LONGEST_WITH_PARAMETERS = 80, LONGEST_SHOWN = 160, LONGEST_CHARACTER = 4 };
+    size_t width = LONGEST_SHOWN;
+    readable_name readable = read_words(reader, name, "(...)", width);
+    pv_string shown = readable.whole.size > LONGEST_WITH_PARAMETERS ? readable.bare : readable.whole;
+    if (shown.size > width + LONGEST_CHARACTER) shown.size = width + LONGEST_CHARACTER;
+    char *text = escaped(shown);
     if (strlen(text) <= width) return text;
     while (width > 0 && ((uint8_t)text[width] & 0xc0) == 0x80) width--; /* not within a character */
     char *cut = format_text("%.*s...", (int)width, text);

@@ -89,11 +89,20 @@ void stream_value(json_stream *out, const char *key, json_t *value, size_t flags
     else print_json(out->file, value, flags);
 }
 
+static uint64_t cost_of_encoding(pv_string text, uint64_t escapes) {
+    return COST_OF_ENCODING + ((uint64_t)text.size * COST_OF_A_BYTE) + (escapes * COST_OF_AN_ESCAPE);
+}
+
+uint64_t cost_of_streaming(pv_string text) {
+    uint64_t escapes = count_json_escapes(text);
+    return escapes ? cost_of_encoding(text, escapes) : text.size;
+}
+
 /* Prints a text that needs no escape. True if it is left to Jansson, and has been paid for. */
 static bool needs_encoding(json_stream *out, const char *key, pv_string text) {
     if (out->over) return false;
     uint64_t escapes = count_json_escapes(text);
-    if (escapes) return spend(out, COST_OF_ENCODING + (text.size * COST_OF_A_BYTE) + (escapes * COST_OF_AN_ESCAPE));
+    if (escapes) return spend(out, cost_of_encoding(text, escapes));
     stream_open(out, key, '"');
     put(out, text.size ? text.data : "", text.size);
     stream_close(out, '"');

@@ -26,6 +26,8 @@ void stream_count(json_stream *out, const char *key, uint64_t value);
 void stream_hex(json_stream *out, const char *key, pv_string bytes);
 void stream_text(json_stream *out, const char *key, pv_string text);
 void stream_name(json_stream *out, const char *key, pv_string name);
+/* What those two take from the allowance. */
+uint64_t cost_of_streaming(pv_string text);
 /* Drops the reference to the value. */
 void stream_value(json_stream *out, const char *key, json_t *value, size_t flags);
 

@@ -1,5 +1,4 @@
 profvet_find_library(jansson jansson.h libjansson-dev)
-profvet_find_library(inih ini.h libinih-dev)
 
 option(PROFVET_ELFUTILS "Read ELF files and their debug info, through libelf and libdw" ON)
 if(PROFVET_ELFUTILS)
@@ -15,15 +14,17 @@ endif()
 
 # All but main, so that tests and fuzz targets can link it.
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-list(FILTER sources EXCLUDE REGEX "/elf/(elf_file|debug_info|absent)\\.c$")
-add_library(profvet_command STATIC ${sources})
+list(FILTER sources EXCLUDE REGEX "/elf/[^/]*$")
+add_library(profvet_command STATIC ${sources} elf/common.c elf/correlation.c)
 target_include_directories(profvet_command PUBLIC .)
-target_link_libraries(profvet_command PUBLIC profvet_library dep::jansson dep::inih dep::z)
+target_link_libraries(profvet_command PUBLIC profvet_library dep::jansson dep::z)
 
 if(PROFVET_ELFUTILS)
     profvet_find_library(elf gelf.h libelf-dev)
     profvet_find_library(dw elfutils/libdw.h libdw-dev)
-    target_sources(profvet_command PRIVATE elf/elf_file.c elf/debug_info.c)
+    file(GLOB sources CONFIGURE_DEPENDS elf/*.c)
+    list(FILTER sources EXCLUDE REGEX "/(common|correlation|absent)\\.c$")
+    target_sources(profvet_command PRIVATE ${sources})
     target_link_libraries(profvet_command PUBLIC dep::dw dep::elf dep::z)
 else()
     target_sources(profvet_command PRIVATE elf/absent.c)

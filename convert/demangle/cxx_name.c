@@ -142,7 +142,8 @@ static node *parse_local_name(parser *in, uint32_t *qualifiers) {
     if (skip(in->run, "d"))
         function = make_node(in, NODE_SCOPED, function,
                              make_numbered(in, NODE_PATTERN, "{default arg#%n}", parse_index(in) + 1));
-    node *name = skip(in->run, "s") ? make_text(in, NODE_NAME, string_of("string literal")) : parse_name(in, qualifiers);
+    node *name =
+        skip(in->run, "s") ? make_text(in, NODE_NAME, string_of("string literal")) : parse_name(in, qualifiers);
     skip_discriminator(in);
     return make_node(in, NODE_LOCAL, function, name);
 }

@@ -60,12 +60,12 @@ static node *parse_special_name(parser *in) {
 }
 
 /* Only a template has one, and not if it constructs, destroys or converts. */
-static bool has_return_type(const node *name) {
-    while (name->kind == NODE_LOCAL) name = name->b;
-    if (name->kind != NODE_TEMPLATE) return false;
+static bool has_return_type(parser *in, const node *name) {
+    while (spend(in->run, 1) && name->kind == NODE_LOCAL) name = name->b;
+    if (!going(in->run) || name->kind != NODE_TEMPLATE) return false;
     name = name->a;
     if (name->kind == NODE_SCOPED) name = name->b;
-    while (name->kind == NODE_TAGGED) name = name->a;
+    while (spend(in->run, 1) && name->kind == NODE_TAGGED) name = name->a;
     return name->kind != NODE_STRUCTOR && name->kind != NODE_CONVERSION;
 }
 
@@ -79,7 +79,7 @@ static node *parse_function_or_data(parser *in) {
     uint32_t qualifiers = 0;
     node *name = parse_name(in, &qualifiers);
     if (!peek(in->run) || is_one_of(peek(in->run), "E.")) return name;
-    bool returns = has_return_type(name);
+    bool returns = has_return_type(in, name);
     node *condition = parse_enable_if(in);
     node *result = returns ? parse_type(in) : NULL;
     /* Within another symbol, c++filt leaves out the return type of a local function. */

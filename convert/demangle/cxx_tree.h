@@ -30,7 +30,7 @@ typedef enum node_kind {
     NODE_PACK,        /* arguments */
     NODE_EXPANSION,   /* what is repeated for each argument of a pack */
     NODE_PACK_SIZE,   /* arguments, whose expansions count as their packs */
-    NODE_FOLD, /* a pattern in which a pack stands for all its arguments */
+    NODE_FOLD,        /* a pattern in which a pack stands for all its arguments */
 
     /* The types that are built from another come last. */
     NODE_QUALIFIED, /* type; the number has its qualifiers */

@@ -2,16 +2,22 @@
 #include "demangle/cxx_parse.h"
 
 static const char *const builtin_types['z' + 1] = {
-    ['a'] = "signed char", ['b'] = "bool", ['c'] = "char", ['d'] = "double", ['e'] = "long double", ['f'] = "float",
-    ['g'] = "__float128", ['h'] = "unsigned char", ['i'] = "int", ['j'] = "unsigned int", ['l'] = "long",
-    ['m'] = "unsigned long", ['n'] = "__int128", ['o'] = "unsigned __int128", ['s'] = "short",
-    ['t'] = "unsigned short", ['v'] = "void", ['w'] = "wchar_t", ['x'] = "long long", ['y'] = "unsigned long long",
+    ['a'] = "signed char", ['b'] = "bool",
+    ['c'] = "char",        ['d'] = "double",
+    ['e'] = "long double", ['f'] = "float",
+    ['g'] = "__float128",  ['h'] = "unsigned char",
+    ['i'] = "int",         ['j'] = "unsigned int",
+    ['l'] = "long",        ['m'] = "unsigned long",
+    ['n'] = "__int128",    ['o'] = "unsigned __int128",
+    ['s'] = "short",       ['t'] = "unsigned short",
+    ['v'] = "void",        ['w'] = "wchar_t",
+    ['x'] = "long long",   ['y'] = "unsigned long long",
     ['z'] = "...",
 };
 
 static const char *const builtin_types_after_d['z' + 1] = {
-    ['a'] = "auto", ['c'] = "decltype(auto)", ['d'] = "decimal64", ['e'] = "decimal128", ['f'] = "decimal32",
-    ['h'] = "half", ['i'] = "char32_t", ['n'] = "decltype(nullptr)", ['s'] = "char16_t", ['u'] = "char8_t",
+    ['a'] = "auto", ['c'] = "decltype(auto)", ['d'] = "decimal64",         ['e'] = "decimal128", ['f'] = "decimal32",
+    ['h'] = "half", ['i'] = "char32_t",       ['n'] = "decltype(nullptr)", ['s'] = "char16_t",   ['u'] = "char8_t",
 };
 
 static node *parse_digits(parser *in) {

@@ -248,9 +248,9 @@ static void read_array(rust_reader *in, bool with_size) {
 
 static void read_type_here(rust_reader *in) {
     static const char *const basic_types['z' + 1] = {
-        ['a'] = "i8", ['b'] = "bool", ['c'] = "char", ['d'] = "f64", ['e'] = "str", ['f'] = "f32", ['h'] = "u8",
-        ['i'] = "isize", ['j'] = "usize", ['l'] = "i32", ['m'] = "u32", ['n'] = "i128", ['o'] = "u128", ['p'] = "_",
-        ['s'] = "i16", ['t'] = "u16", ['u'] = "()", ['v'] = "...", ['x'] = "i64", ['y'] = "u64", ['z'] = "!",
+        ['a'] = "i8",    ['b'] = "bool",  ['c'] = "char", ['d'] = "f64", ['e'] = "str",  ['f'] = "f32",  ['h'] = "u8",
+        ['i'] = "isize", ['j'] = "usize", ['l'] = "i32",  ['m'] = "u32", ['n'] = "i128", ['o'] = "u128", ['p'] = "_",
+        ['s'] = "i16",   ['t'] = "u16",   ['u'] = "()",   ['v'] = "...", ['x'] = "i64",  ['y'] = "u64",  ['z'] = "!",
     };
     if (is_one_of(peek(in->run), "CNMXYI")) {
         read_path_here(in);

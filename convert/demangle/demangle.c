@@ -6,6 +6,7 @@
 
 /* No part of the grammar makes more nodes of a byte. */
 enum { NODES_PER_BYTE = 3, SPARE_NODES = 16 };
+enum { STEPS_TO_START = 16 };
 
 static void make_room_for_nodes(demangler *state, size_t count) {
     if (count <= state->node_capacity) return;
@@ -58,7 +59,7 @@ demangle_status demangle(demangler *state, pv_string symbol, demangled_symbol *r
     if (!state->text) state->text = allocated(malloc(LONGEST_DEMANGLED));
 
     attempt run = {.symbol = symbol, .steps = allowed, .text = state->text};
-    if (spend(&run, 4 * STEPS_PER_VISIT)) read_symbol(state, &run);
+    if (spend(&run, STEPS_TO_START)) read_symbol(state, &run);
     state->steps -= allowed - run.steps;
     if (run.size == 0) reject(&run);
     if (!going(&run)) return run.status;

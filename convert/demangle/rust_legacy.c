@@ -1,6 +1,6 @@
 #include "demangle/rust.h"
 
-enum { HASH_DIGITS = 16, FEWEST_DISTINCT_DIGITS = 5 };
+enum { HASH_DIGITS = 16, FEWEST_DISTINCT_DIGITS = 5, STEPS_PER_ESCAPE = 16 };
 
 /* A C++ name may look like this too, but hardly with digits as varied as a hash has. */
 static bool is_hash(pv_string part) {
@@ -39,7 +39,7 @@ static size_t emit_escape(attempt *run, pv_string rest) {
     const char *end = memchr(rest.data + 1, '$', rest.size - 1);
     pv_string code = {rest.data + 1, end ? (size_t)(end - rest.data) - 1 : 0};
     uint32_t character = escaped_character(code);
-    spend(run, 2 * STEPS_PER_VISIT);
+    spend(run, STEPS_PER_ESCAPE);
     if (character) emit_character(run, character);
     else emit_bytes(run, rest);
     return character ? code.size + 2 : rest.size;

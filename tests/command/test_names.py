@@ -12,11 +12,8 @@ LIFETIMES = "_RMINvC1a1bFGzzzzzzzzzz_EuEu"  # binds 62^10 of them
 def costly(function):
     """Each type repeats the one before it twice. The long name earns it the most steps that one symbol may take."""
     name = function.ljust(8000, "x")
-    return (
-        f"_Z{len(name)}{name}DpFv1AIiiE"
-        + "".join(f"S0_IS{d}_S{d}_E" for d in "123456789ABCDEFGHIJKLMNOPQRSTUVWX")
-        + "E"
-    )
+    types = "".join(f"S_IS{digit}_S{digit}_E" for digit in "0123456789ABCDEFGHIJKLMNOPQRSTUVWX")
+    return f"_Z{len(name)}{name}DpFv1AIiiE{types}E"
 
 
 def demangled(functions):
@@ -38,7 +35,7 @@ def test_a_symbol_of_many_kilobytes_is_read():
 
 
 def test_a_costly_name_stays_and_spares_the_others():
-    assert demangled({LIFETIMES: [2], "_Z1gv": [1]}) == [LIFETIMES, "g()"]
+    assert demangled({LIFETIMES: [60], "_Z1gv": [50]}) == [LIFETIMES, "g()"]
     assert rules("a", "--require-hot", "^g$") == []
     message = only("not-hot", "a", "--require-hot", "absent")
     assert "cannot tell" in message
@@ -51,7 +48,7 @@ def test_a_cold_costly_name_leaves_no_doubt():
 
 
 def test_all_names_share_one_budget():
-    functions = {costly(f"f{i}"): [2] for i in range(12)} | {"_Z1gv": [1]}
+    functions = {costly(f"f{i}"): [60] for i in range(12)} | {"_Z1gv": [50]}
     assert demangled(functions)[-1] == "_Z1gv"
     message = only("not-hot", "a", "--require-hot", "^g$")
     assert "cannot tell" in message

@@ -51,7 +51,7 @@ static void note_outcome(pv_instr_merger *merger, const pv_record *kept, const p
 static bool main_is_of_new_build(const pv_instr *sum, const pv_instr *input) {
     const pv_names *known = &sum->binary_ids;
     if (known->all.count == 0 || input->binary_ids.all.count == 0) return false;
-    if (input->main_module) return pv_names_find(known, input->main_module) == PV_NO_ID;
+    if (input->origin.raw_version) return input->main_module && pv_names_find(known, input->main_module) == PV_NO_ID;
     for (size_t i = 0; i < input->binary_ids.all.count; i++)
         if (pv_names_find(known, input->binary_ids.all.items[i].hash) != PV_NO_ID) return false;
     return true;

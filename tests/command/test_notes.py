@@ -1,12 +1,13 @@
 """What the user cannot act on is a note, and repeated findings are cut short."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support.command import CORPUS, FIELD, profvet, write
+from support.command import CORPUS, FIELD, ROOT, profvet, write
 from support.reports import check, findings, instr, rules
 
 PROGRAMS = (FIELD / "program-a.profraw", FIELD / "program-b.profraw")
@@ -108,6 +109,8 @@ def test_each_judges_unrelated_files_apart():
     files = (instr("a", {"f": [5]}), instr("b", {"f": [1, 1]}), FIELD / "sample.prof", *PROGRAMS)
     assert {"mixed-inputs", "count-conflict", "several-builds"} == set(rules(*files))
     assert rules("--each", *files) == []
+    (hook,) = re.findall(r"entry: profvet (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text())
+    profvet(*hook.split(), "--fail-on", "warning", *files)
     report = check("--each", "a", "b", "--min-total-count", 3, status=1)
     assert [file["valid"] for file in report["files"]] == [True, False]
 

@@ -1,6 +1,5 @@
 """What a healthy program writes gets no warning from check or merge, whatever the release and the mode."""
 
-import os
 import shutil
 from typing import NamedTuple
 
@@ -16,12 +15,13 @@ BUILD_ID = "-Wl,--build-id"
 class Mode(NamedTuple):
     flags: str
     first_release: int = RELEASES[0]
-    pattern: str = ""  # what LLVM_PROFILE_FILE must hold
+    patterns: tuple[str, ...] = ("%p", "%p-%m", "%m")  # for LLVM_PROFILE_FILE
 
 
 IR = "-O1 -fprofile-generate"
 COVERAGE = "-fprofile-instr-generate -fcoverage-mapping"
 CONTINUOUS = "-mllvm -runtime-counter-relocation"
+MAPPED = ("%p-%m%c", "%m%c")  # each module maps a file of its own
 MODES = {
     "front-end": Mode("-fprofile-instr-generate -mllvm -enable-value-profiling"),
     "coverage": Mode(COVERAGE),
@@ -31,24 +31,30 @@ MODES = {
     "cs-ir": Mode("-O2 -fcs-profile-generate"),
     "entry-first": Mode(f"{IR} -mllvm -pgo-instrument-entry"),
     "entry-coverage": Mode(f"{IR} -mllvm -pgo-function-entry-coverage", 14),
+    # With value profiling, the program that release 19 builds crashes.
     "block-coverage": Mode(f"{IR} -mllvm -pgo-block-coverage -mllvm -disable-vp", 17),
     "temporal": Mode(f"{IR} -mllvm -pgo-temporal-instrumentation", 17),
     "vtables": Mode(f"{IR} -mllvm -enable-vtable-value-profiling", 19),
     # Before these releases, the program or the compiler crashes.
-    "continuous": Mode(f"{COVERAGE} {CONTINUOUS}", 14, "%c"),
-    "continuous-ir": Mode(f"{IR} {CONTINUOUS} -mllvm -disable-vp", 15, "%c"),
+    "continuous": Mode(f"{COVERAGE} {CONTINUOUS}", 14, MAPPED),
+    "continuous-ir": Mode(f"{IR} {CONTINUOUS} -mllvm -disable-vp", 15, MAPPED),
 }
-CASES = [(release, name) for name, mode in MODES.items() for release in RELEASES if release >= mode.first_release]
+# Linking takes most of the time, so build IDs alternate: every mode and every release meets both.
+CASES = [
+    (release, name, BUILD_ID if (row + column) % 2 else f"{BUILD_ID}=none")
+    for row, (name, mode) in enumerate(MODES.items())
+    for column, release in enumerate(RELEASES)
+    if release >= mode.first_release
+]
 
 
-def link(release, flags, folder, *link_flags):
+def build(release, flags, build_id):
     """A C program, with a C++ library that it calls and a C library that it only loads."""
-    os.mkdir(folder)
-    for library in ("shapes", "idle"):
-        llvm(release, "clang", *flags, *link_flags, "-shared", f"{library}.o", "-o", f"{folder}/lib{library}.so")
-    libraries = (f"-L{folder}", "-Wl,--no-as-needed,-rpath,$ORIGIN", "-lshapes", "-lidle")
-    llvm(release, "clang", *flags, *link_flags, "main.o", *libraries, "-o", f"{folder}/program")
-    return f"{folder}/program"
+    shutil.copytree(SOURCES, ".", dirs_exist_ok=True)
+    for source, library in (("shapes.cpp", "libshapes.so"), ("idle.c", "libidle.so")):
+        llvm(release, "clang", *flags, build_id, "-fPIC", "-fno-rtti", "-shared", source, "-o", library)
+    libraries = ("-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN", "-lshapes", "-lidle")
+    llvm(release, "clang", *flags, build_id, "main.c", *libraries, "-o", "program")
 
 
 def require_silence(profiles):
@@ -58,22 +64,16 @@ def require_silence(profiles):
         profvet("check", "--fail-on", "warning", f"{profiles}.merged")
 
 
-@pytest.mark.parametrize(("release", "name"), CASES)
-def test_no_warning(release, name):
+@pytest.mark.parametrize(("release", "name", "build_id"), CASES)
+def test_no_warning(release, name, build_id):
     require_profile_runtime(release)
     mode = MODES[name]
-    flags = mode.flags.split()
-    shutil.copytree(SOURCES, ".", dirs_exist_ok=True)
-    llvm(release, "clang", *flags, "-fPIC", "-fno-rtti", "-fno-exceptions", "-c", "main.c", "idle.c", "shapes.cpp")
-    # In continuous mode each module maps a file of its own, so the name needs %m.
-    builds = (("with-ids", BUILD_ID, "%p-%m"), ("without-ids", f"{BUILD_ID}=none", "%m"))
-    for folder, build_id, by_module in builds:
-        program = link(release, flags, folder, build_id)
-        for number, pattern in enumerate([by_module + mode.pattern] if mode.pattern else [by_module, "%p"]):
-            profiles = f"{folder}/profiles-{number}"
-            for rounds in (3, 3, 20):
-                run(program, rounds, env={"LLVM_PROFILE_FILE": f"{profiles}/{pattern}.profraw"})
-            require_silence(profiles)
+    build(release, mode.flags.split(), build_id)
+    for number, pattern in enumerate(mode.patterns):
+        profiles = f"profiles-{number}"
+        for rounds in (3, 3, 20):
+            run("./program", rounds, env={"LLVM_PROFILE_FILE": f"{profiles}/{pattern}.profraw"})
+        require_silence(profiles)
 
 
 def build_tests(sources, *shared):
@@ -92,3 +92,11 @@ def test_one_main_in_a_library_is_one_build():
     write("b.c", "int failed; int test(void) { return failed ? 1 : 0; }")
     build_tests(["a.c", "b.c"], "main.c")
     assert rules("profiles") == []
+
+
+def test_two_mains_beside_one_library_are_two_builds():
+    write("shared.c", "int one(void) { return 1; }")
+    write("a.c", "int one(void); int main(void) { return one() - 1; }")
+    write("b.c", "int one(void); int main(void) { return one() / 2; }")
+    build_tests(["a.c", "b.c"], "shared.c")
+    assert rules("profiles") == ["several-builds"]

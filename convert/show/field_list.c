@@ -1,5 +1,6 @@
 #include "show/field_list.h"
 
+#include "text/escape.h"
 #include "text/terminal.h"
 
 enum { SHOWN_BYTES = 8, LONGEST_HEX_VALUE = 32, LONGEST_HEADING = 1024, NO_FUNCTION = 0 };
@@ -30,27 +31,34 @@ static pv_string without_ending(pv_string text) {
 }
 
 static void add_bytes(field_list *list, pv_string bytes) {
-    if (!reserve_output(&list->out, bytes.size)) return;
-    (void)fwrite_unlocked(bytes.data, 1, bytes.size, list->texts.stream);
-    list->texts_size += bytes.size;
+    if (bytes.size == 0 || !reserve_output(&list->out, bytes.size)) return;
+    if (bytes.size > list->texts.capacity - list->texts.count) {
+        list->texts.capacity = (2 * list->texts.count) + bytes.size;
+        list->texts.items = allocated(realloc(list->texts.items, list->texts.capacity));
+    }
+    memcpy(list->texts.items + list->texts.count, bytes.data, bytes.size);
+    list->texts.count += bytes.size;
 }
 
 static void add_text(field_list *list, const char *text) { add_bytes(list, string_of(text)); }
 
 static void add_escaped(field_list *list, pv_string text) {
-    size_t plain = 0;
-    while (plain < text.size && text.data[plain] >= ' ' && text.data[plain] <= '~') plain++;
-    add_bytes(list, (pv_string){text.data, plain});
-    pv_string rest = {text.data + plain, text.size - plain};
-    if (rest.size == 0 || !reserve_output(&list->out, rest.size * strlen("\\xNN"))) return;
-    print_escaped(list->texts.stream, rest);
-    list->texts_size = (size_t)ftell(list->texts.stream);
+    enum { COST_OF_ESCAPING = 256, COST_OF_ODD_BYTE = 16 }; /* decoding takes far longer than printing */
+    size_t odd = 0;
+    for (size_t i = 0; i < text.size; i++) odd += text.data[i] < ' ' || text.data[i] > '~';
+    if (odd == 0) {
+        add_bytes(list, text);
+    } else if (reserve_output(&list->out, COST_OF_ESCAPING + text.size + (odd * COST_OF_ODD_BYTE))) {
+        char *shown = escaped(text);
+        add_text(list, shown);
+        free(shown);
+    }
 }
 
 /* Returns its place. The NUL is paid for as the line's end. */
 static size_t start_text(field_list *list) {
     add_bytes(list, (pv_string){"", 1});
-    return list->texts_size;
+    return list->texts.count;
 }
 
 /* A listing can have millions of rows, and printf would take most of the time. Returns the end. */
@@ -105,9 +113,8 @@ static size_t text_of_function(field_list *list, pv_string name) {
 void begin_window(field_list *list, uint64_t from, uint64_t to) {
     list->from = from;
     list->to = to;
-    list->fields.count = list->function.count = list->texts_size = 0;
+    list->fields.count = list->function.count = list->texts.count = 0;
     list->kept_last = false;
-    begin_text(&list->texts);
 }
 
 void collect_field(void *list, const pv_field *field) {
@@ -127,7 +134,7 @@ void collect_field(void *list, const pv_field *field) {
     describe(self, field);
     memcpy(listed.start, field->bytes.data, listed.size < SHOWN_BYTES ? listed.size : SHOWN_BYTES);
     APPEND(&self->fields, listed);
-    self->over_memory_limit = (self->fields.count * sizeof listed) + self->texts_size > self->memory_limit;
+    self->over_memory_limit = (self->fields.count * sizeof listed) + self->texts.count > self->memory_limit;
 }
 
 /* A zlib stream comes before the fields inside it. */
@@ -206,16 +213,16 @@ static void print_field(field_list *list, const listed_field *field, const char 
 }
 
 void end_window(field_list *list) {
-    char *texts = allocated(ferror(list->texts.stream) ? NULL : end_text(&list->texts));
+    APPEND(&list->texts, '\0');
     if (!is_cut_short(list)) sort_fields(list->fields.items, list->fields.count);
     for (size_t i = 0; i < list->fields.count && !is_cut_short(list); i++)
-        print_field(list, &list->fields.items[i], texts);
-    free(texts);
+        print_field(list, &list->fields.items[i], list->texts.items);
 }
 
 void finish_fields(field_list *list, uint64_t file_size) {
     if (!is_cut_short(list)) print_gap(list, file_size);
     free(list->fields.items);
+    free(list->texts.items);
     free(list->function.items);
     free(list->last_function);
 }

@@ -3,7 +3,6 @@
 #define PROFVET_SHOW_FIELD_LIST_H
 
 #include "job/printer.h"
-#include "text/escape.h"
 
 /* Zeroed but for `out` and `memory_limit`, it is empty. */
 typedef struct field_list {
@@ -13,8 +12,7 @@ typedef struct field_list {
 
     uint64_t from, to; /* only fields that start between these offsets are collected */
     LIST(struct listed_field) fields;
-    text_builder texts;   /* their descriptions and functions, each after a NUL */
-    size_t texts_size;    /* so far */
+    LIST(char) texts;     /* their descriptions and functions, each after a NUL */
     LIST(char) function;  /* of the field collected last, as the profile has it */
     size_t function_text; /* its place in `texts` */
     bool kept_last;       /* the latest field was collected, so a meaning belongs to it */

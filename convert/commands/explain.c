@@ -24,12 +24,12 @@ static uint64_t end_of_listing(const job *run) {
     return run->buffer.size;
 }
 
-static pv_status parse(job *run, const char *path, field_list *fields) {
+static pv_status parse(job *run, const char *path, field_list *fields, bool audit) {
     pv_read_options options = {.size = sizeof options,
                                .source = path,
                                .family = (pv_family)run->family,
-                               .audit = !fields,
-                               .on_field = fields ? collect_field : NULL,
+                               .audit = audit,
+                               .on_field = collect_field,
                                .user = fields};
     pv_profile *profile;
     pv_status status = pv_read(run->context, run->buffer.data, run->buffer.size, &options, &profile);
@@ -37,42 +37,48 @@ static pv_status parse(job *run, const char *path, field_list *fields) {
     return status;
 }
 
-/* Fails only for what the listing itself runs into, beside the `verdict` of the first reading. */
-static pv_status list_fields(job *run, const char *path, uint64_t end, pv_status verdict) {
-    field_list fields = {.out = printer_for(stdout, largest_output(run, run->buffer.size)),
-                         .memory_limit = pv_context_limits(run->context)->memory};
-    uint64_t window = end > LARGEST_SINGLE_WINDOW ? (end / WINDOWS) + 1 : end;
-    pv_status status = PV_OK;
-    print_field_heading(stdout);
-    for (uint64_t from = 0; from < end && status == PV_OK && !is_cut_short(&fields) && !ferror(stdout);
-         from += window) {
-        begin_window(&fields, from, end - from > window ? from + window : end);
-        status = parse(run, path, &fields);
-        if (status == verdict || (status != PV_NO_MEMORY && status != PV_OVER_LIMIT)) status = PV_OK;
-        if (status == PV_OK) free_findings(&run->findings);
-        end_window(&fields);
+/* A later reading finds again what the first did. Only a failure of its own is kept. */
+static pv_status parse_again(job *run, const char *path, field_list *fields, pv_status verdict) {
+    finding_list first = run->findings;
+    run->findings = (finding_list){0};
+    pv_status status = parse(run, path, fields, false);
+    bool is_own = status != verdict && (status == PV_NO_MEMORY || status == PV_OVER_LIMIT);
+    if (is_own) move_findings(&first, &run->findings);
+    free_findings(&run->findings);
+    run->findings = first;
+    return is_own ? status : verdict;
+}
+
+static pv_status list_fields(job *run, const char *path, field_list *fields) {
+    uint64_t size = run->buffer.size;
+    uint64_t window = size > LARGEST_SINGLE_WINDOW ? (size / WINDOWS) + 1 : size;
+    begin_window(fields, 0, window);
+    pv_status verdict = parse(run, path, fields, true);
+    uint64_t end = end_of_listing(run);
+    end_window(fields, end);
+    pv_status status = verdict;
+    while (fields->to < end && status == verdict && !is_cut_short(fields) && !ferror(stdout)) {
+        begin_window(fields, fields->to, fields->to + window);
+        status = parse_again(run, path, fields, verdict);
+        end_window(fields, end);
     }
-    finish_fields(&fields, run->buffer.size);
-    if (fields.out.over) return refuse_large_output(run);
-    if (!fields.over_memory_limit) return status;
-    add_finding(&run->findings, PV_R_LIMIT, path,
-                "the listing needs more than %" PRIu64 " bytes of memory (limit max-memory)", fields.memory_limit);
-    return PV_OVER_LIMIT;
+    return status;
 }
 
 static pv_status explain_file(job *run, const char *path) {
     pv_status status = load_file(run, path);
     if (status != PV_OK) return flush_findings(run, status);
-    status = parse(run, path, NULL);
-    uint64_t end = end_of_listing(run);
-    finding_list findings = run->findings;
-    run->findings = (finding_list){0};
-
-    pv_status listed = list_fields(run, path, end, status);
+    field_list fields = {.out = printer_for(stdout, largest_output(run, run->buffer.size)),
+                         .memory_limit = pv_context_limits(run->context)->memory};
+    print_field_heading(stdout);
+    status = list_fields(run, path, &fields);
+    finish_fields(&fields, run->buffer.size);
     (void)fflush(stdout); /* before the findings; main reports a failure */
-    move_findings(&findings, &run->findings);
-    run->findings = findings;
-    return flush_findings(run, listed == PV_OK ? status : listed);
+    if (fields.out.over) refuse_large_output(run);
+    if (fields.over_memory_limit)
+        add_finding(&run->findings, PV_R_LIMIT, path,
+                    "the listing needs more than %" PRIu64 " bytes of memory (limit max-memory)", fields.memory_limit);
+    return flush_findings(run, is_cut_short(&fields) ? PV_OVER_LIMIT : status);
 }
 
 int run_explain(char *const *words, size_t count) {

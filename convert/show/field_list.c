@@ -212,11 +212,11 @@ static void print_field(field_list *list, const listed_field *field, const char 
     print_row(list->out.stream, field->place, field->size, field->start, texts + field->description);
 }
 
-void end_window(field_list *list) {
+void end_window(field_list *list, uint64_t end) {
     APPEND(&list->texts, '\0');
     if (!is_cut_short(list)) sort_fields(list->fields.items, list->fields.count);
     for (size_t i = 0; i < list->fields.count && !is_cut_short(list); i++)
-        print_field(list, &list->fields.items[i], list->texts.items);
+        if (list->fields.items[i].place.position < end) print_field(list, &list->fields.items[i], list->texts.items);
 }
 
 void finish_fields(field_list *list, uint64_t file_size) {

@@ -27,8 +27,8 @@ void print_field_heading(FILE *stream);
 void begin_window(field_list *list, uint64_t from, uint64_t to);
 /* A pv_field_fn. */
 void collect_field(void *list, const pv_field *field);
-/* Prints the collected fields, unless a limit was passed, and forgets them. */
-void end_window(field_list *list);
+/* Prints the collected fields that start before `end`, unless a limit was passed. */
+void end_window(field_list *list, uint64_t end);
 
 /* Accounts for the bytes after the last field, and frees the list. */
 void finish_fields(field_list *list, uint64_t file_size);

@@ -17,7 +17,7 @@ static bool has_back_reference(const char *text) {
 /* regexec tries every start in turn, which is quadratic for "a.*b". Anchored, it makes one pass. The added group would
  * renumber back references, and pair with a stray ')'. */
 static void make_linear(regex_t *regex, const char *text) {
-    if (!strpbrk(text, "*+{") || has_back_reference(text)) return;
+    if (has_back_reference(text)) return;
     regex_t other;
     char *opened = format_text("(%s", text);
     char *anchored = format_text("^.*(%s)", text);

@@ -5,7 +5,7 @@
 #include "text/demangle.h"
 
 /* What a regular expression takes for a byte, in the demangler's steps. */
-enum { STEPS_PER_MATCHED_BYTE = 4 };
+enum { STEPS_PER_MATCHED_BYTE = 2 };
 
 typedef struct peak {
     uint64_t name_hash, count;

@@ -5,7 +5,7 @@
 #include <ctype.h>
 
 /* A real function takes some hundred steps to demangle, and dozens of bytes to store. */
-enum { STEPS_FOR_ANY_INPUT = 64 << 20, STEPS_PER_INPUT_BYTE = 128, STEPS_PER_WORD = 8 };
+enum { STEPS_FOR_ANY_INPUT = 64 << 20, STEPS_PER_INPUT_BYTE = 64, STEPS_PER_WORD = 8 };
 
 name_reader name_reader_for(uint64_t input_size) {
     return (name_reader){.symbols.steps = STEPS_FOR_ANY_INPUT + (input_size * STEPS_PER_INPUT_BYTE)};

@@ -43,11 +43,20 @@ void print_json_item(FILE *stream, json_t *item, size_t index) {
     print_json(stream, item, 0);
 }
 
+static uint8_t needs_escape(char character) {
+    uint8_t byte = (uint8_t)character;
+    return (uint8_t)((byte < ' ') | (byte > '~') | (byte == '"') | (byte == '\\'));
+}
+
 size_t count_json_escapes(pv_string text) {
+    enum { BLOCK = 32 }; /* compilers vectorize a loop of a fixed length */
     size_t count = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t byte = (uint8_t)text.data[i];
-        count += (size_t)((byte < ' ') | (byte > '~') | (byte == '"') | (byte == '\\'));
+    size_t at = 0;
+    for (; text.size - at >= BLOCK; at += BLOCK) {
+        uint8_t in_block = 0;
+        for (size_t i = 0; i < BLOCK; i++) in_block += needs_escape(text.data[at + i]);
+        count += in_block;
     }
+    for (; at < text.size; at++) count += needs_escape(text.data[at]);
     return count;
 }

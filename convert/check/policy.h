@@ -37,7 +37,6 @@ typedef struct subject {
     const char *source; /* its one input, or NULL if it has several */
     size_t file_count;
     finding_list *findings; /* takes what is found */
-    uint64_t input_size;    /* of all its files */
 } subject;
 
 /* --min-functions, --min-total-count and --require-hot. */

@@ -155,7 +155,7 @@ static void judge(const search *state, const requirement *required, uint64_t thr
 }
 
 void require_hot(const word_list *patterns, const subject *sum) {
-    search state = {.sum = sum, .names = name_reader_for(sum->input_size)};
+    search state = {.sum = sum, .names = name_reader_for(pv_profile_input_size(sum->profile))};
     for (size_t i = 0; i < patterns->count; i++) {
         name_pattern pattern = {.text = patterns->items[i]};
         if (compile_pattern(&pattern, "require-hot")) APPEND(&state.requirements, (requirement){pattern, NULL});

@@ -30,7 +30,6 @@ typedef struct check_run {
     build binaries;
     report found;
     input_set set;
-    uint64_t input_size;
     bool unopened;   /* some file could not be opened */
     bool uncompared; /* a binary could not be read */
 } check_run;
@@ -81,7 +80,6 @@ static void check_file(check_run *check, size_t index, pv_status status) {
     pv_read_options options = {
         .llvm_release = (uint32_t)run->llvm_release, .audit = true, .accept_implausible = true, .info = &info};
     pv_input_outline outline = {0};
-    if (status == PV_OK) check->input_size += run->buffer.size;
     /* Build IDs are compared file by file, which takes each one's profile. */
     if (status == PV_OK && check->wanted.binaries.count == 0 && !check->each)
         status = try_adding_to_set(&check->set, index, options, &outline);
@@ -105,8 +103,7 @@ static void check_file(check_run *check, size_t index, pv_status status) {
         add_to_set(&check->set, index, profile);
         return;
     }
-    if (plausible && !check->uncompared)
-        apply_policy(check, &(subject){profile, file->path, 1, &file->findings, run->buffer.size});
+    if (plausible && !check->uncompared) apply_policy(check, &(subject){profile, file->path, 1, &file->findings});
     drop_ignored(&check->wanted, &file->findings);
     pv_profile_free(profile);
 }
@@ -127,7 +124,7 @@ static void check_sum(check_run *check, const input_sum *sum) {
     if (!sum->profile) return; /* every input has an error already, or was judged by itself */
     file_report *only = count == 1 ? &check->found.files.items[0] : NULL;
     subject tested = {sum->profile, only ? only->path : NULL, sum->file_count,
-                      only ? &only->findings : &check->found.overall, check->input_size};
+                      only ? &only->findings : &check->found.overall};
     apply_policy(check, &tested);
 }
 

@@ -71,8 +71,7 @@ static pv_format format_for(int to, pv_family family) {
     return to == TO_TEXT ? text_format_of(family) : formats[to];
 }
 
-static pv_status save_json(job *run, const conversion *wanted, const pv_profile *profile, pv_file_info info,
-                           uint64_t input_size) {
+static pv_status save_json(job *run, const conversion *wanted, const pv_profile *profile, pv_file_info info) {
     pv_instr_unread unread = pv_instr_unread_parts(profile);
     bool loses = unread.memprof_bytes || unread.uncorrelated_counters;
     bool refused = loses && !wanted->write.allow_loss;
@@ -83,7 +82,8 @@ static pv_status save_json(job *run, const conversion *wanted, const pv_profile 
                     refused ? "pass --allow-loss to go on without" : "left out");
     output out = output_at(wanted->save.path);
     if (refused || !output_stream(&out) ||
-        print_profile_json(out.stream, profile, info, largest_output(run, input_size)))
+        print_profile_json(out.stream, profile, info,
+                           pv_expansion_allowance(run->context, pv_profile_input_size(profile))))
         return finish_output(run, &out, refused ? PV_REFUSED : PV_OK);
     return finish_output(run, &out, refuse_large_output(run));
 }
@@ -103,13 +103,11 @@ static pv_status convert_file(job *run, conversion *wanted, const char *path) {
     if (status == PV_OK)
         status =
             flush_findings(run, load_profile(run, path, (pv_read_options){.audit = true, .info = &info}, &profile));
-    uint64_t input_size = run->buffer.size;
     if (status == PV_OK) warn_of_idle_correlation(run);
     if (status == PV_OK) status = settle_names(run, &wanted->change, profile);
     if (status == PV_OK) status = reshape(run, &wanted->change, profile);
     if (status == PV_OK)
-        status = wanted->to == TO_JSON ? save_json(run, wanted, profile, info, input_size)
-                                       : save_converted(run, wanted, profile);
+        status = wanted->to == TO_JSON ? save_json(run, wanted, profile, info) : save_converted(run, wanted, profile);
     pv_profile_free(profile);
     return status;
 }

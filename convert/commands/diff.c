@@ -39,7 +39,8 @@ static int print_diff(const diff_options *options, profile_pair *pair) {
     diff_view view = {&compared, {pair->path[BASE], pair->path[NEW]}, options->top, &names};
     if (!view.top) view.top = options->format == AS_JSON ? UINT64_MAX : DEFAULT_TOP;
     int code = EXIT_DONE;
-    if (options->format == AS_JSON && !json_names_fit(&view, largest_output(&pair->run, pair->input_size)))
+    if (options->format == AS_JSON &&
+        !json_names_fit(&view, pv_expansion_allowance(pair->run.context, pair->input_size)))
         code = exit_code_for(flush_findings(&pair->run, refuse_large_output(&pair->run)));
     else if (options->format == AS_JSON) print_diff_json(stdout, &view);
     else if (options->format == AS_MARKDOWN) print_diff_markdown(stdout, &view);

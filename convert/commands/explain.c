@@ -68,7 +68,7 @@ static pv_status list_fields(job *run, const char *path, field_list *fields) {
 static pv_status explain_file(job *run, const char *path) {
     pv_status status = load_file(run, path);
     if (status != PV_OK) return flush_findings(run, status);
-    field_list fields = {.out = printer_for(stdout, largest_output(run, run->buffer.size)),
+    field_list fields = {.out = printer_for(stdout, pv_expansion_allowance(run->context, run->buffer.size)),
                          .memory_limit = pv_context_limits(run->context)->memory};
     print_field_heading(stdout);
     status = list_fields(run, path, &fields);

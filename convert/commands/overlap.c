@@ -55,7 +55,7 @@ static pv_status report(profile_pair *pair, const overlap_options *options) {
     name_idle_options(options, telling);
     output file = output_at(options->output);
     if (!output_stream(&file)) return finish_output(&pair->run, &file, PV_OK);
-    printer out = printer_for(file.stream, largest_output(&pair->run, pair->input_size));
+    printer out = printer_for(file.stream, pv_expansion_allowance(pair->run.context, pair->input_size));
     pv_status status = PV_OK;
     if (pv_profile_family(telling) == PV_SAMPLE) status = print_sample_overlap(&out, pair, options);
     else print_instr_overlap(&out, pair, options);

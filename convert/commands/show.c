@@ -13,18 +13,17 @@ static const char examples[] = "  profvet show --topn=10 app.profdata\n"
                                "  profvet show --function=parse --counts --ic-targets default.profraw\n"
                                "  profvet show --show-format=json app.afdo -o app.json\n";
 
-static pv_status print_report(job *run, const show_request *request, const shown_profile *shown, uint64_t input_size) {
+static pv_status print_report(job *run, const show_request *request, const shown_profile *shown) {
     output file = output_at(request->output);
     if (!output_stream(&file)) return finish_output(run, &file, PV_OK);
-    printer out = printer_for(file.stream, largest_output(run, input_size));
+    printer out = printer_for(file.stream, pv_expansion_allowance(run->context, pv_profile_input_size(shown->profile)));
     if (pv_profile_family(shown->profile) == PV_INSTR) show_instr(&out, shown, &request->report);
     else if (!request->report.sections_only) show_samples(&out, shown, &request->report);
     else if (shown->file.format == PV_SAMPLE_EXTBINARY) show_sections(&out, shown->profile);
     return finish_output(run, &file, out.over ? refuse_large_output(run) : PV_OK);
 }
 
-static bool show_profile(job *run, const show_request *request, const cutoff_list *cutoffs, shown_profile shown,
-                         uint64_t input_size) {
+static bool show_profile(job *run, const show_request *request, const cutoff_list *cutoffs, shown_profile shown) {
     const show_options *report = &request->report;
     bool sampled = pv_profile_family(shown.profile) == PV_SAMPLE;
     if (!(sampled ? suits_samples(run, request, &shown) : suits_instr(run, request, cutoffs, shown.profile)))
@@ -40,7 +39,7 @@ static bool show_profile(job *run, const show_request *request, const cutoff_lis
     if (!sampled || report->detailed_summary || report->hot_functions || report->top)
         status = flush_findings(run, pv_summary_new(shown.profile, &options, &summary));
     shown.summary = summary;
-    if (status == PV_OK) status = print_report(run, request, &shown, input_size);
+    if (status == PV_OK) status = print_report(run, request, &shown);
     pv_summary_free(summary);
     return status == PV_OK;
 }
@@ -49,12 +48,10 @@ static bool show_profile(job *run, const show_request *request, const cutoff_lis
 static bool show_inputs(job *run, const show_request *request, const cutoff_list *cutoffs, const input_list *inputs) {
     pv_profile *profile = NULL;
     pv_file_info file = {0};
-    uint64_t size;
     bool ok;
     if (is_one_file(inputs)) {
         pv_read_options options = {.info = &file, .accept_implausible = true};
         ok = flush_findings(run, load_profile(run, inputs->items[0].path, options, &profile)) == PV_OK;
-        size = run->buffer.size;
     } else if (request->report.profile_version || request->report.sections_only) {
         return give_up("--%s needs one file, not the sum of a directory or list",
                        request->report.profile_version ? "profile-version" : "show-sec-info-only");
@@ -62,9 +59,8 @@ static bool show_inputs(job *run, const show_request *request, const cutoff_list
         loaded_sum sum = load_sum_of(run, inputs, false);
         ok = sum.exit_code == EXIT_DONE;
         profile = sum.profile;
-        size = sum.input_size;
     }
-    ok = ok && show_profile(run, request, cutoffs, (shown_profile){.profile = profile, .file = file}, size);
+    ok = ok && show_profile(run, request, cutoffs, (shown_profile){.profile = profile, .file = file});
     pv_profile_free(profile);
     return ok;
 }
@@ -78,7 +74,7 @@ static bool show_program(job *run, const show_request *request) {
     flush_findings(run, PV_OK);
     output file = output_at(request->output);
     if (!output_stream(&file)) return finish_output(run, &file, PV_OK) == PV_OK;
-    printer out = printer_for(file.stream, largest_output(run, status_of(request->debug_info).size));
+    printer out = printer_for(file.stream, pv_expansion_allowance(run->context, status_of(request->debug_info).size));
     pv_status status = show_debug_info(&out, request->debug_info, report) ? PV_OK : PV_INVALID;
     return finish_output(run, &file, out.over ? refuse_large_output(run) : status) == PV_OK;
 }

@@ -240,7 +240,7 @@ static bool can_search(profile_pair *pair) {
     for (size_t side = 0; side < SIDES; side++)
         for (size_t i = 0; i < pv_profile_function_count(pair->profile[side]); i++)
             add_to(&bytes, unspelled_function(pair->profile[side], i).name.size);
-    if (bytes <= largest_output(&pair->run, pair->input_size)) return true;
+    if (bytes <= pv_expansion_allowance(pair->run.context, pair->input_size)) return true;
     add_finding(&pair->run.findings, PV_R_LIMIT, NULL,
                 "--function would search names of more than %" PRIu64
                 " times the size of the inputs (limit max-expansion)",

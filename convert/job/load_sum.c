@@ -5,19 +5,13 @@ static pv_status settle(job *run, bool quiet, pv_status status) {
     return flush_findings(run, status);
 }
 
-static pv_status load_input(job *run, const input *file, pv_profile **profile, uint64_t *input_size) {
-    pv_status status = load_profile(run, file->path, (pv_read_options){0}, profile);
-    *input_size += run->buffer.size;
-    return status;
-}
-
 static pv_status sum_inputs(job *run, const input_list *inputs, bool quiet, loaded_sum *sum) {
-    if (is_one_file(inputs)) return load_input(run, inputs->items, &sum->profile, &sum->input_size);
+    if (is_one_file(inputs)) return load_profile(run, inputs->items->path, (pv_read_options){0}, &sum->profile);
     pv_merger *merger;
     pv_status status = pv_merger_new(run->context, NULL, &merger);
     for (size_t i = 0, empty = 0; status == PV_OK && i < inputs->count; i++) {
         pv_profile *profile;
-        status = load_input(run, &inputs->items[i], &profile, &sum->input_size);
+        status = load_profile(run, inputs->items[i].path, (pv_read_options){0}, &profile);
         /* As in a merge, an empty file is passed over. Here some other must be left. */
         if (has_finding(&run->findings, PV_R_EMPTY_FILE) && ++empty < inputs->count) status = PV_OK;
         if (settle(run, quiet, status) == PV_OK && profile)

@@ -8,7 +8,6 @@
 typedef struct loaded_sum {
     int exit_code;
     pv_profile *profile; /* for the caller to free; NULL after a failure */
-    uint64_t input_size;
 } loaded_sum;
 
 /* Prints findings, but with `quiet` only those of a failure. A lone file stays as it was read, with its stored summary

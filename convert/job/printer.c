@@ -4,13 +4,6 @@
 #include "text/json.h"
 #include "text/terminal.h"
 
-uint64_t largest_output(const job *run, uint64_t input_size) {
-    uint64_t most;
-    bool wraps = __builtin_mul_overflow(input_size, pv_context_limits(run->context)->expansion, &most) ||
-                 __builtin_add_overflow(most, UINT64_C(32) << 20, &most);
-    return wraps ? UINT64_MAX : most;
-}
-
 pv_status refuse_large_output(job *run) {
     add_finding(&run->findings, PV_R_LIMIT, NULL,
                 "the output is more than %" PRIu64 " times the size of the input (limit max-expansion)",

@@ -13,9 +13,7 @@ typedef struct printer {
     bool over;          /* it ran out, and nothing more is printed */
 } printer;
 
-/* What the library allows its own writers. */
-uint64_t largest_output(const job *run, uint64_t input_size);
-/* Adds the finding for an output that passed it. */
+/* Adds the finding for an output that passed the expansion limit. */
 pv_status refuse_large_output(job *run);
 
 printer printer_for(FILE *stream, uint64_t allowance);

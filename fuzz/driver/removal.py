@@ -39,9 +39,10 @@ def all_checks() -> list[Check]:
 
 def copy_project(copy: Path) -> None:
     """Of the corpus, only the valid seeds."""
-    for folder in ("ci", "convert", "corpus", "fuzz", "lib"):
+    for folder in ("ci", "cmake", "convert", "corpus", "fuzz", "lib"):
         shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("fuzzed", "regressions"))
-    shutil.copy(ROOT / "CMakeLists.txt", copy)
+    for file in ("CMakeLists.txt", "LICENSE"):
+        shutil.copy(ROOT / file, copy)
 
 
 def try_one(check: Check, copy: Path, intact: Path, seconds: int) -> bool:

@@ -18,6 +18,7 @@ class Budget:
 
     size: int
     strength: float = 1.0
+    inflate_ratio: int = 256  # the limit that it will meet
 
     def share(self, most: int) -> int:
         return max(1, int(most * self.strength))
@@ -28,8 +29,8 @@ class Budget:
 
     @property
     def inflated(self) -> int:
-        """Well past the default limit, at full strength."""
-        return self.share(8 * MIB + 64 * self.size)
+        """Well past the limit, at full strength."""
+        return self.share(8 * MIB + (self.inflate_ratio + 32) * self.size)
 
     def fill(self, pieces: Iterable[bytes], part: float = 1.0) -> list[bytes]:
         """As many pieces as fit in that part of the input."""
@@ -85,7 +86,19 @@ def scattered(number: int, bits: int) -> int:
     return number * 0x9E3779B97F4A7C15 % (1 << bits)
 
 
-def hard_to_deflate(budget: Budget) -> bytes:
-    """Runs of one letter, of random lengths, make a compressor try every match that it may."""
-    runs = [b"a" * length + b"b" for length in range(1, 2 + budget.share(120))]
-    return b"".join(random.Random(1).choices(runs, k=budget.items(1, 0.55)))
+def hard_to_deflate(budget: Budget) -> tuple[bytes, bytes]:
+    """A text, and the same as `deflated` would give it. Runs of one letter, of random lengths, make a compressor try
+    every match that it may. They repeat too far apart for zlib's search, so the stream is made by hand."""
+    distance, longest_match = 4096, 258
+    runs = [b"a" * length + b"b" for length in range(1, 24)]
+    period = b"".join(random.Random(1).choices(runs, k=distance))[:distance]
+    # In deflate's fixed codes: the longest match, and that distance with its ten extra bits.
+    match = "11000101" + "10111" + "1" * 10
+    matches = budget.share(budget.items(len(match), 0.9) * 8)
+    bits = "110" + match * matches + "0" * 7
+    stored = b"\0" + struct.pack("<HH", distance, distance ^ 0xFFFF) + period
+    size = distance + matches * longest_match
+    plain = (period * (size // distance + 1))[:size]
+    packed = b"\x78\x01" + stored + int(bits[::-1], 2).to_bytes((len(bits) + 7) // 8, "little")
+    packed += struct.pack(">I", zlib.adler32(plain))
+    return plain, uleb(size, len(packed)) + packed

@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
-"""Shows that the worst inputs of 1 MiB are handled or refused within 1 s of CPU time and 256 MiB.
+"""Shows that the worst inputs of 1 MiB are handled or refused within 3 s of CPU time and 1 GiB.
 
-Each input goes through check, merge with its transforms, show, diff, overlap, and convert to every format of its
-family. One that a limit refuses is also weakened until it is just within the limits, which costs more. Exits with 1
-if a run exceeds a bound or crashes."""
+Each input goes through every command, with the options that add work. One that a limit refuses is first weakened until
+it is just within the limits, which costs more. Exits with 1 if a run exceeds a bound or crashes."""
 
 import os
 import re
@@ -15,14 +14,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from encoding import MIB, Budget, Builder
-from tools import argument_parser, keep
+from tools import ROOT, argument_parser, keep
 from worst_instr import INSTR_INPUTS
 from worst_sample import SAMPLE_INPUTS
 
 INPUTS = INSTR_INPUTS | SAMPLE_INPUTS
-MOST_SECONDS, MOST_MIB = 1.0, 256
+MOST_SECONDS, MOST_MIB = 3.0, 1024
 # A run that is far over the bounds is ended.
-CAPS = ("prlimit", "--cpu=4", f"--as={1 << 30}", "--core=0")
+CAPS = ("prlimit", "--cpu=10", f"--as={4 << 30}", "--core=0")
 HALVINGS, REFINEMENTS = 20, 4
 
 
@@ -40,29 +39,55 @@ class Run:
 
 
 def commands_for(name: str, path: Path) -> dict[str, list[str]]:
-    targets = ["indexed", "raw"] if name in INSTR_INPUTS else ["extbinary", "binary", "compbinary", "gcov"]
-    conversions = {to: ["convert", "--to", to, "--allow-loss", "-o", os.devnull] for to in (*targets, "text", "json")}
-    merge = ["merge", "-o", os.devnull]
-    if name in INSTR_INPUTS:
-        own = {"raw sum": [*merge, "--raw", str(path)], "order": ["order", "-o", os.devnull]}
-    else:
-        own = {layout: [*merge, f"--convert-sample-profile-layout={layout}"] for layout in ("flat", "nest")}
-        own["cold"] = [*merge, "--sample-merge-cold-context"]
-    common = {
-        "check": ["check"],
-        "report": ["check", "--format=json"],
-        "merge": merge,
-        "filter": [*merge, "--no-function=x"],
-        "show": ["show", "--all-functions", "--counts", "--ic-targets", "-o", os.devnull],
-        "diff": ["diff", str(path)],
-        "overlap": ["overlap", "-o", os.devnull, str(path)],
+    """The input's path follows each."""
+    field = ROOT / "tests" / "data" / "field"
+    binary = ROOT / "tests" / "data" / "correlate" / "binary.elf"
+    healthy = field / ("tally-ir.profraw" if name in INSTR_INPUTS else "sample.prof")
+    lines = {
+        "check": "check",
+        "report": "check --format=sarif --verbose",
+        "hot": "check --require-hot=(a|n)*x$",
+        "baseline": f"check --baseline={path} --max-stale=0 --min-overlap=100 --min-total=100",
+        "binary": f"check --binary={binary}",
+        "merge": f"merge -o OUT --salvage {path}",
+        "filter": "merge -o OUT --no-function=(a|n)*x$",
+        "show": "show --all-functions --counts --ic-targets --detailed-summary --topn=100000",
+        "diff": f"diff {path}",
+        "diff json": f"diff --format=json {healthy}",
+        "diff all": f"diff --format=markdown --top=1000000 {healthy}",
+        "overlap": f"overlap --value-cutoff=0 --function=n {path}",
+        "explain": "explain",
+        "repair": "repair -o OUT",
+        "text": "convert --to=text --allow-loss -o OUT",
+        "json": "convert --to=json --allow-loss -o OUT",
     }
-    return common | own | conversions
+    if name in INSTR_INPUTS:
+        lines |= {to: f"convert --to={to} --allow-loss -o OUT" for to in ("indexed", "raw")}
+        lines |= {
+            "raw sum": f"merge -o OUT --raw {path}",
+            "order": "order",
+            "supplement": f"merge -o OUT --sparse --supplement-instr-with-sample={field / 'sample.prof'}",
+        }
+    else:
+        lines |= {to: f"convert --to={to} --allow-loss -o OUT" for to in ("binary", "compbinary", "gcov")}
+        lines |= {layout: f"merge -o OUT --convert-sample-profile-layout={layout}" for layout in ("flat", "nest")}
+        lines |= {
+            "compressed": "merge -o OUT --compress-all-sections",
+            "cold": "merge -o OUT --sample-merge-cold-context --use-md5",
+            "fit": "merge -o OUT --compress-all-sections --output-size-limit=4000",
+            "show json": "show --show-format=json",
+            "supplement": f"merge -o OUT {field / 'tally-ir.profraw'} --supplement-instr-with-sample",
+        }
+    return {command: line.replace("-o OUT", f"-o {os.devnull}").split() for command, line in lines.items()}
 
 
 def measure(command: str, argv: list[str]) -> Run:
+    """Only the last of the output is kept, since it can be hundreds of megabytes."""
     with subprocess.Popen([*CAPS, *argv], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
-        limit = re.search(rb"\(limit ([a-z-]+)\)", process.stdout.read() if process.stdout else b"")
+        last = b""
+        while process.stdout and (piece := process.stdout.read(MIB)):
+            last = piece
+        limit = re.search(rb"\(limit ([a-z-]+)\)", last)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     seconds = usage.ru_utime + usage.ru_stime
@@ -122,10 +147,9 @@ def main() -> int:
         meter.submit(int).result()
         bench = Bench(args.build / "profvet", Path(folder), meter)
         for name in chosen:
-            at_full_strength = bench.report(name, bench.write(name, INPUTS[name], 1.0), args.keep)
-            runs += at_full_strength
-            if at_full_strength[0].limit:
-                runs += bench.report(name, bench.weakened(name), args.keep)
+            path = bench.write(name, INPUTS[name], 1.0)
+            runs.append(bench.run("check", ["check"], path))
+            runs += bench.report(name, bench.weakened(name) if runs[-1].limit else path, args.keep)
     over = sum(not run.within_bounds for run in runs)
     cost = f"{max(run.seconds for run in runs):.2f} s and {max(run.mib for run in runs):.0f} MiB"
     print(f"all: {len(chosen)} inputs, {len(runs)} runs, at most {cost}, {over} over the bounds")

@@ -18,11 +18,13 @@ def plain_chunk(name: bytes) -> bytes:
     return uleb(len(name), 0) + name
 
 
-def raw_records(name: bytes, hashes: list[int], counters: int = 1, bitmap: int = 0, sites: int = 0) -> bytes:
-    """Records of one name, which all point at the start of each section."""
+def raw_records(
+    name: bytes, hashes: list[int], counters: int = 1, bitmap: int = 0, sites: int = 0, first: int = 0
+) -> bytes:
+    """Records of one name. `first` records stand before them, and they all point at the counter of that number."""
     reference = name_hash(name)
     sizes = struct.pack("<IHHHxxI", counters, sites, 0, 0, bitmap)
-    pointers = (-index * RECORD_SIZE for index in itertools.count())
+    pointers = (8 * first - index * RECORD_SIZE for index in itertools.count(first))
     return b"".join(
         u64(reference, each, at, at, ADDRESS, 0) + sizes for each, at in zip(hashes, pointers, strict=False)
     )
@@ -55,8 +57,17 @@ def raw_long_name(byte: bytes, records: int) -> Builder:
 
 
 def raw_hard_to_deflate(budget: Budget) -> bytes:
-    name = hard_to_deflate(budget)
-    return filled(budget, raw(raw_records(name, [1]), deflated(name)))
+    name, chunk = hard_to_deflate(budget)
+    return filled(budget, raw(raw_records(name, [1]), chunk))
+
+
+def raw_similar_symbols(budget: Budget) -> bytes:
+    """Sorting compares their long common start, and each is worth demangling."""
+    count = budget.items(400)
+    start = b"_Z1fI" + b"1a" * (budget.inflated // count // 2)
+    symbols = [start + b"Li%dEEvv" % scattered(number, 16) for number in range(count)]
+    records = b"".join(raw_records(symbol, [1], first=index) for index, symbol in enumerate(symbols))
+    return filled(budget, raw(records, deflated(b"\1".join(symbols)), u64(1) * count))
 
 
 def raw_repeated_name(budget: Budget) -> bytes:
@@ -207,6 +218,7 @@ INSTR_INPUTS: dict[str, Builder] = {
     "raw-long-name-not-utf8": raw_long_name(b"\x80", 1),
     "raw-long-name-in-findings": raw_long_name(b"\x02", 6),
     "raw-hard-to-deflate": raw_hard_to_deflate,
+    "raw-similar-symbols": raw_similar_symbols,
     "raw-one-name-not-utf8": raw_one_name(b"\x80"),
     "raw-repeated-name": raw_repeated_name,
     "raw-tiny-streams": raw_tiny_streams,

@@ -55,6 +55,10 @@ uint64_t pv_profile_total_count(const pv_profile *profile) {
     return profile->family == PV_SAMPLE ? pv_sample_total(&profile->sample) : pv_instr_total(&profile->instr);
 }
 
+uint64_t pv_profile_input_size(const pv_profile *profile) {
+    return pv_add_sat(profile->input_size, profile->instr.borrowed_bytes);
+}
+
 static const pv_names *names_of(const pv_profile *profile) {
     return profile->family == PV_SAMPLE ? &profile->sample.names : &profile->instr.names;
 }

@@ -44,7 +44,7 @@ static inline const char *pv_family_name(pv_family family) {
 
 /* The bytes that may be made of the profile, by the size of its inputs and of the binaries that they needed. */
 static inline uint64_t pv_profile_allowance(const pv_profile *profile) {
-    return pv_expansion_allowance(profile->ctx, pv_add_sat(profile->input_size, profile->instr.borrowed_bytes));
+    return pv_expansion_allowance(profile->ctx, pv_profile_input_size(profile));
 }
 
 #endif

@@ -33,7 +33,7 @@ bool pv_charge_inflation(pv_parse *ps, uint64_t plain_size, pv_place place) {
     if (ps->inflated > limits->inflated_size)
         return pv_fail(ps, PV_R_LIMIT, place, "inflates to more than %" PRIu64 " bytes (limit max-inflated-size)",
                        limits->inflated_size);
-    if (ps->inflated > pv_add_sat(4 * PV_MIB, pv_mul_sat(ps->file_size, limits->inflate_ratio)))
+    if (ps->inflated > pv_inflation_allowance(ps->ctx, ps->input_size))
         return pv_fail(ps, PV_R_LIMIT, place,
                        "inflates to more than %" PRIu64 " times the input's size (limit max-inflate-ratio)",
                        limits->inflate_ratio);
@@ -65,6 +65,8 @@ bool pv_inflate(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char
                        "%" PRIu64 " bytes of zlib cannot hold the %" PRIu64 " declared for %s; a size is damaged",
                        packed_size, plain_size, region);
     if (!pv_charge_inflation(ps, plain_size, place)) return false;
+    /* Inflated bytes have limits of their own. The expansion limit is for what is made of them. */
+    ps->ctx->memory_ceiling = pv_add_sat(ps->ctx->memory_ceiling, plain_size);
     uint8_t *bytes = pv_arena_alloc(&ps->scratch, plain_size, 1);
     if (!bytes) return false;
 

@@ -4,6 +4,8 @@
 #include "core/os.h"
 #include "core/saturate.h"
 
+enum { DEFAULT_INFLATE_RATIO = 256, DEFAULT_EXPANSION = 320 };
+
 static void *resize_by_default(void *user, void *block, size_t old_size, size_t new_size) {
     (void)user;
     return pv_os_resize(block, old_size, new_size);
@@ -15,8 +17,8 @@ static pv_limits with_defaults(pv_limits given) {
     return (pv_limits){
         .input_size = or_default(given.input_size, 16 * PV_GIB),
         .inflated_size = or_default(given.inflated_size, 8 * PV_GIB),
-        .inflate_ratio = or_default(given.inflate_ratio, 32),
-        .expansion = or_default(given.expansion, 200),
+        .inflate_ratio = or_default(given.inflate_ratio, DEFAULT_INFLATE_RATIO),
+        .expansion = or_default(given.expansion, DEFAULT_EXPANSION),
         .depth = pv_min(or_default(given.depth, 1024), PV_DEPTH_CEILING),
         .memory = or_default(given.memory, 32 * PV_GIB),
     };
@@ -27,6 +29,8 @@ pv_context *pv_context_new(const pv_context_options *options) {
     if (!pv_copy_options(&known, sizeof known, options)) return NULL;
     for (size_t i = 0; i < PV_COUNT_OF(known.limits.reserved); i++)
         if (known.limits.reserved[i]) return NULL; /* a limit that this release would not enforce */
+    for (size_t i = 0; i < PV_COUNT_OF(known.reserved); i++)
+        if (known.reserved[i]) return NULL;
     pv_resize_fn resize = known.resize ? known.resize : resize_by_default;
     pv_context *ctx = resize(known.user, NULL, 0, sizeof *ctx);
     if (!ctx) return NULL;
@@ -49,8 +53,18 @@ void pv_context_free(pv_context *context) {
 
 const pv_limits *pv_context_limits(const pv_context *context) { return &context->limits; }
 
-uint64_t pv_expansion_allowance(const pv_context *ctx, uint64_t input_size) {
-    return pv_add_sat(32 * PV_MIB, pv_mul_sat(input_size, ctx->limits.expansion));
+/* A small file of deep templates needs as much as one of a megabyte. A ratio that was lowered is meant for small files
+ * too, so it goes by their true size. */
+static uint64_t in_proportion(uint64_t input_size, uint64_t ratio, uint64_t default_ratio) {
+    return pv_mul_sat(ratio < default_ratio ? input_size : pv_max(input_size, PV_MIB), ratio);
+}
+
+uint64_t pv_inflation_allowance(const pv_context *context, uint64_t input_size) {
+    return pv_add_sat(4 * PV_MIB, in_proportion(input_size, context->limits.inflate_ratio, DEFAULT_INFLATE_RATIO));
+}
+
+uint64_t pv_expansion_allowance(const pv_context *context, uint64_t input_size) {
+    return pv_add_sat(32 * PV_MIB, in_proportion(input_size, context->limits.expansion, DEFAULT_EXPANSION));
 }
 
 void *pv_resize(pv_context *ctx, void *block, size_t old_size, uint64_t new_size) {

@@ -31,9 +31,6 @@ struct pv_context {
 PV_MUST_USE void *pv_resize(pv_context *ctx, void *block, size_t old_size, uint64_t new_size);
 void pv_release(pv_context *ctx, void *block, size_t size);
 
-/* The bytes of memory, work or output that the expansion limit grants to `input_size` bytes of input. */
-uint64_t pv_expansion_allowance(const pv_context *ctx, uint64_t input_size);
-
 /* Copies a caller's sized options over `known`, which must be zeroed. False if they set a member unknown here. */
 PV_MUST_USE bool pv_copy_options(void *known, size_t known_size, const void *given);
 

@@ -6,9 +6,21 @@
 
 void pv_parse_begin(pv_parse *ps, pv_context *ctx, const pv_read_options *options, uint64_t file_size) {
     uint64_t allowance = pv_expansion_allowance(ctx, file_size);
-    *ps = (pv_parse){
-        .ctx = ctx, .options = *options, .scratch = pv_arena_new(ctx), .file_size = file_size, .work_left = allowance};
+    *ps = (pv_parse){.ctx = ctx,
+                     .options = *options,
+                     .scratch = pv_arena_new(ctx),
+                     .file_size = file_size,
+                     .input_size = file_size,
+                     .work_left = allowance};
     ctx->memory_ceiling = pv_add_sat(ctx->memory_used, allowance);
+}
+
+void pv_count_as_input(pv_parse *ps, uint64_t size) {
+    uint64_t before = pv_expansion_allowance(ps->ctx, ps->input_size);
+    ps->input_size = pv_add_sat(ps->input_size, size);
+    uint64_t more = pv_expansion_allowance(ps->ctx, ps->input_size) - before;
+    ps->work_left = pv_add_sat(ps->work_left, more);
+    ps->ctx->memory_ceiling = pv_add_sat(ps->ctx->memory_ceiling, more);
 }
 
 void pv_parse_end(pv_parse *ps) {

@@ -10,7 +10,8 @@ typedef struct pv_parse {
     pv_read_options options;
     pv_arena scratch; /* freed when the read ends */
     uint64_t file_size;
-    uint64_t inflated; /* bytes so far */
+    uint64_t input_size; /* the file's, and what a correlated binary supplies; the budgets follow it */
+    uint64_t inflated;   /* bytes so far */
     uint64_t work_left;
     bool big_endian;
     bool release_reported;
@@ -27,6 +28,9 @@ typedef struct pv_parse {
 
 void pv_parse_begin(pv_parse *ps, pv_context *ctx, const pv_read_options *options, uint64_t file_size);
 void pv_parse_end(pv_parse *ps);
+
+/* Widens the budgets for `size` bytes that are read along with the file. */
+void pv_count_as_input(pv_parse *ps, uint64_t size);
 
 /* Reports a finding. The message says what was found, what was expected, and the likely cause. */
 PV_COLD PV_PRINTF(4, 5) void pv_flag(pv_parse *ps, pv_rule rule, pv_place place, const char *format, ...);

@@ -230,6 +230,10 @@ pv_context *pv_context_new(const pv_context_options *options);
 void pv_context_free(pv_context *context);
 /* [shared, lends] The limits in force, with defaults filled in. */
 const pv_limits *pv_context_limits(const pv_context *context);
+/* [shared, plain] The bytes that `inflate_ratio` lets an input of this size inflate to. */
+uint64_t pv_inflation_allowance(const pv_context *context, uint64_t input_size);
+/* [shared, plain] The bytes of memory, work or output that `expansion` grants to an input of this size. */
+uint64_t pv_expansion_allowance(const pv_context *context, uint64_t input_size);
 
 /* Bytes from the context's allocator, with a NUL after them. Start with a zeroed one, and use it again to spare
  * allocations. The limits on input size and expansion bound it; the memory limit does not count it. */
@@ -378,6 +382,8 @@ const char *pv_profile_kind(const pv_profile *profile);
 size_t pv_profile_function_count(const pv_profile *profile);
 /* [shared, plain] The sum of all counters, or of all functions' total samples. It stops at 2^64-1. */
 uint64_t pv_profile_total_count(const pv_profile *profile);
+/* [shared, plain] The size of all that the profile was read from, with what correlated binaries supplied. */
+uint64_t pv_profile_input_size(const pv_profile *profile);
 /* [shared, lends] The name that has this hash; `data` is NULL if the profile does not know it. */
 pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash);
 

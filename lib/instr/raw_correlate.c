@@ -195,13 +195,6 @@ static bool add_functions(correlator *c, uint64_t names_size) {
     return true;
 }
 
-/* The binary is input too, so it pays for what is made of it. */
-static void widen_budgets(pv_parse *ps, uint64_t size) {
-    uint64_t allowance = pv_mul_sat(size, ps->ctx->limits.expansion);
-    ps->work_left = pv_add_sat(ps->work_left, allowance);
-    ps->ctx->memory_ceiling = pv_add_sat(ps->ctx->memory_ceiling, allowance);
-}
-
 static bool join_records(correlator *c, pv_instr *instr) {
     pv_raw_frame *frame = c->frame;
     const pv_binary *binary = &c->binary;
@@ -211,7 +204,7 @@ static bool join_records(correlator *c, pv_instr *instr) {
     uint64_t names_size = frame->sizes[S_NAMES] + binary->names.size + CHUNK_HEADER_SIZE + listed_size;
     uint64_t added = (binary->records.size / record_size) + binary->function_count;
     uint64_t borrowed = (added * record_size) + binary->names.size + listed_size;
-    widen_budgets(c->ps, borrowed);
+    pv_count_as_input(c->ps, borrowed);
     instr->borrowed_bytes = pv_add_sat(instr->borrowed_bytes, borrowed);
 
     pv_arena *scratch = &c->ps->scratch;

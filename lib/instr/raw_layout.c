@@ -192,17 +192,12 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
     return true;
 }
 
-/* Their faults have no place in the profile, whose size says nothing of how far they may inflate. */
+/* The names come from the binary, so their faults have no place in the profile. */
 static bool read_borrowed_names(const pv_raw_frame *frame, pv_names *names) {
     pv_parse *ps = frame->start.ps;
-    uint64_t file_size = ps->file_size;
-    uint64_t inflated = ps->inflated;
-    ps->file_size += frame->sizes[S_NAMES];
     pv_hush hush = pv_hush_begin(ps->ctx);
     bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names, ps->stage);
     pv_hush_end(ps->ctx, &hush);
-    ps->file_size = file_size;
-    ps->inflated = inflated;
     if (ok) return true;
     pv_place place = pv_here(&frame->start);
     switch (ps->ctx->status) {

@@ -66,6 +66,7 @@ static void reserved_members_must_be_zero(void **state) {
     pvt_expect(pvt_write(profile, (pv_write_options){.format = PV_INDEXED, .reserved = {1}}), PV_R_BAD_ARGUMENT,
                PVT_NOWHERE, "does not know");
     assert_null(pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options), .limits.reserved = {0, 1}}));
+    assert_null(pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options), .reserved = {0, 1}}));
     pv_function function;
     memset(&function, 0xff, sizeof function);
     assert_true(pv_function_at(profile, 0, &function));

@@ -31,12 +31,21 @@ static void inflated_size_covers_all_streams_of_an_input(void **state) {
     expect_limit(read_under((pv_limits){.inflated_size = 19}, pvt_join(file, file)), "max-inflated-size");
 }
 
-static void a_small_file_cannot_inflate_to_much(void **state) {
+static void a_small_file_inflates_as_far_as_a_megabyte_may(void **state) {
     pvt_file text = pvt_join(repeated('a', 19 * MIB), pvt_text("\n1\n1\n1\n"));
     pvt_file bomb = pvt_convert(text, (pv_write_options){.format = PV_RAW});
-    expect_limit(pvt_check(bomb), "max-inflate-ratio");
-    expect_limit(read_under((pv_limits){.inflate_ratio = 2000}, bomb), "max-expansion");
-    pvt_expect_clean(read_under((pv_limits){.inflate_ratio = 2000, .expansion = 2000}, bomb));
+    pvt_expect_clean(pvt_check(bomb));
+    assert_int_equal(pv_inflation_allowance(pvt_context(), 1), 260 * MIB);
+    assert_int_equal(pv_inflation_allowance(pvt_context(), 2 * MIB), 516 * MIB);
+    assert_int_equal(pv_expansion_allowance(pvt_context(), 1), 352 * MIB);
+    assert_int_equal(pv_expansion_allowance(pvt_context(), UINT64_MAX), UINT64_MAX);
+}
+
+static void a_lowered_ratio_goes_by_the_true_size(void **state) {
+    pvt_file text = pvt_join(repeated('a', 40 * MIB), pvt_text("\n1\n1\n1\n"));
+    pvt_file bomb = pvt_convert(text, (pv_write_options){.format = PV_RAW});
+    expect_limit(read_under((pv_limits){.inflate_ratio = 32}, bomb), "max-inflate-ratio");
+    expect_limit(read_under((pv_limits){.expansion = 20}, bomb), "max-expansion");
 }
 
 static void memory_is_counted_and_given_back(void **state) {
@@ -62,7 +71,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(input_size_is_exact),
         PVT_TEST(inflated_size_covers_all_streams_of_an_input),
-        PVT_TEST(a_small_file_cannot_inflate_to_much),
+        PVT_TEST(a_small_file_inflates_as_far_as_a_megabyte_may),
+        PVT_TEST(a_lowered_ratio_goes_by_the_true_size),
         PVT_TEST(memory_is_counted_and_given_back),
         PVT_TEST(deep_inlining_meets_the_depth_limit),
         PVT_TEST(defaults_are_far_above_real_use),

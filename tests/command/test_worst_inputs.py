@@ -1,11 +1,13 @@
-"""The outcomes of the worst inputs, at an eighth of the size at which fuzz/evidence/worst.py measures their cost."""
+"""The outcomes of the worst inputs, at an eighth of the size at which fuzz/evidence/worst.py measures their cost, and
+under the ratios that docs/limits.md gives for a shared service."""
 
 import os
 import re
 import sys
+from dataclasses import replace
 
 import pytest
-from support.command import PROFVET, ROOT, profvet, write
+from support.command import PROFVET, ROOT, run, write
 
 sys.path.insert(0, str(ROOT / "fuzz" / "evidence"))
 from encoding import MIB, Budget, uleb
@@ -13,9 +15,10 @@ from worst import INPUTS
 from worst_instr import plain_chunk, raw, raw_records
 from worst_sample import PROFILES, SUMMARY, chain, extbinary, fan, summary
 
+SMALL = Budget(MIB // 8, inflate_ratio=32)
 # The inputs that each limit refuses. All others are read.
 REFUSED_BY = {
-    "max-inflate-ratio": r"(raw|indexed|extbinary)-long-(\w+-)?name(-.*)?|raw-repeated-name"
+    "max-inflate-ratio": r"(raw|indexed|extbinary)-long-(\w+-)?name(-.*)?|raw-(repeated-name|hard-to-deflate|similar-symbols)"
     r"|extbinary-(similar-names|repeated-(names|symbols|function)|context-strings|many-cutoffs)",
     "max-expansion": r"(raw|indexed)-one-name.*|raw-shared-.*|raw-absent-sites|instr-text-growing-site"
     r"|binary-repeated-context|extbinary-(many-lines|.*-callees|deep|long-.*contexts)",
@@ -30,6 +33,10 @@ TOO_LONG_AS = {
 }
 
 
+def profvet(*args, **options):
+    return run(PROFVET, *args, "--max-inflate-ratio=32", "--max-expansion=200", **options)
+
+
 def limit_in(text):
     found = re.search(r"error\[limit\]: .*\(limit ([a-z-]+)\)", text)
     return found and found[1]
@@ -38,7 +45,7 @@ def limit_in(text):
 @pytest.mark.parametrize("name", INPUTS)
 def test_it_is_read_or_meets_its_limit(name):
     limit = next((limit for limit, names in REFUSED_BY.items() if re.fullmatch(names, name)), None)
-    write("input", INPUTS[name](Budget(MIB // 8)))
+    write("input", INPUTS[name](SMALL))
     assert limit_in(profvet("merge", "input", "-o", os.devnull, status=1 if limit else 0).stderr) == limit
     for target in TOO_LONG_AS.get(name, []):
         assert limit_in(profvet("convert", "input", "--to", target, "-o", "out", status=1).stderr) == "max-expansion"
@@ -56,12 +63,12 @@ def test_thousands_of_modules_are_matched_in_any_order():
 
 
 def test_a_stored_cutoff_is_charged_for_its_copies():
-    write("input", extbinary(Budget(MIB // 8), {SUMMARY: summary(300_000)}))
+    write("input", extbinary(SMALL, {SUMMARY: summary(300_000)}))
     assert limit_in(profvet("overlap", "input", "input", status=1).stderr) == "max-expansion"
 
 
 def test_flattening_adds_up_very_many_callees_in_little_memory():
-    write("input", extbinary(Budget(MIB // 8), {PROFILES: uleb(1) + fan(100, chain(1000))}))
+    write("input", extbinary(SMALL, {PROFILES: uleb(1) + fan(100, chain(1000))}))
     most = "28M" if b"__asan_init" in PROFVET.read_bytes() else "24M"  # under ASan a gap follows each item of an arena
     flat = profvet("merge", "--convert-sample-profile-layout=flat", "--max-memory", most, "--text", "input", "-o", "-")
     assert f" 1: {1 + 100 * 999} f:{1 + 100 * 999}\n" in flat.stdout
@@ -70,7 +77,7 @@ def test_flattening_adds_up_very_many_callees_in_little_memory():
 @pytest.fixture
 def long_contexts():
     """Spelled out, they are more than what the expansion limit allows."""
-    write("input", INPUTS["extbinary-long-names-in-contexts"](Budget(MIB // 8, 1 / 16)))
+    write("input", INPUTS["extbinary-long-names-in-contexts"](replace(SMALL, strength=1 / 16)))
     write("other", "[g:1 @ h]:1:0\n 1: 1\n")
 
 

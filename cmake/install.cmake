@@ -9,7 +9,7 @@ install(TARGETS profvet_library EXPORT profvet INCLUDES DESTINATION ${CMAKE_INST
 if(TARGET profvet_shared)
     install(TARGETS profvet_shared EXPORT profvet INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endif()
-install(FILES lib/include/profvet.h TYPE INCLUDE)
+install(DIRECTORY lib/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 install(EXPORT profvet NAMESPACE profvet:: FILE profvet-targets.cmake DESTINATION ${package_dir})

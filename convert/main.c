@@ -1,11 +1,11 @@
-#include "cli/args.h"
-#include "cli/response.h"
+#include "args/options.h"
+#include "args/response_file.h"
+#include "args/suggest.h"
 #include "commands/commands.h"
 #include "os/output.h"
 #include "os/system.h"
-#include "text/json.h"
-#include "text/suggest.h"
-#include "text/terminal.h"
+#include "print/json.h"
+#include "print/terminal.h"
 
 #include <errno.h>
 

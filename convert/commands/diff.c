@@ -1,7 +1,7 @@
 #include "commands/commands.h"
-#include "compare/diff_formats.h"
-#include "compare/profile_pair.h"
-#include "job/printer.h"
+#include "commands/compare/diff_formats.h"
+#include "commands/compare/profile_pair.h"
+#include "print/bounded_output.h"
 
 static const char usage[] =
     "Usage: profvet diff [OPTION...] BASE NEW\n\n"

@@ -1,7 +1,7 @@
 #include "commands/commands.h"
-#include "job/inputs.h"
+#include "input/path_list.h"
 #include "job/job.h"
-#include "show/field_list.h"
+#include "print/explain_listing.h"
 
 static const char usage[] = "Usage: profvet explain FILE [OPTION...]\n\n"
                             "Lists each field of a profile: its offset, size, first bytes, name and meaning.\n"

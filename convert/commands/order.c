@@ -1,11 +1,11 @@
-#include "base/counts.h"
 #include "commands/commands.h"
+#include "commands/compare/partition.h"
 #include "job/load_sum.h"
-#include "job/save.h"
-#include "show/partition.h"
-#include "text/demangle.h"
-#include "text/escape.h"
-#include "text/terminal.h"
+#include "job/write_profile.h"
+#include "print/escape.h"
+#include "print/readable_names.h"
+#include "print/terminal.h"
+#include "util/counts.h"
 
 static const char usage[] =
     "Usage: profvet order [OPTION...] PROFILE\n\n"

@@ -1,7 +1,7 @@
-#include "compare/overlap.h"
+#include "commands/compare/overlap.h"
 #include "commands/commands.h"
-#include "job/save.h"
-#include "text/terminal.h"
+#include "job/write_profile.h"
+#include "print/terminal.h"
 
 static const char usage[] =
     "Usage: profvet overlap [OPTION...] BASE TEST\n\n"

@@ -1,9 +1,9 @@
-#include "cli/args.h"
+#include "args/options.h"
 #include "commands/commands.h"
-#include "report/findings.h"
-#include "text/escape.h"
-#include "text/json.h"
-#include "text/terminal.h"
+#include "print/escape.h"
+#include "print/findings.h"
+#include "print/json.h"
+#include "print/terminal.h"
 
 static const char usage[] = "Usage: profvet rules [OPTION...] [RULE...]\n\n"
                             "Says what each rule means and what to do about it. With no RULE, lists them all.\n";

@@ -2,7 +2,7 @@
 #ifndef PROFVET_DEMANGLE_DEMANGLE_H
 #define PROFVET_DEMANGLE_DEMANGLE_H
 
-#include "base/basics.h"
+#include "util/basics.h"
 
 /* Back references let a short symbol stand for gigabytes of text, or for a long walk that prints nothing. So work is
  * counted in steps: one for each byte read or written, and a few for each part of the symbol that is visited. */

@@ -1,7 +1,7 @@
 #include "job/job.h"
 
-#include "elf/elf_file.h"
-#include "text/terminal.h"
+#include "input/elf/elf_file.h"
+#include "print/terminal.h"
 
 #include <errno.h>
 

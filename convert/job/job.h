@@ -3,11 +3,11 @@
 #ifndef PROFVET_JOB_JOB_H
 #define PROFVET_JOB_JOB_H
 
-#include "cli/args.h"
-#include "cli/files.h"
-#include "elf/correlation.h"
+#include "args/options.h"
+#include "input/correlation.h"
+#include "input/read_file.h"
 #include "os/threads.h"
-#include "report/findings.h"
+#include "print/findings.h"
 
 typedef struct job {
     int family; /* a pv_family */

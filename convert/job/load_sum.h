@@ -2,7 +2,7 @@
 #ifndef PROFVET_JOB_LOAD_SUM_H
 #define PROFVET_JOB_LOAD_SUM_H
 
-#include "job/inputs.h"
+#include "input/path_list.h"
 #include "job/job.h"
 
 typedef struct loaded_sum {

@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_SIGHTINGS_H
 #define PROFVET_OS_SIGHTINGS_H
 
-#include "base/basics.h"
+#include "util/basics.h"
 
 /* Zeroed, it is empty. */
 typedef struct sightings {

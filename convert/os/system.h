@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_SYSTEM_H
 #define PROFVET_OS_SYSTEM_H
 
-#include "base/basics.h"
+#include "util/basics.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_THREADS_H
 #define PROFVET_OS_THREADS_H
 
-#include "base/basics.h"
+#include "util/basics.h"
 
 #include <stdatomic.h>
 

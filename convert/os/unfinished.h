@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_UNFINISHED_H
 #define PROFVET_OS_UNFINISHED_H
 
-#include "base/basics.h"
+#include "util/basics.h"
 
 typedef struct unfinished_file {
     int descriptor; /* keeps a file without a name alive; negative for one that began with a name */

@@ -14,7 +14,7 @@ from driver.targets import ROOT, Target, contents, pack, store
 
 # The cursor, and every file that takes input apart. Some of these also hold the writing half of their structure.
 READERS = re.compile(
-    r"lib/(core/(cur|lines|parse|compress)|api/(read|formats)|(instr|sample)/(?!\w*(write|plan|choose))\w+)\.[ch]"
+    r"lib/(core/(cur|lines|parse|zlib_stream)|api/(read|format_table)|formats/\w+/(?!\w*(write|choose))\w+)\.[ch]"
 )
 
 

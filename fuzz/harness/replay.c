@@ -1,8 +1,8 @@
 /* Runs a target on files and on the files in folders, with no fuzzing engine. */
 #include "harness/session.h"
 
-#include "cli/files.h"
-#include "job/inputs.h"
+#include "input/path_list.h"
+#include "input/read_file.h"
 
 #include <stdio.h>
 

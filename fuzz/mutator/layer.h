@@ -2,7 +2,7 @@
 #ifndef PROFVET_FUZZ_LAYER_H
 #define PROFVET_FUZZ_LAYER_H
 
-#include "base/basics.h"
+#include "util/basics.h"
 
 typedef struct pvf_buffer {
     char *data; /* for the caller to free */

@@ -1,6 +1,6 @@
 #include "api/buffer.h"
 
-#include "core/diag.h"
+#include "core/findings.h"
 
 bool pv_buffer_reserve(pv_context *ctx, pv_buffer *buffer, uint64_t capacity) {
     if (capacity <= buffer->capacity) return true;

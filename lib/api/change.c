@@ -1,9 +1,9 @@
 /* The calls that change a profile in place. */
 #include "api/profile.h"
 #include "core/str.h"
-#include "merge/rename.h"
-#include "merge/reshape.h"
 #include "model/sample_sum.h"
+#include "transform/rename.h"
+#include "transform/reshape.h"
 
 /* The labels go only now, since the call's own arguments may be among them. */
 static pv_status end_change(pv_profile *profile, bool ok) {

@@ -3,7 +3,7 @@
 #define PV_API_DRAFT_H
 
 #include "api/profile.h"
-#include "sample/builder.h"
+#include "formats/sample/builder.h"
 
 struct pv_draft {
     pv_context *ctx;

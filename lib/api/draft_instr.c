@@ -1,7 +1,7 @@
 /* Building an instrumentation profile. */
 #include "api/draft.h"
-#include "instr/evidence.h"
-#include "instr/intake.h"
+#include "formats/instr_shared/accept_record.h"
+#include "formats/versions/front_end_hashes.h"
 
 #define FLAGS_OF_IR (PV_INSTR_CONTEXT_SENSITIVE | PV_INSTR_ENTRY_FIRST | PV_INSTR_LOOP_ENTRIES | PV_INSTR_ENTRY_ONLY)
 #define ALLOWED_FLAGS (PV_INSTR_IR | FLAGS_OF_IR | PV_INSTR_SINGLE_BYTE | PV_INSTR_TEMPORAL)

@@ -1,6 +1,6 @@
 #include "api/hex_dump.h"
 
-#include "api/formats.h"
+#include "api/format_table.h"
 #include "core/salvage.h"
 
 typedef struct pv_dump_style {

@@ -1,7 +1,7 @@
 /* Inputs that are given by their path. */
 #include "api/buffer.h"
 #include "api/profile.h"
-#include "core/os_file.h"
+#include "os/file.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 #include "api/line_ends.h"
 
-#include "api/trial.h"
+#include "api/trial_read.h"
 #include "core/str.h"
 
 /* The number of LFs if each follows a CR, or else 0. Where a NUL comes next, as it never does in text, the

@@ -2,7 +2,7 @@
 #ifndef PV_API_LINE_ENDS_H
 #define PV_API_LINE_ENDS_H
 
-#include "api/formats.h"
+#include "api/format_table.h"
 
 /* Reports a translation either way. A healthy file is nearly always cleared by its first LF and its size. */
 bool pv_flag_translated_line_ends(const pv_cur *file, const pv_format_row *row);

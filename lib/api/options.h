@@ -2,7 +2,7 @@
 #ifndef PV_API_OPTIONS_H
 #define PV_API_OPTIONS_H
 
-#include "core/diag.h"
+#include "core/findings.h"
 
 /* Copies sized options over a zeroed struct. */
 PV_MUST_USE bool pv_take_options(pv_context *ctx, void *known, size_t known_size, const void *given);

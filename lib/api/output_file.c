@@ -1,7 +1,7 @@
 /* Writing to a path or to memory, as sinks of pv_write. */
 #include "api/buffer.h"
 #include "api/profile.h"
-#include "core/os_file.h"
+#include "os/file.h"
 
 #include <errno.h>
 

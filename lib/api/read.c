@@ -1,5 +1,5 @@
-#include "api/formats.h"
-#include "api/transit.h"
+#include "api/format_table.h"
+#include "api/transfer_damage.h"
 #include "core/salvage.h"
 #include "core/str.h"
 

@@ -1,4 +1,4 @@
-#include "merge/supplement.h"
+#include "transform/supplement.h"
 
 #include "api/profile.h"
 

@@ -1,4 +1,4 @@
-#include "api/formats.h"
+#include "api/format_table.h"
 
 static bool write_profile(const pv_profile *profile, const pv_write_options *options, pv_out *out) {
     pv_context *ctx = profile->ctx;

@@ -1,7 +1,7 @@
 #include "core/arena.h"
 
-#include "core/os.h"
 #include "core/saturate.h"
+#include "os/memory.h"
 
 /* Under ASan a poisoned gap follows each allocation, or an overrun would land unseen in its neighbour. */
 #ifdef PV_HAS_ASAN

@@ -1,26 +1,12 @@
-/* Compiler attributes and the few helpers that every file uses. */
+/* The few helpers that every file uses. */
 #ifndef PV_CORE_BASE_H
 #define PV_CORE_BASE_H
 
+#include "os/attributes.h"
 #include "profvet.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-#define PV_MUST_USE __attribute__((warn_unused_result))
-#define PV_PRINTF(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
-#define PV_COLD __attribute__((cold))
-/* gcc drops a call to a function that only prefetches, unless it is inlined first. */
-#define PV_PREFETCHER static inline __attribute__((always_inline)) void
-#define PV_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-
-#ifdef __SANITIZE_ADDRESS__
-#define PV_HAS_ASAN
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define PV_HAS_ASAN
-#endif
-#endif
 
 #define PV_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PV_MIB (UINT64_C(1) << 20)

@@ -1,8 +1,8 @@
 #include "core/context.h"
 
-#include "core/diag.h"
-#include "core/os.h"
+#include "core/findings.h"
 #include "core/saturate.h"
+#include "os/memory.h"
 
 enum { DEFAULT_INFLATE_RATIO = 256, DEFAULT_EXPANSION = 320 };
 

@@ -20,10 +20,11 @@ void pv_report_short(const pv_cur *c, uint64_t count, size_t size, const char *f
                 field, needed, c->offset, c->offset + c->left);
 }
 
-void pv_trace_span(const pv_cur *span, pv_field_kind kind, const char *field, uint64_t value) {
+void pv_explain_span(const pv_cur *span, pv_field_kind kind, const char *field, uint64_t value) {
     if (span->left == 0) return;
-    pv_trace(span->ps,
-             (pv_field){.kind = kind, .place = pv_here(span), .bytes = pv_unread(span), .name = field, .value = value});
+    pv_explain(
+        span->ps,
+        (pv_field){.kind = kind, .place = pv_here(span), .bytes = pv_unread(span), .name = field, .value = value});
 }
 
 /* For a size that is known to be in bounds. */
@@ -40,7 +41,7 @@ bool pv_uint_slowly(pv_cur *c, size_t width, const char *field, uint64_t *value)
     pv_cur span;
     if (!pv_take(c, 1, width, field, &span)) return false;
     *value = pv_load(span.p, width, c->ps->big_endian);
-    if (pv_tracing(c->ps)) pv_trace_span(&span, PV_FIELD_NUMBER, field, *value);
+    if (pv_explaining(c->ps)) pv_explain_span(&span, PV_FIELD_NUMBER, field, *value);
     return true;
 }
 
@@ -72,10 +73,10 @@ bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
                            field);
         result |= (uint64_t)(byte & 0x7f) << (7 * size++);
     }
-    if (pv_tracing(c->ps)) {
+    if (pv_explaining(c->ps)) {
         pv_cur span = *c;
         span.left = size;
-        pv_trace_span(&span, PV_FIELD_NUMBER, field, result);
+        pv_explain_span(&span, PV_FIELD_NUMBER, field, result);
     }
     advance(c, size);
     *value = result;
@@ -104,7 +105,7 @@ size_t pv_skip_zeros(pv_cur *c, const char *field) {
     size_t count = 0;
     while (count < c->left && c->p[count] == 0) count++;
     pv_cur span = advance(c, count);
-    if (pv_tracing(c->ps)) pv_trace_span(&span, PV_FIELD_BYTES, field, 0);
+    if (pv_explaining(c->ps)) pv_explain_span(&span, PV_FIELD_BYTES, field, 0);
     return count;
 }
 

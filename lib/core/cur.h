@@ -48,7 +48,7 @@ static inline uint64_t pv_load(const uint8_t *p, size_t width, bool big_endian) 
 }
 
 PV_COLD void pv_report_short(const pv_cur *c, uint64_t count, size_t size, const char *field);
-PV_COLD void pv_trace_span(const pv_cur *span, pv_field_kind kind, const char *field, uint64_t value);
+PV_COLD void pv_explain_span(const pv_cur *span, pv_field_kind kind, const char *field, uint64_t value);
 
 /* Whether `count` items of `size` bytes remain. Reports nothing. */
 static inline bool pv_has(const pv_cur *c, uint64_t count, size_t size) {
@@ -90,7 +90,7 @@ PV_COLD PV_MUST_USE bool pv_uint_slowly(pv_cur *c, size_t width, const char *fie
 
 /* An unsigned integer of `width` bytes, in the input's byte order. */
 PV_MUST_USE static inline bool pv_uint(pv_cur *c, size_t width, const char *field, uint64_t *value) {
-    if (PV_UNLIKELY(width > c->left || pv_tracing(c->ps))) return pv_uint_slowly(c, width, field, value);
+    if (PV_UNLIKELY(width > c->left || pv_explaining(c->ps))) return pv_uint_slowly(c, width, field, value);
     *value = pv_load(c->p, width, c->ps->big_endian);
     c->p += width;
     c->left -= width;
@@ -123,14 +123,14 @@ PV_MUST_USE static inline bool pv_uleb(pv_cur *c, const char *field, uint64_t *v
 PV_MUST_USE static inline bool pv_span(pv_cur *c, uint64_t size, pv_field_kind kind, const char *field,
                                        pv_string *string) {
     pv_cur span;
-    if (!pv_tracing(c->ps)) {
+    if (!pv_explaining(c->ps)) {
         if (!pv_need(c, size, 1, field)) return false;
         *string = (pv_string){(const char *)c->p, (size_t)size};
         return pv_ahead(c, size, c);
     }
     if (!pv_take(c, size, 1, field, &span)) return false;
     *string = pv_unread(&span);
-    pv_trace_span(&span, kind, field, 0);
+    pv_explain_span(&span, kind, field, 0);
     return true;
 }
 
@@ -192,7 +192,7 @@ PV_MUST_USE static inline bool pv_count_array(pv_cur *c, uint64_t count, const c
     for (size_t i = 0; from && i < count; i++)
         total = pv_add_sat(total, array[i] = pv_load(from + (8 * i), 8, big_endian));
     *sum = total;
-    if (!pv_tracing(c->ps)) return pv_ahead(c, 8 * count, c);
+    if (!pv_explaining(c->ps)) return pv_ahead(c, 8 * count, c);
     for (size_t i = 0; i < count; i++)
         if (!pv_u64(c, field, &array[i])) return false;
     return true;

@@ -58,8 +58,8 @@ static inline bool pv_trim_line_end(pv_lines *lines) {
 PV_COLD void pv_flag_trailing_space(const pv_lines *lines);
 
 /* Names the current line in the trace. A reader calls it once for each line. */
-static inline void pv_trace_line(const pv_lines *lines, const char *field) {
-    if (pv_tracing(lines->rest.ps)) pv_trace_span(&lines->span, PV_FIELD_TEXT, field, 0);
+static inline void pv_explain_line(const pv_lines *lines, const char *field) {
+    if (pv_explaining(lines->rest.ps)) pv_explain_span(&lines->span, PV_FIELD_TEXT, field, 0);
 }
 
 PV_COLD void pv_report_bad_number(const pv_lines *lines, pv_string digits, uint64_t most, const char *what);

@@ -2,7 +2,7 @@
 #ifndef PV_CORE_LOSS_H
 #define PV_CORE_LOSS_H
 
-#include "core/diag.h"
+#include "core/findings.h"
 
 /* `target` reads like "indexed v7", and the format string like "the MC/DC bitmaps of 3 functions". A writer reports
  * all its losses, and then writes only if the context's status is still PV_OK. */

@@ -1,6 +1,6 @@
 #include "core/map.h"
 
-#include "core/diag.h"
+#include "core/findings.h"
 #include "core/saturate.h"
 
 #define MOST_ITEMS (UINT64_C(1) << 30)

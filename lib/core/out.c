@@ -1,6 +1,6 @@
 #include "core/out.h"
 
-#include "core/diag.h"
+#include "core/findings.h"
 #include "core/vec.h"
 
 enum { STREAM_BUFFER = 128 * 1024 };

@@ -66,16 +66,16 @@ void pv_read_only_by(pv_parse *ps, uint32_t first, uint32_t last, pv_place place
     pv_flag(ps, PV_R_LLVM_RELEASE, place, "LLVM %" PRIu32 " cannot read %s (%s)", release, what, readers);
 }
 
-void pv_trace(pv_parse *ps, pv_field field) {
+void pv_explain(pv_parse *ps, pv_field field) {
     field.function = ps->function;
     ps->options.on_field(ps->options.user, &field);
 }
 
-void pv_trace_meaning(pv_parse *ps, const char *format, ...) {
+void pv_explain_meaning(pv_parse *ps, const char *format, ...) {
     char meaning[512];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(meaning, sizeof meaning, format, arguments);
     va_end(arguments);
-    pv_trace(ps, (pv_field){.kind = PV_FIELD_MEANING, .name = meaning});
+    pv_explain(ps, (pv_field){.kind = PV_FIELD_MEANING, .name = meaning});
 }

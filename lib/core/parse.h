@@ -3,7 +3,7 @@
 #define PV_CORE_PARSE_H
 
 #include "core/arena.h"
-#include "core/diag.h"
+#include "core/findings.h"
 
 typedef struct pv_parse {
     pv_context *ctx;
@@ -61,12 +61,12 @@ enum { PV_NO_RELEASE = 0, PV_EVERY_LATER_RELEASE = 9999 };
 PV_PRINTF(5, 6)
 void pv_read_only_by(pv_parse *ps, uint32_t first, uint32_t last, pv_place place, const char *format, ...);
 
-static inline bool pv_tracing(const pv_parse *ps) { return PV_UNLIKELY(ps->options.on_field != NULL); }
+static inline bool pv_explaining(const pv_parse *ps) { return PV_UNLIKELY(ps->options.on_field != NULL); }
 
-PV_COLD void pv_trace(pv_parse *ps, pv_field field);
-PV_COLD PV_PRINTF(2, 3) void pv_trace_meaning(pv_parse *ps, const char *format, ...);
+PV_COLD void pv_explain(pv_parse *ps, pv_field field);
+PV_COLD PV_PRINTF(2, 3) void pv_explain_meaning(pv_parse *ps, const char *format, ...);
 
 /* Tells the trace what the field just read means. The arguments are evaluated only when tracing. */
-#define PV_MEANS(ps, ...) (pv_tracing(ps) ? pv_trace_meaning(ps, __VA_ARGS__) : (void)0)
+#define PV_MEANS(ps, ...) (pv_explaining(ps) ? pv_explain_meaning(ps, __VA_ARGS__) : (void)0)
 
 #endif

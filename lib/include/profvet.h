@@ -829,6 +829,13 @@ pv_status pv_raw_merger_write(const pv_raw_merger *merger, pv_sink_fn sink, void
 /* [alone, takes] */
 void pv_raw_merger_free(pv_raw_merger *merger);
 
+/* ---- Topics with a header of their own ---- */
+
+#include "profvet/compare.h"
+#include "profvet/demangle.h"
+#include "profvet/order.h"
+#include "profvet/overlap.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

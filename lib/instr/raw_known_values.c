@@ -1,6 +1,6 @@
 /* The value data of the records whose counters a known layout adds in runs. */
-#include "instr/raw.h"
-#include "instr/values.h"
+#include "formats/instr_shared/value_data.h"
+#include "formats/raw/reader.h"
 
 bool pv_raw_stage_values(pv_cur *values, const pv_raw_frame *frame, const pv_value_map *addresses,
                          const pv_known_sites *known, pv_instr *input) {

@@ -1,7 +1,7 @@
 #include "merge/fast.h"
 
 #include "core/saturate.h"
-#include "instr/formats.h"
+#include "formats/instr_shared/entry_points.h"
 
 /* One read of the input. */
 typedef struct attempt {

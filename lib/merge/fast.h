@@ -3,8 +3,8 @@
 #ifndef PV_MERGE_FAST_H
 #define PV_MERGE_FAST_H
 
-#include "instr/raw_cache.h"
-#include "instr/stage.h"
+#include "formats/instr_shared/merge_stage.h"
+#include "formats/raw/layout_cache.h"
 #include "merge/instr.h"
 
 typedef struct pv_fast_merger {

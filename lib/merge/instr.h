@@ -2,8 +2,8 @@
 #ifndef PV_MERGE_INSTR_H
 #define PV_MERGE_INSTR_H
 
-#include "instr/stage.h"
-#include "merge/traces.h"
+#include "formats/instr_shared/merge_stage.h"
+#include "merge/temporal_traces.h"
 
 /* How often something happened, and the first case, so that thousands make one finding. */
 typedef struct pv_tally {

@@ -1,7 +1,7 @@
 /* Pairs an input's modules with the sum's. Nothing is added until all of them have their place. */
 #include "merge/raw.h"
 
-#include "instr/formats.h"
+#include "formats/instr_shared/entry_points.h"
 
 typedef struct placed_run {
     pv_raw_run run;

@@ -6,7 +6,7 @@
 #define PV_MERGE_RAW_H
 
 #include "core/out.h"
-#include "instr/raw.h"
+#include "formats/raw/reader.h"
 
 /* One module of an input that has been validated. */
 typedef struct pv_raw_run {

@@ -1,6 +1,6 @@
 /* Each run can load the binary elsewhere, so its targets are moved to where the first run had them. */
 #include "core/sort.h"
-#include "instr/values.h"
+#include "formats/instr_shared/value_data.h"
 #include "merge/raw.h"
 
 /* A run's functions and vtables by rising address, with their record numbers. */

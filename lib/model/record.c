@@ -1,6 +1,6 @@
 #include "model/record.h"
 
-#include "core/diag.h"
+#include "core/findings.h"
 #include "core/saturate.h"
 #include "core/vec.h"
 

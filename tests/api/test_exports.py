@@ -5,7 +5,7 @@ import re
 from support.command import PROFVET, ROOT, run
 
 LIBRARIES = PROFVET.parent / "lib"
-HEADER = (ROOT / "lib/include/profvet.h").read_text()
+HEADER = "".join(path.read_text() for path in sorted((ROOT / "lib/include").rglob("*.h")))
 DECLARATION = r"^(?!typedef)[a-z][\w ]*[ *](pv_\w+)\("
 DECLARED = set(re.findall(DECLARATION, HEADER, re.MULTILINE))
 

@@ -157,5 +157,8 @@ def test_one_long_name_used_often_meets_the_expansion_limit(target):
     guid = as_json(write("named", f"{name}:1:0\n"))["functions"][0]["name_hash"]
     write("in", "f:1:0\n" + "".join(f" {line}: 1 {guid}:1\n" for line in range(1000)))
     profvet("convert", "in", "--symbols", "named", "--to", "extbinary", "-o", "small")
-    assert "max-expansion" in profvet("convert", "small", "--to", target, "-o", "out", status=1).stderr
+    assert (
+        "max-expansion"
+        in profvet("convert", "small", "--to", target, "--max-expansion=200", "-o", "out", status=1).stderr
+    )
     assert not Path("out").exists()

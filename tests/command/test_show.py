@@ -181,6 +181,15 @@ def test_the_deepest_inlining(option):
 @pytest.mark.parametrize("name", ["raw-long-target", "indexed-long-trace", "binary-one-name"])
 def test_one_long_name_in_many_places_meets_the_limit(name):
     write("in", INPUTS[name](Budget(MIB // 8)))
-    done = show("in", "--all-functions", "--ic-targets", "--temporal-profile-traces", "-o", "out", status=1)
+    done = show(
+        "in",
+        "--all-functions",
+        "--ic-targets",
+        "--temporal-profile-traces",
+        "--max-expansion=200",
+        "-o",
+        "out",
+        status=1,
+    )
     assert "(limit max-expansion)" in done.stderr
     assert os.listdir() == ["in"]

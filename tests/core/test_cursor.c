@@ -1,5 +1,5 @@
 /* The cursor, through which all input is read. */
-#include "core/compress.h"
+#include "core/zlib_stream.h"
 #include "support/harness.h"
 
 #include <zlib.h>

@@ -1,0 +1,177 @@
+#include "commands/check/across_inputs.h"
+
+#include "print/escape.h"
+#include "util/counts.h"
+
+input_set open_input_set(job *run, const input_list *inputs, report *found) {
+    return (input_set){.run = run, .inputs = inputs, .found = found, .first_naming = find_repeated_inputs(inputs)};
+}
+
+static file_report *file_at(const input_set *set, size_t file) { return &set->found->files.items[file]; }
+
+static kind_group *group_for(input_set *set, uint64_t key, size_t file) {
+    for (size_t i = 0; i < set->groups.count; i++)
+        if (set->groups.items[i].key == key) return &set->groups.items[i];
+    APPEND(&set->groups, (kind_group){.key = key, .first_file = file});
+    kind_group *group = &set->groups.items[set->groups.count - 1];
+    set->incomplete |= pv_merger_new(set->run->context, NULL, &group->merger) != PV_OK;
+    return group;
+}
+
+static void add_to_group(input_set *set, size_t file, pv_profile *profile) {
+    kind_group *group = group_for(set, kind_key(profile), file);
+    set->latest_group = (size_t)(group - set->groups.items);
+    if (set->incomplete) {
+        pv_profile_free(profile);
+    } else {
+        pv_status status = pv_merger_add(group->merger, profile, set->inputs->items[file].weight);
+        group->file_count += status == PV_OK;
+        set->incomplete = status != PV_OK && status != PV_REFUSED;
+    }
+    finding_list *findings = &set->run->findings;
+    for (size_t i = 0; i < findings->count; i++) {
+        if (findings->items[i].rule != PV_R_MIXED_KINDS) continue;
+        findings->items[i].rule = PV_R_MIXED_INPUTS;
+        findings->items[i].severity = PV_WARNING;
+    }
+    move_findings(&file_at(set, file)->findings, findings);
+}
+
+pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline) {
+    if (set->inputs->count == 1 || set->incomplete || set->first_naming[file] != file) return PV_OK;
+    bool is_first = set->groups.count == 0;
+    kind_group *group = is_first ? group_for(set, 0, file) : &set->groups.items[set->latest_group];
+    if (set->incomplete) return PV_NO_MEMORY;
+    const input *named = &set->inputs->items[file];
+    pv_status status = try_adding(set->run, group->merger, named->path, named->weight, options, outline);
+    set->incomplete = status != PV_OK;
+    group->file_count += outline->added;
+    if (outline->added) APPEND(&set->summed, file);
+    if (is_first && outline->added) group->key = instr_kind_key(outline->instr_flags);
+    else if (is_first) pv_merger_free(set->groups.items[--set->groups.count].merger);
+    return status;
+}
+
+static bool has_main(const pv_profile *profile) {
+    pv_instr_function function;
+    for (size_t i = 0; pv_instr_function_at(profile, i, &function); i++)
+        if (same_bytes(function.name, string_of("main"))) return true;
+    return false;
+}
+
+void add_to_set(input_set *set, size_t file, pv_profile *profile) {
+    if (file_at(set, file)->info.format == PV_RAW && !has_main(profile)) APPEND(&set->libraries, file);
+    if (set->first_naming[file] == file && pv_profile_function_count(profile) > 0) {
+        APPEND(&set->summed, file);
+        add_to_group(set, file, profile);
+    } else if (!set->spare) {
+        set->spare = profile;
+        set->spare_file = file;
+    } else {
+        pv_profile_free(profile);
+    }
+}
+
+/* Returns how many files are valid, each counted once. */
+static size_t warn_of_repeated_files(const input_set *set) {
+    size_t valid = 0;
+    for (size_t i = 0; i < set->inputs->count; i++) {
+        file_report *file = file_at(set, i);
+        if (set->first_naming[i] == i) valid += is_valid(file);
+        else
+            add_finding(&file->findings, PV_R_SAME_INPUT, file->path,
+                        "the same file as the earlier input %s, so a merge would count it twice",
+                        file_at(set, set->first_naming[i])->path);
+    }
+    return valid;
+}
+
+/* With %m each module writes a file of its own, also a library that is loaded and never called. */
+static void excuse_idle_libraries(const input_set *set) {
+    bool some_ran = false;
+    for (size_t i = 0; i < set->summed.count; i++) some_ran |= file_at(set, set->summed.items[i])->total > 0;
+    for (size_t i = 0; some_ran && i < set->libraries.count; i++) {
+        make_notes(&file_at(set, set->libraries.items[i])->findings, PV_R_ALL_ZERO);
+    }
+}
+
+/* No file says that it is a merge's output, so this goes by its total and by where it lies. */
+static void warn_of_earlier_outputs(const input_set *set) {
+    uint64_t total = 0;
+    size_t raw_in_directories = 0;
+    size_t raw = 0;
+    for (size_t i = 0; i < set->summed.count; i++) {
+        size_t index = set->summed.items[i];
+        bool is_raw = file_at(set, index)->info.format == PV_RAW;
+        total = saturating_sum(total, file_at(set, index)->total);
+        raw += is_raw;
+        raw_in_directories += is_raw && set->inputs->items[index].found_in_directory;
+    }
+    for (size_t i = 0; i < set->summed.count; i++) {
+        size_t index = set->summed.items[i];
+        file_report *file = file_at(set, index);
+        bool indexed = file->info.format == PV_INDEXED;
+        bool could_be_sum = file->info.format != PV_RAW && (set->summed.count > 2 || (indexed && raw > 0));
+        const char *sign = NULL;
+        if (could_be_sum && file->total > 0 && total < UINT64_MAX && total - file->total == file->total)
+            sign = "its total count is exactly that of all other inputs together";
+        else if (indexed && raw_in_directories && set->inputs->items[index].found_in_directory)
+            sign = "an indexed profile lies among raw ones";
+        if (sign)
+            add_finding(&file->findings, PV_R_OUTPUT_AMONG_INPUTS, file->path,
+                        "%s; if it is an earlier merge's output, another merge would count its runs again", sign);
+    }
+}
+
+static void warn_of_mixed_kinds(const input_set *set, const kind_group *largest) {
+    text_builder text;
+    FILE *stream = begin_text(&text);
+    for (size_t i = 0; i < set->groups.count; i++) {
+        const kind_group *group = &set->groups.items[i];
+        const file_report *first = file_at(set, group->first_file);
+        fprintf(stream, "%s%s (%s", i ? ", " : "", first->kind, first->path);
+        if (group->file_count > 1) fprintf(stream, " and %zu more", group->file_count - 1);
+        fputc(')', stream);
+    }
+    char *kinds = end_text(&text);
+    add_finding(&set->found->overall, PV_R_MIXED_INPUTS, NULL,
+                "the inputs are of %zu kinds, which cannot be merged: %s; thresholds count only the %s ones",
+                set->groups.count, kinds, file_at(set, largest->first_file)->kind);
+    free(kinds);
+}
+
+static input_sum finish_groups(input_set *set) {
+    const kind_group *largest = set->groups.items;
+    for (size_t i = 1; i < set->groups.count; i++)
+        if (set->groups.items[i].file_count > largest->file_count) largest = &set->groups.items[i];
+    if (set->groups.count > 1) warn_of_mixed_kinds(set, largest);
+    input_sum sum = {0};
+    for (size_t i = 0; i < set->groups.count; i++) {
+        const kind_group *group = &set->groups.items[i];
+        pv_profile *profile = NULL;
+        if (!set->incomplete) pv_merger_finish(group->merger, &profile);
+        if (group == largest) sum = (input_sum){profile, group->first_file, group->file_count, 0};
+        else pv_profile_free(profile);
+        pv_merger_free(group->merger);
+    }
+    /* The merger's findings speak of a merge that has not taken place. Those that are about the inputs stay. */
+    drop_findings(&set->run->findings, PV_R_LOST_DATA);
+    move_findings(&set->found->overall, &set->run->findings);
+    return sum;
+}
+
+input_sum close_input_set(input_set *set) {
+    input_sum sum = {set->spare, set->spare_file, 1, 0};
+    if (set->groups.count) {
+        pv_profile_free(set->spare);
+        sum = finish_groups(set);
+    }
+    sum.valid_files = warn_of_repeated_files(set);
+    excuse_idle_libraries(set);
+    warn_of_earlier_outputs(set);
+    free(set->first_naming);
+    free(set->groups.items);
+    free(set->summed.items);
+    free(set->libraries.items);
+    return sum;
+}

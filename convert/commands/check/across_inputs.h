@@ -1,0 +1,46 @@
+/* What check learns from its inputs together: their sum, and the findings that no file has by itself. */
+#ifndef PROFVET_COMMANDS_CHECK_ACROSS_INPUTS_H
+#define PROFVET_COMMANDS_CHECK_ACROSS_INPUTS_H
+
+#include "input/path_list.h"
+#include "job/job.h"
+#include "print/report/report.h"
+
+/* The inputs of one kind. */
+typedef struct kind_group {
+    uint64_t key;
+    size_t first_file, file_count;
+    pv_merger *merger;
+} kind_group;
+
+/* Files are numbered alike in `inputs` and in `found`. */
+typedef struct input_set {
+    job *run;
+    const input_list *inputs;
+    report *found;
+    size_t *first_naming; /* for each input, the first that is the same file */
+    LIST(kind_group) groups;
+    size_t latest_group;
+    LIST(size_t) summed;    /* the files that are in a group */
+    LIST(size_t) libraries; /* raw files with no main, of those that were read into a profile */
+    pv_profile *spare;      /* one with no functions, which stands for the sum while there is no other */
+    size_t spare_file;
+    bool incomplete; /* the sum lacks something, and an error says why */
+} input_set;
+
+input_set open_input_set(job *run, const input_list *inputs, report *found);
+/* Offers the file that the job loaded last to the sum of the latest kind, without reading it into a profile. */
+pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline);
+/* Adds the file that the job loaded last, and frees its profile. A file that was named before is passed over. */
+void add_to_set(input_set *set, size_t file, pv_profile *profile);
+
+typedef struct input_sum {
+    pv_profile *profile; /* of the kind that most files have; NULL if nothing was added */
+    size_t first_file, file_count;
+    size_t valid_files; /* of any kind, each counted once */
+} input_sum;
+
+/* Adds the findings to the report, and frees the set. */
+input_sum close_input_set(input_set *set);
+
+#endif

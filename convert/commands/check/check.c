@@ -1,0 +1,203 @@
+#include "commands/check/across_inputs.h"
+#include "commands/check/config_file.h"
+#include "commands/check/policy_binary.h"
+#include "commands/check/suggest_convert.h"
+#include "commands/commands.h"
+#include "job/load_sum.h"
+#include "job/read_ahead.h"
+#include "os/paths.h"
+#include "print/terminal.h"
+
+static const char usage[] =
+    "Usage: profvet check [OPTION...] PATH...\n\n"
+    "Says whether each profile is sound, and whether their sum meets a policy. A PATH is a file, a directory, - or "
+    "@FILE.\nExits with 1 if a finding is an error, and with 2 if a file cannot be read.\n";
+static const char examples[] = "  profvet check default.profraw\n"
+                               "  profvet check profiles/ --expect-files 40 --format github\n"
+                               "  profvet check --llvm 16 pgo/app.profdata\n"
+                               "  profvet check fresh.profdata --baseline pgo/app.profdata --max-stale 5\n";
+
+typedef struct check_run {
+    job run;
+    input_options named;
+    policy wanted;
+    int format;
+    bool each;
+    const char *config;
+
+    input_list inputs;
+    pv_profile *baseline;
+    build binaries;
+    report found;
+    input_set set;
+    bool unopened;   /* some file could not be opened */
+    bool uncompared; /* a binary could not be read */
+} check_run;
+
+static const option own_options[] = {
+    {.name = "format",
+     .kind = OPTION_CHOICE,
+     .member = offsetof(check_run, format),
+     .value_name = REPORT_FORMAT_NAMES,
+     .help = "of the report, on standard output"},
+    {.name = "each",
+     .kind = OPTION_FLAG,
+     .member = offsetof(check_run, each),
+     .help = "the files are unrelated: hold each to the policy by itself"},
+    {.name = "config",
+     .kind = OPTION_TEXT,
+     .member = offsetof(check_run, config),
+     .value_name = "FILE",
+     .help = "take the policy and limits from FILE (default: " DEFAULT_CONFIG ")"},
+    {0},
+};
+
+/* Returns the exit code if the baseline is of no use. Its warnings are not this check's business. */
+static int load_baseline(check_run *check) {
+    const char *path = check->wanted.baseline;
+    if (!path) return EXIT_DONE;
+    int code = load_sum(&check->run, path, true, &check->baseline);
+    if (code != EXIT_DONE) {
+        complain("the baseline %s cannot be read, so nothing was checked", path);
+        return code;
+    }
+    if (pv_profile_total_count(check->baseline) > 0) return EXIT_DONE;
+    complain("the baseline %s has no counts to compare with, so nothing was checked", path);
+    return EXIT_FINDING;
+}
+
+static void apply_policy(check_run *check, const subject *tested) {
+    check_content(&check->wanted, tested);
+    if (check->baseline) check_against_baseline(&check->wanted, tested, check->baseline);
+    check->uncompared |= !check_functions(&check->binaries, tested);
+}
+
+static void check_file(check_run *check, size_t index, pv_status status) {
+    job *run = &check->run;
+    const char *path = check->inputs.items[index].path;
+    pv_file_info info = {0};
+    pv_profile *profile = NULL;
+    pv_read_options options = {
+        .llvm_release = (uint32_t)run->llvm_release, .audit = true, .accept_implausible = true, .info = &info};
+    pv_input_outline outline = {0};
+    /* Build IDs are compared file by file, which takes each one's profile. */
+    if (status == PV_OK && check->wanted.binaries.count == 0 && !check->each)
+        status = try_adding_to_set(&check->set, index, options, &outline);
+    if (status == PV_OK && !outline.added) status = read_profile(run, path, options, &profile);
+    if (status == PV_IO_ERROR) print_finding(stderr, &run->findings.items[0]);
+    if (profile) add_mending_command(run, path, profile, info.format);
+    file_report *file =
+        add_file(&check->found, path, info, outline.added ? outline : outline_of(profile), &run->findings);
+    file->unopened = status == PV_IO_ERROR;
+    check->unopened |= file->unopened;
+    if (!file->kind) return;
+
+    drop_ignored(&check->wanted, &file->findings);
+    file->sound = is_valid(file);
+    if (!profile) return;
+    check_build_id(&check->binaries, profile, path, &file->findings);
+    drop_ignored(&check->wanted, &file->findings);
+    /* One wrapped counter would meet any threshold. */
+    bool plausible = !has_finding(&file->findings, PV_R_IMPLAUSIBLE_COUNT);
+    if (plausible && !check->each) {
+        add_to_set(&check->set, index, profile);
+        return;
+    }
+    if (plausible && !check->uncompared) apply_policy(check, &(subject){profile, file->path, 1, &file->findings});
+    drop_ignored(&check->wanted, &file->findings);
+    pv_profile_free(profile);
+}
+
+static bool take_file(void *check, size_t index, pv_status loaded) {
+    check_file(check, index, loaded);
+    return true;
+}
+
+static void check_sum(check_run *check, const input_sum *sum) {
+    const policy *wanted = &check->wanted;
+    size_t count = check->inputs.count;
+    if (sum->valid_files < wanted->expect_files)
+        add_finding(&check->found.overall, PV_R_TOO_FEW_FILES, NULL,
+                    "found %zu valid profile%s in %zu input%s, and --expect-files asks for %" PRIu64
+                    "; were processes killed, or did they write to one name or to another place?",
+                    sum->valid_files, plural(sum->valid_files), count, plural(count), wanted->expect_files);
+    if (!sum->profile) return; /* every input has an error already, or was judged by itself */
+    file_report *only = count == 1 ? &check->found.files.items[0] : NULL;
+    subject tested = {sum->profile, only ? only->path : NULL, sum->file_count,
+                      only ? &only->findings : &check->found.overall};
+    apply_policy(check, &tested);
+}
+
+static int check_inputs(check_run *check) {
+    report *found = &check->found;
+    *found = (report){.config = check->config,
+                      .fail_on_warning = check->wanted.fail_on == FAIL_ON_WARNING,
+                      .verbose = check->run.log.verbose};
+    check->set = open_input_set(&check->run, &check->inputs, found);
+    for_each_input(&check->run, &check->inputs, "checking", take_file, check);
+    input_sum sum = close_input_set(&check->set);
+    drop_ignored_of_refused(&check->wanted, found);
+    check_sum(check, &sum);
+    pv_profile_free(sum.profile);
+    if (check->uncompared) return EXIT_USAGE;
+    for (size_t i = 0; i < found->files.count; i++)
+        if (found->files.items[i].kind) drop_ignored(&check->wanted, &found->files.items[i].findings);
+    drop_ignored(&check->wanted, &found->overall);
+    print_report(stdout, found, (report_format)check->format);
+    if (check->unopened) return EXIT_USAGE;
+    return has_passed(found) ? EXIT_DONE : EXIT_FINDING;
+}
+
+static int run_parsed(check_run *check) {
+    if (!vet_policy(&check->wanted) || !take_default_release(&check->run)) return EXIT_USAGE;
+    start_job(&check->run);
+    check->named.may_find_none = check->wanted.expect_files > 0;
+    bool ready = gather_inputs(&check->named, &check->inputs) &&
+                 open_build(&check->wanted.binaries, &check->binaries) && open_correlation(&check->run.correlation);
+    int code = ready ? load_baseline(check) : EXIT_USAGE;
+    if (code == EXIT_DONE) code = check_inputs(check);
+    pv_profile_free(check->baseline);
+    close_build(&check->binaries);
+    free_report(&check->found);
+    free_inputs(&check->inputs);
+    end_job(&check->run);
+    return code;
+}
+
+/* The command line is parsed twice: to learn which file to read, and again over that file's values. */
+static parse_result apply_config(check_run *check, const command_line *line, const option_group *keys,
+                                 char *const *words, size_t count, word_list *strings) {
+    const char *path = check->config;
+    if (!path && !name_is_taken(DEFAULT_CONFIG)) return PARSED;
+    bool names_binaries = check->wanted.binaries.count > 0;
+    free_parsed(line);
+    check->config = path ? path : DEFAULT_CONFIG;
+    if (!read_config(check->config, keys, strings)) return BAD_USAGE;
+    if (names_binaries) free_words(&check->wanted.binaries);
+    return parse_command_line(line, words, count);
+}
+
+int run_check(char *const *words, size_t count) {
+    check_run check = {0};
+    enum { FIRST_IN_CONFIG = 5 };
+    const option_group groups[] = {
+        {"Options", own_options, &check},
+        {NULL, list_option, &check.named},
+        {NULL, family_options, &check.run},
+        {NULL, threads_option, &check.run},
+        {"Correlated profiles", correlation_options, &check.run.correlation},
+        [FIRST_IN_CONFIG] = {"Policy", policy_options, &check.wanted},
+        {NULL, release_option, &check.run},
+        {"Limits", limit_options, &check.run},
+        {0},
+    };
+    const command_line line = {"check", usage, examples, groups, &check.named.paths};
+    word_list strings = {0};
+    parse_result parsed = parse_command_line(&line, words, count);
+    if (parsed == PARSED) parsed = apply_config(&check, &line, groups + FIRST_IN_CONFIG, words, count, &strings);
+    int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
+    if (parsed == PARSED) code = run_parsed(&check);
+    free_parsed(&line);
+    free_words(&strings);
+    return code;
+}

@@ -1,0 +1,35 @@
+/* Reads a merge's inputs and adds them up, deciding what a bad one means for the whole. */
+#ifndef PROFVET_COMMANDS_MERGE_ADD_INPUTS_H
+#define PROFVET_COMMANDS_MERGE_ADD_INPUTS_H
+
+#include "input/path_list.h"
+#include "job/report_option.h"
+
+/* In the order of the choices of --failure-mode. */
+enum { FAIL_ON_ANY = 1, FAIL_ON_ALL, FAIL_NEVER };
+
+typedef struct merge_policy {
+    int failure_mode;
+    const char *max_bad; /* N or P%; NULL if not given */
+    bool salvage;
+    pv_merge_options library;
+
+    uint64_t bad_count; /* these two are max_bad, parsed */
+    given_real bad_share;
+} merge_policy;
+
+/* Their values are the policy. */
+extern const option merge_policy_options[];
+extern const option trace_options[];
+
+/* Parses --max-bad. Complains and returns false if it is malformed. */
+bool check_merge_policy(merge_policy *policy);
+
+/* Prints findings. NULL if the merge fails. */
+pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+                         input_report *wanted);
+/* The same for merge --raw, whose sum stays in `merger`. False if the merge fails. */
+bool merge_raw_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+                      input_report *wanted, pv_raw_merger *merger);
+
+#endif

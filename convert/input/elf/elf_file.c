@@ -1,0 +1,214 @@
+#include "input/elf/elf_file.h"
+
+#include "input/elf/sections.h"
+#include "os/output.h"
+#include "os/paths.h"
+
+#include <errno.h>
+
+static bool damaged(const elf_file *file, const section *at, const char *reason) {
+    return elf_fault(file, "cannot read the binary's section %s: %s", at->name, reason);
+}
+
+/* Inflated, if it was compressed. NULL after a fault. */
+static Elf_Data *content_of(const elf_file *file, const section *at) {
+    enum { COMPRESSED_WITH_ZSTD = 2 };
+    bool is_compressed = at->header.sh_flags & SHF_COMPRESSED;
+    if (is_compressed && !may_inflate(file, file->size, file->inflated_size)) return NULL;
+    bool readable = !is_compressed || elf_compress(at->handle, 0, 0) >= 0;
+    Elf_Data *data = readable ? elf_getdata(at->handle, NULL) : NULL;
+    if (data) return data;
+    const char *reason = elf_errmsg(-1);
+    GElf_Chdr compression;
+    if (gelf_getchdr(at->handle, &compression) && compression.ch_type == COMPRESSED_WITH_ZSTD)
+        reason = "this libelf cannot inflate its zstd data; llvm-objcopy --decompress-debug-sections can";
+    damaged(file, at, reason);
+    return NULL;
+}
+
+static void find_build_id(elf_file *file, Elf_Data *notes) {
+    GElf_Nhdr note;
+    size_t name;
+    size_t content;
+    for (size_t at = 0; (at = gelf_getnote(notes, at, &note, &name, &content));) {
+        const char *bytes = notes->d_buf;
+        if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 && memcmp(bytes + name, "GNU", 4) == 0)
+            file->build_id = (pv_string){bytes + content, note.n_descsz};
+    }
+}
+
+bool open_elf_file_noting(const char *path, char **fault, elf_file *file) {
+    *file = (elf_file){.path = path, .fault = fault, .fd = open_descriptor(path)};
+    file_status status = status_of_descriptor(file->fd);
+    file_kind kind = status.kind;
+    if (strcmp(path, "-") == 0) kind = SPECIAL_FILE;
+    if (kind == NO_FILE) return elf_fault(file, "cannot read the binary: %s", strerror(errno));
+    if (kind != REGULAR_FILE) return elf_fault(file, "the binary must be a regular file");
+    file->size = status.size;
+    protect_input(status.device, status.inode, false);
+    elf_version(EV_CURRENT);
+    file->elf = elf_begin(file->fd, ELF_C_READ, NULL);
+    if (!file->elf || elf_kind(file->elf) != ELF_K_ELF)
+        return elf_fault(file, "this is no ELF file; expected a program, a shared library or their debug file");
+    if (!measure_sections(file)) return false;
+    size_t count = 0;
+    for (section at = {0}; next_section(file->elf, &at); count++) {
+        Elf_Data *notes = at.header.sh_type == SHT_NOTE ? elf_getdata(at.handle, NULL) : NULL;
+        if (notes) find_build_id(file, notes);
+        file->instrumented |= strcmp(at.name, "__llvm_prf_cnts") == 0;
+    }
+    GElf_Ehdr header;
+    file->linked = gelf_getehdr(file->elf, &header) && header.e_type != ET_REL;
+    return count > 0 || elf_fault(file, "the binary has no section headers; was it cut short?");
+}
+
+void close_elf_file(elf_file *file) {
+    elf_end(file->elf);
+    close_descriptor(file->fd);
+}
+
+/* The caller has checked that the bytes are there. */
+static uint64_t number_at(const elf_file *file, const char *bytes, size_t width) {
+    bool big_endian = elf_getident(file->elf, NULL)[EI_DATA] == ELFDATA2MSB;
+    uint64_t value = 0;
+    for (size_t i = 0; i < width; i++) value = value << 8 | (uint8_t)bytes[big_endian ? i : width - 1 - i];
+    return value;
+}
+
+static function_key key_at(const elf_file *file, const char *name_hash, const char *hash) {
+    return (function_key){.name_hash = number_at(file, name_hash, 8), .hash = number_at(file, hash, 8)};
+}
+
+typedef struct table_reader {
+    const elf_file *file;
+    const section *at;
+    key_list *keys;
+    name_budget budget;
+} table_reader;
+
+static bool add_key(table_reader *reader, function_key key) {
+    if (!pay_for_name(&reader->budget, key.name.size)) return false;
+    APPEND(reader->keys, key);
+    return true;
+}
+
+static bool overrun(const table_reader *reader) {
+    return damaged(reader->file, reader->at, "a record runs past its end");
+}
+
+/* The size of a record differs by release, and the binary does not state it. But every release's record is aligned to 8
+ * and starts with the two hashes, and no other word will equal a name's MD5. So each pair of words is a key. */
+static bool read_counted(table_reader *reader, pv_string bytes) {
+    for (size_t at = 0; at + 16 <= bytes.size; at += 8) {
+        function_key key = key_at(reader->file, bytes.data + at, bytes.data + at + 8);
+        if (key.name_hash && !add_key(reader, key)) return false;
+    }
+    return true;
+}
+
+/* Name hash, 4 bytes of size, function hash, a hash of file names, and a mapping of that size; aligned to 8. */
+static bool read_covered(table_reader *reader, pv_string bytes) {
+    enum { FIXED_SIZE = 28 };
+    for (uint64_t at = 0; at < bytes.size;) {
+        if (bytes.size - at < FIXED_SIZE) return overrun(reader);
+        if (!add_key(reader, key_at(reader->file, bytes.data + at, bytes.data + at + 12))) return false;
+        at += FIXED_SIZE + number_at(reader->file, bytes.data + at + 8, 4);
+        if (at > bytes.size) return overrun(reader);
+        at += -at % 8;
+    }
+    return true;
+}
+
+/* GUID, checksum, and a name after its size in LEB128. */
+static bool read_probed(table_reader *reader, pv_string bytes) {
+    for (size_t at = 0; at < bytes.size;) {
+        if (bytes.size - at < 16) return overrun(reader);
+        function_key key = key_at(reader->file, bytes.data + at, bytes.data + at + 8);
+        at += 16;
+        uint64_t size = 0;
+        uint8_t byte = 0x80;
+        for (unsigned shift = 0; byte & 0x80; shift += 7) {
+            if (at == bytes.size || shift > 56) return overrun(reader);
+            byte = (uint8_t)bytes.data[at++];
+            size |= (uint64_t)(byte & 0x7f) << shift;
+        }
+        if (size > bytes.size - at) return overrun(reader);
+        key.name = (pv_string){bytes.data + at, (size_t)size};
+        if (!add_key(reader, key)) return false;
+        at += (size_t)size;
+    }
+    return true;
+}
+
+static bool add_name(table_reader *reader, pv_string name) {
+    return add_key(reader, (function_key){pv_name_hash(name), 0, name});
+}
+
+static bool read_strings(table_reader *reader, pv_string bytes) {
+    for (size_t at = 0, size; at < bytes.size; at += size + 1) {
+        size = strnlen(bytes.data + at, bytes.size - at);
+        if (!add_name(reader, (pv_string){bytes.data + at, size})) return false;
+    }
+    return true;
+}
+
+static bool read_symbols(table_reader *reader, Elf_Data *data) {
+    pv_string names = strings_in(reader->file->elf, reader->at->header.sh_link);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
+        const char *name = string_at(names, symbol.st_name);
+        int type = GELF_ST_TYPE(symbol.st_info);
+        if (!name || symbol.st_shndx == SHN_UNDEF) continue;
+        if (type != STT_FUNC && type != STT_FILE && (type != STT_OBJECT || strncmp(name, "_ZTV", 4) != 0)) continue;
+        pv_string plain = without_suffix(string_of(name));
+        if (!add_name(reader, string_of(name)) || (name[plain.size] && !add_name(reader, plain))) return false;
+    }
+    return true;
+}
+
+static const struct {
+    function_table table;
+    const char *name;
+    bool (*read)(table_reader *reader, pv_string bytes);
+} tables[] = {
+    {COUNTED_FUNCTIONS, "__llvm_prf_data", read_counted},
+    {COUNTED_FUNCTIONS, "__llvm_covdata", read_counted}, /* with -profile-correlate=binary */
+    {COVERED_FUNCTIONS, "__llvm_covfun", read_covered},
+    {PROBED_FUNCTIONS, ".pseudo_probe_desc", read_probed},
+    {SYMBOL_NAMES, ".symtab", NULL},
+    {EXPORTED_NAMES, ".dynsym", NULL},
+    {DEBUG_NAMES, ".debug_str", read_strings},
+};
+
+static bool read_section(table_reader *reader, size_t row) {
+    Elf_Data *data = content_of(reader->file, reader->at);
+    if (!data) return false;
+    return tables[row].read ? tables[row].read(reader, (pv_string){data->d_buf, data->d_size})
+                            : read_symbols(reader, data);
+}
+
+bool read_function_table(const elf_file *file, function_table table, key_list *keys) {
+    section at = {0};
+    table_reader reader = {file, &at, keys, budget_for(file)};
+    while (next_section(file->elf, &at)) {
+        if (at.header.sh_type == SHT_NOBITS || at.header.sh_size == 0) continue;
+        for (size_t row = 0; row < COUNT_OF(tables); row++)
+            if (tables[row].table == table && strcmp(at.name, tables[row].name) == 0 && !read_section(&reader, row))
+                return false;
+    }
+    return true;
+}
+
+bool read_elf_section(const elf_file *file, const char *name, elf_section *found) {
+    *found = (elf_section){0};
+    for (section at = {0}; next_section(file->elf, &at);) {
+        if (strcmp(at.name, name) != 0) continue;
+        if (found->present) return damaged(file, &at, "there are several of that name");
+        *found = (elf_section){.present = true, .address = at.header.sh_addr, .size = at.header.sh_size};
+        if (at.header.sh_type == SHT_NOBITS || at.header.sh_size == 0) continue;
+        const Elf_Data *data = content_of(file, &at);
+        if (!data) return false;
+        found->bytes = (pv_string){data->d_buf, data->d_size};
+    }
+    return true;
+}

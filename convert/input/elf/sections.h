@@ -1,0 +1,43 @@
+/* What elf_file.c and debug_info.c share. It needs libelf. */
+#ifndef PROFVET_INPUT_ELF_SECTIONS_H
+#define PROFVET_INPUT_ELF_SECTIONS_H
+
+#include "input/elf/elf_file.h"
+
+#include <gelf.h>
+
+typedef struct section {
+    Elf_Scn *handle;
+    GElf_Shdr header;
+    const char *name;
+} section;
+
+/* A string table. Empty if that section is none, is compressed (elf_strptr would inflate it unasked), or does not end
+ * with a NUL. */
+pv_string strings_in(Elf *elf, size_t section_index);
+/* NULL outside the table. */
+static inline const char *string_at(pv_string table, size_t offset) {
+    return table.data && offset < table.size ? table.data + offset : NULL;
+}
+
+/* Start with a zeroed section. */
+bool next_section(Elf *elf, section *at);
+
+/* Sets the file's `inflated_size` from its headers. Complains and returns false if its sections overlap. */
+bool measure_sections(elf_file *file);
+/* Complains and returns false unless files of `size` bytes may inflate that far. */
+bool may_inflate(const elf_file *file, uint64_t size, uint64_t inflated_size);
+
+/* One long string can serve as the name of everything, so names are paid for each time that they are taken. */
+typedef struct name_budget {
+    const elf_file *file;
+    uint64_t left;
+} name_budget;
+
+name_budget budget_for(const elf_file *file);
+/* Adds to it for another file that is read with the first. */
+void raise_budget(name_budget *budget, uint64_t file_size);
+/* Complains and returns false once it is spent. */
+bool pay_for_name(name_budget *budget, size_t size);
+
+#endif

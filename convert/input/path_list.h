@@ -1,0 +1,42 @@
+/* The inputs of a command: paths, directories, weighted paths and lists, in llvm-profdata's order. */
+#ifndef PROFVET_INPUT_PATH_LIST_H
+#define PROFVET_INPUT_PATH_LIST_H
+
+#include "args/options.h"
+
+typedef struct input {
+    char *path;
+    uint64_t weight;
+    bool found_in_directory;
+    uint64_t device, inode, size; /* all 0 unless it is a regular file */
+} input;
+
+typedef LIST(input) input_list;
+
+typedef struct input_options {
+    word_list paths, weighted, lists;
+    const char *report_path; /* an output that may replace none of them; or NULL */
+    bool may_find_none;      /* in the directories and lists */
+} input_options;
+
+extern const option list_option[];
+extern const option weighted_input_option[];
+
+/* Complains and returns false for a bad list, or for no inputs at all. A missing file shows only when it is read. */
+bool gather_inputs(const input_options *options, input_list *inputs);
+/* Complains and returns false if there are none, for a command that has set `may_find_none`. */
+bool found_some(const input_list *inputs);
+/* gather_inputs for a command that takes exactly one. */
+bool gather_one_input(const input_options *options, const char *command, input_list *inputs);
+/* With no weight, so that it is no sum. */
+static inline bool is_one_file(const input_list *inputs) { return inputs->count == 1 && inputs->items[0].weight == 1; }
+void free_inputs(input_list *inputs);
+
+/* Appends the entries of a list's text, which it changes, without looking into directories. */
+bool parse_input_list(const char *list_path, char *text, input_list *entries);
+
+/* For each input, the index of the first one that is the same file. For the caller to free. */
+size_t *find_repeated_inputs(const input_list *inputs);
+bool is_same_file(const input *file, const char *path);
+
+#endif

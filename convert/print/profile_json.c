@@ -1,0 +1,41 @@
+#include "print/profile_json.h"
+
+enum { SCHEMA = 1 };
+
+void stream_name_and_hash(json_stream *out, const pv_profile *profile, uint64_t name_hash) {
+    pv_string name = pv_profile_name(profile, name_hash);
+    if (name.data) stream_name(out, "name", name);
+    stream_count(out, "name_hash", name_hash);
+}
+
+void stream_flags(json_stream *out, uint64_t flags, const flag_name *names) {
+    stream_open(out, "flags", '[');
+    for (; names->name; names++)
+        if (flags & names->bit) stream_text(out, NULL, string_of(names->name));
+    stream_close(out, ']');
+}
+
+bool print_profile_json(FILE *stream, const pv_profile *profile, pv_file_info source, uint64_t most) {
+    bool sampled = pv_profile_family(profile) == PV_SAMPLE;
+    json_stream out = {.file = stream, .allowance = most};
+    stream_open(&out, NULL, '{');
+    stream_integer(&out, "schema", SCHEMA);
+    stream_text(&out, "family", string_of(sampled ? "sample" : "instr"));
+    stream_text(&out, "format", string_of(pv_format_name(source.format)));
+    stream_integer(&out, "version", source.version);
+    stream_text(&out, "kind", string_of(pv_profile_kind(profile)));
+    (sampled ? describe_sample_profile : describe_instr_profile)(&out, profile);
+    stream_open(&out, "functions", '[');
+    for (size_t i = 0; i < pv_profile_function_count(profile) && !out.over && !ferror(stream); i++) {
+        stream_new_line(&out, true);
+        stream_open(&out, NULL, '{');
+        (sampled ? describe_sample_function : describe_instr_function)(&out, profile, i);
+        stream_close(&out, '}');
+    }
+    stream_new_line(&out, false);
+    stream_close(&out, ']');
+    stream_close(&out, '}');
+    stream_new_line(&out, false);
+    stream_flush(&out);
+    return !out.over;
+}

@@ -1,0 +1,305 @@
+#include "print/escape.h"
+#include "print/show/show.h"
+#include "util/counts.h"
+
+/* In the order in which they are printed. */
+static const struct value_wording {
+    pv_value_kind kind;
+    const char *sites, *results, *statistics;
+} wordings[PV_VALUE_KINDS] = {
+    {PV_CALL_TARGET, "Indirect Call Site Count", "Indirect Target", "indirect call sites"},
+    {PV_VTABLE, "Number of instrumented vtables", "VTable", "vtable"},
+    {PV_MEMOP_SIZE, "Number of Memory Intrinsics Calls", "Memory Intrinsic Size", "memory intrinsic calls sizes"},
+};
+
+/* For each number of values, the sites that have so many. */
+typedef LIST(uint64_t) site_histogram;
+
+typedef struct peak {
+    uint64_t count;
+    size_t function;
+} peak;
+
+typedef struct listing {
+    printer *out;
+    const pv_profile *profile;
+    const show_options *options;
+    bool ir_level;
+    size_t index; /* of `function`, which is the one at hand */
+    pv_instr_function function;
+    uint64_t shown, below_cutoff;
+    site_histogram sites[PV_VALUE_KINDS];
+    LIST(peak) peaks;
+} listing;
+
+static void put_name_line(printer *out, const char *before, pv_string name, const char *after) {
+    put_text(out, before);
+    put_name(out, name);
+    put_text(out, after);
+}
+
+static bool holds_only(pv_string text, const char *characters) {
+    for (size_t i = 0; i < text.size; i++)
+        if (!strchr(characters, text.data[i])) return false;
+    return true;
+}
+
+/* As a comment, a directive, a count, a bitmap's size or a blank line; or with a byte order mark that is dropped. */
+static bool reads_as_no_name(pv_string name) {
+    size_t dollar = name.data[0] == '$';
+    return strchr("#: \t\v\f", name.data[0]) ||
+           holds_only((pv_string){name.data + dollar, name.size - dollar}, "0123456789 \t\v\f") ||
+           (name.size >= 3 && memcmp(name.data, "\xef\xbb\xbf", 3) == 0);
+}
+
+/* What would change the meaning of a text profile stands as \xNN. */
+static void put_name_in_text(printer *out, pv_string name) {
+    if (out->over) return;
+    if (name.size == 0) name = string_of("(no name)");
+    bool escapes_first = reads_as_no_name(name);
+    if (escapes_first) put_format(out, "\\x%02x", (uint8_t)name.data[0]);
+    pv_string rest = {name.data + escapes_first, name.size - escapes_first};
+    bool ends_line =
+        memchr(rest.data, '\n', rest.size) || memchr(rest.data, '\r', rest.size) || memchr(rest.data, '\0', rest.size);
+    if (!ends_line && !escapes_first) put_name(out, rest);
+    else if (reserve_output(out, 4 * rest.size)) print_escaped(out->stream, rest);
+}
+
+static void show_site_as_text(const listing *list, pv_value_kind kind, const pv_value *values, size_t count) {
+    put_number(list->out, "\n", count);
+    for (size_t i = 0; i < count; i++) {
+        if (kind == PV_MEMOP_SIZE) {
+            put_number(list->out, "\n", values[i].value);
+        } else {
+            pv_string name = pv_profile_name(list->profile, values[i].value);
+            put_text(list->out, "\n");
+            put_name_in_text(list->out, name.data ? name : string_of("** External Symbol **"));
+        }
+        put_number(list->out, ":", values[i].count);
+    }
+}
+
+/* Unlike a written profile, this keeps the input's order and refuses no name. */
+static void show_as_text(const listing *list) {
+    static const char *const kind_names[PV_VALUE_KINDS] = {"IndirectCallTarget", "MemOPSize", "VTableTarget"};
+    printer *out = list->out;
+    const pv_instr_function *function = &list->function;
+    put_name_in_text(out, function->name);
+    put_number(out, "\n# Func Hash:\n", function->hash);
+    put_number(out, "\n# Num Counters:\n", function->counter_count);
+    put_text(out, "\n# Counter Values:");
+    for (size_t i = 0; i < function->counter_count; i++) put_number(out, "\n", function->counters[i]);
+    if (function->bitmap_size) {
+        put_format(out, "\n# Num Bitmap Bytes:\n$%zu\n# Bitmap Byte Values:\n", function->bitmap_size);
+        for (size_t i = 0; i < function->bitmap_size; i++) put_format(out, "0x%x\n", function->bitmap[i]);
+    }
+    unsigned kinds = 0;
+    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) kinds += function->site_count[kind] > 0;
+    if (kinds) put_number(out, "\n# Num Value Kinds:\n", kinds);
+    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) {
+        if (function->site_count[kind] == 0) continue;
+        put_format(out, "\n# ValueKind = IPVK_%s:\n%d\n# NumValueSites:\n%zu", kind_names[kind], (int)kind,
+                   function->site_count[kind]);
+        const pv_value *values;
+        size_t count;
+        for (size_t site = 0; pv_instr_site_at(list->profile, list->index, kind, site, &values, &count); site++)
+            show_site_as_text(list, kind, values, count);
+    }
+    put_text(out, "\n\n");
+}
+
+static void show_values(listing *list, pv_value_kind kind) {
+    site_histogram *histogram = &list->sites[kind];
+    const pv_value *values;
+    size_t count;
+    for (size_t site = 0; pv_instr_site_at(list->profile, list->index, kind, site, &values, &count); site++) {
+        while (histogram->count <= count) APPEND(histogram, 0);
+        histogram->items[count]++;
+        double sum = 0;
+        for (size_t i = 0; i < count; i++) sum += (double)values[i].count;
+        for (size_t i = 0; i < count; i++) {
+            put_format(list->out, "\t[ %2zu, ", site);
+            if (kind == PV_MEMOP_SIZE) put_format(list->out, "%4" PRIu64, values[i].value);
+            else put_name(list->out, pv_profile_name(list->profile, values[i].value));
+            put_format(list->out, ", %10" PRIu64 " ] (%.2f%%)\n", values[i].count,
+                       percent((double)values[i].count, sum));
+        }
+    }
+}
+
+static bool lists_values(const listing *list, pv_value_kind kind) {
+    return list->options->values[kind] && (kind != PV_MEMOP_SIZE || list->function.site_count[kind] > 0);
+}
+
+/* Leaves its last line open. */
+static void show_heading(listing *list) {
+    if (list->shown++ == 0) put_text(list->out, "Counters:\n");
+    put_name_line(list->out, "  ", list->function.name, ":\n");
+    put_format(list->out, "    Hash: 0x%016" PRIx64 "\n    Counters: %zu", list->function.hash,
+               list->function.counter_count);
+}
+
+static void show_details(listing *list) {
+    printer *out = list->out;
+    const pv_instr_function *function = &list->function;
+    show_heading(list);
+    if (!list->ir_level) put_number(out, "\n    Function count: ", function->counters[0]);
+    put_text(out, "\n");
+    for (const struct value_wording *row = wordings; row < wordings + PV_VALUE_KINDS; row++)
+        if (lists_values(list, row->kind))
+            put_format(out, "    %s: %zu\n", row->sites, function->site_count[row->kind]);
+    if (list->options->counts) {
+        size_t first = list->ir_level ? 0 : 1;
+        put_text(out, "    Block counts: [");
+        for (size_t i = first; i < function->counter_count; i++)
+            put_number(out, i > first ? ", " : "", function->counters[i]);
+        put_text(out, "]\n");
+    }
+    for (const struct value_wording *row = wordings; row < wordings + PV_VALUE_KINDS; row++) {
+        if (!lists_values(list, row->kind)) continue;
+        put_format(out, "    %s Results:\n", row->results);
+        show_values(list, row->kind);
+    }
+}
+
+static void show_function(listing *list) {
+    const show_options *options = list->options;
+    pv_string name = list->function.name;
+    bool chosen = options->all_functions || (options->function && find_text(name, options->function));
+    uint64_t first = list->function.counters[0];
+    pv_function counts;
+    pv_function_at(list->profile, list->index, &counts);
+    if (chosen && options->text) {
+        show_as_text(list);
+    } else if (options->covered) {
+        if (first || counts.max_count) put_name_line(list->out, "", name, "\n");
+    } else if (is_marked(&list->function)) {
+        if (!chosen) return;
+        show_heading(list);
+        put_text(list->out, first == PV_MARK_HOT ? "    <PseudoHot>\n" : "    <PseudoWarm>\n");
+    } else if (counts.max_count < options->value_cutoff) {
+        list->below_cutoff++;
+        if (!options->list_below) return;
+        put_name_line(list->out, "  ", name, ": ");
+        put_format(list->out, "(Max = %" PRIu64 " Sum = %" PRIu64 ")\n", counts.max_count, counts.total);
+    } else if (!options->list_below) {
+        if (options->top || options->hot_functions) APPEND(&list->peaks, (peak){counts.max_count, list->index});
+        if (chosen) show_details(list);
+    }
+}
+
+static void show_overview(const listing *list, const pv_summary *summary) {
+    printer *out = list->out;
+    const show_options *options = list->options;
+    uint64_t flags = pv_instr_flags(list->profile);
+    if (!list->ir_level) put_text(out, "Instrumentation level: Front-end\n");
+    else
+        put_format(out, "Instrumentation level: IR  entry_first = %d  instrument_loop_entries = %d\n",
+                   (flags & PV_INSTR_ENTRY_FIRST) != 0, (flags & PV_INSTR_LOOP_ENTRIES) != 0);
+    if (options->all_functions || options->function) put_format(out, "Functions shown: %" PRIu64 "\n", list->shown);
+    show_totals(out, summary);
+    for (int above = 0; above < 2 && options->value_cutoff; above++)
+        put_format(out, "Number of functions with maximum count (%s %" PRIu64 "): %" PRIu64 "\n", above ? ">=" : "<",
+                   options->value_cutoff, above ? summary->functions - list->below_cutoff : list->below_cutoff);
+}
+
+static int compare_peaks(const void *left, const void *right) {
+    const peak *a = left;
+    const peak *b = right;
+    return a->count != b->count ? ORDER(b->count, a->count) : ORDER(a->function, b->function);
+}
+
+static pv_string name_at(const pv_profile *profile, size_t index) {
+    pv_instr_function function;
+    pv_instr_function_at(profile, index, &function);
+    return function.name;
+}
+
+static void show_peaks(listing *list, const pv_summary *summary) {
+    printer *out = list->out;
+    const peak *peaks = list->peaks.items;
+    uint64_t top = list->options->top;
+    if (list->peaks.count) qsort(list->peaks.items, list->peaks.count, sizeof *peaks, compare_peaks);
+    if (top) put_format(out, "Top %" PRIu64 " functions with the largest internal block counts: \n", top);
+    for (size_t i = 0; i < list->peaks.count && i < top; i++) {
+        put_name_line(out, "  ", name_at(list->profile, peaks[i].function), ", ");
+        put_format(out, "max count = %" PRIu64 "\n", peaks[i].count);
+    }
+    if (!list->options->hot_functions) return;
+    uint64_t threshold = hot_cutoff(summary)->min_count;
+    put_format(out, "# Hot count threshold: %" PRIu64 "\n", threshold);
+    for (size_t i = 0; i < list->peaks.count && peaks[i].count >= threshold; i++)
+        put_name_line(out, "", name_at(list->profile, peaks[i].function), "\n");
+}
+
+static void show_site_statistics(printer *out, const char *title, const site_histogram *histogram) {
+    uint64_t sites = 0;
+    uint64_t values = 0;
+    for (size_t i = 0; i < histogram->count; i++) {
+        sites += histogram->items[i];
+        values += i * histogram->items[i];
+    }
+    put_format(out, "Statistics for %s profile:", title);
+    put_number(out, "\n  Total number of sites: ", sites);
+    put_number(out, "\n  Total number of sites with values: ", histogram->count ? sites - histogram->items[0] : 0);
+    put_number(out, "\n  Total number of profiled values: ", values);
+    put_text(out, "\n  Value sites histogram:\n\tNumTargets, SiteCount\n");
+    for (size_t i = 1; i < histogram->count; i++)
+        if (histogram->items[i]) put_format(out, "\t%zu, %" PRIu64 "\n", i, histogram->items[i]);
+}
+
+static void show_binary_ids(printer *out, const shown_profile *shown) {
+    pv_string id;
+    if (shown->file.format == PV_INDEXED || pv_instr_binary_id_at(shown->profile, 0, &id))
+        put_text(out, "Binary IDs: \n");
+    for (size_t i = 0; pv_instr_binary_id_at(shown->profile, i, &id); i++) {
+        char *hex = hex_of(id);
+        put_format(out, "%s\n", hex);
+        free(hex);
+    }
+}
+
+static void show_traces(printer *out, const pv_profile *profile) {
+    pv_trace_info trace;
+    size_t count = count_traces(profile);
+    put_format(out, "Temporal Profile Traces (samples=%zu seen=%" PRIu64 "):\n", count, pv_instr_traces_seen(profile));
+    for (size_t i = 0; pv_instr_trace_at(profile, i, &trace); i++) {
+        put_format(out, "  Temporal Profile Trace %zu (weight=%" PRIu64 " count=%zu):\n", i, trace.weight,
+                   trace.length);
+        for (size_t j = 0; j < trace.length; j++)
+            put_name_line(out, "    ", pv_profile_name(profile, trace.name_hashes[j]), "\n");
+    }
+}
+
+static void show_whole_profile(listing *list, const shown_profile *shown) {
+    printer *out = list->out;
+    const show_options *options = list->options;
+    show_overview(list, shown->summary);
+    show_peaks(list, shown->summary);
+    for (const struct value_wording *row = wordings; row < wordings + PV_VALUE_KINDS; row++)
+        if (list->shown && options->values[row->kind])
+            show_site_statistics(out, row->statistics, &list->sites[row->kind]);
+    if (options->detailed_summary) show_cutoffs(out, shown->summary);
+    if (options->binary_ids) show_binary_ids(out, shown);
+    /* For a raw file LLVM prints the whole version word. */
+    uint64_t flags = shown->file.format == PV_RAW ? pv_instr_flags(list->profile) : 0;
+    if (options->profile_version) put_format(out, "Profile version: %" PRIu64 "\n", shown->file.version | flags);
+    if (options->traces) show_traces(out, list->profile);
+}
+
+void show_instr(printer *out, const shown_profile *shown, const show_options *options) {
+    listing list = {.out = out,
+                    .profile = shown->profile,
+                    .options = options,
+                    .ir_level = (pv_instr_flags(shown->profile) & PV_INSTR_IR) != 0};
+    if (options->text && list.ir_level) put_text(out, ":ir\n");
+    if (options->list_below && !options->text)
+        put_format(out, "The list of functions with the maximum counter less than %" PRIu64 ":\n",
+                   options->value_cutoff);
+    for (; !out->over && pv_instr_function_at(list.profile, list.index, &list.function); list.index++)
+        if (!list.ir_level || ((list.function.hash & PV_CS_HASH_BIT) != 0) == options->context_sensitive)
+            show_function(&list);
+    if (!options->text && !options->covered) show_whole_profile(&list, shown);
+    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) free(list.sites[kind].items);
+    free(list.peaks.items);
+}

@@ -1,0 +1,141 @@
+#include "api/format_table.h"
+
+#include "api/transfer_damage.h"
+#include "core/lines.h"
+#include "formats/instr_shared/entry_points.h"
+#include "formats/sample/entry_points.h"
+
+/* In the order of trying. A name and a hash on two lines cannot start a sample profile, whatever the name. */
+static const pv_format_row rows[] = {
+    {PV_RAW, PV_INSTR, "raw", false, pv_raw_sniff, pv_raw_read, pv_raw_write, NULL, NULL},
+    {PV_INDEXED, PV_INSTR, "indexed", false, pv_indexed_sniff, pv_indexed_read, pv_indexed_write, NULL, NULL},
+    {PV_INSTR_TEXT, PV_INSTR, "text", true, pv_instr_text_sniff, pv_instr_text_read, pv_instr_text_write, NULL, NULL},
+    {PV_SAMPLE_TEXT, PV_SAMPLE, "text", true, pv_sample_text_sniff, NULL, NULL, pv_sample_text_read,
+     pv_sample_text_write},
+    {PV_SAMPLE_BINARY, PV_SAMPLE, "binary", false, pv_sample_binary_sniff, NULL, NULL, pv_sample_binary_read,
+     pv_sample_binary_write},
+    {PV_SAMPLE_COMPACT, PV_SAMPLE, "compbinary", false, pv_sample_compact_sniff, NULL, NULL, pv_sample_compact_read,
+     pv_sample_compact_write},
+    {PV_SAMPLE_EXTBINARY, PV_SAMPLE, "extbinary", false, pv_sample_extbinary_sniff, NULL, NULL,
+     pv_sample_extbinary_read, pv_sample_extbinary_write},
+    {PV_SAMPLE_GCOV, PV_SAMPLE, "gcov", false, pv_sample_gcov_sniff, NULL, NULL, pv_sample_gcov_read,
+     pv_sample_gcov_write},
+};
+
+/* Files that are taken for profiles by mistake, or that are profiles we do not read. */
+static const struct stranger {
+    const char *start;
+    pv_rule rule;
+    const char *what;
+} strangers[] = {
+    {"\x81rforpm\xff", PV_R_UNSUPPORTED_FORMAT, "a raw MemProf profile, which profvet does not read"},
+    {"CTXP", PV_R_UNSUPPORTED_FORMAT, "a contextual profile, which profvet does not read"},
+    {"\177ELF", PV_R_UNKNOWN_FORMAT, "an ELF binary, not a profile"},
+    {"\x1f\x8b", PV_R_UNKNOWN_FORMAT, "a gzip file, not a profile; unpack it first"},
+    {"\x28\xb5\x2f\xfd", PV_R_UNKNOWN_FORMAT, "a zstd file, not a profile; unpack it first"},
+    {"PK\3\4", PV_R_UNKNOWN_FORMAT, "a zip archive, not a profile; unpack it first"},
+    {"PERFILE2", PV_R_UNKNOWN_FORMAT, "perf's data, not a profile; llvm-profgen makes one from it"},
+    {"version https://git-lfs.", PV_R_UNKNOWN_FORMAT, "a Git LFS pointer, not the profile; run git lfs pull"},
+};
+
+/* The first bytes of each binary format. */
+static const char magics[][PV_MAGIC_SIZE + 1] = {"\x81rforpl\xff",
+                                                 "\x81Rforpl\xff",
+                                                 "\xfflprofr\x81",
+                                                 "\xfflprofR\x81",
+                                                 "\xfflprofi\x81",
+                                                 "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8",
+                                                 "\x82\xe4\xd0\xb1\xf4\xc9\x94\xa8",
+                                                 "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8",
+                                                 "adcg*704",
+                                                 "adcg\1\0\0\0",
+                                                 "adcg\2\0\0\0"};
+
+static pv_string magic_at(size_t index) { return (pv_string){magics[index], PV_MAGIC_SIZE}; }
+
+size_t pv_find_magic(pv_string bytes) {
+    size_t first = SIZE_MAX;
+    for (size_t i = 0; i < PV_COUNT_OF(magics); i++) first = (size_t)pv_min(first, pv_str_find(bytes, magic_at(i)));
+    return first;
+}
+
+const pv_format_row *pv_format_row_of(pv_format format) {
+    for (size_t i = 0; i < PV_COUNT_OF(rows); i++)
+        if (rows[i].format == format) return &rows[i];
+    return NULL;
+}
+
+const char *pv_format_name(pv_format format) {
+    const pv_format_row *row = pv_format_row_of(format);
+    return row ? row->name : "unknown";
+}
+
+pv_family pv_format_family(pv_format format) {
+    const pv_format_row *row = pv_format_row_of(format);
+    return row ? row->family : PV_ANY_FAMILY;
+}
+
+static const pv_format_row *sniff(const pv_cur *file, bool text) {
+    for (size_t i = 0; i < PV_COUNT_OF(rows); i++)
+        if (rows[i].is_text == text && rows[i].sniff(file)) return &rows[i];
+    return NULL;
+}
+
+const pv_format_row *pv_sniff_binary(const pv_cur *file) { return sniff(file, false); }
+
+static bool may_be_text(const pv_cur *file) {
+    pv_parse *ps = file->ps;
+    pv_string bytes = pv_unread(file);
+    pv_place start = pv_here(file);
+    if (bytes.size == 0)
+        return pv_fail(ps, PV_R_EMPTY_FILE, start,
+                       "the file is empty (0 bytes); was the process killed before it wrote anything?");
+    for (size_t i = 0; i < PV_COUNT_OF(magics); i++)
+        if (pv_str_starts(magic_at(i), bytes))
+            return pv_fail(ps, PV_R_TRUNCATED, pv_offset_place(bytes.size),
+                           "cut off in the magic number, after %zu byte%s; was the process killed?", bytes.size,
+                           pv_plural(bytes.size));
+    const char *encoding = pv_wide_encoding(bytes);
+    if (encoding && !pv_flag_transit_damage(file, NULL))
+        pv_flag(ps, PV_R_TEXT_ENCODING, start, "the file is %s text, which no LLVM tool reads; save it as UTF-8",
+                encoding);
+    return !encoding;
+}
+
+static bool is_binary(pv_string start) {
+    for (size_t i = 0; i < start.size; i++)
+        if (pv_str_at(start, i) < '\t') return true;
+    return false;
+}
+
+static void report_unknown(const pv_cur *file) {
+    pv_string bytes = pv_unread(file);
+    for (size_t i = 0; i < PV_COUNT_OF(strangers); i++) {
+        if (!pv_str_starts(bytes, pv_str(strangers[i].start))) continue;
+        pv_flag(file->ps, strangers[i].rule, pv_here(file), "this is %s", strangers[i].what);
+        return;
+    }
+    if (pv_flag_transit_damage(file, NULL)) return;
+    pv_lines lines;
+    if (is_binary(pv_str_head(bytes, 64))) {
+        uint64_t start = 0;
+        bool zeros = pv_peek(file, 0, 8, &start) && start == 0;
+        pv_flag(file->ps, PV_R_UNKNOWN_FORMAT, pv_here(file), "the file starts with %s",
+                zeros ? "zeros; was it sized but never written?" : "no profile's magic number, and is not text");
+    } else if (pv_lines_open(file, &lines)) {
+        while (pv_next_line(&lines) && (pv_str_trim(lines.text).size == 0 || pv_str_at(lines.text, 0) == '#')) {}
+        pv_flag(file->ps, PV_R_UNKNOWN_FORMAT, pv_line_place(&lines),
+                "found \"%.*s\", expected a directive, a name with a hash on the next line, or a sample profile's "
+                "NAME:TOTAL:HEAD; is this a profile?",
+                PV_QUOTE(lines.text));
+    }
+}
+
+const pv_format_row *pv_detect_format(const pv_cur *file) {
+    const pv_format_row *row = pv_sniff_binary(file);
+    if (!row && !may_be_text(file)) return NULL;
+    if (!row && !(is_binary(pv_str_head(pv_unread(file), 8)) && pv_str_has(pv_unread(file), '\0')))
+        row = sniff(file, true);
+    if (!row) report_unknown(file);
+    return row && !pv_flag_transit_damage(file, row) ? row : NULL;
+}

@@ -1,0 +1,38 @@
+/* The table of formats, and telling them apart by content. */
+#ifndef PV_API_FORMAT_TABLE_H
+#define PV_API_FORMAT_TABLE_H
+
+#include "api/profile.h"
+#include "core/cur.h"
+#include "core/out.h"
+
+typedef struct pv_format_row {
+    pv_format format;
+    pv_family family;
+    const char *name;
+    bool is_text;
+    bool (*sniff)(const pv_cur *file);
+    /* The pair of its family is set. */
+    bool (*read_instr)(pv_cur *file, pv_instr *instr);
+    bool (*write_instr)(const pv_instr *instr, const pv_write_options *options, pv_out *out);
+    bool (*read_sample)(pv_cur *file, pv_sample *sample);
+    bool (*write_sample)(const pv_sample *sample, const pv_write_options *options, pv_out *out);
+} pv_format_row;
+
+/* NULL if there is no such format. */
+const pv_format_row *pv_format_row_of(pv_format format);
+/* NULL, with nothing reported, unless the file starts like a binary format. */
+const pv_format_row *pv_sniff_binary(const pv_cur *file);
+/* NULL after reporting what the file looks like instead. */
+const pv_format_row *pv_detect_format(const pv_cur *file);
+
+PV_MUST_USE static inline bool pv_read_as(const pv_format_row *row, pv_cur *file, pv_profile *profile) {
+    return row->family == PV_SAMPLE ? row->read_sample(file, &profile->sample) : row->read_instr(file, &profile->instr);
+}
+
+enum { PV_MAGIC_SIZE = 8 };
+
+/* Where the first magic number of a binary format starts, or SIZE_MAX. */
+size_t pv_find_magic(pv_string bytes);
+
+#endif

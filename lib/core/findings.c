@@ -1,0 +1,101 @@
+#include "core/findings.h"
+
+#include <stdio.h>
+
+/* Beyond this many findings of one rule in one call, only their number is reported. */
+enum { SHOWN_PER_RULE = 10 };
+/* Notes are counted apart from their rules, so that they never crowd out a warning. */
+enum { SHOWN_NOTES = 100 };
+
+static bool is_cut_short(const pv_context *ctx, pv_rule rule) {
+    return rule != PV_R_SALVAGED && ctx->finding_counts[rule] > SHOWN_PER_RULE;
+}
+
+static bool is_silent_in_salvage(pv_rule rule) {
+    return rule != PV_R_SALVAGED && rule != PV_R_LIMIT && rule != PV_R_OUT_OF_MEMORY;
+}
+
+static void deliver(const pv_context *ctx, pv_rule rule, pv_severity severity, pv_place place, pv_string function,
+                    const char *message) {
+    pv_finding finding = {
+        .rule = rule,
+        .severity = severity,
+        .source = ctx->source,
+        .place = place,
+        .function = function,
+        .message = message,
+    };
+    if (ctx->on_finding) ctx->on_finding(ctx->user, &finding);
+}
+
+void pv_call_begin(pv_context *ctx, const char *source) {
+    ctx->status = PV_OK;
+    ctx->source = source;
+    memset(ctx->finding_counts, 0, sizeof ctx->finding_counts);
+}
+
+pv_status pv_call_end(pv_context *ctx) {
+    for (pv_rule rule = 1; rule < PV_RULE_END; rule++) {
+        if (!is_cut_short(ctx, rule)) continue;
+        char message[64];
+        snprintf(message, sizeof message, "%" PRIu64 " more like the above",
+                 ctx->finding_counts[rule] - SHOWN_PER_RULE);
+        deliver(ctx, rule, pv_rule_describe(rule)->severity, PV_NO_PLACE, PV_NO_NAME, message);
+    }
+    ctx->source = NULL;
+    ctx->memory_ceiling = UINT64_MAX;
+    return ctx->status;
+}
+
+bool pv_found_error(const pv_context *ctx) {
+    for (pv_rule rule = 1; rule < PV_RULE_END; rule++)
+        if (ctx->finding_counts[rule] && pv_rule_describe(rule)->severity == PV_ERROR) return true;
+    return false;
+}
+
+pv_hush pv_hush_begin(pv_context *ctx) {
+    pv_hush hush = {.on_finding = ctx->on_finding};
+    memcpy(hush.finding_counts, ctx->finding_counts, sizeof hush.finding_counts);
+    ctx->on_finding = NULL;
+    return hush;
+}
+
+void pv_hush_end(pv_context *ctx, const pv_hush *hush) {
+    memcpy(ctx->finding_counts, hush->finding_counts, sizeof hush->finding_counts);
+    ctx->on_finding = hush->on_finding;
+}
+
+void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *format,
+                va_list arguments) {
+    if (ctx->salvaging && is_silent_in_salvage(rule)) {
+        ctx->last_fault = rule;
+        ctx->last_fault_place = place;
+        return;
+    }
+    if (ctx->status == PV_OK) ctx->status = pv_rule_describe(rule)->status;
+    ctx->finding_counts[rule]++;
+    if (is_cut_short(ctx, rule)) return;
+    char message[2048];
+    vsnprintf(message, sizeof message, format, arguments);
+    deliver(ctx, rule, pv_rule_describe(rule)->severity, place, function, message);
+}
+
+void pv_report(pv_context *ctx, pv_rule rule, pv_string function, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    pv_vreport(ctx, rule, PV_NO_PLACE, function, format, arguments);
+    va_end(arguments);
+}
+
+void pv_note(pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *format, ...) {
+    if (!ctx->wants_notes || ctx->salvaging) return;
+    uint64_t count = ++ctx->finding_counts[PV_ALL_NOTES];
+    if (count == SHOWN_NOTES + 1) deliver(ctx, rule, PV_NOTE, PV_NO_PLACE, PV_NO_NAME, "further notes are left out");
+    if (count > SHOWN_NOTES) return;
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    deliver(ctx, rule, PV_NOTE, place, function, message);
+}

@@ -1,0 +1,113 @@
+#include "core/zlib_stream.h"
+
+#include "core/saturate.h"
+
+#define ZLIB_CONST
+#include <limits.h>
+#include <zlib.h>
+
+/* Deflate cannot shrink anything by more than this, so a larger claim is damage and needs no memory to refute. */
+enum { BEST_RATIO = 1032 };
+/* Higher levels search so many matches that a chosen input slows them to a few megabytes a second. */
+enum { LEVEL = 4 };
+
+static void *allocate_for_zlib(void *arena, unsigned count, unsigned size) {
+    return pv_arena_alloc(arena, count, size);
+}
+
+static void leave_to_arena(void *arena, void *block) {
+    (void)arena;
+    (void)block;
+}
+
+/* zlib counts in unsigned int, so larger buffers go to it in pieces. */
+static void refill(unsigned *available, uint64_t *left) {
+    unsigned more = (unsigned)pv_min(*left, UINT_MAX - *available);
+    *available += more;
+    *left -= more;
+}
+
+bool pv_charge_inflation(pv_parse *ps, uint64_t plain_size, pv_place place) {
+    const pv_limits *limits = &ps->ctx->limits;
+    ps->inflated = pv_add_sat(ps->inflated, plain_size);
+    if (ps->inflated > limits->inflated_size)
+        return pv_fail(ps, PV_R_LIMIT, place, "inflates to more than %" PRIu64 " bytes (limit max-inflated-size)",
+                       limits->inflated_size);
+    if (ps->inflated > pv_inflation_allowance(ps->ctx, ps->input_size))
+        return pv_fail(ps, PV_R_LIMIT, place,
+                       "inflates to more than %" PRIu64 " times the input's size (limit max-inflate-ratio)",
+                       limits->inflate_ratio);
+    return true;
+}
+
+/* Returns what is wrong with the stream, or NULL. */
+static const char *run_inflate(z_stream *z, uint64_t in_left, uint64_t out_left) {
+    int result = inflateInit(z);
+    while (result == Z_OK) {
+        refill(&z->avail_in, &in_left);
+        refill(&z->avail_out, &out_left);
+        result = inflate(z, Z_NO_FLUSH);
+    }
+    bool input_remains = z->avail_in || in_left;
+    if (result == Z_BUF_ERROR) return input_remains ? "it holds more than that" : "it stops early";
+    if (result != Z_STREAM_END) return z->msg ? z->msg : zError(result);
+    if (z->avail_out || out_left) return "it holds less than that";
+    return input_remains ? "other bytes follow it" : NULL;
+}
+
+bool pv_inflate(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char *region, pv_cur *plain) {
+    pv_parse *ps = c->ps;
+    pv_place place = pv_here(c);
+    pv_string packed;
+    if (!pv_bytes(c, packed_size, "zlib stream", &packed)) return false;
+    if (plain_size / BEST_RATIO > packed_size)
+        return pv_fail(ps, PV_R_BAD_COMPRESSION, place,
+                       "%" PRIu64 " bytes of zlib cannot hold the %" PRIu64 " declared for %s; a size is damaged",
+                       packed_size, plain_size, region);
+    if (!pv_charge_inflation(ps, plain_size, place)) return false;
+    /* Inflated bytes have limits of their own. The expansion limit is for what is made of them. */
+    ps->ctx->memory_ceiling = pv_add_sat(ps->ctx->memory_ceiling, plain_size);
+    uint8_t *bytes = pv_arena_alloc(&ps->scratch, plain_size, 1);
+    if (!bytes) return false;
+
+    pv_arena state = pv_arena_new(ps->ctx);
+    z_stream z = {.next_in = (const uint8_t *)packed.data,
+                  .next_out = bytes,
+                  .zalloc = allocate_for_zlib,
+                  .zfree = leave_to_arena,
+                  .opaque = &state};
+    pv_status before = ps->ctx->status;
+    const char *fault = run_inflate(&z, packed_size, plain_size);
+    pv_arena_free(&state);
+    if (ps->ctx->status != before) return false; /* the arena has said why */
+    if (fault)
+        return pv_fail(ps, PV_R_BAD_COMPRESSION, place,
+                       "the zlib stream of %s does not inflate to %" PRIu64 " bytes: %s; the file is damaged", region,
+                       plain_size, fault);
+    *plain = (pv_cur){.p = bytes, .left = (size_t)plain_size, .stream_at = place.position, .region = region, .ps = ps};
+    return true;
+}
+
+void pv_put_compressed(pv_out *out, pv_string plain) {
+    if (out->failed) return;
+    pv_arena state = pv_arena_new(out->ctx);
+    pv_out packed = pv_out_memory(out->ctx);
+    z_stream z = {
+        .next_in = (const uint8_t *)plain.data, .zalloc = allocate_for_zlib, .zfree = leave_to_arena, .opaque = &state};
+    uint64_t in_left = plain.size;
+    int result = deflateInit(&z, LEVEL);
+    while (result == Z_OK) {
+        uint8_t piece[16384];
+        refill(&z.avail_in, &in_left);
+        z.next_out = piece;
+        z.avail_out = sizeof piece;
+        result = deflate(&z, in_left ? Z_NO_FLUSH : Z_FINISH);
+        pv_put(&packed, piece, sizeof piece - z.avail_out);
+    }
+    packed.failed |= result != Z_STREAM_END; /* only for want of memory, which the arena has reported */
+    pv_put_uleb(out, plain.size);
+    pv_put_uleb(out, packed.size);
+    pv_put_out(out, &packed);
+    pv_out_free(&packed);
+    pv_arena_free(&state);
+}

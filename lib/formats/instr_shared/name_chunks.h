@@ -1,0 +1,14 @@
+/* Sections of names, which raw and indexed files store as chunks, plain or compressed. */
+#ifndef PV_FORMATS_INSTR_SHARED_NAME_CHUNKS_H
+#define PV_FORMATS_INSTR_SHARED_NAME_CHUNKS_H
+
+#include "core/cur.h"
+#include "core/out.h"
+#include "model/names.h"
+
+/* Reads chunks up to the end of `section`. With a stage, it lists the names there. */
+PV_MUST_USE bool pv_read_name_chunks(pv_cur section, pv_names *names, struct pv_stage *stage);
+/* Appends one chunk, or nothing for no names. Refuses a name that holds the separator. */
+PV_MUST_USE bool pv_put_name_chunk(pv_out *out, const pv_string *names, size_t count, bool compress);
+
+#endif

@@ -1,0 +1,15 @@
+/* Hashes the names of a text profile ahead of the reader, on the caller's threads. It takes each line before a
+ * "# Func Hash:" for a name; the reader uses a hash only if it comes to that very line. */
+#ifndef PV_FORMATS_INSTR_TEXT_HASH_NAMES_AHEAD_H
+#define PV_FORMATS_INSTR_TEXT_HASH_NAMES_AHEAD_H
+
+#include "core/cur.h"
+
+typedef struct pv_forecast pv_forecast;
+
+/* Sets `forecast` to NULL if there are no threads to use. It lies in the read's scratch arena. */
+PV_MUST_USE bool pv_forecast_begin(const pv_cur *file, pv_forecast **forecast);
+/* As pv_name_hash, for a name at this offset of the file. Offsets must rise. */
+uint64_t pv_forecast_hash(pv_forecast *forecast, uint64_t offset, pv_string name);
+
+#endif

@@ -1,0 +1,239 @@
+/* A raw file: its modules one after another, and what lies between them. */
+#include "core/salvage.h"
+#include "core/str.h"
+#include "formats/instr_shared/binary_ids.h"
+#include "formats/instr_shared/entry_points.h"
+#include "formats/instr_shared/merge_stage.h"
+#include "formats/instr_shared/name_chunks.h"
+#include "formats/raw/layout_cache.h"
+#include "formats/versions/front_end_hashes.h"
+
+bool pv_raw_sniff(const pv_cur *file) {
+    unsigned pointer_size;
+    bool big_endian;
+    return pv_raw_magic_at(file, &pointer_size, &big_endian);
+}
+
+static bool take_flags(const pv_raw_frame *frame, pv_instr *instr) {
+    pv_parse *ps = frame->start.ps;
+    pv_place place = pv_here(&frame->start);
+    uint64_t flags = frame->flags & ~PV_INSTR_DEBUG_INFO;
+    if (flags & PV_INSTR_MEMPROF)
+        return pv_fail(ps, PV_R_UNKNOWN_FLAG, place,
+                       "the MemProf flag is set, which only an indexed file can have; the header is damaged");
+    /* A module with no records, such as one that only links the runtime, has whatever flags the runtime defaults to. */
+    if (instr->records.count == 0) {
+        instr->flags = flags;
+        return true;
+    }
+    if (frame->header[H_NUM_DATA] == 0) return true;
+    if (!pv_instr_kinds_mix(instr->flags, flags))
+        return pv_fail(ps, PV_R_MIXED_KINDS, place,
+                       "the module at byte %" PRIu64 " is %s, but the earlier ones are %s; were a program and its "
+                       "library built with different flags?",
+                       place.position, pv_instr_kind(flags), pv_instr_kind(instr->flags));
+    if ((flags ^ instr->flags) & PV_INSTR_TEMPORAL)
+        pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "modules with and without timestamps in one file");
+    instr->flags |= flags;
+    return true;
+}
+
+static bool read_ids(const pv_raw_frame *frame, pv_instr *instr) {
+    const pv_cur *section = &frame->sections[S_BINARY_IDS];
+    bool padded;
+    if (!pv_read_binary_ids(*section, &instr->binary_ids, &padded)) return false;
+    if (!padded) pv_read_only_by(section->ps, 13, 13, pv_here(section), "binary IDs without padding");
+    return true;
+}
+
+static void note_correlated(const pv_raw_frame *frame, pv_instr *instr) {
+    uint64_t counters = frame->header[H_NUM_COUNTERS];
+    if (frame->header[H_NUM_DATA] > 0 || frame->binary || counters == 0) return;
+    instr->uncorrelated_counters += counters;
+    pv_flag(frame->start.ps, PV_R_NEEDS_BINARY, pv_here(&frame->start),
+            "%" PRIu64 " counter%s but no records: a correlated profile, whose records are in the program's %s",
+            counters, pv_plural(counters),
+            frame->flags & PV_INSTR_DEBUG_INFO ? "debug info (--debug-info)"
+                                               : "binary (--binary-file) or debug info (--debug-info)");
+}
+
+/* All else that the module says is in the sum already. What follows it would have to be checked against its runs. */
+static bool read_known_module(pv_cur *file, const pv_layout_cache *cache, pv_raw_file *raw) {
+    pv_raw_addresses addresses = cache->hit->addresses;
+    addresses.slide = cache->slide;
+    if (!pv_raw_read_vtables(&cache->frame, &addresses) ||
+        !pv_raw_read_payload(file, &cache->frame, &cache->hit->rest, addresses, raw))
+        return false;
+    pv_skip_zeros(file, "padding");
+    return pv_at_end(file);
+}
+
+static bool read_addresses_and_vtables(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_instr *instr,
+                                       pv_raw_addresses *addresses) {
+    return frame->cut || (pv_read_name_chunks(frame->sections[S_VNAMES], &instr->vtable_names, NULL) &&
+                          pv_raw_read_vtables(frame, addresses) &&
+                          (!layout->has_sites || pv_raw_read_functions(frame, layout, addresses)));
+}
+
+static bool read_module(pv_cur *file, pv_raw_file *raw) {
+    pv_instr *instr = raw->instr;
+    size_t first_record = instr->records.count;
+    size_t first_id = instr->binary_ids.all.count;
+    pv_raw_frame frame;
+    if (!pv_raw_open_module(file, &frame) || !pv_raw_correlate(&frame, instr) || !take_flags(&frame, instr))
+        return false;
+    pv_layout_cache *cache = file->ps->stage ? file->ps->stage->layouts : NULL;
+    if (cache) pv_recall_layout(cache, &frame);
+    if (cache && cache->hit) return read_known_module(file, cache, raw);
+
+    pv_raw_layout layout;
+    pv_raw_addresses addresses = {0};
+    if (!read_ids(&frame, instr) || !pv_raw_read_layout(&frame, instr, &layout) ||
+        !read_addresses_and_vtables(&frame, &layout, instr, &addresses) ||
+        !pv_raw_read_payload(file, &frame, &layout, addresses, raw))
+        return false;
+    if (cache) {
+        cache->layout = layout;
+        cache->addresses = addresses;
+    }
+    pv_instr_locate_main(instr, first_record, first_id);
+    note_correlated(&frame, instr);
+    const pv_raw_version *row = frame.shape.row;
+    pv_note_origin(instr, first_record,
+                   (pv_origin){.newest_read = row->newest_read,
+                               .hashes = row->hashes,
+                               .release_unclear = row->release_unclear,
+                               .raw_version = row->version,
+                               .pointer_size = frame.shape.pointer_size,
+                               .big_endian = file->ps->big_endian});
+    return true;
+}
+
+/* Runtimes append, so a second writer's header lands inside the first one's module. */
+static void flag_second_writer(const pv_cur *module, uint64_t reached) {
+    uint64_t next = module->offset + pv_raw_distance_to_next(module);
+    if (next >= reached) return;
+    module->ps->function = PV_NO_NAME;
+    pv_flag(module->ps, PV_R_TWO_WRITERS, pv_offset_place(next),
+            "another profile starts at byte %" PRIu64 ", inside the one at byte %" PRIu64
+            "; did two processes write this file at once?",
+            next, module->offset);
+}
+
+/* `magic` is the file's first, with which a cut header would start. */
+static bool check_next_header(const pv_cur *file, const pv_cur *previous, pv_string magic) {
+    pv_parse *ps = file->ps;
+    pv_string rest = pv_unread(file);
+    pv_place place = pv_here(file);
+    if (pv_str_starts(magic, rest)) return true;
+    if (pv_raw_sniff(file)) {
+        if (!pv_str_starts(rest, magic))
+            pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place,
+                            "modules of different pointer sizes or byte orders");
+        if (file->offset % 8)
+            pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a module that is not aligned to 8");
+        return true;
+    }
+    pv_raw_report_trailing(file, previous);
+    return false;
+}
+
+static bool read_modules(pv_cur *file, pv_raw_file *raw) {
+    pv_string magic = pv_str_head(pv_unread(file), 8);
+    for (;;) {
+        pv_cur module = *file;
+        if (!read_module(file, raw)) {
+            if (file->ps->ctx->status == PV_INVALID) {
+                bool cut = file->ps->ctx->finding_counts[PV_R_TRUNCATED] > 0;
+                flag_second_writer(&module, cut ? file->ps->file_size : file->offset);
+            }
+            return false;
+        }
+        pv_skip_zeros(file, "padding");
+        if (pv_at_end(file)) return true;
+        if (!check_next_header(file, &module, magic)) return false;
+    }
+}
+
+/* Reads the modules of a piece that holds the file's magic only at its start. `whole` says if its last one was. */
+static bool salvage_piece(pv_cur piece, pv_raw_file *raw, bool *whole) {
+    pv_parse *ps = piece.ps;
+    *whole = true;
+    while (!pv_at_end(&piece)) {
+        pv_cur module = piece;
+        bool has_header = pv_raw_sniff(&piece);
+        if (!has_header || !read_module(&piece, raw)) {
+            ps->function = PV_NO_NAME;
+            *whole = false;
+            if (pv_survives(ps))
+                pv_dropped(ps, pv_here(&module), "dropped %zu byte%s: %s (%s)", pv_left(&module),
+                           pv_plural(pv_left(&module)), has_header ? "a damaged module" : "no whole header starts here",
+                           has_header ? pv_last_fault(ps) : pv_rule_describe(PV_R_TRAILING_DATA)->name);
+            return pv_survives(ps);
+        }
+        *whole = !raw->lost_track;
+        if (raw->lost_track) break;
+        pv_skip_zeros(&piece, "padding");
+    }
+    return true;
+}
+
+static bool is_sound(pv_cur piece) {
+    pv_context *ctx = piece.ps->ctx;
+    uint64_t drops = ctx->finding_counts[PV_R_SALVAGED];
+    pv_instr trial;
+    pv_instr_init(&trial, ctx);
+    pv_raw_file raw = {.instr = &trial};
+    bool whole;
+    pv_hush hush = pv_hush_begin(ctx);
+    bool sound = salvage_piece(piece, &raw, &whole) && whole && ctx->finding_counts[PV_R_SALVAGED] == drops;
+    pv_hush_end(ctx, &hush);
+    PV_VEC_FREE(ctx, &raw.first_calls);
+    pv_instr_free(&trial);
+    return sound;
+}
+
+/* A header ends the module before it, whatever that one declares. Where it cuts one short, two writers may have taken
+ * turns, so the next piece counts only if all of it is sound. */
+static bool salvage_modules(pv_cur *file, pv_raw_file *raw) {
+    for (bool whole = true; !pv_at_end(file);) {
+        pv_cur piece;
+        if (!pv_take(file, pv_raw_distance_to_next(file), 1, NULL, &piece)) return false;
+        if (whole || is_sound(piece)) {
+            if (!salvage_piece(piece, raw, &whole)) return false;
+        } else if (pv_survives(file->ps)) {
+            pv_dropped(file->ps, pv_here(&piece), "dropped %zu bytes that two writers may have mixed", pv_left(&piece));
+        } else {
+            return pv_fail(file->ps, file->ps->ctx->status == PV_NO_MEMORY ? PV_R_OUT_OF_MEMORY : PV_R_LIMIT,
+                           pv_here(&piece), "the module here cannot be tried within the limits on memory and work");
+        }
+    }
+    return true;
+}
+
+static int compare_first_calls(const void *left, const void *right) {
+    const pv_first_call *a = left;
+    const pv_first_call *b = right;
+    return a->timestamp != b->timestamp ? pv_order(a->timestamp, b->timestamp) : pv_order(a->name_hash, b->name_hash);
+}
+
+static bool build_trace(pv_raw_file *raw) {
+    pv_instr *instr = raw->instr;
+    size_t length = raw->first_calls.count;
+    if (length == 0) return true;
+    pv_sort(raw->first_calls.items, length, sizeof(pv_first_call), compare_first_calls);
+    uint64_t *name_hashes = pv_arena_alloc(&instr->arena, length, sizeof *name_hashes);
+    if (!name_hashes) return false;
+    for (size_t i = 0; i < length; i++) name_hashes[i] = raw->first_calls.items[i].name_hash;
+    instr->traces_seen = 1;
+    instr->traces_take_weight = true;
+    return PV_PUSH(instr->ctx, &instr->traces, (pv_instr_trace){1, name_hashes, length});
+}
+
+bool pv_raw_read(pv_cur *file, pv_instr *instr) {
+    pv_raw_file raw = {.instr = instr};
+    bool salvaging = pv_salvaging(file->ps);
+    bool ok = (salvaging ? salvage_modules(file, &raw) : read_modules(file, &raw)) && build_trace(&raw);
+    PV_VEC_FREE(instr->ctx, &raw.first_calls);
+    return ok && (salvaging || file->ps->options.accept_implausible || !raw.implausible);
+}

@@ -1,0 +1,175 @@
+/* The raw reader's three stages, run for each module (executable or shared library) in a file.
+ *
+ * Frame cuts the module into sections. Layout validates the records and names, and reads nothing that differs between
+ * two runs of one binary. Payload reads the counters, bitmaps and values against that layout. */
+#ifndef PV_FORMATS_RAW_READER_H
+#define PV_FORMATS_RAW_READER_H
+
+#include "core/cur.h"
+#include "formats/instr_shared/value_data.h"
+#include "formats/versions/raw_versions.h"
+#include "model/instr.h"
+
+typedef struct pv_raw_frame {
+    pv_cur start; /* the file from the magic on */
+    pv_raw_shape shape;
+    uint64_t flags;
+    uint64_t header[H_FIELDS];
+    pv_cur sections[S_SECTIONS];
+    uint64_t sizes[S_SECTIONS]; /* in bytes, as the header declares them */
+    bool cut;                   /* only in salvage: the sections after the records may be shorter than declared */
+    bool omits_values;          /* Apple's continuous mode: the records' value sites count for nothing */
+    const char *binary;         /* names the source of a correlated module's records; else NULL */
+    size_t borrowed_records;    /* the last records, which are the binary's and have no place in the file */
+} pv_raw_frame;
+
+/* Whether a raw magic stands at `c`, and its layout. */
+bool pv_raw_magic_at(const pv_cur *c, unsigned *pointer_size, bool *big_endian);
+/* From a magic to where it stands again, or else to the end. */
+size_t pv_raw_distance_to_next(const pv_cur *module);
+/* Leaves `file` at the module's value data. */
+PV_MUST_USE bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame);
+/* pv_raw_read_frame for a module that may not lie as its header says. That is a fault, which salvage undoes. */
+PV_MUST_USE bool pv_raw_open_module(pv_cur *file, pv_raw_frame *frame);
+
+/* The two halves of pv_raw_read_frame, for trying a layout: they trace and report nothing. The first sets the byte
+ * order, and the frame's start, shape and flags. The second sets the rest, and `after` to the value data. */
+bool pv_raw_peek_version(const pv_cur *file, pv_raw_frame *frame);
+bool pv_raw_peek_sections(pv_raw_frame *frame, pv_cur *after);
+/* Reads no more than the header, which has the layout of `row` whatever its version word says. */
+PV_MUST_USE bool pv_raw_read_header_as(pv_cur *file, const pv_raw_version *row);
+
+/* How many zero bytes stand at `c`. Traces nothing. */
+static inline size_t pv_raw_count_zeros(const pv_cur *c) {
+    size_t count = 0;
+    for (uint64_t byte; pv_peek(c, count, 1, &byte) && byte == 0;) count++;
+    return count;
+}
+
+/* Of the bytes at `file`, which follow the sections of `module` and start no other. Zeros are not fill. */
+bool pv_raw_fill_follows(const pv_cur *file, const pv_cur *module);
+void pv_raw_report_trailing(const pv_cur *file, const pv_cur *module);
+
+/* Adds the records and names that the caller's find_binary supplies, if the module lacks any. */
+PV_MUST_USE bool pv_raw_correlate(pv_raw_frame *frame, pv_instr *instr);
+
+/* Offsets are in bytes from the start of their section, and every range is in bounds. */
+typedef struct pv_raw_record {
+    pv_name name;
+    uint64_t hash;
+    uint64_t counters_at, bitmap_at, uniform_at;
+    uint32_t counter_count; /* with the timestamp */
+    uint32_t bitmap_size;
+    uint32_t name_id;      /* in a staged read */
+    uint32_t sites_before; /* in a known layout: how many of its known_sites come first */
+    uint16_t site_count[PV_VALUE_KINDS];
+    uint16_t wave_size;
+    bool has_uniform;
+    /* Only in salvage. Nothing else is set in an unreadable record. */
+    bool unreadable, overlapped;
+} pv_raw_record;
+
+static inline bool pv_raw_has_sites(const pv_raw_record *record) {
+    return record->site_count[PV_CALL_TARGET] || record->site_count[PV_MEMOP_SIZE] || record->site_count[PV_VTABLE];
+}
+
+/* A record of a known layout that is left out of its `records`, but has value data. */
+typedef struct pv_known_sites {
+    uint32_t kept; /* its record in the sum */
+    uint16_t site_count[PV_VALUE_KINDS];
+} pv_known_sites;
+
+/* In the read's scratch arena. */
+typedef struct pv_raw_layout {
+    pv_raw_record *records;
+    size_t count;
+    bool has_sites;
+    const pv_known_sites *known_sites;
+    size_t known_site_count;
+} pv_raw_layout;
+
+/* Only a staged read touches `instr`, whose names it takes. */
+PV_MUST_USE bool pv_raw_read_layout(const pv_raw_frame *frame, pv_instr *instr, pv_raw_layout *layout);
+
+PV_MUST_USE bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]);
+
+/* Only when tracing, after a fault. They report nothing. */
+void pv_raw_explain_unread(const pv_raw_frame *frame);
+void pv_raw_explain_cut_module(const pv_raw_frame *frame);
+
+/* For salvage: adds the records' names from ps->like, if that is of the same binary. */
+PV_MUST_USE bool pv_raw_borrow_names(const pv_raw_frame *frame, pv_names *names);
+
+static inline bool pv_raw_is_borrowed(const pv_raw_frame *frame, size_t index) {
+    return PV_UNLIKELY(frame->binary != NULL) && index + frame->borrowed_records >= frame->header[H_NUM_DATA];
+}
+
+static inline pv_place pv_raw_record_place(const pv_raw_frame *frame, size_t index, pv_record_field field) {
+    if (pv_raw_is_borrowed(frame, index)) return pv_offset_place(frame->start.offset);
+    return pv_offset_place(frame->sections[S_DATA].offset + ((uint64_t)index * frame->shape.record_size) +
+                           frame->shape.offset[field]);
+}
+
+/* A record's field without tracing it; 0 if the version lacks it. */
+static inline uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index, pv_record_field field) {
+    const pv_raw_shape *shape = &frame->shape;
+    uint64_t distance = ((uint64_t)index * shape->record_size) + shape->offset[field];
+    uint64_t value;
+    return shape->width[field] && pv_peek(&frame->sections[S_DATA], distance, shape->width[field], &value) ? value : 0;
+}
+
+/* Whether the module's counter pointers are relative to their records. Only the pointers tell v6's and v7's apart. */
+PV_MUST_USE bool pv_raw_choose_dialect(const pv_raw_frame *frame, bool *relative);
+
+static inline uint64_t pv_raw_section_offset(const pv_raw_frame *frame, size_t index, uint64_t pointer,
+                                             pv_header_field delta, bool relative) {
+    uint64_t base = relative ? (uint64_t)index * frame->shape.record_size : 0;
+    return pv_raw_address(&frame->shape, pointer - frame->header[delta] + base);
+}
+
+/* Reports records that share counters: always if their names differ, and otherwise in an audit. */
+PV_MUST_USE bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout);
+
+/* One run's addresses of functions and vtables, with which value data is turned into name hashes. */
+typedef struct pv_address_range {
+    uint64_t start, size, name_hash;
+} pv_address_range;
+
+typedef struct pv_raw_addresses {
+    pv_address_range *ranges[PV_VALUE_KINDS]; /* by rising start */
+    size_t count[PV_VALUE_KINDS];
+    uint64_t slide; /* how far the functions lie from their ranges */
+    /* The functions' addresses, cut into as many equal steps as there are functions: how many lie before each step. */
+    uint32_t *before_step;
+    unsigned step_bits;
+} pv_raw_addresses;
+
+/* Each fills in its own kind. */
+PV_MUST_USE bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layout,
+                                       pv_raw_addresses *addresses);
+PV_MUST_USE bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses);
+/* For a pv_value_map over pv_raw_addresses. */
+uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address);
+
+/* Stages a record's values, if it has any, as a record with no counters. False, with or without a finding, means that
+ * the input must be read the plain way. */
+PV_MUST_USE bool pv_raw_stage_values(pv_cur *values, const pv_raw_frame *frame, const pv_value_map *addresses,
+                                     const pv_known_sites *known, pv_instr *input);
+
+typedef struct pv_first_call {
+    uint64_t timestamp, name_hash;
+} pv_first_call;
+
+/* What the modules of one file build up. */
+typedef struct pv_raw_file {
+    pv_instr *instr;
+    PV_VEC(pv_first_call) first_calls;
+    bool implausible; /* LLVM refuses a raw file with such a counter, but all of them are reported first */
+    bool lost_track;  /* only in salvage: where the latest module ends is not known */
+} pv_raw_file;
+
+/* Reads the value data from `file`, and adds the module's records to the profile. */
+PV_MUST_USE bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout,
+                                     pv_raw_addresses addresses, pv_raw_file *raw);
+
+#endif

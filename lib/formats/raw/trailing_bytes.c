@@ -1,0 +1,79 @@
+/* Bytes that follow a module and start no other, and what they show of their cause. */
+#include "core/str.h"
+#include "formats/raw/reader.h"
+
+enum { LONGEST_PATTERN = 8 };
+
+/* Up to the next module of the file, if there is one. */
+static pv_string stray_bytes(const pv_cur *file, const pv_cur *module) {
+    pv_string rest = pv_unread(file);
+    return pv_str_head(rest, pv_str_find(rest, pv_str_head(pv_unread(module), 8)));
+}
+
+/* Such as ff from erased flash, cd from a debug heap, or de ad be ef. */
+static bool is_fill(pv_string bytes) {
+    for (size_t period = 1; period <= LONGEST_PATTERN && 2 * period <= bytes.size; period++)
+        if (pv_str_starts(bytes, pv_str_drop(bytes, period))) return true;
+    return false;
+}
+
+static bool looks_like_text(pv_string bytes) {
+    for (size_t i = 0; i < bytes.size && i < 64; i++)
+        if (pv_str_at(bytes, i) < '\t' || pv_str_at(bytes, i) > '~') return false;
+    return true;
+}
+
+/* A longer profile that was written first still shows its compressed names, or the value block that it ends in. */
+static bool holds_end_of_profile(const pv_cur *file, pv_string bytes) {
+    enum { ZLIB_METHOD = 0x78, ZLIB_BEST = 0xda, LENGTH_GOES_ON = 0x80, SMALLEST_BLOCK = 24 };
+    if ((file->offset + bytes.size) % 8) return false;
+    for (size_t at = 1; at < bytes.size; at++) {
+        int packed_size = pv_str_at(bytes, at - 1);
+        if (pv_str_at(bytes, at) == ZLIB_METHOD && pv_str_at(bytes, at + 1) == ZLIB_BEST && packed_size > 0 &&
+            packed_size < LENGTH_GOES_ON && (size_t)packed_size <= bytes.size - at)
+            return true;
+    }
+    for (size_t left = SMALLEST_BLOCK; left <= bytes.size; left += 8) {
+        uint64_t size;
+        uint64_t kinds;
+        if (pv_peek(file, bytes.size - left, 4, &size) && pv_peek(file, bytes.size - left + 4, 4, &kinds) &&
+            size == left && kinds >= 1 && kinds <= PV_VALUE_KINDS)
+            return true;
+    }
+    return false;
+}
+
+/* A header whose sizes were wiped is followed by its own sections. */
+static bool has_records(const pv_cur *module) {
+    pv_raw_frame frame;
+    pv_cur after;
+    return pv_raw_peek_version(module, &frame) && pv_raw_peek_sections(&frame, &after) && frame.header[H_NUM_DATA] > 0;
+}
+
+bool pv_raw_fill_follows(const pv_cur *file, const pv_cur *module) {
+    /* Value data shows itself at once, which spares the search for its end. */
+    if (!is_fill(pv_str_head(pv_unread(file), 2 * (size_t)LONGEST_PATTERN))) return false;
+    pv_string bytes = stray_bytes(file, module);
+    return is_fill(bytes) && pv_raw_count_zeros(file) < bytes.size;
+}
+
+void pv_raw_report_trailing(const pv_cur *file, const pv_cur *module) {
+    pv_parse *ps = file->ps;
+    pv_string bytes = stray_bytes(file, module);
+    pv_rule rule = PV_R_TRAILING_DATA;
+    const char *kind = "";
+    const char *cause = ", and no header";
+    if (is_fill(bytes) && (bytes.size >= 8 || !looks_like_text(bytes))) {
+        kind = " of repeated fill";
+        cause = "; was a whole buffer saved, and not just the part that was written?";
+    } else if (looks_like_text(bytes)) {
+        kind = " of text";
+        cause = "; did other output go to this file?";
+    } else if (has_records(module) && holds_end_of_profile(file, bytes)) {
+        rule = PV_R_TWO_WRITERS;
+        kind = " of another profile's end";
+        cause = "; did two processes write this file, the shorter profile over the longer?";
+    }
+    pv_flag(ps, rule, pv_here(file), "%zu byte%s%s after the profile, which ends at byte %" PRIu64 "%s", bytes.size,
+            pv_plural(bytes.size), kind, file->offset, cause);
+}

@@ -1,0 +1,273 @@
+/* Extbinary, in the dialect of the release that is to read it. */
+#include "core/loss.h"
+#include "core/zlib_stream.h"
+#include "formats/sample/binary_parts_write.h"
+#include "formats/sample/entry_points.h"
+
+/* In the order of the section table. */
+enum { SUMMARY, NAMES, CONTEXTS, OFFSETS, PROFILES, FLAT_OFFSETS, FLAT_PROFILES, SYMBOLS, METADATA, SECTION_COUNT };
+
+static const uint64_t types[SECTION_COUNT] = {PV_SECTION_SUMMARY,  PV_SECTION_NAMES,    PV_SECTION_CONTEXTS,
+                                              PV_SECTION_OFFSETS,  PV_SECTION_PROFILES, PV_SECTION_OFFSETS,
+                                              PV_SECTION_PROFILES, PV_SECTION_SYMBOLS,  PV_SECTION_METADATA};
+
+static const int whole_order[SECTION_COUNT] = {SUMMARY, NAMES,    CONTEXTS,      PROFILES,    SYMBOLS,
+                                               OFFSETS, METADATA, FLAT_PROFILES, FLAT_OFFSETS};
+static const int split_order[SECTION_COUNT] = {SUMMARY,       NAMES,        CONTEXTS, PROFILES, OFFSETS,
+                                               FLAT_PROFILES, FLAT_OFFSETS, SYMBOLS,  METADATA};
+
+typedef struct section {
+    bool listed;
+    uint64_t flags, offset;
+    pv_out content;
+} section;
+
+typedef struct keyed_function {
+    const pv_sample_function *function;
+    uint64_t offset; /* in its profiles section */
+} keyed_function;
+
+typedef struct writer {
+    pv_sample_plan plan;
+    const pv_write_options *options;
+    bool has_context_table; /* the dialect of 14 and later */
+    bool context_strings;   /* contexts stand in the name table, after the names */
+    bool attributes, split;
+    keyed_function *by_key;
+    section sections[SECTION_COUNT];
+} writer;
+
+static pv_out *open_section(writer *w, int index, uint64_t flags) {
+    w->sections[index].listed = true;
+    w->sections[index].flags = flags;
+    return &w->sections[index].content;
+}
+
+static uint64_t flag_if(bool set, uint64_t flag) { return set ? flag : 0; }
+
+static bool has_metadata(const writer *w) { return w->plan.view.flags.probes || w->attributes; }
+
+static uint64_t key_of(const writer *w, const pv_sample_function *function, size_t key_rank) {
+    if (w->context_strings) return (uint64_t)w->plan.name_count + key_rank;
+    return w->plan.view.flags.contexts ? key_rank : w->plan.ranks[function->body.name];
+}
+
+static void put_summary(writer *w) {
+    const pv_sample_plan *plan = &w->plan;
+    pv_sample_traits traits = plan->view.flags;
+    uint64_t flags =
+        flag_if((traits.partial || w->options->partial) && plan->target.partial_flag, PV_SUMMARY_PARTIAL) |
+        flag_if(traits.contexts && pv_release_has(w->options, PV_SINCE_CONTEXT_FLAG), PV_SUMMARY_CONTEXTS) |
+        flag_if(traits.fs_discriminators && plan->target.fs_flag, PV_SUMMARY_FS) |
+        flag_if(traits.pre_inlined && plan->target.pre_inlined_flag, PV_SUMMARY_PRE_INLINED) |
+        flag_if(pv_writes_vtables(plan), PV_SUMMARY_VTABLES);
+    pv_put_summary(plan, open_section(w, SUMMARY, flags));
+}
+
+static void put_names(writer *w) {
+    const pv_sample_plan *plan = &w->plan;
+    pv_name_encoding encoding = PV_NAMES_AS_TEXT;
+    if (plan->hashed) encoding = pv_release_has(w->options, PV_SINCE_FIXED_MD5) ? PV_NAMES_AS_U64 : PV_NAMES_AS_ULEB;
+    uint64_t flags = flag_if(plan->hashed, PV_NAMES_MD5) | flag_if(encoding == PV_NAMES_AS_U64, PV_NAMES_FIXED_SIZE) |
+                     flag_if(plan->census.unique_suffixes && plan->target.unique_flag, PV_NAMES_UNIQUE);
+    pv_out *out = open_section(w, NAMES, flags);
+    size_t strings = w->context_strings ? plan->function_count : 0;
+    pv_put_name_table(plan, out, encoding, strings);
+    for (size_t i = 0; i < strings; i++) {
+        pv_put_key(out, &plan->view, w->by_key[i].function);
+        pv_put_char(out, '\0');
+    }
+}
+
+static void put_frame(const writer *w, pv_out *out, pv_frame frame) {
+    pv_put_uleb(out, w->plan.ranks[frame.name]);
+    pv_put_uleb_location(out, frame.location);
+}
+
+static void put_contexts(writer *w) {
+    if (!w->has_context_table) return;
+    pv_out *out = open_section(w, CONTEXTS, 0);
+    bool contexts = w->plan.view.flags.contexts;
+    /* Releases 10 to 13 skip this section if it is empty and refuse the file if not. They must refuse metadata of
+     * this dialect, which they would misread. */
+    if (!contexts && !has_metadata(w)) return;
+    size_t count = contexts ? w->plan.function_count : 0;
+    pv_put_uleb(out, count);
+    for (size_t i = 0; i < count; i++) {
+        const pv_sample_function *function = w->by_key[i].function;
+        pv_put_uleb(out, (uint64_t)function->caller_count + 1);
+        for (size_t k = 0; k < function->caller_count; k++) put_frame(w, out, function->callers[k]);
+        put_frame(w, out, (pv_frame){.name = function->body.name});
+    }
+}
+
+static bool is_flat(const writer *w, const pv_sample_function *function) {
+    return w->split && function->body.callee_count == 0;
+}
+
+static void put_functions(writer *w, bool flat) {
+    pv_sample_plan *plan = &w->plan;
+    uint64_t flags = flag_if(flat, PV_FLAG_FLAT);
+    pv_out *out = open_section(w, flat ? FLAT_PROFILES : PROFILES, flags);
+    uint64_t count = 0;
+    for (size_t i = 0; i < plan->function_count; i++) {
+        const pv_sample_function *function = pv_planned_at(plan, i);
+        uint32_t key_rank = plan->functions[i].key_rank;
+        if (is_flat(w, function) != flat) continue;
+        w->by_key[key_rank].offset = out->size;
+        pv_put_function(plan, out, function, key_of(w, function, key_rank));
+        count++;
+    }
+
+    flags |= flag_if(plan->view.flags.contexts && w->has_context_table, PV_OFFSETS_ORDERED);
+    out = open_section(w, flat ? FLAT_OFFSETS : OFFSETS, flags);
+    pv_put_uleb(out, count);
+    for (size_t i = 0; i < plan->function_count; i++) {
+        if (is_flat(w, w->by_key[i].function) != flat) continue;
+        pv_put_uleb(out, key_of(w, w->by_key[i].function, i));
+        pv_put_uleb(out, w->by_key[i].offset);
+    }
+}
+
+static void put_symbols(writer *w) {
+    pv_out *out = open_section(w, SYMBOLS, 0);
+    for (size_t i = 0; i < w->plan.view.symbols.count; i++) {
+        pv_put_string(out, w->plan.view.symbols.items[i]);
+        pv_put_char(out, '\0');
+    }
+}
+
+static void describe(void *user, pv_out *out, const pv_body *body, uint64_t key) {
+    writer *w = user;
+    pv_sample_plan *plan = &w->plan;
+    pv_put_uleb(out, key);
+    if (plan->view.flags.probes) pv_put_uleb(out, body->checksum);
+    if (w->attributes) pv_put_uleb(out, body->attributes);
+    if (plan->target.callee_metadata) pv_put_callees(plan, out, body, describe, w);
+}
+
+static void put_metadata(writer *w) {
+    if (!pv_release_has(w->options, PV_SINCE_PROBES)) return;
+    pv_out *out = open_section(w, METADATA,
+                               flag_if(w->plan.view.flags.probes, PV_METADATA_CHECKSUMS) |
+                                   flag_if(w->attributes, PV_METADATA_ATTRIBUTES));
+    for (size_t i = 0; i < w->plan.function_count && has_metadata(w); i++)
+        describe(w, out, &w->by_key[i].function->body, key_of(w, w->by_key[i].function, i));
+}
+
+static void compress(section *part) {
+    part->flags |= PV_FLAG_COMPRESSED;
+    if (part->content.size == 0 || part->content.failed) return;
+    pv_out packed = pv_out_memory(part->content.ctx);
+    pv_put_compressed(&packed, pv_out_content(&part->content));
+    pv_out_free(&part->content);
+    part->content = packed;
+}
+
+static void put_file(writer *w, uint32_t version, pv_out *out) {
+    const int *order = w->split ? split_order : whole_order;
+    uint64_t listed = 0;
+    for (int i = 0; i < SECTION_COUNT; i++) {
+        if (w->options->compress || w->plan.view.flags.compressed) compress(&w->sections[i]);
+        listed += w->sections[i].listed;
+        out->failed |= w->sections[i].content.failed;
+    }
+    pv_put_string(out, PV_EXTBINARY_MAGIC);
+    pv_put_uleb(out, version);
+    pv_put_u64(out, listed);
+    uint64_t offset = pv_out_offset(out) + (listed * PV_SECTION_ROW_SIZE);
+    for (int i = 0; i < SECTION_COUNT; i++) {
+        w->sections[order[i]].offset = offset;
+        offset += w->sections[order[i]].content.size;
+    }
+    for (int i = 0; i < SECTION_COUNT; i++) {
+        const section *part = &w->sections[i];
+        if (!part->listed) continue;
+        const uint64_t row[] = {types[i], part->flags, part->offset, part->content.size};
+        for (size_t k = 0; k < PV_COUNT_OF(row); k++) pv_put_u64(out, row[k]);
+    }
+    for (int i = 0; i < SECTION_COUNT; i++) pv_put_out(out, &w->sections[order[i]].content);
+}
+
+static bool check_context_strings(const pv_sample_plan *plan) {
+    if (plan->hashed && plan->function_count > 0)
+        return pv_refuse(
+            plan->ctx, PV_R_CANNOT_WRITE, PV_NO_NAME,
+            "%s cannot hold contexts with MD5 names; write it for LLVM 14 or later, or with names (--symbols)",
+            plan->target_name);
+    for (size_t i = 0; i < plan->name_count; i++) {
+        const char *fault = pv_fault_in_frame(plan, &plan->names[i]);
+        if (fault) return pv_refuse_name(plan, &plan->names[i].name, fault);
+    }
+    return true;
+}
+
+static bool choose_layout(writer *w) {
+    pv_sample_plan *plan = &w->plan;
+    pv_sample_traits traits = plan->view.flags;
+    w->context_strings = traits.contexts && !w->has_context_table;
+    w->attributes = plan->target.attributes && (traits.contexts || traits.pre_inlined || plan->census.attributed > 0);
+    /* A compiler may skip the flat part, which would be every context. And the split layout itself tells a reader
+     * that the metadata has callees. */
+    bool knows_split = pv_release_has(w->options, PV_SINCE_SPLIT_LAYOUT);
+    bool can_split = knows_split && !traits.contexts && (w->has_context_table || !has_metadata(w));
+    w->split = can_split && (w->options->split_layout || traits.split);
+    if (!knows_split && w->options->split_layout) pv_lose_description(plan->ctx, plan->target_name, "the split layout");
+    else if (!can_split && w->options->split_layout)
+        pv_lose_description(plan->ctx, plan->target_name, "the split layout together with %s",
+                            traits.contexts ? "contexts" : "checksums or attributes");
+    if (!(w->context_strings ? check_context_strings(plan) : pv_check_table_names(plan))) return false;
+
+    w->by_key = pv_arena_alloc(&plan->arena, plan->function_count, sizeof *w->by_key);
+    if (!w->by_key) return false;
+    for (size_t i = 0; i < plan->function_count; i++)
+        w->by_key[plan->functions[i].key_rank] = (keyed_function){.function = plan->functions[i].function};
+    return true;
+}
+
+static pv_sample_target target_for(const pv_sample *sample, const pv_write_options *options) {
+    return (pv_sample_target){
+        .format = "extbinary",
+        .contexts = pv_release_has(options, PV_SINCE_CONTEXTS),
+        .probes = pv_release_has(options, PV_SINCE_PROBES),
+        .vtables = pv_release_has(options, PV_SINCE_VTABLES) && !options->drop_vtable_counts,
+        .attributes = pv_release_has(options, PV_SINCE_ATTRIBUTES),
+        .callee_metadata = pv_release_has(options, PV_SINCE_CALLEE_METADATA) && !sample->flags.contexts,
+        .guids = pv_release_has(options, PV_SINCE_MD5),
+        .guid_tables = pv_release_has(options, PV_SINCE_MD5),
+        .hashes_names = options->use_md5,
+        .totals = true,
+        .symbols = true,
+        .partial_flag = pv_release_has(options, PV_SINCE_PARTIAL_FLAG),
+        .fs_flag = pv_release_has(options, PV_SINCE_FS_FLAG),
+        .pre_inlined_flag = pv_release_has(options, PV_SINCE_CALLEE_METADATA),
+        .unique_flag = pv_release_has(options, PV_SINCE_UNIQUE_FLAG),
+    };
+}
+
+bool pv_sample_extbinary_write(const pv_sample *sample, const pv_write_options *options, pv_out *out) {
+    uint32_t version;
+    if (!pv_choose_sample_version(out->ctx, options, PV_NEWEST_EXTBINARY, &version) ||
+        !pv_check_readers(out->ctx, options, "extbinary", PV_SINCE_EXTBINARY, PV_EVERY_LATER_RELEASE))
+        return false;
+    if (options->use_md5 && !pv_release_has(options, PV_SINCE_MD5))
+        return pv_refuse(out->ctx, PV_R_CANNOT_WRITE, PV_NO_NAME,
+                         "LLVM %" PRIu32 " does not read MD5 names in extbinary; write compbinary for it",
+                         options->llvm_release);
+    writer w = {.options = options, .has_context_table = pv_release_has(options, PV_SINCE_CONTEXT_TABLE)};
+    for (int i = 0; i < SECTION_COUNT; i++) w.sections[i].content = pv_out_memory(out->ctx);
+    bool ok = pv_sample_plan_make(&w.plan, sample, options, target_for(sample, options)) && choose_layout(&w);
+    if (ok) {
+        put_summary(&w);
+        put_names(&w);
+        put_contexts(&w);
+        put_functions(&w, false);
+        if (w.split) put_functions(&w, true);
+        put_symbols(&w);
+        put_metadata(&w);
+        put_file(&w, version, out);
+    }
+    for (int i = 0; i < SECTION_COUNT; i++) pv_out_free(&w.sections[i].content);
+    pv_sample_plan_free(&w.plan);
+    return ok;
+}

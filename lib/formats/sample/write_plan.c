@@ -1,0 +1,213 @@
+#include "formats/sample/write_plan.h"
+
+#include "core/loss.h"
+#include "formats/sample/builder.h"
+#include "formats/sample/constants.h"
+
+#include <stdio.h>
+
+bool pv_check_readers(pv_context *ctx, const pv_write_options *options, const char *format, uint32_t first,
+                      uint32_t last) {
+    uint32_t release = options->llvm_release;
+    return release == 0 || (first <= release && release <= last) ||
+           pv_refuse(ctx, PV_R_CANNOT_WRITE, PV_NO_NAME, "LLVM %" PRIu32 " does not read %s; write %s for it", release,
+                     format, release < PV_SINCE_EXTBINARY ? "binary or text" : "extbinary");
+}
+
+bool pv_refuse_name(const pv_sample_plan *plan, const pv_name *name, const char *why) {
+    pv_guid_text room;
+    return pv_refuse(plan->ctx, PV_R_CANNOT_WRITE, pv_spell_name(name, &room),
+                     "%s cannot hold this name, which %s; write extbinary%s", plan->target_name, why,
+                     pv_release_has(plan->options, PV_SINCE_CONTEXT_TABLE) || !plan->view.flags.contexts
+                         ? ""
+                         : " for LLVM 14 or later");
+}
+
+const char *pv_fault_in_frame(const pv_sample_plan *plan, const pv_planned_name *planned) {
+    pv_string name = planned->name.text;
+    if (!(planned->roles & (PV_AS_FUNCTION | PV_AS_CALLER))) return NULL;
+    if (name.size == 0 || pv_str_find(name, PV_FRAME_SEPARATOR) != SIZE_MAX ||
+        ((planned->roles & PV_AS_FUNCTION) && pv_ends_in_location(name)))
+        return "would not be read as one frame of a context";
+    return plan->options->llvm_release && pv_str_has(name, ':') ? "LLVM would cut at its colon in a context" : NULL;
+}
+
+static uint64_t sum_of_parts(const pv_body *body) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < body->entry_count; i++)
+        if (body->entries[i].kind == PV_ENTRY_LINE) sum = pv_add_sat(sum, body->entries[i].count);
+    for (size_t i = 0; i < body->callee_count; i++) sum = pv_add_sat(sum, body->callees[i].total);
+    return sum;
+}
+
+static bool is_wide(pv_location location) { return pv_discriminator_of(location) > UINT16_MAX; }
+
+static void count_body(pv_sample_plan *plan, const pv_body *body, uint8_t *roles) {
+    pv_sample_census *census = &plan->census;
+    census->attributed += body->attributes != 0;
+    census->should_inline |= (body->attributes & PV_SHOULD_BE_INLINED) != 0;
+    if (!plan->target.totals) census->odd_totals += sum_of_parts(body) != body->total;
+    for (size_t i = 0; i < body->entry_count; i++) {
+        const pv_entry *entry = &body->entries[i];
+        census->vtable_counts += entry->kind == PV_ENTRY_VTABLE;
+        if (entry->kind == PV_ENTRY_LINE) census->wide_discriminators += is_wide(entry->location);
+        else if (entry->kind == PV_ENTRY_TARGET) roles[entry->name] |= PV_AS_TARGET;
+        else if (plan->target.vtables) roles[entry->name] |= PV_AS_VTABLE;
+    }
+    for (size_t i = 0; i < body->callee_count; i++) {
+        const pv_body *callee = &body->callees[i];
+        roles[callee->name] |= PV_AS_CALLEE;
+        census->wide_discriminators += is_wide(callee->location);
+        census->described_callees += callee->checksum || callee->attributes;
+        count_body(plan, callee, roles);
+    }
+}
+
+static void take_census(pv_sample_plan *plan, uint8_t *roles) {
+    const pv_sample *view = &plan->view;
+    for (size_t i = 0; i < view->functions.count; i++) {
+        const pv_sample_function *function = &view->functions.items[i];
+        roles[function->body.name] |= PV_AS_FUNCTION;
+        for (size_t k = 0; k < function->caller_count; k++) roles[function->callers[k].name] |= PV_AS_CALLER;
+        count_body(plan, &function->body, roles);
+    }
+    pv_sample_census *census = &plan->census;
+    for (size_t id = 0; id < view->names.all.count; id++) {
+        if (!roles[id]) continue;
+        pv_string text = view->names.all.items[id].text;
+        census->guids += !text.data;
+        census->names += text.data != NULL;
+        census->unique_suffixes = census->unique_suffixes || pv_str_find(text, PV_UNIQUE_SUFFIX) != SIZE_MAX;
+    }
+    census->unique_suffixes |= census->guids > 0 && view->flags.unique_suffixes;
+}
+
+/* Gives the view an array of functions that it may change. */
+static bool own_functions(pv_sample_plan *plan) {
+    pv_sample *view = &plan->view;
+    view->functions.items =
+        pv_arena_copy(&plan->arena, view->functions.items, view->functions.count, sizeof(pv_sample_function));
+    return view->functions.items != NULL;
+}
+
+static bool add_to_view(void *user, const pv_sample_function *function) {
+    pv_sample *view = user;
+    view->functions.items[view->functions.count++] = *function;
+    return true;
+}
+
+static bool finish_sums(pv_sample_plan *plan, pv_adder *adder, bool ok) {
+    if (adder->overflow)
+        pv_report(plan->ctx, PV_R_OVERFLOW, PV_NO_NAME, "counts that meet in %s add up past 2^64-1, and stop there",
+                  plan->target_name);
+    pv_adder_free(adder);
+    return ok;
+}
+
+static bool drop_contexts(pv_sample_plan *plan, const pv_sample *sample) {
+    size_t count = sample->functions.count;
+    plan->view.flags.contexts = false;
+    if (count == 0) return true;
+    pv_lose_data(plan->ctx, plan->options, plan->target_name,
+                 "the callers in %zu context%s, whose samples add up by function without them", count,
+                 pv_plural(count));
+    if (!own_functions(plan)) return false;
+    plan->view.functions.count = 0;
+    pv_adder adder = {.arena = &plan->arena};
+    return finish_sums(plan, &adder, pv_sum_contexts(sample, &adder, true, add_to_view, &plan->view));
+}
+
+static bool narrow_discriminators(pv_sample_plan *plan) {
+    pv_lose_data(plan->ctx, plan->options, plan->target_name, "the bits above 16 in %" PRIu64 " discriminator%s",
+                 plan->census.wide_discriminators, pv_plural(plan->census.wide_discriminators));
+    pv_adder adder = {.arena = &plan->arena};
+    bool ok = own_functions(plan);
+    for (size_t i = 0; ok && i < plan->view.functions.count; i++) {
+        pv_body *body = &plan->view.functions.items[i].body;
+        /* The sum of one part is a copy, which is ours to change. */
+        ok = pv_add_part(&adder, body) && pv_sum_parts(&adder, body) && pv_mask_body(&adder, body, 16);
+    }
+    return finish_sums(plan, &adder, ok);
+}
+
+static void report_lost_data(pv_sample_plan *plan) {
+    const pv_sample_census *census = &plan->census;
+    const pv_sample_target *target = &plan->target;
+    pv_sample_traits *flags = &plan->view.flags;
+    if (flags->probes && !target->probes && plan->view.functions.count > 0)
+        pv_lose_data(plan->ctx, plan->options, plan->target_name,
+                     "probe checksums, without which a compiler takes the probe numbers for lines");
+    flags->probes &= target->probes;
+    if (census->vtable_counts > 0 && !target->vtables)
+        pv_lose_data(plan->ctx, plan->options,
+                     plan->options->drop_vtable_counts ? "extbinary without --extbinary-write-vtable-type-prof"
+                                                       : plan->target_name,
+                     "%" PRIu64 " vtable count%s", census->vtable_counts, pv_plural(census->vtable_counts));
+    if (census->guids > 0 && !target->guids)
+        pv_lose_data(plan->ctx, plan->options, plan->target_name,
+                     "the meaning of %" PRIu64 " GUID%s (a compiler matches no function to a decimal name; --symbols "
+                     "gives the names back)",
+                     census->guids, pv_plural(census->guids));
+}
+
+static void report_lost_descriptions(const pv_sample_plan *plan) {
+    const pv_sample_census *census = &plan->census;
+    const pv_sample_target *target = &plan->target;
+    pv_sample_traits flags = plan->view.flags;
+    bool attributes_tell = target->attributes && census->should_inline;
+    const struct {
+        bool lost;
+        uint64_t count; /* 0 for a flag */
+        const char *what, *of;
+    } parts[] = {
+        {!target->attributes && census->attributed, census->attributed, "the attributes", "function"},
+        {!target->callee_metadata && (target->probes || target->attributes) && census->described_callees,
+         census->described_callees, "the checksums and attributes", "inlined callee"},
+        {!target->totals && census->odd_totals, census->odd_totals, "the totals (it takes the sum of the lines)",
+         "function"},
+        {plan->hashed && !target->hashes_names && census->names, census->names,
+         "names beside GUIDs that have none (see --symbols), and so the spelling", "name"},
+        {!target->symbols && plan->view.symbols.count, plan->view.symbols.count, "the symbol list", "name"},
+        {!target->partial_flag && (flags.partial || (target->symbols && plan->options->partial)), 0, "the partial flag",
+         NULL},
+        {!target->fs_flag && flags.fs_discriminators, 0, "the flag for flow-sensitive discriminators", NULL},
+        {!target->pre_inlined_flag && flags.pre_inlined && !attributes_tell, 0, "the pre-inlined flag", NULL},
+        {!target->unique_flag && census->unique_suffixes && (plan->hashed || census->guids), 0,
+         "the flag for GUIDs of names with a .__uniq. suffix", NULL},
+    };
+    for (size_t i = 0; i < PV_COUNT_OF(parts); i++) {
+        if (!parts[i].lost) continue;
+        if (parts[i].count == 0) pv_lose_description(plan->ctx, plan->target_name, "%s", parts[i].what);
+        else
+            pv_lose_description(plan->ctx, plan->target_name, "%s of %" PRIu64 " %s%s", parts[i].what, parts[i].count,
+                                parts[i].of, pv_plural(parts[i].count));
+    }
+}
+
+bool pv_sample_plan_make(pv_sample_plan *plan, const pv_sample *sample, const pv_write_options *options,
+                         pv_sample_target target) {
+    pv_context *ctx = pv_sample_context(sample);
+    *plan =
+        (pv_sample_plan){.ctx = ctx, .options = options, .target = target, .arena = pv_arena_new(ctx), .view = *sample};
+    if (options->llvm_release == 0) snprintf(plan->target_name, sizeof plan->target_name, "%s", target.format);
+    else
+        snprintf(plan->target_name, sizeof plan->target_name, "%s for LLVM %" PRIu32, target.format,
+                 options->llvm_release);
+    if (sample->flags.contexts && !target.contexts && !drop_contexts(plan, sample)) return false;
+
+    uint8_t *roles = pv_arena_zeroed(&plan->arena, sample->names.all.count, sizeof *roles);
+    if (!roles) return false;
+    take_census(plan, roles);
+    plan->hashed = target.hashes_names || (target.guid_tables && plan->census.guids > 0);
+    if (target.narrow_discriminators && plan->census.wide_discriminators > 0 && !narrow_discriminators(plan))
+        return false;
+    report_lost_data(plan);
+    if (ctx->status != PV_OK) return false;
+    report_lost_descriptions(plan);
+    return pv_plan_order(plan, roles);
+}
+
+void pv_sample_plan_free(pv_sample_plan *plan) {
+    PV_VEC_FREE(plan->ctx, &plan->sorted);
+    pv_arena_free(&plan->arena);
+}

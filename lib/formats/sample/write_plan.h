@@ -1,0 +1,116 @@
+/* What every writer does before its first byte: finds what its target cannot hold, says so, and settles the order of
+ * names and functions. Nothing in that order depends on the order of the inputs. */
+#ifndef PV_FORMATS_SAMPLE_WRITE_PLAN_H
+#define PV_FORMATS_SAMPLE_WRITE_PLAN_H
+
+#include "model/sample.h"
+
+/* What a format holds, in the dialect of one release. */
+typedef struct pv_sample_target {
+    const char *format; /* "extbinary" */
+    bool contexts, probes, vtables;
+    bool attributes, callee_metadata;
+    bool guids;        /* as something that the reader takes for GUIDs */
+    bool guid_tables;  /* one GUID makes it write all names so */
+    bool hashes_names; /* writes GUIDs even where it knows the names */
+    bool totals;       /* its own, not sums of the lines */
+    bool narrow_discriminators;
+    bool symbols, partial_flag, fs_flag, pre_inlined_flag, unique_flag;
+} pv_sample_target;
+
+/* What the functions use. */
+typedef struct pv_sample_census {
+    uint64_t vtable_counts, wide_discriminators, odd_totals;
+    uint64_t guids, names; /* those known only by their GUID, and the others */
+    uint64_t attributed, described_callees;
+    bool should_inline, unique_suffixes;
+} pv_sample_census;
+
+/* Where a name occurs. A format may be unable to spell it in some of these. */
+enum { PV_AS_FUNCTION = 1, PV_AS_CALLER = 2, PV_AS_CALLEE = 4, PV_AS_TARGET = 8, PV_AS_VTABLE = 16 };
+
+typedef struct pv_planned_name {
+    pv_name name;
+    uint32_t id;
+    uint8_t roles;
+} pv_planned_name;
+
+typedef struct pv_planned_function {
+    const pv_sample_function *function;
+    const uint32_t *ranks;
+    uint32_t key_rank; /* its place in the order of names, or of contexts */
+} pv_planned_function;
+
+typedef struct pv_sorted_item {
+    uint64_t major;
+    uint32_t rank, index;
+} pv_sorted_item;
+
+typedef struct pv_sample_plan {
+    pv_context *ctx;
+    const pv_write_options *options;
+    pv_sample_target target;
+    char target_name[64];
+    pv_arena arena;
+
+    /* The profile as it will be written. It shares memory with the caller's, and is never freed. */
+    pv_sample view;
+    pv_sample_census census;
+    bool hashed; /* every name is written as its GUID */
+
+    pv_planned_name *names; /* those in use, sorted */
+    size_t name_count;
+    uint32_t *ranks;                /* for each name id in use, its place among them */
+    pv_planned_function *functions; /* by falling total */
+    size_t function_count;
+
+    PV_VEC(pv_sorted_item) sorted; /* a stack, with a lineup for each body in hand */
+} pv_sample_plan;
+
+/* Whether the release that the options ask for is `first` or later. With none, it is the newest. */
+static inline bool pv_release_has(const pv_write_options *options, uint32_t first) {
+    return options->llvm_release == 0 || options->llvm_release >= first;
+}
+
+/* Refuses a release outside `first` to `last`, for a format that the others do not read. */
+PV_MUST_USE bool pv_check_readers(pv_context *ctx, const pv_write_options *options, const char *format, uint32_t first,
+                                  uint32_t last);
+
+/* Reports each loss. Free the plan whatever the outcome. */
+PV_MUST_USE bool pv_sample_plan_make(pv_sample_plan *plan, const pv_sample *sample, const pv_write_options *options,
+                                     pv_sample_target target);
+void pv_sample_plan_free(pv_sample_plan *plan);
+
+/* Reports that the target cannot spell a name, because it `why` ("holds a line break"). Returns false. */
+bool pv_refuse_name(const pv_sample_plan *plan, const pv_name *name, const char *why);
+
+/* Why a context string would not give this name back, or NULL. */
+const char *pv_fault_in_frame(const pv_sample_plan *plan, const pv_planned_name *planned);
+
+/* ---- Order, in order.c ---- */
+
+/* `roles` has a set of PV_AS_ bits for each name id. */
+PV_MUST_USE bool pv_plan_order(pv_sample_plan *plan, const uint8_t *roles);
+
+/* The function that is written `nth`. They lie all over memory, so this also fetches those that follow. */
+const pv_sample_function *pv_planned_at(const pv_sample_plan *plan, size_t nth);
+
+/* Items in the order in which they are written. A failure to sort them fails `out`, and leaves no items. Lineups are
+ * ended in the reverse of the order in which they were begun. */
+typedef struct pv_lineup {
+    size_t first, count;
+} pv_lineup;
+
+/* By location, then name. */
+pv_lineup pv_line_up_callees(pv_sample_plan *plan, pv_out *out, const pv_body *body);
+/* Call targets by falling count, then name; vtable types by name. */
+pv_lineup pv_line_up_entries(pv_sample_plan *plan, pv_out *out, const pv_entry *entries, size_t count);
+
+/* The index of the item that comes `nth`. */
+static inline size_t pv_lineup_at(const pv_sample_plan *plan, pv_lineup lineup, size_t nth) {
+    return lineup.count == 1 ? 0 : plan->sorted.items[lineup.first + nth].index;
+}
+
+static inline void pv_lineup_end(pv_sample_plan *plan, pv_lineup lineup) { plan->sorted.count = lineup.first; }
+
+#endif

@@ -1,0 +1,17 @@
+/* Front-end function hashes as evidence of the clang that computed them. */
+#ifndef PV_FORMATS_VERSIONS_FRONT_END_HASHES_H
+#define PV_FORMATS_VERSIONS_FRONT_END_HASHES_H
+
+#include "model/instr.h"
+
+/* Indexed versions: from the first, only long functions' hashes depend on the version; from the second, clang clears
+ * their top four bits. */
+enum { PV_STABLE_HASH_VERSION = 7, PV_MASKED_HASH_VERSION = 13 };
+
+/* Joins into the profile's origin what a file's version says, and what the records from `first_record` on show. */
+void pv_note_origin(pv_instr *instr, size_t first_record, pv_origin declared);
+
+/* Whether clang's hash for this record changes at PV_MASKED_HASH_VERSION, unless its top bits are clear by chance. */
+bool pv_hash_is_digest(const pv_instr *instr, const pv_record *record);
+
+#endif

@@ -3,7 +3,7 @@
 #include "print/escape.h"
 #include "print/terminal.h"
 
-enum { SHOWN_BYTES = 8, LONGEST_HEX_VALUE = 32, LONGEST_HEADING = 1024, NO_FUNCTION = 0 };
+enum { SHOWN_BYTES = 8, LONGEST_HEX_VALUE = 32, LONGEST_TEXT = 1024, NO_FUNCTION = 0 };
 enum {
     OFFSET_COLUMNS = 14,
     SIZE_COLUMNS = 6,
@@ -16,7 +16,7 @@ static const char hex_digits[] = "0123456789abcdef";
 typedef struct listed_field {
     pv_place place;
     size_t size;
-    size_t function, description; /* places in the list's texts, which are in the order of the trace */
+    size_t function, description; /* places in the list's texts, which are in the order of parsing */
     uint8_t start[SHOWN_BYTES];
 } listed_field;
 
@@ -81,14 +81,19 @@ static void describe_number(field_list *list, uint64_t value) {
     add_text(list, ")");
 }
 
+static void describe_text(field_list *list, pv_string text) {
+    bool is_cut = text.size > LONGEST_TEXT;
+    add_text(list, " = \"");
+    add_escaped(list, (pv_string){text.data, is_cut ? LONGEST_TEXT : text.size});
+    add_text(list, is_cut ? "\"..." : "\"");
+}
+
 static void describe(field_list *list, const pv_field *field) {
     add_text(list, field->name);
     if (field->kind == PV_FIELD_NUMBER) {
         describe_number(list, field->value);
     } else if (field->kind == PV_FIELD_TEXT) {
-        add_text(list, " = \"");
-        add_escaped(list, without_ending(field->bytes));
-        add_text(list, "\"");
+        describe_text(list, without_ending(field->bytes));
     } else if (is_all_zero(field->bytes)) {
         add_text(list, ", all zero");
     } else if (field->bytes.size <= LONGEST_HEX_VALUE) {
@@ -101,7 +106,7 @@ static void describe(field_list *list, const pv_field *field) {
 
 static size_t text_of_function(field_list *list, pv_string name) {
     if (name.size == 0) return NO_FUNCTION;
-    if (name.size > LONGEST_HEADING) name.size = LONGEST_HEADING;
+    if (name.size > LONGEST_TEXT) name.size = LONGEST_TEXT;
     if (same_bytes(name, (pv_string){list->function.items, list->function.count})) return list->function_text;
     list->function.count = 0;
     for (size_t i = 0; i < name.size; i++) APPEND(&list->function, name.data[i]);

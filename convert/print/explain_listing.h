@@ -1,4 +1,4 @@
-/* The parsers' trace as a listing in file order. */
+/* The fields that a parser reads, as a listing in file order. */
 #ifndef PROFVET_PRINT_EXPLAIN_LISTING_H
 #define PROFVET_PRINT_EXPLAIN_LISTING_H
 

@@ -122,6 +122,14 @@ class Bench:
             low, high = (low, middle) if is_refused(middle) else (middle, high)
         return self.write(f"{name}-weakened", INPUTS[name], low)
 
+    def strongest(self, name: str) -> Path:
+        """Weakening takes long, so an input that the folder has already is used again."""
+        weakened = self.folder / f"{name}-weakened"
+        if weakened.exists():
+            return weakened
+        path = self.write(name, INPUTS[name], 1.0)
+        return self.weakened(name) if self.run("check", ["check"], path).limit else path
+
     def report(self, name: str, path: Path, kept_in: Path | None) -> list[Run]:
         runs = [self.run(command, words, path) for command, words in commands_for(name, path).items()]
         slowest, largest = max(runs, key=lambda run: run.seconds), max(runs, key=lambda run: run.mib)
@@ -137,6 +145,7 @@ class Bench:
 def main() -> int:
     parser = argument_parser(__doc__)
     parser.add_argument("only", nargs="?", default="", metavar="REGEX", help="the inputs to try (default: all)")
+    parser.add_argument("--inputs", type=Path, metavar="DIR", help="build the inputs in this folder, for the next run")
     args = parser.parse_args()
     chosen = [name for name in INPUTS if re.search(args.only, name)]
     if not chosen:
@@ -145,11 +154,9 @@ def main() -> int:
     # A child's peak memory starts at its parent's, so runs start from a process that is forked while it is small.
     with ProcessPoolExecutor(1) as meter, tempfile.TemporaryDirectory() as folder:
         meter.submit(int).result()
-        bench = Bench(args.build / "profvet", Path(folder), meter)
+        bench = Bench(args.build / "profvet", args.inputs or Path(folder), meter)
         for name in chosen:
-            path = bench.write(name, INPUTS[name], 1.0)
-            runs.append(bench.run("check", ["check"], path))
-            runs += bench.report(name, bench.weakened(name) if runs[-1].limit else path, args.keep)
+            runs += bench.report(name, bench.strongest(name), args.keep)
     over = sum(not run.within_bounds for run in runs)
     cost = f"{max(run.seconds for run in runs):.2f} s and {max(run.mib for run in runs):.0f} MiB"
     print(f"all: {len(chosen)} inputs, {len(runs)} runs, at most {cost}, {over} over the bounds")

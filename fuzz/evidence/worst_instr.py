@@ -70,6 +70,12 @@ def raw_similar_symbols(budget: Budget) -> bytes:
     return filled(budget, raw(records, deflated(b"\1".join(symbols)), u64(1) * count))
 
 
+def raw_repeated_long_name(budget: Budget) -> bytes:
+    """As long as `explain` shows a name whole."""
+    name = b"n" * 1024
+    return filled(budget, raw(raw_records(name, [1]), deflated(b"\1".join([name] * (1 + budget.inflated // 1024)))))
+
+
 def raw_repeated_name(budget: Budget) -> bytes:
     return filled(budget, raw(raw_records(b"f", [1]), deflated(b"f\1" * (budget.inflated // 2) + b"f")))
 
@@ -220,6 +226,7 @@ INSTR_INPUTS: dict[str, Builder] = {
     "raw-hard-to-deflate": raw_hard_to_deflate,
     "raw-similar-symbols": raw_similar_symbols,
     "raw-one-name-not-utf8": raw_one_name(b"\x80"),
+    "raw-repeated-long-name": raw_repeated_long_name,
     "raw-repeated-name": raw_repeated_name,
     "raw-tiny-streams": raw_tiny_streams,
     "raw-one-name": raw_one_name(b"n"),

@@ -8,8 +8,10 @@
 
 /* Deflate cannot shrink anything by more than this, so a larger claim is damage and needs no memory to refute. */
 enum { BEST_RATIO = 1032 };
-/* Higher levels search so many matches that a chosen input slows them to a few megabytes a second. */
-enum { LEVEL = 4 };
+
+/* Higher levels search so many matches that a chosen input slows them to a few megabytes a second. Even level 4 takes
+ * seconds over the most that a small input may inflate to. */
+static int level_for(size_t plain_size) { return plain_size <= 32 * PV_MIB ? 4 : Z_BEST_SPEED; }
 
 static void *allocate_for_zlib(void *arena, unsigned count, unsigned size) {
     return pv_arena_alloc(arena, count, size);
@@ -95,7 +97,7 @@ void pv_put_compressed(pv_out *out, pv_string plain) {
     z_stream z = {
         .next_in = (const uint8_t *)plain.data, .zalloc = allocate_for_zlib, .zfree = leave_to_arena, .opaque = &state};
     uint64_t in_left = plain.size;
-    int result = deflateInit(&z, LEVEL);
+    int result = deflateInit(&z, level_for(plain.size));
     while (result == Z_OK) {
         uint8_t piece[16384];
         refill(&z.avail_in, &in_left);

@@ -78,12 +78,17 @@ void pv_hash_names(const pv_context *ctx, pv_name *names, size_t count) {
 
 static bool is_control(uint8_t byte) { return byte < ' ' || byte == 0x7f; }
 
+/* The loop has no early exit, so that compilers turn it into vector instructions. */
+static bool has_control_character(pv_string text) {
+    uint8_t found = 0;
+    for (size_t i = 0; i < text.size; i++) found |= is_control((uint8_t)pv_str_at(text, i));
+    return found;
+}
+
 bool pv_check_name(pv_parse *ps, pv_string text, pv_place place) {
     /* A leading 01 is LLVM's mark for a name that must not be mangled. */
     pv_string plain = pv_str_drop(text, pv_str_at(text, 0) == 1);
-    uint8_t garbled = 0;
-    for (size_t i = 0; i < plain.size; i++) garbled |= is_control((uint8_t)plain.data[i]);
-    if (!garbled) return true;
+    if (!has_control_character(plain)) return true;
     pv_string outer = ps->function;
     ps->function = text;
     pv_flag(ps, PV_R_GARBLED_NAME, place, "the name holds control characters; was it overwritten?");

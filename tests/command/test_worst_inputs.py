@@ -18,7 +18,7 @@ from worst_sample import PROFILES, SUMMARY, chain, extbinary, fan, summary
 SMALL = Budget(MIB // 8, inflate_ratio=32)
 # The inputs that each limit refuses. All others are read.
 REFUSED_BY = {
-    "max-inflate-ratio": r"(raw|indexed|extbinary)-long-(\w+-)?name(-.*)?|raw-(repeated-name|hard-to-deflate|similar-symbols)"
+    "max-inflate-ratio": r"(raw|indexed|extbinary)-long-(\w+-)?name(-.*)?|raw-(repeated-(long-)?name|hard-to-deflate|similar-symbols)"
     r"|extbinary-(similar-names|repeated-(names|symbols|function)|context-strings|many-cutoffs)",
     "max-expansion": r"(raw|indexed)-one-name.*|raw-shared-.*|raw-absent-sites|instr-text-growing-site"
     r"|binary-repeated-context|extbinary-(many-lines|.*-callees|deep|long-.*contexts)",
@@ -50,6 +50,13 @@ def test_it_is_read_or_meets_its_limit(name):
     for target in TOO_LONG_AS.get(name, []):
         assert limit_in(profvet("convert", "input", "--to", target, "-o", "out", status=1).stderr) == "max-expansion"
         assert os.listdir() == ["input"]
+
+
+def test_the_values_for_a_shared_service_refuse_what_the_defaults_read():
+    write("service.ini", re.search(r"```ini\n(.*?)```", (ROOT / "docs/limits.md").read_text(), re.DOTALL)[1])
+    write("input", INPUTS["raw-long-name"](SMALL))
+    run(PROFVET, "check", "input")
+    assert limit_in(run(PROFVET, "check", "--config=service.ini", "input", status=1).stdout) == "max-inflate-ratio"
 
 
 def test_thousands_of_modules_are_matched_in_any_order():

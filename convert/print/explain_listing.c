@@ -126,7 +126,8 @@ void collect_field(void *list, const pv_field *field) {
     field_list *self = list;
     if (is_cut_short(self)) return;
     if (field->kind == PV_FIELD_MEANING) {
-        if (!self->kept_last) return;
+        enum { COST_OF_WORDING = 128 }; /* the library has formatted it */
+        if (!self->kept_last || !reserve_output(&self->out, COST_OF_WORDING)) return;
         add_text(self, "; ");
         add_escaped(self, string_of(field->name));
         return;

@@ -27,32 +27,10 @@ void for_each_count(const pv_profile *profile, count_fn visit, void *user) {
             visit(user, function.name_hash, function.counters[j]);
 }
 
-typedef LIST(uint64_t) count_list;
-
-static void collect(void *user, uint64_t name_hash, uint64_t count) {
-    (void)name_hash;
-    if (count) APPEND((count_list *)user, count);
-}
-
 uint64_t hot_threshold(const pv_profile *profile) {
-    count_list counts = {0};
-    for_each_count(profile, collect, &counts);
-    if (counts.count == 0) return 1;
-    qsort(counts.items, counts.count, sizeof *counts.items, compare_numbers);
-    uint64_t total = 0;
-    for (size_t i = 0; i < counts.count; i++) total = saturating_sum(total, counts.items[i]);
-    uint64_t wanted = (total / 100 * 99) + (total % 100 * 99 / 100);
-    size_t next = counts.count - 1;
-    for (uint64_t sum = counts.items[next]; sum < wanted && next > 0;) sum = saturating_sum(sum, counts.items[--next]);
-    uint64_t threshold = counts.items[next];
-    free(counts.items);
+    uint64_t threshold;
+    if (pv_hot_threshold(profile, &threshold) != PV_OK) allocated(NULL);
     return threshold;
-}
-
-const pv_cutoff *hot_cutoff(const pv_summary *summary) {
-    for (size_t i = 0; i < summary->cutoff_count; i++)
-        if (summary->cutoffs[i].cutoff >= PV_HOT_CUTOFF) return &summary->cutoffs[i];
-    return NULL;
 }
 
 uint64_t instr_kind_key(uint64_t flags) { return PV_INSTR | (flags & (PV_INSTR_IR | PV_INSTR_SINGLE_BYTE)); }

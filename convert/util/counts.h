@@ -18,8 +18,7 @@ static inline bool is_marked(const pv_instr_function *function) {
 /* The least count that is hot, as for LLVM: the counts from it up hold 99% of the sum. Never 0. Unlike a pv_summary,
  * it weighs just what for_each_count visits: each context apart, and both passes of a context-sensitive profile. */
 uint64_t hot_threshold(const pv_profile *profile);
-/* The first cutoff from PV_HOT_CUTOFF up, or NULL. */
-const pv_cutoff *hot_cutoff(const pv_summary *summary);
+static inline const pv_cutoff *hot_cutoff(const pv_summary *summary) { return pv_summary_hot_cutoff(summary); }
 
 /* Exits if there is no memory to spell a context. */
 pv_function function_at(const pv_profile *profile, size_t index);

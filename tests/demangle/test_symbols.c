@@ -1,5 +1,5 @@
 /* The demangler: its spelling, its refusals and its bounds. */
-#include "demangle/demangle.h"
+#include "demangle/symbol.h"
 #include "support/harness.h"
 
 typedef struct example {
@@ -92,11 +92,11 @@ static const example beyond_cxxfilt[] = {
     {"_RINvC1a1fKRe610a_KTj1_EKVNtB2_1PS1xAb0_EEE", "a::f::<\"a\\n\", (1,), a::P { x: [false] }>"},
 };
 
-static demangler shared;
+static pv_symbol_reader shared;
 
-static demangle_status run(const char *symbol, demangled_symbol *result) {
+static pv_symbol_status run(const char *symbol, pv_demangled_symbol *result) {
     shared.steps = UINT64_MAX;
-    return demangle(&shared, string_of(symbol), result);
+    return pv_demangle_symbol(&shared, pv_str(symbol), result);
 }
 
 static void assert_text(pv_string actual, const char *expected) {
@@ -105,19 +105,19 @@ static void assert_text(pv_string actual, const char *expected) {
 
 static void assert_examples(const example *examples, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        demangled_symbol result;
-        demangle_status status = run(examples[i].symbol, &result);
+        pv_demangled_symbol result;
+        pv_symbol_status status = run(examples[i].symbol, &result);
         assert_text(result.whole, examples[i].text);
-        assert_int_equal(status, DEMANGLED);
+        assert_int_equal(status, PV_DEMANGLED);
     }
 }
 
-static void assert_stays(const char *symbol, demangle_status why) {
-    demangled_symbol result;
+static void assert_stays(const char *symbol, pv_symbol_status why) {
+    pv_demangled_symbol result;
     assert_int_equal(run(symbol, &result), why);
     assert_ptr_equal(result.whole.data, symbol);
     assert_int_equal(result.whole.size, strlen(symbol));
-    assert_true(UINT64_MAX - shared.steps <= STEPS_FOR_ANY_SYMBOL + (STEPS_PER_SYMBOL_BYTE * strlen(symbol)));
+    assert_true(UINT64_MAX - shared.steps <= PV_STEPS_FOR_ANY_SYMBOL + (PV_STEPS_PER_SYMBOL_BYTE * strlen(symbol)));
 }
 
 static const char *repeated(const char *part, size_t times) {
@@ -128,9 +128,9 @@ static const char *repeated(const char *part, size_t times) {
     return text;
 }
 
-static void symbols_are_spelled_as_cxxfilt_does(void **state) { assert_examples(as_cxxfilt, COUNT_OF(as_cxxfilt)); }
+static void symbols_are_spelled_as_cxxfilt_does(void **state) { assert_examples(as_cxxfilt, PV_COUNT_OF(as_cxxfilt)); }
 
-static void newer_manglings_are_read(void **state) { assert_examples(beyond_cxxfilt, COUNT_OF(beyond_cxxfilt)); }
+static void newer_manglings_are_read(void **state) { assert_examples(beyond_cxxfilt, PV_COUNT_OF(beyond_cxxfilt)); }
 
 static void the_bare_form_is_only_the_name(void **state) {
     static const example examples[] = {
@@ -140,9 +140,9 @@ static void the_bare_form_is_only_the_name(void **state) {
         {"_ZTV1A", "vtable for A"},
         {"_RNvC1a1f", "a::f"},
     };
-    for (size_t i = 0; i < COUNT_OF(examples); i++) {
-        demangled_symbol result;
-        assert_int_equal(run(examples[i].symbol, &result), DEMANGLED);
+    for (size_t i = 0; i < PV_COUNT_OF(examples); i++) {
+        pv_demangled_symbol result;
+        assert_int_equal(run(examples[i].symbol, &result), PV_DEMANGLED);
         assert_text(result.bare, examples[i].text);
     }
 }
@@ -168,7 +168,7 @@ static void malformed_symbols_stay(void **state) {
         "_RNvC1au3a_A",
         "_GLOBAL__sub_I_a.cc",
     };
-    for (size_t i = 0; i < COUNT_OF(symbols); i++) assert_stays(symbols[i], NOT_MANGLED);
+    for (size_t i = 0; i < PV_COUNT_OF(symbols); i++) assert_stays(symbols[i], PV_NOT_MANGLED);
 }
 
 static void long_and_deep_symbols_are_read(void **state) {
@@ -177,7 +177,7 @@ static void long_and_deep_symbols_are_read(void **state) {
         {pvt_format("_Z1f%si%s", repeated("1AI", 1000), repeated("E", 1000)),
          pvt_format("f(%sint>%s)", repeated("A<", 1000), repeated(" >", 999))},
     };
-    assert_examples(examples, COUNT_OF(examples));
+    assert_examples(examples, PV_COUNT_OF(examples));
 }
 
 /* Each type names the one before it twice. */
@@ -189,21 +189,21 @@ static const char *doubling_types(void) {
 }
 
 static void costly_symbols_stay(void **state) {
-    assert_stays(pvt_format("_Z1f%s", doubling_types()), TOO_COSTLY);
+    assert_stays(pvt_format("_Z1f%s", doubling_types()), PV_TOO_COSTLY);
     /* These two print nothing as they go: one looks for a pack, and the other binds lifetimes in a hidden path. */
-    assert_stays(pvt_format("_Z1fDpFv%sE", doubling_types()), TOO_COSTLY);
-    assert_stays("_RMINvC1a1bFGzzzzzzzzzz_EuEu", TOO_COSTLY);
-    assert_stays("_RNvB_1a", TOO_COSTLY); /* it contains itself */
-    assert_stays(pvt_format("_Z1f%s", repeated("i", LONGEST_SYMBOL)), TOO_COSTLY);
-    assert_stays(pvt_format("_Z1f%s", repeated("y", LONGEST_DEMANGLED / 16)), TOO_COSTLY);
+    assert_stays(pvt_format("_Z1fDpFv%sE", doubling_types()), PV_TOO_COSTLY);
+    assert_stays("_RMINvC1a1bFGzzzzzzzzzz_EuEu", PV_TOO_COSTLY);
+    assert_stays("_RNvB_1a", PV_TOO_COSTLY); /* it contains itself */
+    assert_stays(pvt_format("_Z1f%s", repeated("i", PV_LONGEST_SYMBOL)), PV_TOO_COSTLY);
+    assert_stays(pvt_format("_Z1f%s", repeated("y", PV_LONGEST_DEMANGLED / 16)), PV_TOO_COSTLY);
 }
 
 static void every_kind_of_nesting_is_bounded(void **state) {
     static const example nestings[] = {{"_Z1f", "P"},    {"_Z", "Z"},     {"_Z", "Th0_"},  {"_Z1fI", "J"},
                                        {"_Z1fIX", "ng"}, {"_Z1fI", "Tp"}, {"_Z", "UlTk"},  {"_Z1f", "1AI"},
                                        {"_R", "Nv"},     {"_RIC1a", "S"}, {"_RIC1aK", "A"}};
-    for (size_t i = 0; i < COUNT_OF(nestings); i++)
-        assert_stays(pvt_format("%s%s", nestings[i].symbol, repeated(nestings[i].text, 100000)), TOO_COSTLY);
+    for (size_t i = 0; i < PV_COUNT_OF(nestings); i++)
+        assert_stays(pvt_format("%s%s", nestings[i].symbol, repeated(nestings[i].text, 100000)), PV_TOO_COSTLY);
 }
 
 static size_t random_below(uint64_t *seed, size_t bound) {
@@ -216,25 +216,27 @@ static void the_budget_only_decides_whether_a_symbol_is_read(void **state) {
     uint64_t seed = 1;
     size_t read = 0;
     for (int round = 0; round < 50000; round++) {
-        const char *start = as_cxxfilt[random_below(&seed, COUNT_OF(as_cxxfilt))].symbol;
-        const char *end = as_cxxfilt[random_below(&seed, COUNT_OF(as_cxxfilt))].symbol;
+        const char *start = as_cxxfilt[random_below(&seed, PV_COUNT_OF(as_cxxfilt))].symbol;
+        const char *end = as_cxxfilt[random_below(&seed, PV_COUNT_OF(as_cxxfilt))].symbol;
         int kept = (int)random_below(&seed, strlen(start) + 1);
         const char *symbol = pvt_format("%.*s%s", kept, start, end + random_below(&seed, strlen(end)));
-        demangled_symbol result;
-        if (run(symbol, &result) != DEMANGLED) continue;
+        pv_demangled_symbol result;
+        if (run(symbol, &result) != PV_DEMANGLED) continue;
         read++;
         uint64_t spent = UINT64_MAX - shared.steps;
         const char *text = pvt_format("%.*s", (int)result.whole.size, result.whole.data);
         shared.steps = spent;
-        assert_int_equal(demangle(&shared, string_of(symbol), &result), DEMANGLED);
+        assert_int_equal(pv_demangle_symbol(&shared, pv_str(symbol), &result), PV_DEMANGLED);
         assert_text(result.whole, text);
         shared.steps = random_below(&seed, (size_t)spent);
-        assert_int_equal(demangle(&shared, string_of(symbol), &result), TOO_COSTLY);
+        assert_int_equal(pv_demangle_symbol(&shared, pv_str(symbol), &result), PV_TOO_COSTLY);
     }
     assert_true(read > 1000);
 }
 
 int main(void) {
+    shared.ctx = pv_context_new(NULL);
+    if (!shared.ctx) return 1;
     const struct CMUnitTest tests[] = {
         PVT_TEST(symbols_are_spelled_as_cxxfilt_does), PVT_TEST(newer_manglings_are_read),
         PVT_TEST(the_bare_form_is_only_the_name),      PVT_TEST(malformed_symbols_stay),
@@ -242,6 +244,7 @@ int main(void) {
         PVT_TEST(every_kind_of_nesting_is_bounded),    PVT_TEST(the_budget_only_decides_whether_a_symbol_is_read),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    free_demangler(&shared);
+    pv_symbol_reader_free(&shared);
+    pv_context_free(shared.ctx);
     return failed;
 }

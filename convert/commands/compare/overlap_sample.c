@@ -228,7 +228,7 @@ static pv_status find_hot_count(const pv_profile *profile, uint64_t *count) {
     pv_summary *summary;
     pv_status status = pv_summary_new(profile, NULL, &summary);
     if (status != PV_OK) return status;
-    const pv_cutoff *hot = hot_cutoff(summary);
+    const pv_cutoff *hot = pv_summary_hot_cutoff(summary);
     *count = hot ? hot->min_count : hot_threshold(profile);
     pv_summary_free(summary);
     return PV_OK;

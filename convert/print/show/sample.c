@@ -122,27 +122,6 @@ bool find_sampled_function(const pv_profile *profile, const char *name, size_t *
     return *index < count;
 }
 
-/* How often the function was entered, judged by its first location. */
-static uint64_t entry_estimate(const pv_profile *profile, const pv_sample_body *body) {
-    if (body->head && (pv_sample_flags(profile) & PV_SAMPLE_CONTEXTS)) return body->head;
-    pv_sample_entry line;
-    bool has_line = false;
-    for (size_t i = 0; !has_line && pv_sample_entry_at(profile, body, i, &line); i++)
-        has_line = line.kind == PV_ENTRY_LINE;
-    pv_sample_body first;
-    uint64_t count = has_line ? line.count : 0;
-    if (pv_sample_callee_at(profile, body, 0, &first) &&
-        (!has_line || compare_locations(first.location, line.location) <= 0)) {
-        pv_sample_body callee;
-        count = 0;
-        for (size_t i = 0;
-             pv_sample_callee_at(profile, body, i, &callee) && compare_locations(callee.location, first.location) == 0;
-             i++)
-            count = saturating_sum(count, entry_estimate(profile, &callee));
-    }
-    return count ? count : body->total > 0;
-}
-
 static double percent_of(uint64_t part, uint64_t whole) { return percent((double)part, (double)whole); }
 
 /* At least one space, and then up to the column. */
@@ -161,7 +140,7 @@ static void show_hot_function(printer *out, const pv_profile *profile, size_t in
     column = pad_to(out, column, MAX_COLUMN);
     column += put_format(out, "%" PRIu64, function->max_count);
     column = pad_to(out, column, ENTRY_COLUMN);
-    column += put_format(out, "%" PRIu64, entry_estimate(profile, &body));
+    column += put_format(out, "%" PRIu64, pv_sample_entry_estimate(profile, &body));
     pad_to(out, column, NAME_COLUMN);
     put_function_name(out, profile, index);
     put_text(out, "\n");
@@ -169,7 +148,7 @@ static void show_hot_function(printer *out, const pv_profile *profile, size_t in
 
 static void show_hot_functions(printer *out, const shown_profile *shown, const ranked_function *ranked, uint64_t top) {
     const pv_profile *profile = shown->profile;
-    const pv_cutoff *cutoff = hot_cutoff(shown->summary);
+    const pv_cutoff *cutoff = pv_summary_hot_cutoff(shown->summary);
     uint64_t threshold = cutoff && cutoff->cutoff == PV_HOT_CUTOFF ? cutoff->min_count : 0;
     size_t count = pv_profile_function_count(profile);
     uint64_t all_samples = pv_profile_total_count(profile);

@@ -2,3 +2,5 @@
 #ifndef PROFVET_H
 #error "include profvet.h"
 #endif
+
+#include "counts.h"

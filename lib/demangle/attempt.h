@@ -2,20 +2,22 @@
  *
  * The first failure sticks. From then on the input looks empty, nothing is written and `descend` refuses, so callers
  * need to ask only in their loops. */
-#ifndef PROFVET_DEMANGLE_ATTEMPT_H
-#define PROFVET_DEMANGLE_ATTEMPT_H
+#ifndef PV_DEMANGLE_ATTEMPT_H
+#define PV_DEMANGLE_ATTEMPT_H
 
-#include "demangle/demangle.h"
+#include "demangle/symbol.h"
+
+#include <stdio.h>
 
 typedef struct attempt {
     pv_string symbol;
     size_t at;
-    demangle_status status;
-    uint64_t steps; /* left */
+    pv_symbol_status status;
+    uint64_t steps; /* that may still be spent */
     unsigned depth;
-    char *text; /* has room for LONGEST_DEMANGLED bytes */
+    char *text; /* has room for PV_LONGEST_DEMANGLED bytes */
     size_t size;
-    char last;                   /* byte written */
+    char last;                   /* the last byte written */
     size_t bare_start, bare_end; /* in `text`; both 0 if the bare form is the whole */
 } attempt;
 
@@ -32,23 +34,23 @@ static inline int hex_value(char byte) {
     return byte >= 'a' && byte <= 'f' ? byte - 'a' + 10 : -1;
 }
 
-static inline bool going(const attempt *run) { return run->status == DEMANGLED; }
+static inline bool going(const attempt *run) { return run->status == PV_DEMANGLED; }
 
-static inline void stop(attempt *run, demangle_status why) {
+static inline void stop(attempt *run, pv_symbol_status why) {
     if (going(run)) run->status = why;
 }
 
-static inline void reject(attempt *run) { stop(run, NOT_MANGLED); }
+static inline void reject(attempt *run) { stop(run, PV_NOT_MANGLED); }
 
 static inline bool spend(attempt *run, uint64_t steps) {
-    if (steps > run->steps) stop(run, TOO_COSTLY);
+    if (steps > run->steps) stop(run, PV_TOO_COSTLY);
     if (going(run)) run->steps -= steps;
     return going(run);
 }
 
 /* Every cycle of calls passes through here. If it returns true, call `ascend` afterwards. */
 static inline bool descend(attempt *run) {
-    if (run->depth == DEEPEST_SYMBOL) stop(run, TOO_COSTLY);
+    if (run->depth == PV_DEEPEST_SYMBOL) stop(run, PV_TOO_COSTLY);
     if (!spend(run, STEPS_PER_VISIT)) return false;
     run->depth++;
     return true;
@@ -56,7 +58,7 @@ static inline bool descend(attempt *run) {
 
 static inline void ascend(attempt *run) { run->depth--; }
 
-/* NUL at the end. */
+/* Returns NUL past the end of the symbol. */
 static inline char peek_at(const attempt *run, size_t ahead) {
     if (!going(run) || ahead >= run->symbol.size - run->at) return '\0';
     return run->symbol.data[run->at + ahead];
@@ -66,7 +68,7 @@ static inline char peek(const attempt *run) { return peek_at(run, 0); }
 
 static inline pv_string take_bytes(attempt *run, uint64_t size) {
     if (size > run->symbol.size - run->at) reject(run);
-    if (!spend(run, size)) return string_of("");
+    if (!spend(run, size)) return pv_str("");
     pv_string bytes = {run->symbol.data + run->at, (size_t)size};
     run->at += bytes.size;
     return bytes;
@@ -90,7 +92,7 @@ static inline void expect(attempt *run, const char *code) {
 /* For a loop over a list that ends with 'E'. */
 static inline bool list_goes_on(attempt *run) { return going(run) && !skip(run, "E"); }
 
-/* At least one digit. */
+/* Reads a decimal number, and rejects the symbol if there is none. */
 static inline uint32_t take_decimal(attempt *run) {
     uint32_t number = 0;
     if (!is_digit(peek(run))) reject(run);
@@ -102,19 +104,19 @@ static inline uint32_t take_decimal(attempt *run) {
 }
 
 static inline void emit_bytes(attempt *run, pv_string bytes) {
-    if (bytes.size > LONGEST_DEMANGLED - run->size) stop(run, TOO_COSTLY);
+    if (bytes.size > PV_LONGEST_DEMANGLED - run->size) stop(run, PV_TOO_COSTLY);
     if (!bytes.size || !spend(run, bytes.size)) return;
     memcpy(run->text + run->size, bytes.data, bytes.size);
     run->size += bytes.size;
     run->last = bytes.data[bytes.size - 1];
 }
 
-static inline void emit(attempt *run, const char *text) { emit_bytes(run, string_of(text)); }
+static inline void emit(attempt *run, const char *text) { emit_bytes(run, pv_str(text)); }
 static inline void emit_byte(attempt *run, char byte) { emit_bytes(run, (pv_string){&byte, 1}); }
 
 static inline void emit_decimal(attempt *run, uint64_t number) {
-    decimal room;
-    emit_bytes(run, spell_decimal(number, &room));
+    char digits[sizeof "18446744073709551615"];
+    emit_bytes(run, (pv_string){digits, (size_t)snprintf(digits, sizeof digits, "%" PRIu64, number)});
 }
 
 #endif

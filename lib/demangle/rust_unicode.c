@@ -4,7 +4,7 @@
 /* Each costs those who escape the result as much as many plain bytes do. */
 enum { STEPS_PER_WIDE_CHARACTER = 64 };
 
-void emit_character(attempt *run, uint64_t character) {
+void pv_rust_emit_character(attempt *run, uint64_t character) {
     static const uint8_t lead[] = {0, 0xc0, 0xe0, 0xf0};
     if (character > 0x10ffff || (character >= 0xd800 && character <= 0xdfff)) reject(run);
     unsigned following = (unsigned)((character >= 0x80) + (character >= 0x800) + (character >= 0x10000));
@@ -42,7 +42,7 @@ static uint64_t take_delta(attempt *run, pv_string encoded, size_t *at, uint64_t
     return 0;
 }
 
-void emit_punycode(attempt *run, pv_string encoded) {
+void pv_rust_emit_punycode(attempt *run, pv_string encoded) {
     uint64_t characters[LONGEST_IDENTIFIER];
     size_t at = encoded.size;
     while (at > 0 && encoded.data[at - 1] != '_') at--;
@@ -54,7 +54,7 @@ void emit_punycode(attempt *run, pv_string encoded) {
     uint64_t bias = INITIAL_BIAS;
     uint64_t place = 0;
     for (bool first = true; at < encoded.size; first = false) {
-        if (count == LONGEST_IDENTIFIER) stop(run, TOO_COSTLY);
+        if (count == LONGEST_IDENTIFIER) stop(run, PV_TOO_COSTLY);
         if (!going(run)) return;
         uint64_t delta = take_delta(run, encoded, &at, bias);
         bias = adapt_bias(delta, count + 1, first);
@@ -64,5 +64,5 @@ void emit_punycode(attempt *run, pv_string encoded) {
         characters[place++] = character;
         count++;
     }
-    for (size_t i = 0; i < count; i++) emit_character(run, characters[i]);
+    for (size_t i = 0; i < count; i++) pv_rust_emit_character(run, characters[i]);
 }

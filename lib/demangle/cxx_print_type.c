@@ -21,17 +21,18 @@ static bool is_reference(const node *type) {
  * one reference, whose kind is left in `kind`. */
 static const node *target_of(writer *out, const node *type, node_kind *kind) {
     *kind = type->kind;
-    const node *target = resolve(out, type->a);
+    const node *target = pv_cxx_resolve(out, type->a);
     while (target && is_reference(type) && is_reference(target) && spend(out->run, STEPS_PER_VISIT)) {
         if (target->kind == NODE_LVALUE_REFERENCE) *kind = NODE_LVALUE_REFERENCE;
-        target = resolve(out, target->a);
+        target = pv_cxx_resolve(out, target->a);
     }
     return target;
 }
 
 static node_kind unqualified_kind(writer *out, const node *type) {
     const template_scope *scope = out->scope;
-    while (type && type->kind == NODE_QUALIFIED && spend(out->run, STEPS_PER_VISIT)) type = resolve(out, type->a);
+    while (type && type->kind == NODE_QUALIFIED && spend(out->run, STEPS_PER_VISIT))
+        type = pv_cxx_resolve(out, type->a);
     out->scope = scope;
     return type ? type->kind : NODE_NAME;
 }
@@ -49,7 +50,7 @@ static bool print_pointer_left(writer *out, const node *type) {
         emit(out->run, last == ' ' || (last == '*' && kind != NODE_MEMBER_POINTER) ? "(" : " (");
     if (kind == NODE_MEMBER_POINTER) {
         if (out->run->last != '(') emit(out->run, " ");
-        print_node(out, type->b);
+        pv_cxx_print_node(out, type->b);
         emit(out->run, "::");
     }
     if (is_reference(type)) emit(out->run, kind == NODE_LVALUE_REFERENCE ? "&" : "&&");
@@ -68,9 +69,9 @@ static bool print_left(writer *out, const node *type, uint32_t outer_qualifiers)
     if (!type) return false;
     const template_scope *scope = out->scope;
     bool open = false;
-    type = resolve(out, type);
+    type = pv_cxx_resolve(out, type);
     if (type && type->kind < NODE_QUALIFIED) {
-        print_node(out, type);
+        pv_cxx_print_node(out, type);
     } else if (type && descend(out->run)) {
         switch (type->kind) {
         case NODE_QUALIFIED:
@@ -80,7 +81,7 @@ static bool print_left(writer *out, const node *type, uint32_t outer_qualifiers)
         case NODE_SUFFIXED:
             open = print_left(out, type->a, 0);
             emit(out->run, " ");
-            print_node(out, type->b);
+            pv_cxx_print_node(out, type->b);
             break;
         case NODE_ARRAY: open = print_left(out, type->a, outer_qualifiers); break;
         case NODE_FUNCTION: open = print_return_type_left(out, type); break;
@@ -99,14 +100,14 @@ static const node *print_own_right(writer *out, const node *type) {
     case NODE_SUFFIXED: return type->a;
     case NODE_ARRAY:
         emit(out->run, out->run->last == ']' ? "[" : " [");
-        print_node(out, type->b);
+        pv_cxx_print_node(out, type->b);
         emit(out->run, "]");
         return type->a;
     case NODE_FUNCTION:
         emit(out->run, "(");
-        print_node(out, type->b);
+        pv_cxx_print_node(out, type->b);
         emit(out->run, type->number & TRANSACTION_SAFE ? ") transaction_safe" : ")");
-        print_node(out, type->c);
+        pv_cxx_print_node(out, type->c);
         print_qualifiers(out, type->number);
         return type->a;
     default: break;
@@ -121,18 +122,18 @@ static const node *print_own_right(writer *out, const node *type) {
 static void print_right(writer *out, const node *type) {
     const template_scope *scope = out->scope;
     while (type && spend(out->run, STEPS_PER_VISIT)) {
-        type = resolve(out, type);
+        type = pv_cxx_resolve(out, type);
         type = type && type->kind >= NODE_QUALIFIED ? print_own_right(out, type) : NULL;
     }
     out->scope = scope;
 }
 
-void print_type(writer *out, const node *type) {
+void pv_cxx_print_type(writer *out, const node *type) {
     print_left(out, type, 0);
     print_right(out, type);
 }
 
-void print_encoding(writer *out, const node *encoding) {
+void pv_cxx_print_encoding(writer *out, const node *encoding) {
     const node *name = encoding->a;
     while (name->kind == NODE_LOCAL && spend(out->run, 1)) name = name->b;
     const template_scope *outer = out->scope;
@@ -143,7 +144,7 @@ void print_encoding(writer *out, const node *encoding) {
     print_return_type_left(out, encoding->b);
     out->scope = outer;
     size_t start = out->run->size;
-    print_node(out, encoding->a);
+    pv_cxx_print_node(out, encoding->a);
     if (encoding == out->main_function) {
         out->run->bare_start = start;
         out->run->bare_end = out->run->size;

@@ -42,7 +42,7 @@ static identifier take_identifier(attempt *run) {
 }
 
 static void emit_identifier(attempt *run, identifier name) {
-    if (name.is_punycode) emit_punycode(run, name.text);
+    if (name.is_punycode) pv_rust_emit_punycode(run, name.text);
     else emit_bytes(run, name.text);
 }
 
@@ -181,7 +181,7 @@ static void read_path_here(rust_reader *in) {
 static void read_path(rust_reader *in) { read_nested(in, read_path_here); }
 
 static void read_abi(attempt *run) {
-    pv_string name = skip(run, "C") ? string_of("C") : take_identifier(run).text;
+    pv_string name = skip(run, "C") ? pv_str("C") : take_identifier(run).text;
     emit(run, "extern \"");
     for (size_t i = 0; i < name.size; i++) emit_byte(run, (char)(name.data[i] == '_' ? '-' : name.data[i]));
     emit(run, "\" ");
@@ -301,9 +301,9 @@ static void read_const_here(rust_reader *in) {
     char tag = take_byte(in->run);
     switch (tag) {
     case 'p': emit(in->run, "_"); break;
-    case 'b': read_rust_bool(in->run); break;
-    case 'c': read_rust_char(in->run); break;
-    case 'e': read_rust_string(in->run); break;
+    case 'b': pv_read_rust_bool(in->run); break;
+    case 'c': pv_read_rust_char(in->run); break;
+    case 'e': pv_read_rust_string(in->run); break;
     case 'R':
     case 'Q':
         if (peek(in->run) != 'e') emit(in->run, tag == 'R' ? "&" : "&mut ");
@@ -313,7 +313,7 @@ static void read_const_here(rust_reader *in) {
     case 'T': read_tuple(in, read_const); break;
     case 'V': read_variant(in); break;
     default:
-        if (is_one_of(tag, "ahijlmnostxy")) read_rust_integer(in->run);
+        if (is_one_of(tag, "ahijlmnostxy")) pv_read_rust_integer(in->run);
         else reject(in->run);
         break;
     }
@@ -321,7 +321,7 @@ static void read_const_here(rust_reader *in) {
 
 static void read_const(rust_reader *in) { read_nested(in, read_const_here); }
 
-void read_rust_v0(attempt *run) {
+void pv_read_rust_v0(attempt *run) {
     rust_reader in = {.run = run};
     expect(run, "_R");
     read_path(&in);

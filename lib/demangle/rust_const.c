@@ -18,7 +18,7 @@ static uint64_t value_of(pv_string digits) {
     return value;
 }
 
-void read_rust_integer(attempt *run) {
+void pv_read_rust_integer(attempt *run) {
     if (skip(run, "n")) emit(run, "-");
     pv_string digits = take_hex_digits(run);
     if (digits.size <= 16) {
@@ -29,7 +29,7 @@ void read_rust_integer(attempt *run) {
     emit_bytes(run, digits);
 }
 
-void read_rust_bool(attempt *run) {
+void pv_read_rust_bool(attempt *run) {
     uint64_t value = value_of(take_hex_digits(run));
     if (value > 1) reject(run);
     emit(run, value ? "true" : "false");
@@ -52,13 +52,13 @@ static void emit_quotable(attempt *run, pv_string digits, const char *before_dig
     emit(run, after_digits);
 }
 
-void read_rust_char(attempt *run) {
+void pv_read_rust_char(attempt *run) {
     emit(run, "'");
     emit_quotable(run, take_hex_digits(run), "\\u{", "}");
     emit(run, "'");
 }
 
-void read_rust_string(attempt *run) {
+void pv_read_rust_string(attempt *run) {
     pv_string digits = take_hex_digits(run);
     if (digits.size % 2) reject(run);
     emit(run, "\"");

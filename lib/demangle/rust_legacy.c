@@ -22,8 +22,8 @@ static uint32_t escaped_character(pv_string code) {
         const char *code;
         char character;
     } named[] = {{"SP", '@'}, {"BP", '*'}, {"RF", '&'}, {"LT", '<'}, {"GT", '>'}, {"LP", '('}, {"RP", ')'}, {"C", ','}};
-    for (size_t i = 0; i < COUNT_OF(named); i++)
-        if (same_bytes(code, string_of(named[i].code))) return (uint32_t)named[i].character;
+    for (size_t i = 0; i < PV_COUNT_OF(named); i++)
+        if (pv_str_equal(code, pv_str(named[i].code))) return (uint32_t)named[i].character;
     if (code.size < 2 || code.size > 7 || code.data[0] != 'u') return 0;
     uint32_t character = 0;
     for (size_t i = 1; i < code.size; i++) {
@@ -40,7 +40,7 @@ static size_t emit_escape(attempt *run, pv_string rest) {
     pv_string code = {rest.data + 1, end ? (size_t)(end - rest.data) - 1 : 0};
     uint32_t character = escaped_character(code);
     spend(run, STEPS_PER_ESCAPE);
-    if (character) emit_character(run, character);
+    if (character) pv_rust_emit_character(run, character);
     else emit_bytes(run, rest);
     return character ? code.size + 2 : rest.size;
 }
@@ -62,7 +62,7 @@ static void emit_part(attempt *run, pv_string part) {
 
 static pv_string take_part(attempt *run) { return take_bytes(run, take_decimal(run)); }
 
-void read_rust_legacy(attempt *run) {
+void pv_read_rust_legacy(attempt *run) {
     expect(run, "_ZN");
     size_t start = run->at;
     size_t parts = 0;

@@ -11,7 +11,7 @@ static const node *argument_for(writer *out, const node *parameter) {
     return out->scope ? item_at(out, out->scope->arguments, parameter->number) : NULL;
 }
 
-const node *resolve(writer *out, const node *tree) {
+const node *pv_cxx_resolve(writer *out, const node *tree) {
     while (tree->kind == NODE_PARAMETER && !out->lambda) {
         tree = argument_for(out, tree);
         if (tree && tree->kind == NODE_PACK && out->pack_index != WHOLE_PACK)
@@ -25,26 +25,26 @@ const node *resolve(writer *out, const node *tree) {
     return tree;
 }
 
-void print_lambda_parameter(writer *out, uint32_t index) {
+void pv_cxx_print_lambda_parameter(writer *out, uint32_t index) {
     const node *declaration = item_at(out, out->lambda->b, index);
-    if (declaration) print_node(out, declaration->c);
+    if (declaration) pv_cxx_print_node(out, declaration->c);
     else emit(out->run, "auto:");
     emit_decimal(out->run, declaration ? index : (uint64_t)index + 1);
 }
 
-void print_lambda(writer *out, const node *lambda) {
+void pv_cxx_print_lambda(writer *out, const node *lambda) {
     const node *outer = out->lambda;
     out->lambda = lambda;
     emit(out->run, "{lambda");
     uint32_t index = 0;
     for (const node *cell = lambda->b; cell && going(out->run); cell = cell->b) {
         emit(out->run, index ? ", " : "<");
-        print_node(out, cell->a);
+        pv_cxx_print_node(out, cell->a);
         emit(out->run, " ");
-        print_lambda_parameter(out, index++);
+        pv_cxx_print_lambda_parameter(out, index++);
     }
     emit(out->run, index ? ">(" : "(");
-    print_node(out, lambda->a);
+    pv_cxx_print_node(out, lambda->a);
     emit(out->run, ")#");
     emit_decimal(out->run, lambda->number);
     emit(out->run, "}");
@@ -67,24 +67,24 @@ static const node *find_pack(writer *out, const node *tree) {
     return pack;
 }
 
-void print_expansion(writer *out, const node *repeated) {
+void pv_cxx_print_expansion(writer *out, const node *repeated) {
     const node *pack = find_pack(out, repeated);
     if (!pack) {
-        print_operand(out, repeated);
+        pv_cxx_print_operand(out, repeated);
         emit(out->run, "...");
         return;
     }
     int outer = out->pack_index;
     out->pack_index = 0;
     for (const node *cell = pack->a; cell && going(out->run); cell = cell->b) {
-        print_node(out, repeated);
+        pv_cxx_print_node(out, repeated);
         if (cell->b) emit(out->run, ", ");
         out->pack_index++;
     }
     out->pack_index = outer;
 }
 
-void print_pack_size(writer *out, const node *arguments) {
+void pv_cxx_print_pack_size(writer *out, const node *arguments) {
     uint64_t size = 0;
     for (; arguments && spend(out->run, 1); arguments = arguments->b) {
         if (arguments->a->kind != NODE_EXPANSION) {

@@ -1,7 +1,7 @@
 /* A parsed C++ symbol. A substitution is a second pointer to an earlier node, so the tree may be far larger to walk
  * than to store. */
-#ifndef PROFVET_DEMANGLE_CXX_TREE_H
-#define PROFVET_DEMANGLE_CXX_TREE_H
+#ifndef PV_DEMANGLE_CXX_TREE_H
+#define PV_DEMANGLE_CXX_TREE_H
 
 #include "demangle/attempt.h"
 

@@ -23,41 +23,41 @@ static const char *const builtin_types_after_d['z' + 1] = {
 static node *parse_digits(parser *in) {
     size_t size = 0;
     while (is_digit(peek_at(in->run, size))) size++;
-    return make_text(in, NODE_NAME, take_bytes(in->run, size));
+    return pv_cxx_make_text(in, NODE_NAME, take_bytes(in->run, size));
 }
 
 /* A number or an expression, and then '_'. NULL if there is neither. */
 static node *parse_dimension(parser *in) {
     if (skip(in->run, "_")) return NULL;
-    node *size = is_digit(peek(in->run)) ? parse_digits(in) : parse_expression(in);
+    node *size = is_digit(peek(in->run)) ? parse_digits(in) : pv_cxx_parse_expression(in);
     expect(in->run, "_");
     return size;
 }
 
 static node *parse_sized_float(parser *in) {
-    if (skip(in->run, "16b")) return make_text(in, NODE_BUILTIN, string_of("std::bfloat16_t"));
+    if (skip(in->run, "16b")) return pv_cxx_make_text(in, NODE_BUILTIN, pv_str("std::bfloat16_t"));
     node *bits = parse_digits(in);
-    if (skip(in->run, "x")) return make_pattern(in, "_Float%ax", bits, NULL);
+    if (skip(in->run, "x")) return pv_cxx_make_pattern(in, "_Float%ax", bits, NULL);
     expect(in->run, "_");
-    return make_pattern(in, "_Float%a", bits, NULL);
+    return pv_cxx_make_pattern(in, "_Float%a", bits, NULL);
 }
 
 /* NULL if no builtin type comes next. */
 static node *parse_builtin_type(parser *in) {
     char code = peek(in->run);
     if (is_lower(code) && builtin_types[(size_t)code])
-        return make_numbered(in, NODE_BUILTIN, builtin_types[(size_t)code], (uint32_t)take_byte(in->run));
+        return pv_cxx_make_numbered(in, NODE_BUILTIN, builtin_types[(size_t)code], (uint32_t)take_byte(in->run));
     if (code != 'D') return NULL;
     if (skip(in->run, "DF")) return parse_sized_float(in);
-    if (skip(in->run, "DB")) return make_pattern(in, "_BitInt(%a)", parse_dimension(in), NULL);
-    if (skip(in->run, "DU")) return make_pattern(in, "unsigned _BitInt(%a)", parse_dimension(in), NULL);
+    if (skip(in->run, "DB")) return pv_cxx_make_pattern(in, "_BitInt(%a)", parse_dimension(in), NULL);
+    if (skip(in->run, "DU")) return pv_cxx_make_pattern(in, "unsigned _BitInt(%a)", parse_dimension(in), NULL);
     code = peek_at(in->run, 1);
     if (!is_lower(code) || !builtin_types_after_d[(size_t)code]) return NULL;
     take_bytes(in->run, 2);
-    return make_text(in, NODE_BUILTIN, string_of(builtin_types_after_d[(size_t)code]));
+    return pv_cxx_make_text(in, NODE_BUILTIN, pv_str(builtin_types_after_d[(size_t)code]));
 }
 
-uint32_t parse_cv_qualifiers(parser *in) {
+uint32_t pv_cxx_parse_cv_qualifiers(parser *in) {
     uint32_t qualifiers = 0;
     if (skip(in->run, "r")) qualifiers |= IS_RESTRICT;
     if (skip(in->run, "V")) qualifiers |= IS_VOLATILE;
@@ -71,9 +71,9 @@ static bool at_end_of_parameters(const parser *in) {
     return !next || next == 'E' || next == '.' || next == 'Q';
 }
 
-node *parse_parameter_types(parser *in) {
+node *pv_cxx_parse_parameter_types(parser *in) {
     node_list types = {0};
-    do append_node(in, &types, parse_type(in));
+    do pv_cxx_append_node(in, &types, pv_cxx_parse_type(in));
     while (!at_end_of_parameters(in));
     if (!going(in->run)) return NULL;
     const node *first = types.first->a;
@@ -82,12 +82,13 @@ node *parse_parameter_types(parser *in) {
 }
 
 static node *parse_exception_spec(parser *in) {
-    if (skip(in->run, "Do")) return make_pattern(in, " noexcept", NULL, NULL);
-    if (skip(in->run, "Dw")) return make_pattern(in, " throw(%a)", parse_list(in, parse_type, "E"), NULL);
+    if (skip(in->run, "Do")) return pv_cxx_make_pattern(in, " noexcept", NULL, NULL);
+    if (skip(in->run, "Dw"))
+        return pv_cxx_make_pattern(in, " throw(%a)", pv_cxx_parse_list(in, pv_cxx_parse_type, "E"), NULL);
     if (!skip(in->run, "DO")) return NULL;
-    node *condition = parse_expression(in);
+    node *condition = pv_cxx_parse_expression(in);
     expect(in->run, "E");
-    return make_pattern(in, " noexcept(%a)", condition, NULL);
+    return pv_cxx_make_pattern(in, " noexcept(%a)", condition, NULL);
 }
 
 static bool at_function_type(const parser *in) {
@@ -99,8 +100,8 @@ static node *parse_function_type(parser *in, uint32_t qualifiers) {
     if (skip(in->run, "Dx")) qualifiers |= TRANSACTION_SAFE;
     expect(in->run, "F");
     skip(in->run, "Y"); /* extern "C" */
-    node *result = parse_type(in);
-    node *function = make_node(in, NODE_FUNCTION, result, parse_parameter_types(in));
+    node *result = pv_cxx_parse_type(in);
+    node *function = pv_cxx_make_node(in, NODE_FUNCTION, result, pv_cxx_parse_parameter_types(in));
     if (skip(in->run, "R")) qualifiers |= ON_LVALUE;
     else if (skip(in->run, "O")) qualifiers |= ON_RVALUE;
     expect(in->run, "E");
@@ -110,46 +111,48 @@ static node *parse_function_type(parser *in, uint32_t qualifiers) {
 }
 
 static node *parse_qualified_type(parser *in) {
-    uint32_t qualifiers = parse_cv_qualifiers(in);
+    uint32_t qualifiers = pv_cxx_parse_cv_qualifiers(in);
     if (at_function_type(in)) return parse_function_type(in, qualifiers);
-    node *type = make_node(in, NODE_QUALIFIED, parse_type(in), NULL);
+    node *type = pv_cxx_make_node(in, NODE_QUALIFIED, pv_cxx_parse_type(in), NULL);
     type->number = qualifiers;
     return type;
 }
 
 /* For a type that comes after what is said about it. */
 static node *parse_type_with(parser *in, node_kind kind, node *detail) {
-    return make_node(in, kind, parse_type(in), detail);
+    return pv_cxx_make_node(in, kind, pv_cxx_parse_type(in), detail);
 }
 
 static node *parse_type_after_d(parser *in) {
     if (at_function_type(in)) return parse_function_type(in, 0);
     if (skip(in->run, "Dp")) return parse_type_with(in, NODE_EXPANSION, NULL);
-    if (skip(in->run, "Dk")) return make_pattern(in, "%a auto", parse_plain_name(in), NULL);
-    if (skip(in->run, "DK")) return make_pattern(in, "%a decltype(auto)", parse_plain_name(in), NULL);
+    if (skip(in->run, "Dk")) return pv_cxx_make_pattern(in, "%a auto", pv_cxx_parse_plain_name(in), NULL);
+    if (skip(in->run, "DK")) return pv_cxx_make_pattern(in, "%a decltype(auto)", pv_cxx_parse_plain_name(in), NULL);
     if (skip(in->run, "Dv")) {
         skip(in->run, "_");
-        return parse_type_with(in, NODE_SUFFIXED, make_pattern(in, "__vector(%a)", parse_dimension(in), NULL));
+        return parse_type_with(in, NODE_SUFFIXED, pv_cxx_make_pattern(in, "__vector(%a)", parse_dimension(in), NULL));
     }
     if (!skip(in->run, "Dt")) expect(in->run, "DT");
-    node *value = parse_expression(in);
+    node *value = pv_cxx_parse_expression(in);
     expect(in->run, "E");
-    return make_pattern(in, "decltype (%a)", value, NULL);
+    return pv_cxx_make_pattern(in, "decltype (%a)", value, NULL);
 }
 
 static node *parse_type_after_t(parser *in) {
-    if (skip(in->run, "Ts")) return make_pattern(in, "struct %a", parse_plain_name(in), NULL);
-    if (skip(in->run, "Tu")) return make_pattern(in, "union %a", parse_plain_name(in), NULL);
-    if (skip(in->run, "Te")) return make_pattern(in, "enum %a", parse_plain_name(in), NULL);
-    node *parameter = parse_template_param(in);
+    if (skip(in->run, "Ts")) return pv_cxx_make_pattern(in, "struct %a", pv_cxx_parse_plain_name(in), NULL);
+    if (skip(in->run, "Tu")) return pv_cxx_make_pattern(in, "union %a", pv_cxx_parse_plain_name(in), NULL);
+    if (skip(in->run, "Te")) return pv_cxx_make_pattern(in, "enum %a", pv_cxx_parse_plain_name(in), NULL);
+    node *parameter = pv_cxx_parse_template_param(in);
     if (peek(in->run) != 'I' || in->in_conversion) return parameter;
-    return parse_template_args(in, add_substitution(in, parameter));
+    return pv_cxx_parse_template_args(in, pv_cxx_add_substitution(in, parameter));
 }
 
 /* Such as clang's __remove_cvref(T). */
 static node *parse_vendor_type(parser *in) {
-    node *name = parse_source_name(in);
-    return skip(in->run, "I") ? make_pattern(in, "%a(%b)", name, parse_list(in, parse_template_arg, "E")) : name;
+    node *name = pv_cxx_parse_source_name(in);
+    return skip(in->run, "I")
+               ? pv_cxx_make_pattern(in, "%a(%b)", name, pv_cxx_parse_list(in, pv_cxx_parse_template_arg, "E"))
+               : name;
 }
 
 static node *parse_compound_type(parser *in) {
@@ -157,13 +160,13 @@ static node *parse_compound_type(parser *in) {
     case 'P': return parse_type_with(in, NODE_POINTER, NULL);
     case 'R': return parse_type_with(in, NODE_LVALUE_REFERENCE, NULL);
     case 'O': return parse_type_with(in, NODE_RVALUE_REFERENCE, NULL);
-    case 'C': return parse_type_with(in, NODE_SUFFIXED, make_text(in, NODE_NAME, string_of("_Complex")));
-    case 'G': return parse_type_with(in, NODE_SUFFIXED, make_text(in, NODE_NAME, string_of("_Imaginary")));
-    case 'U': return parse_type_with(in, NODE_SUFFIXED, parse_template_args(in, parse_source_name(in)));
+    case 'C': return parse_type_with(in, NODE_SUFFIXED, pv_cxx_make_text(in, NODE_NAME, pv_str("_Complex")));
+    case 'G': return parse_type_with(in, NODE_SUFFIXED, pv_cxx_make_text(in, NODE_NAME, pv_str("_Imaginary")));
+    case 'U': return parse_type_with(in, NODE_SUFFIXED, pv_cxx_parse_template_args(in, pv_cxx_parse_source_name(in)));
     case 'A': return parse_type_with(in, NODE_ARRAY, parse_dimension(in));
-    case 'M': return parse_type_with(in, NODE_MEMBER_POINTER, parse_type(in));
+    case 'M': return parse_type_with(in, NODE_MEMBER_POINTER, pv_cxx_parse_type(in));
     case 'u': return parse_vendor_type(in);
-    default: return malformed(in);
+    default: return pv_cxx_malformed(in);
     }
 }
 
@@ -179,8 +182,8 @@ static node *parse_substitutable_type(parser *in) {
     case 'Z':
     case 'S':
     case 'L':
-    case 'W': return parse_plain_name(in);
-    default: return is_digit(peek(in->run)) ? parse_plain_name(in) : parse_compound_type(in);
+    case 'W': return pv_cxx_parse_plain_name(in);
+    default: return is_digit(peek(in->run)) ? pv_cxx_parse_plain_name(in) : parse_compound_type(in);
     }
 }
 
@@ -189,12 +192,12 @@ static node *parse_any_type(parser *in) {
     if (builtin) return builtin;
     if (peek(in->run) == 'S' && peek_at(in->run, 1) != 't') {
         size_t start = in->run->at;
-        node *known = parse_substitution(in);
+        node *known = pv_cxx_parse_substitution(in);
         if (known->kind != NODE_MODULE)
-            return peek(in->run) == 'I' ? add_substitution(in, parse_template_args(in, known)) : known;
+            return peek(in->run) == 'I' ? pv_cxx_add_substitution(in, pv_cxx_parse_template_args(in, known)) : known;
         in->run->at = start; /* a module only starts a name */
     }
-    return add_substitution(in, parse_substitutable_type(in));
+    return pv_cxx_add_substitution(in, parse_substitutable_type(in));
 }
 
-node *parse_type(parser *in) { return parse_nested(in, parse_any_type); }
+node *pv_cxx_parse_type(parser *in) { return pv_cxx_parse_nested(in, parse_any_type); }

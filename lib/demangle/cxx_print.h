@@ -1,7 +1,7 @@
 /* Prints a parsed C++ symbol. Template parameters are looked up only here, since one node can stand in several
  * templates and mean another argument in each. */
-#ifndef PROFVET_DEMANGLE_CXX_PRINT_H
-#define PROFVET_DEMANGLE_CXX_PRINT_H
+#ifndef PV_DEMANGLE_CXX_PRINT_H
+#define PV_DEMANGLE_CXX_PRINT_H
 
 #include "demangle/cxx_tree.h"
 
@@ -23,22 +23,22 @@ typedef struct writer {
 } writer;
 
 /* cxx_print.c */
-void print_symbol(attempt *run, const node *root);
+void pv_cxx_print_symbol(attempt *run, const node *root);
 /* NULL prints nothing. */
-void print_node(writer *out, const node *tree);
-void print_operand(writer *out, const node *tree);
+void pv_cxx_print_node(writer *out, const node *tree);
+void pv_cxx_print_operand(writer *out, const node *tree);
 
 /* cxx_print_type.c */
-void print_type(writer *out, const node *type);
-void print_encoding(writer *out, const node *encoding);
+void pv_cxx_print_type(writer *out, const node *type);
+void pv_cxx_print_encoding(writer *out, const node *encoding);
 
 /* cxx_print_template.c */
 /* What a template parameter stands for, with `out->scope` moved to where that was written; the caller moves it back.
  * Any other node is returned as it is. NULL after a failure. */
-const node *resolve(writer *out, const node *tree);
-void print_lambda(writer *out, const node *lambda);
-void print_lambda_parameter(writer *out, uint32_t index);
-void print_expansion(writer *out, const node *repeated);
-void print_pack_size(writer *out, const node *arguments);
+const node *pv_cxx_resolve(writer *out, const node *tree);
+void pv_cxx_print_lambda(writer *out, const node *lambda);
+void pv_cxx_print_lambda_parameter(writer *out, uint32_t index);
+void pv_cxx_print_expansion(writer *out, const node *repeated);
+void pv_cxx_print_pack_size(writer *out, const node *arguments);
 
 #endif

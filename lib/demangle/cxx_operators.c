@@ -1,6 +1,8 @@
 /* The two-letter codes of C++ operators, for names and for expressions. */
 #include "demangle/cxx_parse.h"
 
+#include <stdlib.h>
+
 /* Sorted by code. */
 static const cxx_operator operators[] = {
     {"aN", "&=", "ee", "%A&=%B"},
@@ -80,9 +82,9 @@ static const cxx_operator operators[] = {
 
 static int compare_codes(const void *code, const void *row) { return strcmp(code, ((const cxx_operator *)row)->code); }
 
-const cxx_operator *take_operator(parser *in) {
+const cxx_operator *pv_cxx_take_operator(parser *in) {
     const char code[] = {peek(in->run), peek_at(in->run, 1), '\0'};
-    const cxx_operator *found = bsearch(code, operators, COUNT_OF(operators), sizeof operators[0], compare_codes);
+    const cxx_operator *found = bsearch(code, operators, PV_COUNT_OF(operators), sizeof operators[0], compare_codes);
     if (found) take_bytes(in->run, 2);
     spend(in->run, STEPS_PER_VISIT);
     return found;

@@ -1,17 +1,17 @@
 /* Prints C++ names, lists and patterns. */
 #include "demangle/cxx_print.h"
 
-void print_operand(writer *out, const node *tree) {
+void pv_cxx_print_operand(writer *out, const node *tree) {
     bool plain = tree && (tree->kind == NODE_NAME || tree->kind == NODE_SCOPED || tree->kind == NODE_PRIMARY);
     if (!plain) emit(out->run, "(");
-    print_node(out, tree);
+    pv_cxx_print_node(out, tree);
     if (!plain) emit(out->run, ")");
 }
 
 static void print_placeholder(writer *out, const node *tree, char letter) {
     const node *children[] = {tree->a, tree->b, tree->c};
-    if (letter >= 'a' && letter <= 'c') print_node(out, children[letter - 'a']);
-    else if (letter >= 'A' && letter <= 'C') print_operand(out, children[letter - 'A']);
+    if (letter >= 'a' && letter <= 'c') pv_cxx_print_node(out, children[letter - 'a']);
+    else if (letter >= 'A' && letter <= 'C') pv_cxx_print_operand(out, children[letter - 'A']);
     else if (letter == 'n') emit_decimal(out->run, tree->number);
     else emit_byte(out->run, letter);
 }
@@ -30,7 +30,7 @@ static void print_list(writer *out, const node *list) {
     for (const node *cell = list; cell && going(out->run); cell = cell->b) {
         if (cell != list) emit(out->run, ", ");
         size_t start = out->run->size;
-        print_node(out, cell->a);
+        pv_cxx_print_node(out, cell->a);
         if (out->run->size > start) end = out->run->size;
     }
     out->run->size = end;
@@ -39,7 +39,7 @@ static void print_list(writer *out, const node *list) {
 static void print_template(writer *out, const node *template) {
     const node *outer = out->template;
     out->template = template;
-    print_node(out, template->a);
+    pv_cxx_print_node(out, template->a);
     out->template = outer;
     emit(out->run, out->run->last == '<' ? " <" : "<");
     print_list(out, template->b);
@@ -51,7 +51,7 @@ static void print_conversion(writer *out, const node *type) {
     template_scope own = {out->template ? out->template->b : NULL, outer};
     if (out->template) out->scope = &own;
     emit(out->run, "operator ");
-    print_node(out, type);
+    pv_cxx_print_node(out, type);
     out->scope = outer;
 }
 
@@ -63,23 +63,23 @@ static void print_fold(writer *out, const node *fold) {
 }
 
 static void print_pair(writer *out, const node *tree, const char *between, const char *after) {
-    print_node(out, tree->a);
+    pv_cxx_print_node(out, tree->a);
     emit(out->run, between);
-    print_node(out, tree->b);
+    pv_cxx_print_node(out, tree->b);
     emit(out->run, after);
 }
 
 static void print_parameter(writer *out, const node *parameter) {
     if (out->lambda) {
-        print_lambda_parameter(out, parameter->number);
+        pv_cxx_print_lambda_parameter(out, parameter->number);
         return;
     }
     const template_scope *scope = out->scope;
-    print_node(out, resolve(out, parameter));
+    pv_cxx_print_node(out, pv_cxx_resolve(out, parameter));
     out->scope = scope;
 }
 
-void print_node(writer *out, const node *tree) {
+void pv_cxx_print_node(writer *out, const node *tree) {
     if (!tree || !descend(out->run)) return;
     switch (tree->kind) {
     case NODE_NAME:
@@ -95,21 +95,21 @@ void print_node(writer *out, const node *tree) {
     case NODE_TAGGED: print_pair(out, tree, "[abi:", "]"); break;
     case NODE_CLONE: print_pair(out, tree, " [clone ", "]"); break;
     case NODE_CONVERSION: print_conversion(out, tree->a); break;
-    case NODE_LAMBDA: print_lambda(out, tree); break;
+    case NODE_LAMBDA: pv_cxx_print_lambda(out, tree); break;
     case NODE_TEMPLATE: print_template(out, tree); break;
-    case NODE_ENCODING: print_encoding(out, tree); break;
+    case NODE_ENCODING: pv_cxx_print_encoding(out, tree); break;
     case NODE_PARAMETER: print_parameter(out, tree); break;
     case NODE_PACK: print_list(out, tree->a); break;
-    case NODE_EXPANSION: print_expansion(out, tree->a); break;
-    case NODE_PACK_SIZE: print_pack_size(out, tree->a); break;
+    case NODE_EXPANSION: pv_cxx_print_expansion(out, tree->a); break;
+    case NODE_PACK_SIZE: pv_cxx_print_pack_size(out, tree->a); break;
     case NODE_FOLD: print_fold(out, tree); break;
-    default: print_type(out, tree); break;
+    default: pv_cxx_print_type(out, tree); break;
     }
     ascend(out->run);
 }
 
-void print_symbol(attempt *run, const node *root) {
+void pv_cxx_print_symbol(attempt *run, const node *root) {
     writer out = {.run = run, .main_function = root};
     while (out.main_function->kind == NODE_CLONE) out.main_function = out.main_function->a;
-    print_node(&out, root);
+    pv_cxx_print_node(&out, root);
 }

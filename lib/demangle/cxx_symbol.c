@@ -5,7 +5,7 @@ static void skip_call_offset(parser *in) {
     char kind = take_byte(in->run);
     if (!is_one_of(kind, "hv")) reject(in->run);
     for (int numbers = kind == 'v' ? 2 : 1; numbers > 0; numbers--) {
-        skip_number(in);
+        pv_cxx_skip_number(in);
         expect(in->run, "_");
     }
 }
@@ -18,19 +18,19 @@ static node *parse_thunk(parser *in) {
         skip_call_offset(in);
     }
     skip_call_offset(in);
-    return make_pattern(in, pattern, parse_encoding(in), NULL);
+    return pv_cxx_make_pattern(in, pattern, pv_cxx_parse_encoding(in), NULL);
 }
 
 static node *parse_construction_vtable(parser *in) {
-    node *derived = parse_type(in);
-    skip_number(in);
+    node *derived = pv_cxx_parse_type(in);
+    pv_cxx_skip_number(in);
     expect(in->run, "_");
-    return make_pattern(in, "%a-in-%b", parse_type(in), derived);
+    return pv_cxx_make_pattern(in, "%a-in-%b", pv_cxx_parse_type(in), derived);
 }
 
 static node *parse_temporary(parser *in) {
-    node *temporary = make_pattern(in, "#%n for %a", parse_plain_name(in), NULL);
-    if (is_one_of(peek(in->run), "_0123456789")) temporary->number = parse_index(in);
+    node *temporary = pv_cxx_make_pattern(in, "#%n for %a", pv_cxx_parse_plain_name(in), NULL);
+    if (is_one_of(peek(in->run), "_0123456789")) temporary->number = pv_cxx_parse_index(in);
     return temporary;
 }
 
@@ -39,23 +39,24 @@ static node *parse_special_name(parser *in) {
         const char *code, *pattern;
         parse_fn *parse;
     } specials[] = {
-        {"TV", "vtable for %a", parse_type},
-        {"TT", "VTT for %a", parse_type},
-        {"TI", "typeinfo for %a", parse_type},
-        {"TS", "typeinfo name for %a", parse_type},
+        {"TV", "vtable for %a", pv_cxx_parse_type},
+        {"TT", "VTT for %a", pv_cxx_parse_type},
+        {"TI", "typeinfo for %a", pv_cxx_parse_type},
+        {"TS", "typeinfo name for %a", pv_cxx_parse_type},
         {"TC", "construction vtable for %a", parse_construction_vtable},
-        {"TH", "TLS init function for %a", parse_plain_name},
-        {"TW", "TLS wrapper function for %a", parse_plain_name},
-        {"TA", "template parameter object for %a", parse_template_arg},
-        {"GV", "guard variable for %a", parse_plain_name},
+        {"TH", "TLS init function for %a", pv_cxx_parse_plain_name},
+        {"TW", "TLS wrapper function for %a", pv_cxx_parse_plain_name},
+        {"TA", "template parameter object for %a", pv_cxx_parse_template_arg},
+        {"GV", "guard variable for %a", pv_cxx_parse_plain_name},
         {"GR", "reference temporary %a", parse_temporary},
-        {"GA", "hidden alias for %a", parse_encoding},
-        {"GTt", "transaction clone for %a", parse_encoding},
-        {"GTn", "non-transaction clone for %a", parse_encoding},
-        {"GIW", "initializer for module %a", parse_source_name},
+        {"GA", "hidden alias for %a", pv_cxx_parse_encoding},
+        {"GTt", "transaction clone for %a", pv_cxx_parse_encoding},
+        {"GTn", "non-transaction clone for %a", pv_cxx_parse_encoding},
+        {"GIW", "initializer for module %a", pv_cxx_parse_source_name},
     };
-    for (size_t i = 0; i < COUNT_OF(specials); i++)
-        if (skip(in->run, specials[i].code)) return make_pattern(in, specials[i].pattern, specials[i].parse(in), NULL);
+    for (size_t i = 0; i < PV_COUNT_OF(specials); i++)
+        if (skip(in->run, specials[i].code))
+            return pv_cxx_make_pattern(in, specials[i].pattern, specials[i].parse(in), NULL);
     return parse_thunk(in);
 }
 
@@ -71,27 +72,27 @@ static bool has_return_type(parser *in, const node *name) {
 
 static node *parse_enable_if(parser *in) {
     if (!skip(in->run, "Ua9enable_ifI")) return NULL;
-    return make_pattern(in, " [enable_if:%a]", parse_list(in, parse_template_arg, "E"), NULL);
+    return pv_cxx_make_pattern(in, " [enable_if:%a]", pv_cxx_parse_list(in, pv_cxx_parse_template_arg, "E"), NULL);
 }
 
 static node *parse_function_or_data(parser *in) {
     if (is_one_of(peek(in->run), "TG")) return parse_special_name(in);
     uint32_t qualifiers = 0;
-    node *name = parse_name(in, &qualifiers);
+    node *name = pv_cxx_parse_name(in, &qualifiers);
     if (!peek(in->run) || is_one_of(peek(in->run), "E.")) return name;
     bool returns = has_return_type(in, name);
     node *condition = parse_enable_if(in);
-    node *result = returns ? parse_type(in) : NULL;
+    node *result = returns ? pv_cxx_parse_type(in) : NULL;
     /* Within another symbol, c++filt leaves out the return type of a local function. */
     if (in->run->depth > 1 && name->kind == NODE_LOCAL) result = NULL;
-    node *type = make_node(in, NODE_FUNCTION, result, parse_parameter_types(in));
+    node *type = pv_cxx_make_node(in, NODE_FUNCTION, result, pv_cxx_parse_parameter_types(in));
     type->number = qualifiers;
     type->c = condition;
-    skip_requires_clause(in);
-    return make_node(in, NODE_ENCODING, name, type);
+    pv_cxx_skip_requires_clause(in);
+    return pv_cxx_make_node(in, NODE_ENCODING, name, type);
 }
 
-node *parse_encoding(parser *in) { return parse_nested(in, parse_function_or_data); }
+node *pv_cxx_parse_encoding(parser *in) { return pv_cxx_parse_nested(in, parse_function_or_data); }
 
 static bool is_suffix_byte(char byte) { return is_lower(byte) || is_digit(byte) || byte == '_'; }
 
@@ -103,7 +104,7 @@ static node *parse_clone_suffix(parser *in) {
         size++;
         while (is_digit(peek_at(in->run, size))) size++;
     }
-    return make_text(in, NODE_NAME, take_bytes(in->run, size));
+    return pv_cxx_make_text(in, NODE_NAME, take_bytes(in->run, size));
 }
 
 /* The initializers and finalizers of a file, which are named after one of its symbols. */
@@ -111,17 +112,18 @@ static node *parse_keyed_function(parser *in) {
     const char *pattern = "global constructors keyed to %a";
     if (skip(in->run, "D_")) pattern = "global destructors keyed to %a";
     else expect(in->run, "I_");
-    if (skip(in->run, "_Z")) return make_pattern(in, pattern, parse_encoding(in), NULL);
+    if (skip(in->run, "_Z")) return pv_cxx_make_pattern(in, pattern, pv_cxx_parse_encoding(in), NULL);
     pv_string key = take_bytes(in->run, in->run->symbol.size - in->run->at);
-    return key.size ? make_pattern(in, pattern, make_text(in, NODE_NAME, key), NULL) : malformed(in);
+    return key.size ? pv_cxx_make_pattern(in, pattern, pv_cxx_make_text(in, NODE_NAME, key), NULL)
+                    : pv_cxx_malformed(in);
 }
 
-node *parse_symbol(parser *in) {
+node *pv_cxx_parse_symbol(parser *in) {
     node *symbol;
-    if (skip(in->run, "_Z")) symbol = parse_encoding(in);
+    if (skip(in->run, "_Z")) symbol = pv_cxx_parse_encoding(in);
     else if (skip(in->run, "_GLOBAL__")) symbol = parse_keyed_function(in);
-    else return malformed(in);
+    else return pv_cxx_malformed(in);
     while (peek(in->run) == '.' && is_suffix_byte(peek_at(in->run, 1)))
-        symbol = make_node(in, NODE_CLONE, symbol, parse_clone_suffix(in));
-    return in->run->at == in->run->symbol.size ? symbol : malformed(in);
+        symbol = pv_cxx_make_node(in, NODE_CLONE, symbol, parse_clone_suffix(in));
+    return in->run->at == in->run->symbol.size ? symbol : pv_cxx_malformed(in);
 }

@@ -8,6 +8,8 @@ debian_releases=(13 14 15 16 19 22)
 
 say() { printf '== %s\n' "$*" >&2; }
 
+stage() { say "[${SECONDS}s] $*"; }
+
 die() {
     printf '%s: %s\n' "$0" "$*" >&2
     exit 2

@@ -9,15 +9,12 @@ jobs:
     name: ${{ matrix.command }}
     runs-on: ubuntu-24.04
     container: debian:12
-    timeout-minutes: 60
+    timeout-minutes: 120
     strategy:
       fail-fast: false
       matrix:
         command:
-          - ci/test -DPROFVET_WERROR=ON
-          - ci/test-install
-          - ci/fuzz
-          - ci/lint
+          - ci/all
           - ci/platform i386
           - ci/platform s390x
     steps:
@@ -25,7 +22,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2
-        if: matrix.command == 'ci/lint' || matrix.command == 'ci/test-install'
+        if: matrix.command == 'ci/all'
         with: {init-shell: none}
       - run: ${{ matrix.command }}
   action:

@@ -34,7 +34,7 @@ def test_actionlint():
 def test_workflow_runs_scripts_that_exist():
     workflow = yaml.safe_load((ROOT / ".github/workflows/ci.yml").read_text())
     commands = workflow["jobs"]["script"]["strategy"]["matrix"]["command"]
-    assert {"ci/platform i386", "ci/platform s390x"} <= set(commands)
+    assert {"ci/all", "ci/platform i386", "ci/platform s390x"} <= set(commands)
     assert all(os.access(ROOT / command.split()[0], os.X_OK) for command in commands)
 
 

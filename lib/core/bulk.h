@@ -1,5 +1,5 @@
-/* Whole-array operations on a cursor's bytes, as little-endian 64-bit words. They neither move the cursor, nor trace,
- * nor report: each is false if the cursor holds too little. */
+/* Whole-array operations on a cursor's bytes, as little-endian 64-bit words. They neither move the cursor, nor
+ * explain, nor report: each is false if the cursor holds too little. */
 #ifndef PV_CORE_BULK_H
 #define PV_CORE_BULK_H
 

@@ -1,5 +1,5 @@
 /* The bounds-checked cursor, through which every byte of input is read. Each read names its field, and that name
- * feeds both the error and the trace. A read that fails has reported why, and returns false. */
+ * feeds both the error and the field listing of `explain`. A read that fails has reported why, and returns false. */
 #ifndef PV_CORE_CUR_H
 #define PV_CORE_CUR_H
 
@@ -29,7 +29,7 @@ static inline pv_place pv_here(const pv_cur *c) {
 /* The unread bytes, for comparing or hashing as a whole. Parsers do not index them. */
 static inline pv_string pv_unread(const pv_cur *c) { return (pv_string){(const char *)c->p, c->left}; }
 
-/* `width` is 1 to 8. Compilers make each case one load. */
+/* Unchecked, so not for input outside core/. `width` is 1 to 8. Compilers make each case one load. */
 static inline uint64_t pv_load(const uint8_t *p, size_t width, bool big_endian) {
     uint64_t value = 0;
     if (width == 8) {
@@ -45,6 +45,12 @@ static inline uint64_t pv_load(const uint8_t *p, size_t width, bool big_endian) 
         for (size_t i = 0; i < width; i++) value |= (uint64_t)p[i] << (8 * i);
     }
     return PV_UNLIKELY(big_endian) ? __builtin_bswap64(value) >> ((64 - (8 * width)) % 64) : value;
+}
+
+/* The integer of `width` bytes at `offset` in bytes that a cursor has handed out. 0 if it is not all there. */
+static inline uint64_t pv_uint_in(pv_string bytes, size_t offset, size_t width, bool big_endian) {
+    if (offset > bytes.size || width > bytes.size - offset) return 0;
+    return pv_load((const uint8_t *)bytes.data + offset, width, big_endian);
 }
 
 PV_COLD void pv_report_short(const pv_cur *c, uint64_t count, size_t size, const char *field);
@@ -63,7 +69,7 @@ PV_MUST_USE static inline bool pv_need(const pv_cur *c, uint64_t count, size_t s
     return false;
 }
 
-/* Moves `count` items of `size` bytes from `c` to `child`, which cannot read past them. Traces nothing. */
+/* Moves `count` items of `size` bytes from `c` to `child`, which cannot read past them. Explains nothing. */
 PV_MUST_USE static inline bool pv_take(pv_cur *c, uint64_t count, size_t size, const char *region, pv_cur *child) {
     if (!pv_need(c, count, size, region)) return false;
     size_t bytes = (size_t)count * size;
@@ -157,10 +163,10 @@ static inline size_t pv_distance_to(const pv_cur *c, char byte) {
 }
 
 PV_MUST_USE bool pv_c_string(pv_cur *c, const char *field, pv_string *text);
-/* Up to the next `separator`, which is consumed, or to the end. Traces nothing. */
+/* Up to the next `separator`, which is consumed, or to the end. Explains nothing. */
 pv_string pv_until(pv_cur *c, char separator, bool *separated);
 
-/* Where each length leads to the next field, the processor does not see on its own what will be read. */
+/* Fetches input ahead of the cursor. The processor cannot predict reads that jump by a stored length. */
 PV_PREFETCHER pv_prefetch_input(const pv_cur *c) {
     enum { AHEAD = 2048, LINE = 64, LINES = 6 };
     if (c->left < AHEAD + (LINES * LINE)) return;

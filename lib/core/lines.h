@@ -57,7 +57,7 @@ static inline bool pv_trim_line_end(pv_lines *lines) {
 /* For a line that was trimmed, where LLVM would not trim it. */
 PV_COLD void pv_flag_trailing_space(const pv_lines *lines);
 
-/* Names the current line in the trace. A reader calls it once for each line. */
+/* Names the current line for `explain`. A reader calls it once for each line. */
 static inline void pv_explain_line(const pv_lines *lines, const char *field) {
     if (pv_explaining(lines->rest.ps)) pv_explain_span(&lines->span, PV_FIELD_TEXT, field, 0);
 }

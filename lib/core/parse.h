@@ -1,4 +1,4 @@
-/* The state of reading one input: its budgets, its trace, and findings that have a place. */
+/* The state of reading one input: its budgets, the field listing for `explain`, and findings that have a place. */
 #ifndef PV_CORE_PARSE_H
 #define PV_CORE_PARSE_H
 
@@ -16,12 +16,12 @@ typedef struct pv_parse {
     bool big_endian;
     bool release_reported;
     uint32_t version;       /* set by the reader as soon as it is known */
-    pv_string function;     /* what findings and the trace name; a reader keeps it current */
+    pv_string function;     /* what findings and `explain` name; a reader keeps it current */
     uint64_t record_sum;    /* of the counters last read */
-    struct pv_stage *stage; /* set when the input is read for a merge; see instr/stage.h */
+    struct pv_stage *stage; /* set when the input is read for a merge; see merge_stage.h */
 
     /* For salvage. */
-    const struct pv_instr *like; /* supplies the names that a raw file lost; or NULL */
+    const struct pv_instr *like; /* another profile of the binary, for the names that a raw file lost; or NULL */
     bool wants_names;            /* there was no such profile to ask */
     bool record_spoilt;          /* the record being read has a count that cannot be trusted */
 } pv_parse;
@@ -66,7 +66,7 @@ static inline bool pv_explaining(const pv_parse *ps) { return PV_UNLIKELY(ps->op
 PV_COLD void pv_explain(pv_parse *ps, pv_field field);
 PV_COLD PV_PRINTF(2, 3) void pv_explain_meaning(pv_parse *ps, const char *format, ...);
 
-/* Tells the trace what the field just read means. The arguments are evaluated only when tracing. */
+/* Tells `explain` what the field just read means. The arguments are evaluated only when explaining. */
 #define PV_MEANS(ps, ...) (pv_explaining(ps) ? pv_explain_meaning(ps, __VA_ARGS__) : (void)0)
 
 #endif

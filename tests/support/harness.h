@@ -52,7 +52,7 @@ const char *pvt_string(pvt_file file);
  * one must match. */
 void pvt_each(const char *pattern, void (*visit)(pvt_file file));
 
-/* ---- Fields, found through the parser's trace ---- */
+/* ---- Fields, found through the parser's `explain` listing ---- */
 
 typedef struct pvt_field {
     size_t offset;

@@ -108,7 +108,7 @@ static bool read_summaries(pv_cur *file, const indexed_header *header, pv_stored
     return true;
 }
 
-/* The later offsets tell a cut file, where they agree with this one, from a damaged offset. */
+/* Tells a cut file from a damaged offset: in a cut file, the header's later offsets agree with this one. */
 static bool check_buckets_offset(const pv_cur *file, const indexed_header *header) {
     pv_parse *ps = file->ps;
     uint64_t offset = header->offsets[I_BUCKETS];

@@ -10,7 +10,7 @@ typedef struct table_reader {
     const pv_indexed_version *row;
     pv_instr *instr;
     pv_cur buckets;
-    uint64_t bucket_count;    /* 0 while the chains are only traced */
+    uint64_t bucket_count;    /* 0 while the chains are only explained */
     uint64_t names, chains;   /* met so far */
     bool expects_known_names; /* in a merge, after the first input */
     bool hashes_proven;

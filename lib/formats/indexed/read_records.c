@@ -1,3 +1,4 @@
+/* Reads the records that an indexed profile stores under one function name. */
 #include "formats/indexed/reader.h"
 #include "formats/instr_shared/accept_record.h"
 #include "formats/instr_shared/value_data.h"

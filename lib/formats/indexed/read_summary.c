@@ -1,3 +1,4 @@
+/* Reads an indexed profile's summary, and checks it against the records. */
 #include "formats/indexed/reader.h"
 
 static const char *const field_names[PV_SUM_FIELDS] = {
@@ -41,8 +42,8 @@ bool pv_indexed_read_summary(pv_cur *file, pv_stored_summary *summary) {
     return true;
 }
 
-static bool compute_like(pv_parse *ps, const pv_instr *instr, pv_record_set set, const pv_stored_summary *stored,
-                         pv_stored_summary *computed) {
+static bool recompute_summary(pv_parse *ps, const pv_instr *instr, pv_record_set set, const pv_stored_summary *stored,
+                              pv_stored_summary *computed) {
     *computed = *stored;
     computed->entries = pv_arena_copy(&ps->scratch, stored->entries, stored->entry_count, sizeof *stored->entries);
     return computed->entries &&
@@ -85,12 +86,12 @@ static bool has_marks(const pv_instr *instr) {
 
 bool pv_indexed_audit_summary(pv_parse *ps, const pv_instr *instr, pv_record_set set, const pv_stored_summary *stored) {
     pv_stored_summary computed;
-    if (!compute_like(ps, instr, set, stored, &computed)) return false;
+    if (!recompute_summary(ps, instr, set, stored, &computed)) return false;
     /* LLVM's total wraps where ours stops. */
     if (same_summary(stored, &computed) || computed.fields[PV_SUM_TOTAL] == UINT64_MAX || has_marks(instr)) return true;
     /* Before release 9 no record was left out. */
     pv_stored_summary of_all;
-    if (!compute_like(ps, instr, PV_ALL_RECORDS, stored, &of_all)) return false;
+    if (!recompute_summary(ps, instr, PV_ALL_RECORDS, stored, &of_all)) return false;
     if (!same_summary(stored, &of_all)) flag_first_difference(ps, stored, &computed);
     return true;
 }

@@ -22,7 +22,7 @@ PV_MUST_USE bool pv_indexed_audit_summary(pv_parse *ps, const pv_instr *instr, p
 PV_MUST_USE bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t buckets_at,
                                        pv_instr *instr);
 
-/* For the trace of a file that has been refused as cut off before its bucket array ends. Reports nothing. */
+/* For `explain`, on a file that has been refused as cut off before its bucket array ends. Reports nothing. */
 void pv_indexed_explain_chains(pv_cur file, const pv_indexed_version *row, uint64_t buckets_at, pv_instr *instr);
 
 /* Keeps the functions that are whole, wherever they stand in `chains`. */

@@ -1,23 +1,24 @@
 /* Finds the functions of a damaged indexed file without its table. Each starts with the hash of the name that follows,
  * which proves where it is. */
 #include "core/salvage.h"
+#include "core/str.h"
 #include "formats/indexed/reader.h"
 
-/* A chain's count, or the padding before the bucket array. */
+/* So many bytes lie between functions in a sound file: a chain's count, or the padding before the bucket array. */
 enum { LONGEST_GAP = 7 };
 
-/* On a find, leaves `at` at the function's data. */
+/* Whether a function starts at `at`. If so, moves `at` to the function's data. */
 static bool name_stands_at(pv_cur *at, pv_name *name, uint64_t *data_size) {
     pv_cur c = *at;
     uint64_t name_size;
-    if (!pv_peek(&c, 8, 8, &name_size) || name_size == 0 || name_size > pv_left(&c) ||
-        !pv_u64(&c, "name hash", &name->hash) || name->hash == 0 || !pv_u64(&c, "name length", &name_size) ||
-        !pv_u64(&c, "data length", data_size) || !pv_text(&c, name_size, "name", &name->text))
-        return false;
-    /* Counters often look like a length. No real name has a NUL, so few of them cost a hash. */
-    if (memchr(name->text.data, 0, (size_t)pv_min(name_size, PV_ITEM_HEADER)) ||
-        !pv_spend(c.ps, name_size, pv_here(at)) || pv_name_hash(name->text) != name->hash)
-        return false;
+    if (!pv_peek(&c, 8, 8, &name_size) || name_size == 0 || name_size > pv_left(&c)) return false;
+    if (!pv_u64(&c, "name hash", &name->hash) || name->hash == 0) return false;
+    if (!pv_u64(&c, "name length", &name_size) || !pv_u64(&c, "data length", data_size)) return false;
+    if (!pv_text(&c, name_size, "name", &name->text)) return false;
+    /* Counters often pass for a name's length, but they hold NULs and no name does. That rules most out without an MD5.
+     */
+    if (pv_str_has(pv_str_head(name->text, PV_ITEM_HEADER), '\0')) return false;
+    if (!pv_spend(c.ps, name_size, pv_here(at)) || pv_name_hash(name->text) != name->hash) return false;
     *at = c;
     return true;
 }
@@ -29,7 +30,7 @@ static void drop_gap(pv_parse *ps, uint64_t start, uint64_t end) {
 
 bool pv_indexed_salvage_table(pv_cur chains, const pv_indexed_version *row, pv_instr *instr) {
     pv_parse *ps = chains.ps;
-    uint64_t explained = chains.offset;
+    uint64_t read_up_to = chains.offset;
     while (!pv_at_end(&chains)) {
         pv_place place = pv_here(&chains);
         pv_name name;
@@ -38,7 +39,7 @@ bool pv_indexed_salvage_table(pv_cur chains, const pv_indexed_version *row, pv_i
             if (!pv_survives(ps) || !pv_skip(&chains, 1, "damage")) return false;
             continue;
         }
-        drop_gap(ps, explained, place.position);
+        drop_gap(ps, read_up_to, place.position);
         ps->function = name.text;
         pv_cur after = chains;
         pv_cur data;
@@ -56,8 +57,8 @@ bool pv_indexed_salvage_table(pv_cur chains, const pv_indexed_version *row, pv_i
             pv_dropped(ps, place, "dropped from its damaged record on (%s)", pv_last_fault(ps));
         }
         ps->function = PV_NO_NAME;
-        explained = chains.offset;
+        read_up_to = chains.offset;
     }
-    drop_gap(ps, explained, chains.offset);
+    drop_gap(ps, read_up_to, chains.offset);
     return true;
 }

@@ -174,17 +174,19 @@ static bool summarize(indexed_writer *writer) {
     return true;
 }
 
-static bool prepare_blobs(indexed_writer *writer) {
+/* These two sections are encoded first, because the header holds offsets that depend on their sizes. */
+static bool encode_ids_and_vtable_names(indexed_writer *writer) {
     pv_plan *plan = &writer->plan;
     pv_string *names;
     size_t count;
-    return (!plan->holds.binary_ids || pv_put_binary_ids(&writer->binary_ids, &plan->instr->binary_ids, true)) &&
-           (!plan->holds.vtable_names || (pv_names_sorted(&plan->instr->vtable_names, &plan->scratch, &names, &count) &&
-                                          pv_put_name_chunk(&writer->vtable_names, names, count, true)));
+    if (plan->holds.binary_ids && !pv_put_binary_ids(&writer->binary_ids, &plan->instr->binary_ids, true)) return false;
+    if (!plan->holds.vtable_names) return true;
+    return pv_names_sorted(&plan->instr->vtable_names, &plan->scratch, &names, &count) &&
+           pv_put_name_chunk(&writer->vtable_names, names, count, true);
 }
 
 static bool lay_out(indexed_writer *writer) {
-    if (!group_by_name(writer) || !summarize(writer) || !prepare_blobs(writer)) return false;
+    if (!group_by_name(writer) || !summarize(writer) || !encode_ids_and_vtable_names(writer)) return false;
     uint64_t offset = (8 * (4 + (uint64_t)writer->row->sections)) + ((uint64_t)writer->summary_count * SUMMARY_SIZE);
     if (!place_chains(writer, &offset)) return false;
     uint64_t *offsets = writer->offsets;

@@ -37,7 +37,7 @@ static void check_values(pv_parse *ps, pv_value_kind kind, const pv_site *site, 
     }
 }
 
-/* Each target outside the profile is 0, and one vtable has several address points, so those repeat rightly. */
+/* Some values repeat in sound files: every target outside the profile is 0, and a vtable has several address points. */
 static bool repeats(pv_value_kind kind, pv_value a, pv_value b) {
     return a.value == b.value && (kind == PV_MEMOP_SIZE || (kind == PV_CALL_TARGET && a.value != 0));
 }

@@ -4,7 +4,8 @@
 #include "formats/versions/front_end_hashes.h"
 #include "formats/versions/llvm_releases.h"
 
-/* Release 11 writes it, and the middle is the least harmful guess: 12 reads it, and 10 refuses it aloud. */
+/* Releases 10 to 12 all write raw v5, so its indexed version is a guess. That of release 11 does least harm: 12 reads
+ * it too, and 10 refuses it with an error. */
 enum { GUESS_FOR_RAW_V5 = 6 };
 
 static bool holds_all(const pv_indexed_version *row, const pv_instr *instr, const pv_census *census) {
@@ -28,7 +29,8 @@ static uint64_t oldest_that_holds_all(const pv_instr *instr, const pv_census *ce
 static uint64_t last_of(pv_version_range range) { return range.last ? range.last : PV_NEWEST_INDEXED; }
 
 static uint64_t version_for_toolchain(const pv_origin *origin) {
-    /* Text names no toolchain, so it gets the oldest version under which hashes mean what they do today. */
+    /* Text does not say which compiler made it, so it gets the oldest version whose function hashes are computed as
+     * they are today. */
     uint64_t version = origin->newest_read ? origin->newest_read : PV_STABLE_HASH_VERSION;
     if (origin->release_unclear) version = pv_max(version, GUESS_FOR_RAW_V5);
     /* A guess must not give a file that an old compiler refuses, so it needs an input that names a recent one. */

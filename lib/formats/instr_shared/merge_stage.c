@@ -50,8 +50,7 @@ static uint64_t hash_of_chunk(const pv_stage *stage, pv_string bytes) {
     uint64_t hash = pv_hash(stage->arena.ctx, bytes.size);
     size_t width = (size_t)pv_min(bytes.size, 8);
     for (size_t part = 0; part <= 2; part++)
-        hash =
-            pv_hash_more(hash, pv_load((const uint8_t *)bytes.data + ((bytes.size - width) / 2 * part), width, false));
+        hash = pv_hash_more(hash, pv_uint_in(bytes, (bytes.size - width) / 2 * part, width, false));
     return hash;
 }
 

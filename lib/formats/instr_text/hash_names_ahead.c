@@ -12,7 +12,7 @@ typedef struct window {
     size_t count, used;
 } window;
 
-struct pv_forecast {
+struct pv_name_hasher {
     const pv_context *ctx;
     pv_string file;
     uint64_t start, end; /* of the bytes that the windows cover */
@@ -20,26 +20,26 @@ struct pv_forecast {
     size_t window_count;
 };
 
-bool pv_forecast_begin(const pv_cur *file, pv_forecast **forecast) {
+bool pv_begin_hashing_ahead(const pv_cur *file, pv_name_hasher **hasher) {
     pv_parse *ps = file->ps;
-    *forecast = NULL;
+    *hasher = NULL;
     if (!pv_can_share(ps->ctx)) return true;
     size_t count = (size_t)pv_min((pv_left(file) / WINDOW_BYTES) + 1, MOST_WINDOWS);
-    pv_forecast empty = {.ctx = ps->ctx,
-                         .file = pv_unread(file),
-                         .windows = pv_arena_alloc(&ps->scratch, count, sizeof(window)),
-                         .window_count = count};
-    *forecast = empty.windows ? pv_arena_copy(&ps->scratch, &empty, 1, sizeof empty) : NULL;
-    return *forecast != NULL;
+    pv_name_hasher empty = {.ctx = ps->ctx,
+                            .file = pv_unread(file),
+                            .windows = pv_arena_alloc(&ps->scratch, count, sizeof(window)),
+                            .window_count = count};
+    *hasher = empty.windows ? pv_arena_copy(&ps->scratch, &empty, 1, sizeof empty) : NULL;
+    return *hasher != NULL;
 }
 
 static void fill_windows(void *user, size_t from, size_t to) {
-    const pv_forecast *forecast = user;
+    const pv_name_hasher *hasher = user;
     const pv_string marker = PV_LITERAL("\n" PV_HASH_COMMENT);
     for (size_t i = from; i < to; i++) {
-        window *found = &forecast->windows[i];
+        window *found = &hasher->windows[i];
         pv_string rest =
-            pv_str_head(pv_str_drop(forecast->file, (size_t)forecast->start + (i * WINDOW_BYTES)), WINDOW_BYTES);
+            pv_str_head(pv_str_drop(hasher->file, (size_t)hasher->start + (i * WINDOW_BYTES)), WINDOW_BYTES);
         found->count = found->used = 0;
         for (size_t at; found->count < NAMES_OF_A_WINDOW && (at = pv_str_find(rest, marker)) != SIZE_MAX;) {
             pv_string earlier_lines;
@@ -51,14 +51,14 @@ static void fill_windows(void *user, size_t from, size_t to) {
     }
 }
 
-uint64_t pv_forecast_hash(pv_forecast *forecast, uint64_t offset, pv_string name) {
-    if (!forecast) return pv_name_hash(name);
-    if (offset >= forecast->end) {
-        forecast->start = offset;
-        forecast->end = offset + ((uint64_t)forecast->window_count * WINDOW_BYTES);
-        pv_in_slices(forecast->ctx, forecast->window_count, 1, fill_windows, forecast);
+uint64_t pv_hash_of_name_at(pv_name_hasher *hasher, uint64_t offset, pv_string name) {
+    if (!hasher) return pv_name_hash(name);
+    if (offset >= hasher->end) {
+        hasher->start = offset;
+        hasher->end = offset + ((uint64_t)hasher->window_count * WINDOW_BYTES);
+        pv_in_slices(hasher->ctx, hasher->window_count, 1, fill_windows, hasher);
     }
-    window *found = &forecast->windows[(offset - forecast->start) / WINDOW_BYTES];
+    window *found = &hasher->windows[(offset - hasher->start) / WINDOW_BYTES];
     while (found->used < found->count && found->names[found->used].text.data < name.data) found->used++;
     const pv_name *next = &found->names[found->used];
     bool foreseen = found->used < found->count && next->text.data == name.data && next->text.size == name.size;

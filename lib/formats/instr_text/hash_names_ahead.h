@@ -5,11 +5,11 @@
 
 #include "core/cur.h"
 
-typedef struct pv_forecast pv_forecast;
+typedef struct pv_name_hasher pv_name_hasher;
 
-/* Sets `forecast` to NULL if there are no threads to use. It lies in the read's scratch arena. */
-PV_MUST_USE bool pv_forecast_begin(const pv_cur *file, pv_forecast **forecast);
+/* Sets `hasher` to NULL if there are no threads to use. It lies in the read's scratch arena. */
+PV_MUST_USE bool pv_begin_hashing_ahead(const pv_cur *file, pv_name_hasher **hasher);
 /* As pv_name_hash, for a name at this offset of the file. Offsets must rise. */
-uint64_t pv_forecast_hash(pv_forecast *forecast, uint64_t offset, pv_string name);
+uint64_t pv_hash_of_name_at(pv_name_hasher *hasher, uint64_t offset, pv_string name);
 
 #endif

@@ -1,3 +1,4 @@
+/* Reads instrumentation profiles in text form. */
 #include "core/lines.h"
 #include "core/salvage.h"
 #include "formats/instr_shared/accept_record.h"
@@ -18,7 +19,7 @@ typedef struct text_reader {
     bool trimmed;          /* the item had white space at its end, and LLVM does not allow that */
     pv_parse *ps;
     pv_instr *instr;
-    pv_forecast *forecast;
+    pv_name_hasher *hasher;
 } text_reader;
 
 static inline bool is_item(pv_string line) {
@@ -114,7 +115,7 @@ static bool read_decimal_or_hex(text_reader *reader, uint64_t most, const char *
     return true;
 }
 
-/* Room for a declared number of items, of which the rest of the file must be able to hold that many. */
+/* Allocates a declared number of items, after checking that the rest of the file could hold so many. */
 static void *items_for(text_reader *reader, uint64_t count, size_t size, const char *items) {
     uint64_t room = reader->at_end ? 0 : 1 + ((pv_left(&reader->lines.rest) + 1) / SHORTEST_ITEM);
     if (count <= room) return pv_arena_zeroed(&reader->instr->arena, count, size);
@@ -304,7 +305,7 @@ static bool read_record(text_reader *reader) {
     if (pv_str_at(name, 0) == ':' && (find_directive(pv_str_drop(name, 1)) || pv_str_equal(name, PV_LITERAL(":fe"))))
         return pv_fail(reader->ps, PV_R_SYNTAX, place,
                        "a directive after the first function; were two files joined? Merge them instead");
-    pv_name hashed = {pv_forecast_hash(reader->forecast, reader->lines.span.offset, name), name};
+    pv_name hashed = {pv_hash_of_name_at(reader->hasher, reader->lines.span.offset, name), name};
     pass(reader, "function name");
     pv_names_prefetch(&reader->instr->names, hashed.hash);
     pv_record record = {0};
@@ -346,7 +347,7 @@ static bool pass_damaged_record(text_reader *reader, pv_place start) {
     return true;
 }
 
-/* Once a fair part is read, room for the rest at that rate spares the tables most of their growing. */
+/* After part of the file is read, estimates its number of records and reserves room, so that the tables seldom grow. */
 static bool expect_the_rest(const text_reader *reader) {
     enum { FAIR_PART = 4096 };
     const pv_cur *rest = &reader->lines.rest;
@@ -356,7 +357,7 @@ static bool expect_the_rest(const text_reader *reader) {
 
 bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
     text_reader reader = {.ps = file->ps, .instr = instr};
-    if (!pv_lines_open(file, &reader.lines) || !pv_forecast_begin(file, &reader.forecast)) return false;
+    if (!pv_lines_open(file, &reader.lines) || !pv_begin_hashing_ahead(file, &reader.hasher)) return false;
     if (!pv_starts_in_ascii(pv_unread(file)))
         pv_read_only_by(file->ps, PV_NO_RELEASE, PV_NO_RELEASE, (pv_place){.kind = PV_AT_LINE, .position = 1},
                         "text whose first 8 bytes are not all ASCII");

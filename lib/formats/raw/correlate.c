@@ -1,5 +1,6 @@
-/* Gives a correlated module the records and names that it would have had, so that Layout, the cache and Payload treat
- * it like any other. They follow its own, which come from any objects that were built without correlation. */
+/* Correlation: a program can leave the records and names out of its raw profile, and keep them in its binary or debug
+ * info. This file rebuilds those two sections, so that the rest of the reader treats the module like any other.
+ * The module's own records, from objects that were built without correlation, stay in front. */
 #include "core/out.h"
 #include "core/str.h"
 #include "formats/raw/reader.h"
@@ -62,9 +63,9 @@ static bool check_build(const correlator *c, pv_string id) {
                    binary->source, counters_differ ? binary->counters_size : binary->bitmap_size);
 }
 
-static uint64_t field_of(const correlator *c, const uint8_t *record, pv_record_field field) {
+static uint64_t field_of(const correlator *c, pv_string record, pv_record_field field) {
     const pv_raw_shape *shape = &c->frame->shape;
-    return shape->width[field] ? pv_load(record + shape->offset[field], shape->width[field], c->ps->big_endian) : 0;
+    return shape->width[field] ? pv_uint_in(record, shape->offset[field], shape->width[field], c->ps->big_endian) : 0;
 }
 
 static uint8_t *record_at(const correlator *c, size_t index) {
@@ -81,7 +82,8 @@ static bool lies_within(uint64_t offset, uint64_t count, size_t item_size, uint6
     return count <= UINT32_MAX && offset % item_size == 0 && offset <= size && count * item_size <= size - offset;
 }
 
-/* Overlaps are left to Layout. The range has been checked, but can be walked again and again. */
+/* Marks a range of counters, which the caller has checked, as a record's. read_records.c reports overlaps. Many
+ * records can name the same range, so the walk is charged to the work budget. */
 static bool claim(const correlator *c, size_t record, uint64_t offset, uint64_t count) {
     uint32_t *owners = c->owners + (offset / pv_raw_counter_size(c->frame->flags));
     for (uint64_t i = 0; i < count; i++)
@@ -89,13 +91,16 @@ static bool claim(const correlator *c, size_t record, uint64_t offset, uint64_t 
     return pv_spend(c->ps, count, module_place(c->frame));
 }
 
+static void add_to_names(correlator *c, pv_string bytes) {
+    if (bytes.size) memcpy(c->names + c->names_size, bytes.data, bytes.size);
+    c->names_size += bytes.size;
+}
+
 static bool keep_own_records(correlator *c) {
     const pv_raw_frame *frame = c->frame;
     pv_string records = pv_unread(&frame->sections[S_DATA]);
-    pv_string names = pv_unread(&frame->sections[S_NAMES]);
     if (records.size) memcpy(c->records, records.data, records.size);
-    if (names.size) memcpy(c->names, names.data, names.size);
-    c->names_size = names.size;
+    add_to_names(c, pv_unread(&frame->sections[S_NAMES]));
     for (size_t i = 0; i < frame->header[H_NUM_DATA]; i++, c->record_count++) {
         uint64_t offset =
             pv_raw_section_offset(frame, i, pv_raw_peek_field(frame, i, D_COUNTER_PTR), H_COUNTERS_DELTA, true);
@@ -116,7 +121,9 @@ static bool is_discarded(const correlator *c, uint64_t address) {
 /* Each object that has an inline function describes it, and some linkers point them all at the copy that they kept. */
 static bool is_repeated(const correlator *c, uint64_t offset, uint64_t name_hash) {
     uint32_t owner = offset < c->binary.counters_size ? c->owners[offset / pv_raw_counter_size(c->frame->flags)] : 0;
-    return owner && field_of(c, record_at(c, owner - 1), D_NAME_REF) == name_hash;
+    if (!owner) return false;
+    pv_string record = {(const char *)record_at(c, owner - 1), c->frame->shape.record_size};
+    return field_of(c, record, D_NAME_REF) == name_hash;
 }
 
 static bool fail_outside(const correlator *c, const pv_binary_function *function, const char *items, uint64_t count,
@@ -151,7 +158,8 @@ static bool add_record(correlator *c, const pv_binary_function *function) {
     return claim(c, c->record_count++, counters_at, function->counter_count);
 }
 
-/* They have the module's layout, but absolute pointers. No value data is written for them, whatever they declare. */
+/* Adds the records from the binary's own section. They have the module's layout, but absolute pointers, and the
+ * runtime writes no value data for them, whatever they declare. */
 static bool add_section_records(correlator *c) {
     pv_string records = c->binary.records;
     const pv_raw_shape *shape = &c->frame->shape;
@@ -161,7 +169,7 @@ static bool add_section_records(correlator *c) {
             "%s has %zu bytes of records, which is no multiple of the %d of raw v%d; is it of another build?",
             c->binary.source, records.size, shape->record_size, shape->row->version);
     for (size_t at = 0; at < records.size; at += shape->record_size) {
-        const uint8_t *record = (const uint8_t *)records.data + at;
+        pv_string record = pv_str_head(pv_str_drop(records, at), shape->record_size);
         pv_binary_function function = {.name_hash = field_of(c, record, D_NAME_REF),
                                        .hash = field_of(c, record, D_FUNC_HASH),
                                        .counters_address = field_of(c, record, D_COUNTER_PTR),
@@ -173,12 +181,7 @@ static bool add_section_records(correlator *c) {
     return true;
 }
 
-static void add_to_names(correlator *c, pv_string bytes) {
-    if (bytes.size) memcpy(c->names + c->names_size, bytes.data, bytes.size);
-    c->names_size += bytes.size;
-}
-
-/* Their names become one plain chunk of `names_size` bytes. */
+/* Adds the functions that debug info lists. Their names become one uncompressed chunk of `names_size` bytes. */
 static bool add_functions(correlator *c, uint64_t names_size) {
     if (c->binary.function_count == 0) return true;
     for (; names_size >= 0x80; names_size >>= 7) c->names[c->names_size++] = (uint8_t)(names_size | 0x80);
@@ -208,11 +211,10 @@ static bool join_records(correlator *c, pv_instr *instr) {
     instr->borrowed_bytes = pv_add_sat(instr->borrowed_bytes, borrowed);
 
     pv_arena *scratch = &c->ps->scratch;
-    if (!(c->records = pv_arena_alloc(scratch, frame->header[H_NUM_DATA] + added, record_size)) ||
-        !(c->names = pv_arena_alloc(scratch, names_size, 1)) ||
-        !(c->owners = pv_arena_zeroed(scratch, frame->header[H_NUM_COUNTERS], sizeof *c->owners)) ||
-        !keep_own_records(c) || !add_section_records(c) || !add_functions(c, listed_size))
-        return false;
+    c->records = pv_arena_alloc(scratch, frame->header[H_NUM_DATA] + added, record_size);
+    c->names = c->records ? pv_arena_alloc(scratch, names_size, 1) : NULL;
+    c->owners = c->names ? pv_arena_zeroed(scratch, frame->header[H_NUM_COUNTERS], sizeof *c->owners) : NULL;
+    if (!c->owners || !keep_own_records(c) || !add_section_records(c) || !add_functions(c, listed_size)) return false;
     add_to_names(c, binary->names);
 
     uint64_t records_at = frame->sections[S_DATA].offset;
@@ -256,7 +258,7 @@ static void flag_unclaimed(const correlator *c, pv_instr *instr) {
 bool pv_raw_correlate(pv_raw_frame *frame, pv_instr *instr) {
     pv_parse *ps = frame->start.ps;
     bool has_records = frame->header[H_NUM_DATA] > 0;
-    /* Correlation came after absolute pointers went. */
+    /* The raw versions with absolute pointers are older than correlation. */
     if (!ps->options.find_binary || pv_explaining(ps) || frame->shape.row->absolute_pointers ||
         pv_left(&frame->sections[S_NAMES]) < frame->sizes[S_NAMES] || !has_spare_counters(frame))
         return true;

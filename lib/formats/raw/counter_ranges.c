@@ -12,7 +12,7 @@ static int compare_ranges(const void *left, const void *right) {
     return a->start != b->start ? pv_order(a->start, b->start) : pv_order(a->record, b->record);
 }
 
-/* A range out of bounds weighs more than any number of overlaps, which weak functions can cause rightly. */
+/* A range out of bounds counts as worse than any number of overlaps, since weak functions overlap in sound files. */
 static uint64_t faults_of_reading(const pv_raw_frame *frame, bool relative, counter_range *ranges) {
     size_t count = (size_t)frame->header[H_NUM_DATA];
     uint64_t section = frame->sizes[S_COUNTERS];
@@ -49,7 +49,7 @@ static counter_range range_of(const pv_raw_frame *frame, const pv_raw_layout *la
     return (counter_range){record->counters_at, record->counters_at + size, index};
 }
 
-/* As linkers lay them out, which spares the sort. */
+/* Linkers usually lay the ranges out in the order of the records, and then no sort is needed. */
 static bool ranges_rise(const pv_raw_frame *frame, const pv_raw_layout *layout) {
     for (size_t i = 1; i < layout->count; i++)
         if (layout->records[i].counters_at < range_of(frame, layout, i - 1).end) return false;

@@ -57,7 +57,8 @@ static void note_correlated(const pv_raw_frame *frame, pv_instr *instr) {
                                                : "binary (--binary-file) or debug info (--debug-info)");
 }
 
-/* All else that the module says is in the sum already. What follows it would have to be checked against its runs. */
+/* On a cache hit, records and names were validated before. Only vtables and value data are left to read. Fails if
+ * another module follows, since that one would have to be checked against the cached counters. */
 static bool read_known_module(pv_cur *file, const pv_layout_cache *cache, pv_raw_file *raw) {
     pv_raw_addresses addresses = cache->hit->addresses;
     addresses.slide = cache->slide;
@@ -120,7 +121,8 @@ static void flag_second_writer(const pv_cur *module, uint64_t reached) {
             next, module->offset);
 }
 
-/* `magic` is the file's first, with which a cut header would start. */
+/* Checks that what follows a module is another header. `magic` is the first module's. A mere start of it passes, so
+ * that the header's reader reports the cut. */
 static bool check_next_header(const pv_cur *file, const pv_cur *previous, pv_string magic) {
     pv_parse *ps = file->ps;
     pv_string rest = pv_unread(file);
@@ -155,7 +157,8 @@ static bool read_modules(pv_cur *file, pv_raw_file *raw) {
     }
 }
 
-/* Reads the modules of a piece that holds the file's magic only at its start. `whole` says if its last one was. */
+/* Salvages a piece of the file, which runs from one copy of the file's magic to the next. Sets `whole` to whether its
+ * last module was read in full. */
 static bool salvage_piece(pv_cur piece, pv_raw_file *raw, bool *whole) {
     pv_parse *ps = piece.ps;
     *whole = true;
@@ -193,8 +196,8 @@ static bool is_sound(pv_cur piece) {
     return sound;
 }
 
-/* A header ends the module before it, whatever that one declares. Where it cuts one short, two writers may have taken
- * turns, so the next piece counts only if all of it is sound. */
+/* Cuts the file at each header, whatever size the module before it declares. If that cuts a module short, two writers
+ * may have taken turns, so the next piece is kept only if it has no fault at all. */
 static bool salvage_modules(pv_cur *file, pv_raw_file *raw) {
     for (bool whole = true; !pv_at_end(file);) {
         pv_cur piece;
@@ -217,7 +220,7 @@ static int compare_first_calls(const void *left, const void *right) {
     return a->timestamp != b->timestamp ? pv_order(a->timestamp, b->timestamp) : pv_order(a->name_hash, b->name_hash);
 }
 
-static bool build_trace(pv_raw_file *raw) {
+static bool build_temporal_trace(pv_raw_file *raw) {
     pv_instr *instr = raw->instr;
     size_t length = raw->first_calls.count;
     if (length == 0) return true;
@@ -233,7 +236,7 @@ static bool build_trace(pv_raw_file *raw) {
 bool pv_raw_read(pv_cur *file, pv_instr *instr) {
     pv_raw_file raw = {.instr = instr};
     bool salvaging = pv_salvaging(file->ps);
-    bool ok = (salvaging ? salvage_modules(file, &raw) : read_modules(file, &raw)) && build_trace(&raw);
+    bool ok = (salvaging ? salvage_modules(file, &raw) : read_modules(file, &raw)) && build_temporal_trace(&raw);
     PV_VEC_FREE(instr->ctx, &raw.first_calls);
     return ok && (salvaging || file->ps->options.accept_implausible || !raw.implausible);
 }

@@ -1,3 +1,4 @@
+/* Reads what a run wrote for each record of a raw module: counters, bitmaps and value data. */
 #include "core/salvage.h"
 #include "formats/instr_shared/accept_record.h"
 #include "formats/instr_shared/merge_stage.h"
@@ -88,8 +89,8 @@ static bool add_empty_sites(const payload_reader *reader, const pv_raw_record *d
     return extras != NULL;
 }
 
-static bool read_value_block(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
-    const uint16_t *sites = declared->site_count;
+/* Reads the next block of value data, which must have as many sites of each kind as its record declares. */
+static bool read_value_block(const payload_reader *reader, const uint16_t *sites, pv_record *record) {
     pv_place place = pv_here(reader->values);
     if (!pv_read_value_block(reader->values, reader->frame->shape.row->value_kinds, &reader->addresses, reader->arena,
                              record))
@@ -106,7 +107,7 @@ static bool read_value_block(const payload_reader *reader, const pv_raw_record *
 static bool read_values(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
     if (!pv_raw_has_sites(declared)) return true;
     if (reader->values && !reader->raw->lost_track) {
-        if (read_value_block(reader, declared, record)) return true;
+        if (read_value_block(reader, declared->site_count, record)) return true;
         if (!pv_survives(reader->ps)) return false;
         reader->raw->lost_track = true;
     }
@@ -135,7 +136,7 @@ static bool read_function(const payload_reader *reader, const pv_raw_record *dec
     pv_parse *ps = reader->ps;
     ps->function = declared->name.text;
     if (pv_salvaging(ps)) {
-        /* Blocks of value data have no names, so one record of unknown sites unties all the later ones. */
+        /* Blocks of value data have no names, so after one unreadable record no block can be matched to its record. */
         reader->raw->lost_track |= declared->unreadable;
         const char *flaw = flaw_of(reader, declared);
         if (flaw) pv_dropped(ps, pv_offset_place(reader->record_at), "dropped: %s", flaw);
@@ -153,14 +154,20 @@ static bool read_function(const payload_reader *reader, const pv_raw_record *dec
            pv_take_record(ps, reader->raw->instr, &declared->name, &record, reader->record_at, true);
 }
 
+/* On a cache hit the merge adds most records' counters in runs, and only their value data is read here, into records
+ * without counters. False, with or without a finding, means that the input must be read again without the cache. */
 static bool read_known_sites(payload_reader *reader, const pv_raw_layout *layout, size_t end) {
-    for (; reader->values && reader->known_sites_read < end; reader->known_sites_read++)
-        if (!pv_raw_stage_values(reader->values, reader->frame, &reader->addresses,
-                                 &layout->known_sites[reader->known_sites_read], reader->raw->instr))
-            return false;
+    for (; reader->values && reader->known_sites_read < end; reader->known_sites_read++) {
+        const pv_known_sites *known = &layout->known_sites[reader->known_sites_read];
+        if (pv_pass_empty_value_block(reader->values, known->site_count)) continue;
+        pv_record record = {.source = known->kept};
+        if (!read_value_block(reader, known->site_count, &record)) return false;
+        if (!PV_PUSH(reader->ps->ctx, &reader->raw->instr->records, record)) return false;
+    }
     return true;
 }
 
+/* Zeros over the last record may run on into the counters. Returns how many bytes of those are in doubt. */
 static uint64_t count_wiped_bytes(const pv_raw_frame *frame) {
     size_t count = (size_t)frame->header[H_NUM_DATA];
     pv_cur counters = frame->sections[S_COUNTERS];
@@ -179,8 +186,8 @@ static bool value_data_is_absent(const pv_cur *file) {
     return true;
 }
 
-/* So that the trace accounts for alignment gaps, and for the counters of a correlated profile. */
-static bool trace_unclaimed(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_section section) {
+/* Lists for `explain` the bytes that no record claims: alignment gaps, and the counters of a correlated profile. */
+static bool explain_unclaimed(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_section section) {
     pv_cur c = frame->sections[section];
     size_t size = pv_left(&c);
     bool *claimed = pv_arena_zeroed(&c.ps->scratch, size, sizeof *claimed);
@@ -227,6 +234,6 @@ bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_l
     ps->function = PV_NO_NAME;
     if (!read_known_sites(&reader, layout, layout->known_site_count)) return false;
     return !pv_explaining(ps) ||
-           (trace_unclaimed(frame, layout, S_COUNTERS) && trace_unclaimed(frame, layout, S_BITMAP) &&
-            trace_unclaimed(frame, layout, S_UNIFORM));
+           (explain_unclaimed(frame, layout, S_COUNTERS) && explain_unclaimed(frame, layout, S_BITMAP) &&
+            explain_unclaimed(frame, layout, S_UNIFORM));
 }

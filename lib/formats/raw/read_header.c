@@ -1,10 +1,11 @@
+/* Reads and checks a raw module's header, and cuts the module into its sections. */
 #include "core/salvage.h"
 #include "core/saturate.h"
 #include "core/str.h"
 #include "formats/raw/reader.h"
 #include "formats/versions/llvm_releases.h"
 
-/* A size past this is damage, not a write that stopped. */
+/* A larger size is reported as a damaged field, and not as a file that was cut off. */
 #define IMPOSSIBLE_SIZE (UINT64_C(1) << 40)
 
 bool pv_raw_magic_at(const pv_cur *c, unsigned *pointer_size, bool *big_endian) {
@@ -63,7 +64,8 @@ static bool read_version(pv_cur *file, pv_raw_frame *frame) {
     return pv_check_flags(ps, frame->flags, place);
 }
 
-/* A 32-bit runtime widens these from pointers. LLVM subtracts them as they stand, so upper bits lead it astray. */
+/* A 32-bit runtime widens these fields from pointers. LLVM subtracts all 64 bits, so it misreads a file in which the
+ * upper ones are set. */
 static void check_narrow_deltas(const pv_raw_frame *frame) {
     static const pv_header_field pairs[][2] = {
         {H_COUNTERS_DELTA, H_NUM_DATA}, {H_BITMAP_DELTA, H_NUM_BITMAP_BYTES}, {H_UNIFORM_DELTA, H_NUM_UNIFORM}};

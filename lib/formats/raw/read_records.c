@@ -1,3 +1,4 @@
+/* Reads and checks a raw module's records and names, which are the same in every run of a binary. */
 #include "core/salvage.h"
 #include "formats/instr_shared/merge_stage.h"
 #include "formats/instr_shared/name_chunks.h"
@@ -36,7 +37,7 @@ static void place_fields(layout_reader *reader) {
     }
 }
 
-/* As pv_raw_read_fields, but a word at a time unless each field is to be traced. */
+/* As pv_raw_read_fields, but a word at a time unless each field is to be explained. */
 static bool read_fields(const layout_reader *reader, pv_cur *data, uint64_t fields[D_FIELDS]) {
     const pv_raw_shape *shape = &reader->frame->shape;
     if (pv_explaining(data->ps)) return pv_raw_read_fields(data, shape, fields);
@@ -111,7 +112,8 @@ static inline bool locate(const layout_reader *reader, size_t index, const uint6
                    count, array->items, signed_offset, section, aligned ? "" : ", between two of them");
 }
 
-/* Records can share an array, and sites can lack their data, so the file's size does not pay for these items. */
+/* Records can share an array, and sites can lack their data, so a small file can declare any number of items. They are
+ * charged to the work budget. */
 static bool pay_for_items(const layout_reader *reader, size_t index, const pv_raw_record *record) {
     enum { COST_OF_AN_ITEM = 128 };
     uint64_t items = ((uint64_t)record->counter_count * (record->has_uniform ? 2 : 1)) + record->bitmap_size;
@@ -184,7 +186,8 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
         if (!read_record(reader, &data, layout->count, fields, record) &&
             !pass_damaged_record(reader, layout->count, record))
             return false;
-        /* From the fields, since loading what was just stored in halves would stall. */
+        /* Uses the fields and not the record: one wide load of what was just stored in halves would stall the
+         * processor. */
         layout->has_sites |=
             !record->unreadable && (fields[D_CALL_SITES] | fields[D_MEMOP_SITES] | fields[D_VTABLE_SITES]);
     }
@@ -209,7 +212,7 @@ static bool read_borrowed_names(const pv_raw_frame *frame, pv_names *names) {
     }
 }
 
-/* Names that are overwritten, not cut off, leave no proof that the counters before them were spared. */
+/* If the names were overwritten, and not just cut off, the counters before them may have been overwritten too. */
 static bool read_names(const pv_raw_frame *frame, pv_names *names) {
     if (frame->binary) return read_borrowed_names(frame, names);
     bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names, frame->start.ps->stage);

@@ -32,7 +32,7 @@ PV_MUST_USE bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame);
 /* pv_raw_read_frame for a module that may not lie as its header says. That is a fault, which salvage undoes. */
 PV_MUST_USE bool pv_raw_open_module(pv_cur *file, pv_raw_frame *frame);
 
-/* The two halves of pv_raw_read_frame, for trying a layout: they trace and report nothing. The first sets the byte
+/* The two halves of pv_raw_read_frame, for trying a layout: they explain and report nothing. The first sets the byte
  * order, and the frame's start, shape and flags. The second sets the rest, and `after` to the value data. */
 bool pv_raw_peek_version(const pv_cur *file, pv_raw_frame *frame);
 bool pv_raw_peek_sections(pv_raw_frame *frame, pv_cur *after);
@@ -93,7 +93,7 @@ PV_MUST_USE bool pv_raw_read_layout(const pv_raw_frame *frame, pv_instr *instr, 
 
 PV_MUST_USE bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]);
 
-/* Only when tracing, after a fault. They report nothing. */
+/* Only when explaining, after a fault. They report nothing. */
 void pv_raw_explain_unread(const pv_raw_frame *frame);
 void pv_raw_explain_cut_module(const pv_raw_frame *frame);
 
@@ -110,7 +110,7 @@ static inline pv_place pv_raw_record_place(const pv_raw_frame *frame, size_t ind
                            frame->shape.offset[field]);
 }
 
-/* A record's field without tracing it; 0 if the version lacks it. */
+/* A record's field without explaining it; 0 if the version lacks it. */
 static inline uint64_t pv_raw_peek_field(const pv_raw_frame *frame, size_t index, pv_record_field field) {
     const pv_raw_shape *shape = &frame->shape;
     uint64_t distance = ((uint64_t)index * shape->record_size) + shape->offset[field];
@@ -150,11 +150,6 @@ PV_MUST_USE bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_l
 PV_MUST_USE bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses);
 /* For a pv_value_map over pv_raw_addresses. */
 uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address);
-
-/* Stages a record's values, if it has any, as a record with no counters. False, with or without a finding, means that
- * the input must be read the plain way. */
-PV_MUST_USE bool pv_raw_stage_values(pv_cur *values, const pv_raw_frame *frame, const pv_value_map *addresses,
-                                     const pv_known_sites *known, pv_instr *input);
 
 typedef struct pv_first_call {
     uint64_t timestamp, name_hash;

@@ -34,7 +34,8 @@ static bool could_be_record(const pv_raw_frame *frame, size_t index) {
     return pv_raw_peek_field(frame, index, D_NAME_REF) && count >= 1 && count <= frame->header[H_NUM_COUNTERS];
 }
 
-/* Every misfit shows at the ends of the records or at the start of the names, so sound files are spared the search. */
+/* Shifted sections always show in the first or last record, or at the start of the names. Looking there first spares
+ * sound files the search. */
 static bool looks_ordinary(const pv_raw_frame *frame) {
     size_t count = (size_t)frame->header[H_NUM_DATA];
     if (count == 0) return frame->header[H_VALUE_KIND_LAST] + 1 == frame->shape.row->value_kinds;
@@ -181,7 +182,7 @@ static bool prove_by_names(const pv_raw_frame *frame, bool *proven) {
         return pv_fail(ps, ctx->status == PV_NO_MEMORY ? PV_R_OUT_OF_MEMORY : PV_R_LIMIT, pv_here(&section),
                        "the names cannot be read within the limits on inflation, work and memory");
     ctx->status = before;
-    /* Names that prove a reading are paid for when they are read again. */
+    /* The names that confirm a reading are charged to the budget later, when they are read for good. */
     if (!*proven) {
         ps->inflated = trial.inflated;
         ps->work_left = trial.work_left;
@@ -189,7 +190,7 @@ static bool prove_by_names(const pv_raw_frame *frame, bool *proven) {
     return true;
 }
 
-static void trace(const reading *r) {
+static void explain_reading(const reading *r) {
     const pv_cur *gaps[] = {&r->records_gap, &r->record_end, &r->counters_gap, &r->names_gap};
     for (size_t i = 0; i < PV_COUNT_OF(gaps); i++) pv_explain_span(gaps[i], PV_FIELD_BYTES, "padding", 0);
     pv_raw_explain_cut_module(&r->frame);
@@ -248,12 +249,12 @@ bool pv_raw_open_module(pv_cur *file, pv_raw_frame *frame) {
     pv_parse *ps = file->ps;
     reading r;
     bool proven = false;
-    /* A staged read that fails is done again the plain way. */
+    /* When a merge fails to read an input by its fast path, it reads the input again by the plain one. */
     if (!ps->stage && find_misfit(file, &r) && !prove_by_names(&r.frame, &proven)) return false;
     if (!proven) return pv_raw_read_frame(file, frame);
     if (!pv_raw_read_header_as(file, r.runtime) || !close_counters_gap(&r)) return false;
     if (!pv_salvaging(ps)) {
-        if (pv_explaining(ps)) trace(&r);
+        if (pv_explaining(ps)) explain_reading(&r);
         report(&r);
         return false;
     }

@@ -1,3 +1,4 @@
+/* Turns the run-time addresses in raw value data into the name hashes of functions and vtables. */
 #include "core/sort.h"
 #include "formats/raw/reader.h"
 
@@ -7,7 +8,7 @@ static int compare_ranges(const void *left, const void *right) {
     return pv_order(b->name_hash, a->name_hash);
 }
 
-/* Where the linker folded several into one address, the choice must still be the same in every run. */
+/* The linker can fold several functions into one address. The name that we choose must be the same in every run. */
 static bool sort_ranges(pv_parse *ps, pv_raw_addresses *addresses, pv_value_kind kind) {
     size_t count = addresses->count[kind];
     const pv_address_range *ranges = addresses->ranges[kind];

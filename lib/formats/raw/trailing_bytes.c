@@ -10,20 +10,21 @@ static pv_string stray_bytes(const pv_cur *file, const pv_cur *module) {
     return pv_str_head(rest, pv_str_find(rest, pv_str_head(pv_unread(module), 8)));
 }
 
-/* Such as ff from erased flash, cd from a debug heap, or de ad be ef. */
+/* Whether the bytes repeat a short pattern, such as ff from erased flash, cd from a debug heap, or de ad be ef. */
 static bool is_fill(pv_string bytes) {
     for (size_t period = 1; period <= LONGEST_PATTERN && 2 * period <= bytes.size; period++)
         if (pv_str_starts(bytes, pv_str_drop(bytes, period))) return true;
     return false;
 }
 
-static bool looks_like_text(pv_string bytes) {
+static bool is_probably_text(pv_string bytes) {
     for (size_t i = 0; i < bytes.size && i < 64; i++)
         if (pv_str_at(bytes, i) < '\t' || pv_str_at(bytes, i) > '~') return false;
     return true;
 }
 
-/* A longer profile that was written first still shows its compressed names, or the value block that it ends in. */
+/* Whether the bytes are the end of a longer profile that this one was written over. The signs are the start of
+ * compressed names, or a block of value data that ends exactly where the bytes do. */
 static bool holds_end_of_profile(const pv_cur *file, pv_string bytes) {
     enum { ZLIB_METHOD = 0x78, ZLIB_BEST = 0xda, LENGTH_GOES_ON = 0x80, SMALLEST_BLOCK = 24 };
     if ((file->offset + bytes.size) % 8) return false;
@@ -43,7 +44,7 @@ static bool holds_end_of_profile(const pv_cur *file, pv_string bytes) {
     return false;
 }
 
-/* A header whose sizes were wiped is followed by its own sections. */
+/* If a header's sizes were wiped, what seems to trail the module is its own sections, and not another profile's. */
 static bool has_records(const pv_cur *module) {
     pv_raw_frame frame;
     pv_cur after;
@@ -51,7 +52,7 @@ static bool has_records(const pv_cur *module) {
 }
 
 bool pv_raw_fill_follows(const pv_cur *file, const pv_cur *module) {
-    /* Value data shows itself at once, which spares the search for its end. */
+    /* The first bytes of real value data are no fill, so a sound file is not searched to its end. */
     if (!is_fill(pv_str_head(pv_unread(file), 2 * (size_t)LONGEST_PATTERN))) return false;
     pv_string bytes = stray_bytes(file, module);
     return is_fill(bytes) && pv_raw_count_zeros(file) < bytes.size;
@@ -63,10 +64,10 @@ void pv_raw_report_trailing(const pv_cur *file, const pv_cur *module) {
     pv_rule rule = PV_R_TRAILING_DATA;
     const char *kind = "";
     const char *cause = ", and no header";
-    if (is_fill(bytes) && (bytes.size >= 8 || !looks_like_text(bytes))) {
+    if (is_fill(bytes) && (bytes.size >= 8 || !is_probably_text(bytes))) {
         kind = " of repeated fill";
         cause = "; was a whole buffer saved, and not just the part that was written?";
-    } else if (looks_like_text(bytes)) {
+    } else if (is_probably_text(bytes)) {
         kind = " of text";
         cause = "; did other output go to this file?";
     } else if (has_records(module) && holds_end_of_profile(file, bytes)) {

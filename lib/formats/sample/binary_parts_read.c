@@ -68,8 +68,8 @@ bool pv_read_location(pv_cur *c, pv_location *location) {
 
 static inline bool name_at(pv_part_reader *r, uint64_t index, pv_place place, uint32_t *name) {
     *name = (uint32_t)index;
-    return (index < r->name_count && !r->renumbered && !pv_explaining(r->ps)) ||
-           pv_look_up_name(&r->b, r->names, r->name_count, index, place, name);
+    if (index < r->name_count && !r->renumbered && !pv_explaining(r->ps)) return true;
+    return pv_look_up_name(&r->b, r->names, r->name_count, index, place, name);
 }
 
 bool pv_read_name_index(pv_part_reader *r, pv_cur *c, const char *field, uint32_t *name) {
@@ -136,7 +136,7 @@ bool pv_read_name_table(pv_part_reader *r, pv_cur *c, pv_name_encoding encoding)
     return true;
 }
 
-/* Reads an index into the context table or the name table, and makes findings speak of its function. */
+/* Reads an index into the context table or the name table. Later findings name that function. */
 static bool read_key_index(pv_part_reader *r, pv_cur *c, uint64_t *index) {
     pv_place place = pv_here(c);
     uint32_t name;
@@ -160,7 +160,7 @@ static bool read_key_index(pv_part_reader *r, pv_cur *c, uint64_t *index) {
     return r->function_of_key && pv_sample_reserve(r->b.sample, summary ? pv_min(keys, summary->functions) : 0);
 }
 
-/* A long context is cheap to name again, so each use is paid for. */
+/* One byte of input can name a long context again, so each use is charged to the work budget. */
 static bool key_at(pv_part_reader *r, uint64_t index, pv_place place, pv_sample_key *key, bool *is_context) {
     if (r->contexts) {
         *key = r->contexts[index];

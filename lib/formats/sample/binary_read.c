@@ -9,7 +9,8 @@ static bool check_whole(pv_part_reader *r) {
     return pv_builder_settle(&r->b) && pv_check_summary(&r->b, false, r->summary_place);
 }
 
-/* With no table to contradict them, five zero bytes read as a function. One such function can be real. */
+/* Five zero bytes read as a function, and this format has no offset table to contradict them. One such function can be
+ * real; more, or one that the summary does not count, mean an unfinished write. */
 static bool check_tail(pv_part_reader *r, uint64_t zeros_at) {
     const pv_stored_function *last = r->stored.count ? &r->stored.items[r->stored.count - 1] : NULL;
     if (!last || last->offset < zeros_at || (!last->repeated && r->b.records == r->b.sample->stored_summary->functions))
@@ -26,8 +27,13 @@ static bool is_text(pv_string bytes) {
 
 /* Only the summary says where the functions end. It may be wrong, so any that follow are read too. */
 static bool read_plain_functions(pv_part_reader *r, pv_cur *file) {
-    return pv_read_functions(r, file, 0, r->b.sample->stored_summary->functions) &&
-           (is_text(pv_unread(file)) ? pv_expect_end(file) : pv_read_functions(r, file, 0, UINT64_MAX));
+    if (!pv_read_functions(r, file, 0, r->b.sample->stored_summary->functions)) return false;
+    return is_text(pv_unread(file)) ? pv_expect_end(file) : pv_read_functions(r, file, 0, UINT64_MAX);
+}
+
+static bool read_front(pv_part_reader *r, pv_cur *file, pv_string magic, pv_name_encoding encoding) {
+    return pv_read_magic_and_version(file, magic, PV_SAMPLE_VERSION) && pv_read_summary(r, file) &&
+           pv_read_name_table(r, file, encoding);
 }
 
 bool pv_sample_binary_read(pv_cur *file, pv_sample *out) {
@@ -35,11 +41,9 @@ bool pv_sample_binary_read(pv_cur *file, pv_sample *out) {
     uint64_t zeros_at = file->offset + pv_left(file) - pv_trailing_zeros(file);
     pv_part_reader r;
     pv_part_reader_init(&r, file->ps, out);
-    bool ok = pv_read_magic_and_version(file, PV_BINARY_MAGIC, PV_SAMPLE_VERSION) && pv_read_summary(&r, file) &&
-              pv_read_name_table(&r, file, PV_NAMES_AS_TEXT) &&
-              (read_plain_functions(&r, file) || pv_go_on_without(&r.b, PV_LATER_FUNCTIONS)) &&
-              check_tail(&r, zeros_at) && check_whole(&r);
-    return pv_part_reader_finish(&r, ok);
+    bool ok = read_front(&r, file, PV_BINARY_MAGIC, PV_NAMES_AS_TEXT);
+    if (ok && !read_plain_functions(&r, file)) ok = pv_go_on_without(&r.b, PV_LATER_FUNCTIONS);
+    return pv_part_reader_finish(&r, ok && check_tail(&r, zeros_at) && check_whole(&r));
 }
 
 static bool read_compact_functions(pv_part_reader *r, pv_cur *file) {
@@ -77,7 +81,6 @@ bool pv_sample_compact_read(pv_cur *file, pv_sample *out) {
     pv_part_reader r;
     pv_part_reader_init(&r, file->ps, out);
     pv_read_only_by(file->ps, PV_SINCE_COMPACT, PV_LAST_WITH_COMPACT, pv_here(file), "compact binary");
-    bool ok = pv_read_magic_and_version(file, PV_COMPACT_MAGIC, PV_SAMPLE_VERSION) && pv_read_summary(&r, file) &&
-              pv_read_name_table(&r, file, PV_NAMES_AS_ULEB) && read_compact_rest(&r, file) && check_whole(&r);
-    return pv_part_reader_finish(&r, ok);
+    bool ok = read_front(&r, file, PV_COMPACT_MAGIC, PV_NAMES_AS_ULEB) && read_compact_rest(&r, file);
+    return pv_part_reader_finish(&r, ok && check_whole(&r));
 }

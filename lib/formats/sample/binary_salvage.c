@@ -21,13 +21,14 @@ pv_cur pv_trusted_part(const pv_cur *c) {
     return pv_salvaging(c->ps) && pv_take(&rest, pv_left(c) - pv_trailing_zeros(c), 1, c->region, &part) ? part : *c;
 }
 
-typedef struct evidence {
+/* What the offset table confirms about the functions that were read. */
+typedef struct confirmations {
     bool *named;    /* for each function of the profile: the table has its key */
     bool *boundary; /* for each stored function: the table has an offset where it ends */
     uint64_t count;
-} evidence;
+} confirmations;
 
-static bool gather(pv_part_reader *r, pv_cur *table, evidence *found) {
+static bool read_confirmations(pv_part_reader *r, pv_cur *table, confirmations *found) {
     if (!pv_read_item_count(table, "number of offsets", 2, 0, &found->count)) return false;
     for (uint64_t i = 0; i < found->count; i++) {
         uint32_t function;
@@ -43,9 +44,9 @@ static bool gather(pv_part_reader *r, pv_cur *table, evidence *found) {
     return pv_at_end(table);
 }
 
-static bool drop_unconfirmed(pv_part_reader *r, const evidence *found, bool complete) {
+static bool drop_unconfirmed(pv_part_reader *r, const confirmations *found, bool complete) {
     size_t count = r->stored.count;
-    /* Then the reader kept its place, whatever the offsets say, and only a name can be in doubt. */
+    /* If it read as many functions as the table lists, the reader never lost its place. Only names are in doubt. */
     bool in_step = complete && found->count == count;
     for (size_t i = 0; i < count; i++) {
         const pv_stored_function *stored = &r->stored.items[i];
@@ -61,9 +62,10 @@ static bool drop_unconfirmed(pv_part_reader *r, const evidence *found, bool comp
 bool pv_keep_confirmed(pv_part_reader *r, pv_cur *table, bool complete) {
     pv_arena *scratch = &r->ps->scratch;
     if (table && r->stored.count > 0) {
-        evidence found = {.named = pv_arena_zeroed(scratch, r->b.sample->functions.count, sizeof(bool)),
-                          .boundary = pv_arena_zeroed(scratch, r->stored.count, sizeof(bool))};
-        if (found.named && found.boundary && gather(r, table, &found) && !drop_unconfirmed(r, &found, complete))
+        confirmations found = {.named = pv_arena_zeroed(scratch, r->b.sample->functions.count, sizeof(bool)),
+                               .boundary = pv_arena_zeroed(scratch, r->stored.count, sizeof(bool))};
+        if (found.named && found.boundary && read_confirmations(r, table, &found) &&
+            !drop_unconfirmed(r, &found, complete))
             return false;
     }
     r->stored.count = 0;

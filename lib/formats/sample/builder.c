@@ -151,7 +151,7 @@ bool pv_close_function(pv_builder *b, uint32_t *index, bool *repeated) {
     while (b->open.count > 1)
         if (!pv_close_callee(b)) return false;
     if (!close_body(b, body)) return false;
-    /* Once, from the top: at every level, a deep callee would be copied as often as it is deep. */
+    /* Done once for the whole function. If each level did it, a callee at depth n would be copied n times. */
     if (b->callees_repeat && !(pv_add_part(&b->adder, body) && pv_sum_parts(&b->adder, body))) return false;
     if (!check_sums(b)) return false;
 
@@ -219,6 +219,6 @@ bool pv_builder_finish(pv_builder *b, bool ok) {
     PV_VEC_FREE(ctx, &b->listed_at);
     PV_VEC_FREE(ctx, &b->repeats);
     PV_VEC_FREE(ctx, &b->doubted);
-    pv_map_free(ctx, &b->mentions.by_text);
+    pv_map_free(ctx, &b->lookup.by_text);
     return ok;
 }

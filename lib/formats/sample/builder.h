@@ -23,12 +23,12 @@ typedef struct pv_repeat {
     pv_place place;
 } pv_repeat;
 
-typedef struct pv_mentions {
-    pv_map by_text;    /* spares a text profile the MD5 of each mention of a name */
-    pv_string unseen;  /* if set, all mentions point into the text of which this is the rest */
-    pv_name ahead[32]; /* guesses at the next ones, hashed for `by_text` */
+typedef struct pv_name_lookup {
+    pv_map by_text;    /* spares a text profile the MD5 of a name each time it is used */
+    pv_string unseen;  /* the text not yet searched for names; empty if there is no guessing */
+    pv_name ahead[32]; /* guesses at the next names, hashed for `by_text` */
     size_t next, count;
-} pv_mentions;
+} pv_name_lookup;
 
 typedef struct pv_builder {
     pv_parse *ps;
@@ -50,7 +50,7 @@ typedef struct pv_builder {
     PV_VEC(size_t) listed_at; /* for each name, where in `entries` it last stood in a long list */
     PV_VEC(pv_repeat) repeats;
     PV_VEC(uint32_t) doubted;
-    pv_mentions mentions;
+    pv_name_lookup lookup;
 } pv_builder;
 
 void pv_builder_init(pv_builder *b, pv_parse *ps, pv_sample *sample);
@@ -62,11 +62,11 @@ PV_MUST_USE bool pv_builder_finish(pv_builder *b, bool ok);
 /* A name from a table. Decimal text is a GUID. */
 PV_MUST_USE bool pv_build_name(pv_builder *b, pv_string text, pv_place place, uint32_t *id);
 /* The same for a name that is spelled out wherever it is used. */
-PV_MUST_USE bool pv_build_mention(pv_builder *b, pv_string text, pv_place place, uint32_t *id);
+PV_MUST_USE bool pv_build_spelled_name(pv_builder *b, pv_string text, pv_place place, uint32_t *id);
 
-/* Makes findings and the trace speak of this name. */
+/* Makes this the function that findings and `explain` name. */
 void pv_speak_of(pv_builder *b, uint32_t name);
-/* Tells the trace which name the field just read stands for. */
+/* Tells `explain` which name the field just read stands for. */
 PV_COLD void pv_explain_name(pv_builder *b, uint32_t name);
 /* Looks up an index that was just read at `place`, in a table of name ids. */
 PV_MUST_USE bool pv_look_up_name(pv_builder *b, const uint32_t *table, uint64_t size, uint64_t index, pv_place place,

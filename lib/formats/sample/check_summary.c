@@ -90,7 +90,7 @@ bool pv_check_summary(pv_builder *b, bool callees_have_attributes, pv_place plac
                        promised - b->records, promised);
         return true;
     }
-    /* This costs nothing, and is the only sign of a plain binary file that was cut between two functions. */
+    /* A wrong number of functions is the only sign of a plain binary file that was cut between two of them. */
     if (promised > b->records) {
         pv_flag(b->ps, PV_R_SUMMARY_MISMATCH, place,
                 "the summary counts %" PRIu64 " function%s, but the file holds %" PRIu64 "; was it cut short?",

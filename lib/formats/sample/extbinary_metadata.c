@@ -84,10 +84,10 @@ static bool describe(reader *r, pv_cur *c, pv_body *body) {
 static bool pass_over(reader *r, pv_cur *c, uint64_t depth) {
     uint64_t ignored;
     uint64_t callees = 0;
-    if (!pv_check_depth(r->ps, depth, pv_here(c)) || (r->layout.checksums && !pv_uleb(c, "checksum", &ignored)) ||
-        (r->layout.attributes && !pv_uleb(c, "attributes", &ignored)) ||
-        (r->layout.callees && !pv_uleb(c, "number of inlined callees", &callees)))
-        return false;
+    if (!pv_check_depth(r->ps, depth, pv_here(c))) return false;
+    if (r->layout.checksums && !pv_uleb(c, "checksum", &ignored)) return false;
+    if (r->layout.attributes && !pv_uleb(c, "attributes", &ignored)) return false;
+    if (r->layout.callees && !pv_uleb(c, "number of inlined callees", &callees)) return false;
     for (; callees > 0; callees--)
         if (!pv_read_location(c, &ignored) || !pv_uleb(c, "callee's name index", &ignored) ||
             !pass_over(r, c, depth + 1))

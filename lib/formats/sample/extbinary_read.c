@@ -1,4 +1,4 @@
-/* Extbinary in every dialect. Sections are read as they depend on each other, which is also how they are stored. */
+/* Reads extbinary sample profiles of every LLVM release. Each section is read after those that it refers to. */
 #include "formats/sample/binary_salvage.h"
 #include "formats/sample/entry_points.h"
 #include "formats/sample/extbinary_metadata.h"
@@ -14,6 +14,7 @@ typedef struct reader {
 
 bool pv_sample_extbinary_sniff(const pv_cur *file) { return pv_starts_with_magic(file, PV_EXTBINARY_MAGIC); }
 
+/* If the file uses the feature `what`, records that only `release` and later ones can read it. */
 static void since(reader *r, bool used, uint32_t release, const pv_ext_section *section, const char *what) {
     if (used) pv_read_only_by(r->ps, release, PV_EVERY_LATER_RELEASE, section->place, "%s", what);
 }
@@ -110,7 +111,8 @@ static bool read_context(reader *r, pv_cur *c, pv_sample_key *key) {
     if (frames[count - 1].location != 0)
         return pv_fail(r->ps, PV_R_BAD_FIELD, place, "a context's last frame has a location; the table is damaged");
     *key = (pv_sample_key){frames, (uint32_t)count - 1, frames[count - 1].name};
-    /* Filters and findings spell a context out. Real ones share long names, so only a huge one pays in full. */
+    /* Filters and findings turn a context into text, so its length is charged to the work budget. Real contexts share
+     * long names, so only a huge one is charged in full. */
     return pv_spend(r->ps, spelled > PV_MIB ? spelled : spelled / 16, place);
 }
 
@@ -155,7 +157,7 @@ static bool read_profiles(reader *r, const pv_ext_section *section) {
     if (!pv_ext_open(&r->table, section, &c)) return false;
     pv_cur start = c;
     if (!pv_read_functions(&r->parts, &c, start.offset, UINT64_MAX)) return false;
-    /* A cut between two functions. */
+    /* A file that is cut between two functions reads cleanly up to here, so check that the section is whole. */
     return start.region || pv_need(&start, section->row.size, 1, section->name);
 }
 
@@ -173,9 +175,9 @@ static bool read_functions(reader *r) {
     bool symbols_between = !r->sample->flags.split;
     for (size_t i = 0; i < table->profile_sections; i++) {
         bool complete = read_profiles(r, &table->profiles[i]);
-        if ((!complete && !pv_go_on_without(b, PV_LATER_FUNCTIONS)) || (symbols_between && !read_symbols(r)) ||
-            !read_offsets(r, &table->offsets[i], complete))
-            return false;
+        if (!complete && !pv_go_on_without(b, PV_LATER_FUNCTIONS)) return false;
+        if (symbols_between && !read_symbols(r)) return false;
+        if (!read_offsets(r, &table->offsets[i], complete)) return false;
     }
     return symbols_between || read_symbols(r);
 }
@@ -187,14 +189,19 @@ static bool read_metadata(reader *r) {
     return pv_ext_read_metadata(&r->parts, opened ? &c : NULL, r->metadata);
 }
 
+static bool read_file(reader *r, pv_cur *file) {
+    if (!pv_read_magic_and_version(file, PV_EXTBINARY_MAGIC, PV_NEWEST_EXTBINARY)) return false;
+    if (!pv_ext_read_table(file, r->sample, &r->table) || !settle_dialect(r)) return false;
+    /* Contexts refer to names, and functions to both. */
+    if (!read_summary(r) || !read_names(r) || !read_contexts(r) || !read_functions(r)) return false;
+    /* Repeated functions are added up before metadata is attached to them. */
+    if (!pv_builder_settle(&r->parts.b) || !read_metadata(r)) return false;
+    if (!pv_salvaging(r->ps) && !pv_ext_read_rest(&r->table, r->sample)) return false;
+    return pv_check_summary(&r->parts.b, r->metadata.callees && r->metadata.attributes, r->parts.summary_place);
+}
+
 bool pv_sample_extbinary_read(pv_cur *file, pv_sample *out) {
     reader r = {.ps = file->ps, .sample = out};
-    pv_builder *b = &r.parts.b;
     pv_part_reader_init(&r.parts, r.ps, out);
-    bool ok = pv_read_magic_and_version(file, PV_EXTBINARY_MAGIC, PV_NEWEST_EXTBINARY) &&
-              pv_ext_read_table(file, out, &r.table) && settle_dialect(&r) && read_summary(&r) && read_names(&r) &&
-              read_contexts(&r) && read_functions(&r) && pv_builder_settle(b) && read_metadata(&r) &&
-              (pv_salvaging(r.ps) || pv_ext_read_rest(&r.table, out)) &&
-              pv_check_summary(b, r.metadata.callees && r.metadata.attributes, r.parts.summary_place);
-    return pv_part_reader_finish(&r.parts, ok);
+    return pv_part_reader_finish(&r.parts, read_file(&r, file));
 }

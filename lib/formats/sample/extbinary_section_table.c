@@ -199,8 +199,8 @@ static bool seek(const pv_ext_table *table, const pv_section_info *row, const ch
     return false;
 }
 
-/* Whether zeros at the end of the file can stand as part of this section, because something will show if they are
- * wrong: a checksum, the functions that a table must match, or that the only one is the last symbol's end. */
+/* Whether salvage may read zeros at the end of the file as part of this section. It may if wrong zeros would be
+ * noticed, by a checksum or by a table that must match the functions, or if the only zero ends the last symbol. */
 static bool vouches_for_zeros(const pv_section_info *row, const pv_cur *trusted) {
     return (row->flags & PV_FLAG_COMPRESSED) || row->type == PV_SECTION_OFFSETS || row->type == PV_SECTION_METADATA ||
            (row->type == PV_SECTION_SYMBOLS && row->size - 1 == pv_left(trusted));

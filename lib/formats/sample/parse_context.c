@@ -36,7 +36,7 @@ static bool frame_name(pv_builder *b, pv_string name, pv_place place, uint32_t *
     if (pv_str_has(name, ':'))
         pv_read_only_by(b->ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a context string with a colon in the name %.*s",
                         PV_QUOTE(name));
-    return pv_build_mention(b, name, place, id);
+    return pv_build_spelled_name(b, name, place, id);
 }
 
 static bool add_caller(pv_builder *b, pv_string text, pv_place place) {

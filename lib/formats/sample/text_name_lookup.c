@@ -1,20 +1,22 @@
-/* Names that are spelled out wherever they are used. Looking one up misses the cache three times in a row, so the
- * names that the text is about to mention are guessed and fetched together. A wrong guess costs only time. */
+/* Finds the id of a name in a text profile, which spells each name out wherever it is used.
+ *
+ * One look-up misses the processor's cache three times in a row: the hash table, the name's entry and its text. So we
+ * guess the next names from the unread text and prefetch for all of them together. A wrong guess costs only time. */
 #include "core/str.h"
 #include "formats/sample/builder.h"
 
-static uint64_t word_at(pv_string text) { return pv_load((const uint8_t *)text.data, 8, false); }
+static uint64_t word_at(pv_string text) { return pv_uint_in(text, 0, 8, false); }
 
 static uint64_t hash_text(const pv_context *ctx, pv_string text) {
     uint64_t hash = pv_hash(ctx, text.size);
-    if (text.size < 8)
-        return text.size ? pv_hash_more(hash, pv_load((const uint8_t *)text.data, text.size, false)) : hash;
+    if (text.size < 8) return text.size ? pv_hash_more(hash, pv_uint_in(text, 0, text.size, false)) : hash;
     uint64_t last = word_at(pv_str_drop(text, text.size - 8));
     for (; text.size > 8; text = pv_str_drop(text, 8)) hash = pv_hash_more(hash, word_at(text));
     return pv_hash_more(hash, last);
 }
 
-/* From the next letter to the colon after it. Letters and '_' have bit 6, which digits, spaces and colons lack. */
+/* Guesses that the next name runs from the next letter to the colon after it, and moves `rest` past it.
+ * Letters and '_' have bit 6, which digits, spaces and colons lack. */
 static bool guess_name(pv_string *rest, pv_string *name) {
     uint64_t letters = 0;
     pv_string text = *rest;
@@ -22,7 +24,7 @@ static bool guess_name(pv_string *rest, pv_string *name) {
     *rest = PV_NO_NAME;
     if (!letters || !pv_str_split(pv_str_drop(text, (size_t)__builtin_ctzll(letters) / 8), ':', name, rest))
         return false;
-    /* The punctuation of a context. */
+    /* In a context, such as "[main:1 @ f]", the brackets and "@ " are no part of a name. */
     if (pv_str_at(*name, 0) == '[') *name = pv_str_drop(*name, 1);
     if (pv_str_at(*name, 0) == '@') *name = pv_str_drop(*name, 2);
     if (pv_str_last(*name) == ']') name->size--;
@@ -30,44 +32,46 @@ static bool guess_name(pv_string *rest, pv_string *name) {
 }
 
 static void look_ahead(pv_builder *b) {
-    pv_mentions *m = &b->mentions;
-    m->next = m->count = 0;
-    for (pv_string name; m->count < PV_COUNT_OF(m->ahead) && guess_name(&m->unseen, &name); m->count++) {
-        m->ahead[m->count] = (pv_name){hash_text(b->ps->ctx, name), name};
-        pv_map_prefetch(&m->by_text, m->ahead[m->count].hash);
+    pv_name_lookup *lookup = &b->lookup;
+    lookup->next = lookup->count = 0;
+    for (pv_string name; lookup->count < PV_COUNT_OF(lookup->ahead) && guess_name(&lookup->unseen, &name);
+         lookup->count++) {
+        lookup->ahead[lookup->count] = (pv_name){hash_text(b->ps->ctx, name), name};
+        pv_map_prefetch(&lookup->by_text, lookup->ahead[lookup->count].hash);
     }
-    const pv_name *known[PV_COUNT_OF(m->ahead)];
+    const pv_name *known[PV_COUNT_OF(lookup->ahead)];
     size_t count = 0;
-    for (size_t i = 0; i < m->count; i++) {
-        pv_probe probe = pv_map_probe(&m->by_text, m->ahead[i].hash);
+    for (size_t i = 0; i < lookup->count; i++) {
+        pv_probe probe = pv_map_probe(&lookup->by_text, lookup->ahead[i].hash);
         uint32_t id;
-        if (!pv_map_next(&m->by_text, &probe, &id)) continue;
+        if (!pv_map_next(&lookup->by_text, &probe, &id)) continue;
         known[count] = pv_name_at(&b->sample->names, id);
         __builtin_prefetch(&known[count++]->text);
     }
     for (size_t i = 0; i < count; i++) pv_prefetch_bytes(known[i]->text.data, known[i]->text.size);
 }
 
-static uint64_t hash_mention(pv_builder *b, pv_string text) {
-    pv_mentions *m = &b->mentions;
-    while (m->next < m->count || m->unseen.size > 0) {
-        if (m->next == m->count) {
+/* Reuses the hash of the guess at this place in the text, if the guess was right. */
+static uint64_t lookup_hash(pv_builder *b, pv_string text) {
+    pv_name_lookup *lookup = &b->lookup;
+    while (lookup->next < lookup->count || lookup->unseen.size > 0) {
+        if (lookup->next == lookup->count) {
             look_ahead(b);
             continue;
         }
-        const pv_name *guess = &m->ahead[m->next];
+        const pv_name *guess = &lookup->ahead[lookup->next];
         if (guess->text.data > text.data) break;
-        m->next++;
+        lookup->next++;
         if (guess->text.data == text.data && guess->text.size == text.size) return guess->hash;
     }
     return hash_text(b->ps->ctx, text);
 }
 
-bool pv_build_mention(pv_builder *b, pv_string text, pv_place place, uint32_t *id) {
+bool pv_build_spelled_name(pv_builder *b, pv_string text, pv_place place, uint32_t *id) {
     uint64_t guid;
     if (pv_is_digit(pv_str_at(text, 0)) && pv_parse_guid(text, &guid)) return pv_build_name(b, text, place, id);
-    pv_map *by_text = &b->mentions.by_text;
-    uint64_t hash = hash_mention(b, text);
+    pv_map *by_text = &b->lookup.by_text;
+    uint64_t hash = lookup_hash(b, text);
     pv_probe probe = pv_map_probe(by_text, hash);
     while (pv_map_next(by_text, &probe, id))
         if (pv_str_equal(pv_name_at(&b->sample->names, *id)->text, text)) return true;

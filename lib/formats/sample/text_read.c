@@ -1,3 +1,4 @@
+/* Reads sample profiles in text form. */
 #include "core/lines.h"
 #include "core/salvage.h"
 #include "formats/sample/builder.h"
@@ -43,7 +44,7 @@ bool pv_sample_text_sniff(const pv_cur *file) {
     for (pv_lines lines = pv_lines_peek(file); pv_next_line(&lines);) {
         pv_string text = pv_str_trim(lines.text);
         if (text.size == 0 || pv_str_at(text, 0) == '#') continue;
-        /* White space around the line is the reader's to explain, and so are line ends of CR alone. */
+        /* White space around the line and CR-only line ends are accepted here, so that the reader can report them. */
         pv_string name;
         pv_string total;
         pv_string head;
@@ -116,7 +117,7 @@ static bool read_header(reader *r) {
     pv_sample_key key = {0};
     uint64_t head_count;
     return (is_context ? pv_parse_context(&r->b, name, r->place, &key)
-                       : pv_build_mention(&r->b, name, r->place, &key.name)) &&
+                       : pv_build_spelled_name(&r->b, name, r->place, &key.name)) &&
            read_count(r, head, "the head count", &head_count) &&
            pv_open_function(&r->b, key, is_context, head_count, r->place) &&
            read_count(r, total, "the total", &pv_innermost(&r->b)->body.total);
@@ -136,7 +137,7 @@ static bool read_list(reader *r, pv_string text, pv_entry entry) {
         pv_string name = pv_str_head(text, text.size - rest.size - 1);
         if (pv_str_at(name, 0) == ':') never(r, "a call target or vtable type that starts with a colon");
         if (entry.kind == PV_ENTRY_VTABLE && pv_str_has(name, ':')) never(r, "a colon in a vtable type's name");
-        if (!pv_build_mention(&r->b, name, r->place, &entry.name) ||
+        if (!pv_build_spelled_name(&r->b, name, r->place, &entry.name) ||
             !read_count(r, pv_str_head(rest, digits), what, &entry.count) ||
             !pv_build_listed(&r->b, entry, true, r->place))
             return false;
@@ -181,7 +182,7 @@ static bool read_callee(reader *r, pv_location location, pv_string text) {
         name = pv_str_drop(pv_str_head(name, name.size - 1), 1);
     }
     uint32_t id;
-    return pv_build_mention(&r->b, name, r->place, &id) && pv_open_callee(&r->b, location, id, r->place) &&
+    return pv_build_spelled_name(&r->b, name, r->place, &id) && pv_open_callee(&r->b, location, id, r->place) &&
            read_count(r, total, "the callee's total", &pv_innermost(&r->b)->body.total);
 }
 
@@ -335,7 +336,7 @@ bool pv_sample_text_read(pv_cur *file, pv_sample *out) {
     reader r = {.ps = file->ps, .start = {.kind = PV_AT_LINE, .position = 1}};
     if (!pv_lines_open(file, &r.lines)) return false;
     pv_builder_init(&r.b, r.ps, out);
-    r.b.mentions.unseen = pv_unread(file);
+    r.b.lookup.unseen = pv_unread(file);
     bool ok = true;
     while (ok && pv_next_line(&r.lines)) {
         r.place = pv_line_place(&r.lines);

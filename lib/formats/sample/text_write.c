@@ -1,3 +1,4 @@
+/* Writes sample profiles in text form. */
 #include "core/lines.h"
 #include "formats/sample/constants.h"
 #include "formats/sample/entry_points.h"

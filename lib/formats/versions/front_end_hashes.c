@@ -36,20 +36,20 @@ static bool only_clang_spells(pv_string name) {
            pv_str_has(name, ';');
 }
 
-/* Digests, by their top four bits. */
+/* How many digests have their top four bits clear, as clang 22 and later leave them, and how many use those bits. */
 typedef struct tally {
     uint64_t clear, used;
 } tally;
 
-typedef struct evidence {
+typedef struct hash_census {
     bool has_rust, has_clang; /* some record shows that compiler */
     bool has_main;            /* rustc's entry point has a mangled name */
     bool has_hashes;          /* a function without branches has hash 0 in every release */
     tally of_clang, of_either;
-} evidence;
+} hash_census;
 
-static evidence gather(const pv_instr *instr, size_t first_record) {
-    evidence found = {0};
+static hash_census count_hashes(const pv_instr *instr, size_t first_record) {
+    hash_census found = {0};
     for (size_t i = first_record; i < instr->records.count && !found.of_clang.used; i++) {
         const pv_record *record = &instr->records.items[i];
         bool top_bits_used = record->hash >> 60;
@@ -73,7 +73,7 @@ static evidence gather(const pv_instr *instr, size_t first_record) {
 }
 
 /* Beside Rust code, a plain name's hash may be rustc's, which uses the top bits under any release. */
-static tally clangs_digests(const evidence *found) {
+static tally clangs_digests(const hash_census *found) {
     tally sure = found->of_clang;
     tally plain = found->of_either;
     if (!found->has_rust) return (tally){sure.clear + plain.clear, sure.used + plain.used};
@@ -84,7 +84,7 @@ static tally clangs_digests(const evidence *found) {
 
 /* False if no record seems to be clang's. */
 static bool weigh_hashes(const pv_instr *instr, size_t first_record, pv_origin *origin) {
-    evidence found = gather(instr, first_record);
+    hash_census found = count_hashes(instr, first_record);
     tally digests = clangs_digests(&found);
     pv_version_range *range = &origin->hashes;
     origin->release_unclear &= found.has_hashes;

@@ -1,4 +1,4 @@
-/* Front-end function hashes as evidence of the clang that computed them. */
+/* Infers from front-end function hashes which releases of clang can have computed them. */
 #ifndef PV_FORMATS_VERSIONS_FRONT_END_HASHES_H
 #define PV_FORMATS_VERSIONS_FRONT_END_HASHES_H
 

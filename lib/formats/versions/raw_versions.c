@@ -36,7 +36,7 @@ const char *const pv_record_field_names[D_FIELDS] = {
     [D_NUM_BITMAP_BYTES] = "NumBitmapBytes",
 };
 
-/* For the trace. NULL where the name says it all. */
+/* For `explain`. NULL where the name says it all. */
 const char *const pv_header_field_meanings[H_FIELDS] = {
     [H_BINARY_IDS_SIZE] = "bytes of build IDs",
     [H_NUM_DATA] = "function records",

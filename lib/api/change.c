@@ -2,7 +2,6 @@
 #include "api/profile.h"
 #include "core/str.h"
 #include "model/sample_sum.h"
-#include "transform/rename.h"
 #include "transform/reshape.h"
 
 /* The labels go only now, since the call's own arguments may be among them. */
@@ -31,8 +30,7 @@ static bool take_strings(pv_profile *profile, const pv_string *strings, size_t c
 pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user) {
     pv_call_begin(profile->ctx, NULL);
     if (!pv_may_spell_all_contexts(profile)) return pv_call_end(profile->ctx);
-    return end_change(profile, profile->family == PV_SAMPLE ? pv_sample_filter(&profile->sample, keep, user)
-                                                            : pv_instr_filter(&profile->instr, keep, user));
+    return end_change(profile, pv_ops(profile)->filter(profile, keep, user));
 }
 
 pv_status pv_profile_drop_unused(pv_profile *profile) {
@@ -89,8 +87,5 @@ pv_status pv_profile_rename(pv_profile *profile, const pv_renaming *renamings, s
         ok = renamings[i].to.size
                  ? take_strings(profile, &renamings[i].to, 1)
                  : pv_refuse(profile->ctx, PV_R_BAD_ARGUMENT, renamings[i].from, "the new name is empty");
-    if (ok)
-        ok = profile->family == PV_SAMPLE ? pv_rename_samples(&profile->sample, renamings, count)
-                                          : pv_rename_instr(&profile->instr, renamings, count);
-    return end_change(profile, ok);
+    return end_change(profile, ok && pv_ops(profile)->rename(profile, renamings, count));
 }

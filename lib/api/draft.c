@@ -33,8 +33,7 @@ static bool start(pv_draft *draft, const pv_draft_options *given) {
     if (!draft->profile) return false;
     draft->profile->input_size = UINT64_MAX; /* the expansion limit guards against files, not against the caller */
     pv_builder_init(&draft->samples, &draft->ps, &draft->profile->sample);
-    return options.family == PV_SAMPLE ? pv_draft_start_samples(draft, &options)
-                                       : pv_draft_start_instr(draft, &options);
+    return pv_ops(draft->profile)->start_draft(draft, &options);
 }
 
 pv_status pv_draft_new(pv_context *context, const pv_draft_options *options, pv_draft **draft) {
@@ -51,8 +50,7 @@ pv_status pv_draft_new(pv_context *context, const pv_draft_options *options, pv_
 
 pv_status pv_draft_finish(pv_draft *draft, pv_profile **profile) {
     *profile = NULL;
-    bool ok = pv_draft_enter(draft, PV_ANY_FAMILY) &&
-              (draft->profile->family == PV_SAMPLE ? pv_draft_end_samples(draft) : pv_draft_end_instr(draft));
+    bool ok = pv_draft_enter(draft, PV_ANY_FAMILY) && pv_ops(draft->profile)->end_draft(draft);
     if (pv_draft_leave(draft, ok) != PV_OK) return draft->status;
     *profile = draft->profile;
     draft->profile = NULL;

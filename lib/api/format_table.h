@@ -12,7 +12,7 @@ typedef struct pv_format_row {
     const char *name;
     bool is_text;
     bool (*sniff)(const pv_cur *file);
-    /* The pair of its family is set. */
+    /* Only the reader and the writer of the row's family are set. */
     bool (*read_instr)(pv_cur *file, pv_instr *instr);
     bool (*write_instr)(const pv_instr *instr, const pv_write_options *options, pv_out *out);
     bool (*read_sample)(pv_cur *file, pv_sample *sample);
@@ -25,10 +25,6 @@ const pv_format_row *pv_format_row_of(pv_format format);
 const pv_format_row *pv_sniff_binary(const pv_cur *file);
 /* NULL after reporting what the file looks like instead. */
 const pv_format_row *pv_detect_format(const pv_cur *file);
-
-PV_MUST_USE static inline bool pv_read_as(const pv_format_row *row, pv_cur *file, pv_profile *profile) {
-    return row->family == PV_SAMPLE ? row->read_sample(file, &profile->sample) : row->read_instr(file, &profile->instr);
-}
 
 enum { PV_MAGIC_SIZE = 8 };
 

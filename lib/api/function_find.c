@@ -1,29 +1,12 @@
 /* Finding functions of both families by name. */
 #include "api/profile.h"
 
-/* What pv_name_hash gives for the function's name, where that is known without spelling it. */
-static bool key_of(const pv_profile *profile, size_t index, uint64_t *key) {
-    if (profile->family == PV_INSTR) {
-        *key = pv_record_name(&profile->instr, &profile->instr.records.items[index])->hash;
-        return true;
-    }
-    const pv_sample_function *function = &profile->sample.functions.items[index];
-    *key = pv_name_at(&profile->sample.names, function->body.name)->hash;
-    if (function->caller_count == 0) return true;
-    pv_out text = pv_out_memory(profile->ctx);
-    pv_put_display_name(&text, &profile->sample, function);
-    bool ok = !text.failed;
-    if (ok) *key = pv_name_hash(pv_out_content(&text));
-    pv_out_free(&text);
-    return ok;
-}
-
 static bool build_index(const pv_profile *profile, size_t count) {
     pv_keyed *order = pv_arena_alloc(&profile->labels->arena, count, sizeof *order);
     if (!order) return false;
     for (uint32_t i = 0; i < count; i++) {
         order[i].index = i;
-        if (!key_of(profile, i, &order[i].key)) return false;
+        if (!pv_ops(profile)->search_key(profile, i, &order[i].key)) return false;
     }
     if (!pv_sort_keyed(profile->ctx, order, count)) return false;
     profile->labels->by_name = order;
@@ -51,7 +34,7 @@ bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, si
         if (!built) return false;
     }
     uint64_t key;
-    if (profile->family != PV_SAMPLE || !pv_parse_guid(name, &key)) key = pv_name_hash(name);
+    if (!pv_ops(profile)->has_guid_names || !pv_parse_guid(name, &key)) key = pv_name_hash(name);
     size_t found = search(profile->labels->by_name, count, key, from);
     if (found != SIZE_MAX) *index = found;
     return found != SIZE_MAX;

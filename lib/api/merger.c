@@ -1,20 +1,6 @@
-#include "api/profile.h"
-#include "core/saturate.h"
-#include "merge/fast.h"
-#include "merge/sample.h"
+#include "api/merger.h"
 
-struct pv_merger {
-    pv_context *ctx;
-    pv_arena source_names;
-    const char *latest_source;
-    pv_family family;
-    const char *family_source; /* the first input with functions; NULL until there is one */
-    uint64_t input_size;
-    bool spent; /* a failure may have left half an input in the sum, or the sum was handed over */
-    pv_instr_merger instr;
-    pv_fast_merger fast;
-    pv_sample_merger sample;
-};
+#include "core/saturate.h"
 
 pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger) {
     pv_merge_options known = {0};
@@ -82,10 +68,9 @@ static bool add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
         if (has_functions) merger->family_source = source;
     }
     merger->input_size = pv_add_sat(merger->input_size, profile->input_size);
-    if (profile->family == PV_SAMPLE) return pv_sample_merger_add(&merger->sample, &profile->sample, weight, source);
     /* The first input's storage becomes the sum's, so what a stage knows of the old names would be wrong. */
     if (merger->instr.sources.count == 0) forget_stage(merger);
-    return pv_instr_merger_add(&merger->instr, &profile->instr, weight, source);
+    return pv_ops(profile)->merge_add(merger, profile, weight, source);
 }
 
 pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight) {
@@ -98,8 +83,8 @@ pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight)
 static bool try_add(pv_merger *merger, pv_string bytes, const pv_read_options *options, uint64_t weight,
                     pv_input_outline *outline) {
     pv_context *ctx = merger->ctx;
-    if (weight == 0 || options->on_field || options->salvage || options->family == PV_SAMPLE ||
-        (merger->family_source && merger->family == PV_SAMPLE) || bytes.size > ctx->limits.input_size)
+    if (weight == 0 || options->on_field || options->salvage || (options->family && options->family != PV_INSTR) ||
+        (merger->family_source && merger->family != PV_INSTR) || bytes.size > ctx->limits.input_size)
         return true;
     pv_fast_input input = {bytes, options, weight, keep_source(merger, pv_source_of(options))};
     ctx->source = options->source;
@@ -127,8 +112,7 @@ pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile) {
     merger->spent = true;
     if (*profile) {
         (*profile)->input_size = merger->input_size;
-        if (merger->family == PV_SAMPLE) pv_sample_merger_finish(&merger->sample, &(*profile)->sample);
-        else pv_instr_merger_finish(&merger->instr, &(*profile)->instr);
+        pv_ops(*profile)->merge_finish(merger, *profile);
     }
     /* Even a report can run out of memory. */
     pv_status status = pv_call_end(merger->ctx);

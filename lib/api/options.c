@@ -1,5 +1,7 @@
 #include "api/options.h"
 
+#include "api/family.h"
+
 bool pv_take_options(pv_context *ctx, void *known, size_t known_size, const void *given) {
     return pv_copy_options(known, known_size, given) ||
            pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
@@ -13,7 +15,7 @@ static bool check_release(pv_context *ctx, uint32_t release) {
 }
 
 bool pv_check_family(pv_context *ctx, pv_family family) {
-    return (unsigned)family <= PV_SAMPLE ||
+    return family == PV_ANY_FAMILY || pv_family_ops_of(family) ||
            pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "there is no family number %d", (int)family);
 }
 

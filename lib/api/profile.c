@@ -1,5 +1,10 @@
 #include "api/profile.h"
 
+const pv_family_ops *pv_family_ops_of(pv_family family) {
+    static const pv_family_ops *const families[] = {[PV_INSTR] = &pv_instr_ops, [PV_SAMPLE] = &pv_sample_ops};
+    return (unsigned)family < PV_COUNT_OF(families) ? families[family] : NULL;
+}
+
 pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const char *source) {
     size_t source_size = strlen(source) + 1;
     pv_profile *profile = pv_resize(ctx, NULL, 0, sizeof *profile + sizeof(pv_labels) + source_size);
@@ -43,34 +48,22 @@ void pv_profile_free(pv_profile *profile) {
 
 pv_family pv_profile_family(const pv_profile *profile) { return profile->family; }
 
-const char *pv_profile_kind(const pv_profile *profile) {
-    return profile->family == PV_SAMPLE ? pv_sample_kind(&profile->sample) : pv_instr_kind(profile->instr.flags);
-}
-
-size_t pv_profile_function_count(const pv_profile *profile) {
-    return profile->family == PV_SAMPLE ? profile->sample.functions.count : profile->instr.records.count;
-}
-
-uint64_t pv_profile_total_count(const pv_profile *profile) {
-    return profile->family == PV_SAMPLE ? pv_sample_total(&profile->sample) : pv_instr_total(&profile->instr);
-}
+const char *pv_profile_kind(const pv_profile *profile) { return pv_ops(profile)->kind(profile); }
+size_t pv_profile_function_count(const pv_profile *profile) { return pv_ops(profile)->function_count(profile); }
+uint64_t pv_profile_total_count(const pv_profile *profile) { return pv_ops(profile)->total_count(profile); }
 
 uint64_t pv_profile_input_size(const pv_profile *profile) {
     return pv_add_sat(profile->input_size, profile->instr.borrowed_bytes);
 }
 
-static const pv_names *names_of(const pv_profile *profile) {
-    return profile->family == PV_SAMPLE ? &profile->sample.names : &profile->instr.names;
-}
-
 bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name) {
-    const pv_names *names = names_of(profile);
+    const pv_names *names = pv_ops(profile)->names(profile);
     if (index >= names->all.count) return false;
     *name = names->all.items[index].text;
     return true;
 }
 
 pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash) {
-    pv_string name = pv_names_text(names_of(profile), name_hash);
+    pv_string name = pv_names_text(pv_ops(profile)->names(profile), name_hash);
     return name.data ? name : pv_names_text(&profile->instr.vtable_names, name_hash);
 }

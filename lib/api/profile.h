@@ -2,10 +2,11 @@
 #ifndef PV_API_PROFILE_H
 #define PV_API_PROFILE_H
 
+#include "api/family.h"
 #include "api/options.h"
 #include "core/sort.h"
 #include "model/instr.h"
-#include "model/sample.h"
+#include "model/sample_summary.h"
 
 /* What is made only when a caller first needs it. */
 typedef struct pv_labels {
@@ -35,12 +36,14 @@ void pv_forget_labels(pv_profile *profile);
 PV_MUST_USE bool pv_may_spell(const pv_profile *profile, uint64_t bytes);
 PV_MUST_USE bool pv_may_spell_all_contexts(const pv_profile *profile);
 
+static inline const pv_family_ops *pv_ops(const pv_profile *profile) { return pv_family_ops_of(profile->family); }
+static inline const char *pv_family_name(pv_family family) { return pv_family_ops_of(family)->name; }
+
 /* The sum so far of a merger's instrumentation profiles. */
 const pv_instr *pv_merger_instr_sum(const pv_merger *merger);
 
-static inline const char *pv_family_name(pv_family family) {
-    return family == PV_SAMPLE ? "a sample" : "an instrumentation";
-}
+/* A sample summary in its public form. */
+pv_summary pv_summary_of_samples(const pv_sample_summary *samples, const pv_cutoff *cutoffs);
 
 /* The bytes that may be made of the profile, by the size of its inputs and of the binaries that they needed. */
 static inline uint64_t pv_profile_allowance(const pv_profile *profile) {

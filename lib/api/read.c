@@ -4,12 +4,8 @@
 #include "core/str.h"
 
 static bool all_zero(const pv_profile *profile) {
-    for (size_t i = 0; i < profile->instr.records.count; i++)
-        if (!pv_record_is_zero(&profile->instr.records.items[i])) return false;
-    for (size_t i = 0; i < profile->sample.functions.count; i++) {
-        const pv_sample_function *function = &profile->sample.functions.items[i];
-        if (function->head || function->body.total || pv_largest_line(&function->body)) return false;
-    }
+    for (size_t i = 0; i < pv_profile_function_count(profile); i++)
+        if (!pv_ops(profile)->is_zero(profile, i)) return false;
     return true;
 }
 
@@ -18,10 +14,10 @@ static void audit_content(pv_parse *ps, const pv_profile *profile) {
     if (profile->instr.uncorrelated_counters || profile->instr.memprof_bytes) return;
     if (functions == 0)
         pv_flag(ps, PV_R_EMPTY_PROFILE, PV_NO_PLACE, "0 functions, 0 %s; was anything profiled?",
-                profile->family == PV_SAMPLE ? "samples" : "counts");
+                pv_ops(profile)->unit);
     else if (all_zero(profile))
         pv_flag(ps, PV_R_ALL_ZERO, PV_NO_PLACE, "every count of its %zu function%s is zero; did the %s code run?",
-                functions, pv_plural(functions), profile->family == PV_SAMPLE ? "sampled" : "instrumented");
+                functions, pv_plural(functions), pv_ops(profile)->measured);
 }
 
 static const pv_format_row *choose_reader(const pv_cur *file) {
@@ -46,7 +42,7 @@ static bool run_reader(const pv_format_row *row, pv_cur file, pv_profile **resul
     pv_profile *profile = *result = pv_profile_new(ps->ctx, row->family, pv_source_of(&ps->options));
     if (!profile) return false;
     profile->input_size = ps->file_size;
-    bool ok = pv_read_as(row, &file, profile);
+    bool ok = pv_ops(profile)->read(row, &file, profile);
     ps->function = PV_NO_NAME;
     return ok;
 }
@@ -69,7 +65,7 @@ static bool judge_salvage(pv_context *ctx, const pv_parse *ps, bool kept_any) {
                          "right, convert writes a new summary");
     return kept_any || pv_refuse(ctx, PV_R_NOTHING_TO_SALVAGE, PV_NO_NAME, "no function is provably whole%s",
                                  ps->wants_names ? "; the names are cut off, and an intact profile of the same binary "
-                                                   "can supply them (repair --like)"
+                                                   "can supply them"
                                                  : "");
 }
 

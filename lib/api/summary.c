@@ -1,7 +1,6 @@
 /* The summary of a profile of either family. */
+#include "model/summary.h"
 #include "api/profile.h"
-#include "model/instr_summary.h"
-#include "model/sample_summary.h"
 
 typedef struct owned_summary {
     pv_summary summary; /* first, so that the caller's pointer is this one's */
@@ -17,7 +16,7 @@ static bool check_cutoffs(pv_context *ctx, const pv_summary_options *options) {
     return true;
 }
 
-static pv_summary of_samples(const pv_sample_summary *samples, const pv_cutoff *cutoffs) {
+pv_summary pv_summary_of_samples(const pv_sample_summary *samples, const pv_cutoff *cutoffs) {
     return (pv_summary){.functions = samples->functions,
                         .counts = samples->lines,
                         .total = samples->total,
@@ -26,33 +25,12 @@ static pv_summary of_samples(const pv_sample_summary *samples, const pv_cutoff *
                         .cutoff_count = samples->cutoff_count};
 }
 
-static bool compute(const pv_profile *profile, bool context_sensitive, pv_cutoff *cutoffs, size_t count,
-                    pv_summary *summary) {
-    if (profile->family == PV_SAMPLE) {
-        pv_sample_summary samples = {.cutoffs = cutoffs, .cutoff_count = count};
-        if (!pv_sample_summarize_at(&profile->sample, (pv_summary_method){0}, &samples, NULL)) return false;
-        *summary = of_samples(&samples, cutoffs);
-        return true;
-    }
-    pv_record_set set = context_sensitive ? PV_CS_RECORDS : PV_PLAIN_RECORDS;
-    if (!(profile->instr.flags & PV_INSTR_IR)) set = PV_ALL_RECORDS;
-    uint64_t fields[PV_SUM_FIELDS];
-    if (!pv_instr_summarize(&profile->instr, set, fields, cutoffs, count)) return false;
-    *summary = (pv_summary){.functions = fields[PV_SUM_FUNCTIONS],
-                            .counts = fields[PV_SUM_COUNTERS],
-                            .total = fields[PV_SUM_TOTAL],
-                            .max_first = fields[PV_SUM_MAX_FIRST],
-                            .max_internal = fields[PV_SUM_MAX_INTERNAL],
-                            .cutoffs = cutoffs,
-                            .cutoff_count = count};
-    return true;
-}
-
 static bool summarize(const pv_profile *profile, const pv_summary_options *options, pv_arena *arena,
                       pv_summary *summary) {
     const pv_sample_summary *stored = profile->sample.stored_summary;
     if (stored && options->cutoff_count == 0) {
-        *summary = of_samples(stored, pv_arena_copy(arena, stored->cutoffs, stored->cutoff_count, sizeof(pv_cutoff)));
+        *summary = pv_summary_of_samples(
+            stored, pv_arena_copy(arena, stored->cutoffs, stored->cutoff_count, sizeof(pv_cutoff)));
         return summary->cutoffs != NULL;
     }
     const uint32_t *wanted = options->cutoff_count ? options->cutoffs : pv_standard_cutoffs;
@@ -60,7 +38,7 @@ static bool summarize(const pv_profile *profile, const pv_summary_options *optio
     pv_cutoff *cutoffs = pv_arena_alloc(arena, count, sizeof *cutoffs);
     if (!cutoffs) return false;
     for (size_t i = 0; i < count; i++) cutoffs[i].cutoff = wanted[i];
-    return compute(profile, options->context_sensitive, cutoffs, count, summary);
+    return pv_ops(profile)->summarize(profile, options->context_sensitive, cutoffs, count, summary);
 }
 
 pv_status pv_summary_new(const pv_profile *profile, const pv_summary_options *options, pv_summary **summary) {

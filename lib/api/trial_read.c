@@ -30,7 +30,7 @@ pv_verdict pv_try_reading(pv_trials *t, pv_string bytes) {
     ps.file_size = bytes.size;
     pv_cur file = pv_cur_open(&ps, bytes.data, bytes.size);
     pv_profile *profile = pv_profile_new(ctx, t->row->family, "");
-    pv_verdict result = verdict_of(ctx, profile && pv_read_as(t->row, &file, profile));
+    pv_verdict result = verdict_of(ctx, profile && pv_ops(profile)->read(t->row, &file, profile));
     t->found_error = pv_found_error(ctx);
     pv_profile_free(profile);
     pv_arena_free(&ps.scratch);

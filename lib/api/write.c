@@ -8,9 +8,7 @@ static bool write_profile(const pv_profile *profile, const pv_write_options *opt
     if (row->family != profile->family)
         return pv_refuse(ctx, PV_R_CANNOT_WRITE, PV_NO_NAME, "this is %s profile, and %s is %s format",
                          pv_family_name(profile->family), row->name, pv_family_name(row->family));
-    bool ok = row->family == PV_SAMPLE ? row->write_sample(&profile->sample, options, out)
-                                       : row->write_instr(&profile->instr, options, out);
-    return ok && pv_out_finish(out);
+    return pv_ops(profile)->write(row, profile, options, out) && pv_out_finish(out);
 }
 
 pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user) {

@@ -7,6 +7,9 @@
 /* Code may recurse to the depth limit, so no setting raises it past this. */
 enum { PV_DEPTH_CEILING = 4096 };
 
+/* A finding's message is cut to fit this, with its NUL. */
+enum { PV_MESSAGE_SIZE = 2048 };
+
 struct pv_context {
     pv_finding_fn on_finding;
     pv_resize_fn resize;
@@ -25,6 +28,8 @@ struct pv_context {
     pv_rule last_fault;
     pv_place last_fault_place;
     uint64_t finding_counts[PV_RULE_END];
+    bool hushed;                         /* see pv_hush */
+    char error_message[PV_MESSAGE_SIZE]; /* for pv_context_error */
 };
 
 /* The only way to memory. Reports a failure and returns NULL, leaving `block` as it was. */

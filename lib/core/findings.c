@@ -31,6 +31,7 @@ static void deliver(const pv_context *ctx, pv_rule rule, pv_severity severity, p
 void pv_call_begin(pv_context *ctx, const char *source) {
     ctx->status = PV_OK;
     ctx->source = source;
+    ctx->error_message[0] = '\0';
     memset(ctx->finding_counts, 0, sizeof ctx->finding_counts);
 }
 
@@ -47,6 +48,22 @@ pv_status pv_call_end(pv_context *ctx) {
     return ctx->status;
 }
 
+const char *pv_context_error(const pv_context *context) { return context->error_message; }
+
+const char *pv_status_name(pv_status status) {
+    static const char *const names[] = {
+        [PV_OK] = "ok",
+        [PV_INVALID] = "invalid",
+        [PV_UNSUPPORTED] = "unsupported",
+        [PV_OVER_LIMIT] = "over-limit",
+        [PV_NO_MEMORY] = "no-memory",
+        [PV_REFUSED] = "refused",
+        [PV_IO_ERROR] = "io-error",
+        [PV_BAD_ARGUMENT] = "bad-argument",
+    };
+    return (unsigned)status < PV_COUNT_OF(names) ? names[status] : "unknown";
+}
+
 bool pv_found_error(const pv_context *ctx) {
     for (pv_rule rule = 1; rule < PV_RULE_END; rule++)
         if (ctx->finding_counts[rule] && pv_rule_describe(rule)->severity == PV_ERROR) return true;
@@ -54,7 +71,8 @@ bool pv_found_error(const pv_context *ctx) {
 }
 
 pv_hush pv_hush_begin(pv_context *ctx) {
-    pv_hush hush = {.on_finding = ctx->on_finding};
+    pv_hush hush = {.on_finding = ctx->on_finding, .was_hushed = ctx->hushed};
+    ctx->hushed = true;
     memcpy(hush.finding_counts, ctx->finding_counts, sizeof hush.finding_counts);
     ctx->on_finding = NULL;
     return hush;
@@ -63,6 +81,7 @@ pv_hush pv_hush_begin(pv_context *ctx) {
 void pv_hush_end(pv_context *ctx, const pv_hush *hush) {
     memcpy(ctx->finding_counts, hush->finding_counts, sizeof hush->finding_counts);
     ctx->on_finding = hush->on_finding;
+    ctx->hushed = hush->was_hushed;
 }
 
 void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *format,
@@ -72,12 +91,16 @@ void pv_vreport(pv_context *ctx, pv_rule rule, pv_place place, pv_string functio
         ctx->last_fault_place = place;
         return;
     }
-    if (ctx->status == PV_OK) ctx->status = pv_rule_describe(rule)->status;
+    const pv_rule_info *info = pv_rule_describe(rule);
+    bool fails_the_call = ctx->status == PV_OK && info->status != PV_OK;
+    if (fails_the_call) ctx->status = info->status;
     ctx->finding_counts[rule]++;
     if (is_cut_short(ctx, rule)) return;
-    char message[2048];
+    char message[PV_MESSAGE_SIZE];
     vsnprintf(message, sizeof message, format, arguments);
-    deliver(ctx, rule, pv_rule_describe(rule)->severity, place, function, message);
+    bool is_first_error = info->severity == PV_ERROR && !ctx->error_message[0];
+    if (!ctx->hushed && (fails_the_call || is_first_error)) memcpy(ctx->error_message, message, strlen(message) + 1);
+    deliver(ctx, rule, info->severity, place, function, message);
 }
 
 void pv_report(pv_context *ctx, pv_rule rule, pv_string function, const char *format, ...) {
@@ -92,7 +115,7 @@ void pv_note(pv_context *ctx, pv_rule rule, pv_place place, pv_string function, 
     uint64_t count = ++ctx->finding_counts[PV_ALL_NOTES];
     if (count == SHOWN_NOTES + 1) deliver(ctx, rule, PV_NOTE, PV_NO_PLACE, PV_NO_NAME, "further notes are left out");
     if (count > SHOWN_NOTES) return;
-    char message[2048];
+    char message[PV_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);

@@ -33,6 +33,7 @@ bool pv_found_error(const pv_context *ctx);
 /* Between these two, findings are neither delivered nor counted. They still set the status. */
 typedef struct pv_hush {
     pv_finding_fn on_finding;
+    bool was_hushed;
     uint64_t finding_counts[PV_RULE_END];
 } pv_hush;
 

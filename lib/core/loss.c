@@ -7,7 +7,7 @@ static void lose(pv_context *ctx, pv_rule rule, const char *target, const char *
     char what[512];
     vsnprintf(what, sizeof what, format, arguments);
     pv_report(ctx, rule, PV_NO_NAME, "%s cannot hold %s; %s", target, what,
-              rule == PV_R_WOULD_LOSE_DATA ? "choose another target, or pass --allow-loss" : "left out");
+              rule == PV_R_WOULD_LOSE_DATA ? "choose another target" : "left out");
 }
 
 void pv_lose_data(pv_context *ctx, const pv_write_options *options, const char *target, const char *format, ...) {

@@ -53,6 +53,9 @@ typedef enum pv_status {
     PV_BAD_ARGUMENT = 7,
 } pv_status;
 
+/* [any, static] Returns a status's name, such as "over-limit", or "unknown" for a number that is no status. */
+const char *pv_status_name(pv_status status);
+
 /* Bytes from a profile: not NUL-terminated, not escaped, and not always UTF-8. */
 typedef struct pv_string {
     const char *data;
@@ -228,6 +231,10 @@ typedef struct pv_context pv_context;
 pv_context *pv_context_new(const pv_context_options *options);
 /* [alone, takes] */
 void pv_context_free(pv_context *context);
+/* [shared, lends] Returns the message of the error that made the context's last call fail, or else of that call's first
+ * error, or "" if it had none. It needs no callback. The next `alone` call may replace it, but those that free do not.
+ * It can hold any bytes from a profile: escape it. */
+const char *pv_context_error(const pv_context *context);
 /* [shared, lends] The limits in force, with defaults filled in. */
 const pv_limits *pv_context_limits(const pv_context *context);
 /* [shared, plain] The bytes that `inflate_ratio` lets an input of this size inflate to. */

@@ -268,8 +268,8 @@ void pv_instr_merger_finish(pv_instr_merger *merger, pv_instr *result) {
     report_tally(ctx, PV_R_SEVERAL_BUILDS, &merger->shared_mains, "");
     if (merger->reservoir.cut_short)
         pv_note(ctx, PV_R_LOST_DATA, PV_NO_PLACE, PV_NO_NAME,
-                "%" PRIu64 " temporal trace%s cut to %" PRIu64 " functions (--temporal-profile-max-trace-length)",
-                merger->reservoir.cut_short, pv_plural(merger->reservoir.cut_short), merger->reservoir.max_length);
+                "%" PRIu64 " temporal trace%s cut to %" PRIu64 " functions", merger->reservoir.cut_short,
+                pv_plural(merger->reservoir.cut_short), merger->reservoir.max_length);
     *result = merger->sum;
     pv_instr_init(&merger->sum, ctx);
 }

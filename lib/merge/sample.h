@@ -17,6 +17,11 @@ typedef struct pv_sample_merger {
     pv_sample_mishap conflicts, overflows;
 } pv_sample_merger;
 
+/* Whether the counts of the two mean the same. */
+static inline bool pv_sample_kinds_mix(const pv_sample *a, const pv_sample *b) {
+    return a->flags.contexts == b->flags.contexts && a->flags.probes == b->flags.probes;
+}
+
 void pv_sample_merger_init(pv_sample_merger *merger, pv_context *ctx);
 void pv_sample_merger_free(pv_sample_merger *merger);
 

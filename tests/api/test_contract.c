@@ -231,9 +231,39 @@ static void a_function_is_found_with_all_its_parts(void **state) {
     assert_false(pv_instr_function_at(profile, 2, &f));
 }
 
+static void every_status_has_a_name(void **state) {
+    const char *names[] = {"ok",        "invalid", "unsupported", "over-limit",
+                           "no-memory", "refused", "io-error",    "bad-argument"};
+    for (pv_status status = PV_OK; status <= PV_BAD_ARGUMENT; status++)
+        assert_string_equal(pv_status_name(status), names[status]);
+    pv_status later;
+    memset(&later, 1, sizeof later);
+    assert_string_equal(pv_status_name(later), "unknown");
+}
+
+static void the_last_error_is_kept_without_a_callback(void **state) {
+    pv_context *context = pv_context_new(NULL);
+    assert_string_equal(pv_context_error(context), "");
+    /* The implausible count is an error too, but the bad number after it is what stops the read. */
+    pvt_file file = pvt_text("f\n1\n1\n1152921504606846976\n\ng\n1\n1\nx\n");
+    assert_int_equal(pv_validate(context, file.data, file.size, NULL), PV_INVALID);
+    assert_string_equal(pv_context_error(context), pvt_finding_of(pvt_check(file), PV_R_BAD_NUMBER)->message);
+
+    file = pvt_text("f\n1\n1\n1152921504606846976\n");
+    assert_int_equal(pv_validate(context, file.data, file.size, NULL), PV_INVALID);
+    assert_string_equal(pv_context_error(context), pvt_finding_of(pvt_check(file), PV_R_IMPLAUSIBLE_COUNT)->message);
+
+    /* A count of zero earns only a warning. */
+    assert_int_equal(pv_validate(context, "f\n1\n1\n0\n", 8, NULL), PV_OK);
+    assert_string_equal(pv_context_error(context), "");
+    pv_context_free(context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(every_rule_is_described_and_found_by_name),
+        PVT_TEST(every_status_has_a_name),
+        PVT_TEST(the_last_error_is_kept_without_a_callback),
         PVT_TEST(a_name_hash_is_the_start_of_its_md5),
         PVT_TEST(other_files_are_named_for_what_they_are),
         PVT_TEST(a_family_that_is_asked_for_is_enforced),

@@ -6,7 +6,7 @@
 #include "transform/rename.h"
 
 static const char *kind(const pv_profile *profile) { return pv_sample_kind(&profile->sample); }
-static bool kinds_mix(const pv_profile *a, const pv_profile *b) { return pv_sample_kinds_mix(&a->sample, &b->sample); }
+static bool kinds_mix(const pv_profile *a, const pv_profile *b) { return pv_samples_can_merge(&a->sample, &b->sample); }
 static size_t function_count(const pv_profile *profile) { return profile->sample.functions.count; }
 static uint64_t total_count(const pv_profile *profile) { return pv_sample_total(&profile->sample); }
 static const pv_names *names(const pv_profile *profile) { return &profile->sample.names; }

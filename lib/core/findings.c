@@ -110,6 +110,14 @@ void pv_report(pv_context *ctx, pv_rule rule, pv_string function, const char *fo
     va_end(arguments);
 }
 
+void pv_report_whole(pv_context *ctx, pv_rule rule, pv_severity severity, const char *message) {
+    if (severity == PV_ERROR) {
+        ctx->finding_counts[rule] = pv_max(ctx->finding_counts[rule], 1); /* for pv_found_error */
+        if (!ctx->hushed && !ctx->error_message[0]) snprintf(ctx->error_message, PV_MESSAGE_SIZE, "%s", message);
+    }
+    deliver(ctx, rule, severity, PV_NO_PLACE, PV_NO_NAME, message);
+}
+
 void pv_note(pv_context *ctx, pv_rule rule, pv_place place, pv_string function, const char *format, ...) {
     if (!ctx->wants_notes || ctx->salvaging) return;
     uint64_t count = ++ctx->finding_counts[PV_ALL_NOTES];

@@ -46,6 +46,10 @@ PV_COLD PV_PRINTF(5, 0) void pv_vreport(pv_context *ctx, pv_rule rule, pv_place 
 /* A finding with no place in a file. Parsers use pv_flag and pv_fail. */
 PV_COLD PV_PRINTF(4, 5) void pv_report(pv_context *ctx, pv_rule rule, pv_string function, const char *format, ...);
 
+/* A finding with no place, whose message may be of any length and whose severity may be lower than its rule's. It is
+ * for findings that the caller asked for one by one, so it is never folded into "N more like the above". */
+PV_COLD void pv_report_whole(pv_context *ctx, pv_rule rule, pv_severity severity, const char *message);
+
 /* A case of a warning's rule that the user can do nothing about. Only a context that wants notes hears of it. */
 PV_COLD PV_PRINTF(5, 6) void pv_note(pv_context *ctx, pv_rule rule, pv_place place, pv_string function,
                                      const char *format, ...);

@@ -13,6 +13,9 @@
  *   gives    The caller frees the result, which refers to no argument but the context. A handle is NULL on failure.
  *   takes    It frees the object, whatever the outcome. A function named _free accepts NULL.
  *
+ * A function that returns a pv_status can also fail with PV_NO_MEMORY or PV_OVER_LIMIT, and with PV_BAD_ARGUMENT for
+ * options that it does not understand. The comments name only the other errors.
+ *
  * An options struct starts with its own size. Zero is the default of every other member, and NULL stands for a struct
  * of defaults. No other pointer may be NULL, unless its count is 0 or the comment says so. Members named `reserved` are
  * zero, and later releases may give them a meaning. Later releases may also add values to any enum or set of flags. */
@@ -36,9 +39,9 @@ extern "C" {
 #define PV_OLDEST_RELEASE 9
 #define PV_NEWEST_RELEASE 23
 
-/* [any, static] Of the library that is running, which may be newer than this header. */
+/* [any, static] Returns the version of the library that is running, which may be newer than this header. */
 const char *pv_version(void);
-/* [any, plain] */
+/* [any, plain] Returns that version in the form of PV_VERSION_NUMBER. */
 uint32_t pv_version_number(void);
 
 /* Every status but PV_OK comes with a finding that gives the details. */
@@ -166,9 +169,9 @@ typedef struct pv_rule_info {
     const char *remedy;
 } pv_rule_info;
 
-/* [any, static] NULL if there is no such rule. */
+/* [any, static] Returns a rule's name, severity and advice, or NULL if there is no such rule. */
 const pv_rule_info *pv_rule_describe(pv_rule rule);
-/* [any, plain] */
+/* [any, plain] Looks a rule up by its name. Returns false if there is none. */
 bool pv_rule_find(const char *name, pv_rule *rule);
 
 typedef enum pv_place_kind { PV_NOWHERE = 0, PV_AT_OFFSET = 1, PV_AT_LINE = 2, PV_IN_COMPRESSED = 3 } pv_place_kind;
@@ -229,7 +232,7 @@ typedef struct pv_context pv_context;
 /* [any, gives] NULL if out of memory or if the options are not understood. Free a context after all that was made from
  * it. The callbacks and `user` must last as long. */
 pv_context *pv_context_new(const pv_context_options *options);
-/* [alone, takes] */
+/* [alone, takes] Frees a context. Free all that was made from it first. */
 void pv_context_free(pv_context *context);
 /* [shared, lends] Returns the message of the error that made the context's last call fail, or else of that call's first
  * error, or "" if it had none. It needs no callback. The next `alone` call may replace it, but those that free do not.
@@ -273,9 +276,9 @@ typedef enum pv_format {
     PV_SAMPLE_GCOV = 8,
 } pv_format;
 
-/* [any, static] The word that `profvet convert --to` takes; "unknown" for PV_NO_FORMAT. */
+/* [any, static] Returns a format's short name, which is also the command's, or "unknown" for PV_NO_FORMAT. */
 const char *pv_format_name(pv_format format);
-/* [any, plain] */
+/* [any, plain] Returns the family that a format holds, or PV_ANY_FAMILY if there is no such format. */
 pv_family pv_format_family(pv_format format);
 
 typedef enum pv_field_kind {
@@ -367,13 +370,13 @@ pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_r
                   pv_profile **profile);
 /* [alone, gives] pv_load_file and pv_read. The path is the default `source`. */
 pv_status pv_read_file(pv_context *context, const char *path, const pv_read_options *options, pv_profile **profile);
-/* [alone, takes] */
+/* [alone, takes] Frees a profile, and all that it has lent. */
 void pv_profile_free(pv_profile *profile);
 
 /* [alone, plain] Reads with `audit`, and keeps nothing. PV_OK means that no finding was an error, as `profvet check`
  * judges. */
 pv_status pv_validate(pv_context *context, const void *data, size_t size, const pv_read_options *options);
-/* [alone, plain] */
+/* [alone, plain] Loads a file and calls pv_validate. Returns PV_IO_ERROR if the file cannot be read. */
 pv_status pv_validate_file(pv_context *context, const char *path, const pv_read_options *options);
 
 /* ---- Looking into a profile ---- */
@@ -381,11 +384,11 @@ pv_status pv_validate_file(pv_context *context, const char *path, const pv_read_
 /* [any, plain] The first 8 bytes of the name's MD5: its name hash, or GUID. */
 uint64_t pv_name_hash(pv_string name);
 
-/* [shared, plain] */
+/* [shared, plain] Returns the profile's family, which is never PV_ANY_FAMILY. */
 pv_family pv_profile_family(const pv_profile *profile);
 /* [shared, static] What the counts mean, for people: "IR-level", "front-end single-byte coverage". */
 const char *pv_profile_kind(const pv_profile *profile);
-/* [shared, plain] */
+/* [shared, plain] Returns the number of records, or of outermost sampled functions and contexts. */
 size_t pv_profile_function_count(const pv_profile *profile);
 /* [shared, plain] The sum of all counters, or of all functions' total samples. It stops at 2^64-1. */
 uint64_t pv_profile_total_count(const pv_profile *profile);
@@ -467,20 +470,21 @@ typedef struct pv_trace_info {
 
 /* Those that take an index return false past the last item. A sample profile has none of these items. */
 
-/* [shared, plain] */
+/* [shared, plain] Returns the profile's PV_INSTR_ flags. */
 uint64_t pv_instr_flags(const pv_profile *profile);
 /* [shared, lends] Functions are in the order in which they were first met. */
 bool pv_instr_function_at(const pv_profile *profile, size_t index, pv_instr_function *function);
-/* [shared, plain] */
+/* [shared, plain] Finds the index of the record with this name hash and function hash. Returns false if there is
+ * none. */
 bool pv_instr_function_find(const pv_profile *profile, uint64_t name_hash, uint64_t hash, size_t *index);
 /* [shared, lends] A site's values, in no particular order. */
 bool pv_instr_site_at(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site,
                       const pv_value **values, size_t *count);
-/* [shared, lends] */
+/* [shared, lends] Gets the build ID of one of the profiled binaries. */
 bool pv_instr_binary_id_at(const pv_profile *profile, size_t index, pv_string *id);
-/* [shared, lends] */
+/* [shared, lends] Gets a temporal trace: functions in the order of their first calls in one run. */
 bool pv_instr_trace_at(const pv_profile *profile, size_t index, pv_trace_info *trace);
-/* [shared, plain] */
+/* [shared, plain] Returns how many temporal traces were collected. The profile may keep only some of them. */
 uint64_t pv_instr_traces_seen(const pv_profile *profile);
 
 /* Measurements that the input has and the profile lacks. Writing such a profile loses them. */
@@ -490,7 +494,7 @@ typedef struct pv_instr_unread {
     uint64_t reserved[6];
 } pv_instr_unread;
 
-/* [shared, plain] */
+/* [shared, plain] Returns how much of the input's measurements the profile lacks. */
 pv_instr_unread pv_instr_unread_parts(const pv_profile *profile);
 
 /* The flags of a sample profile. */
@@ -541,7 +545,7 @@ typedef struct pv_sample_frame {
 
 /* Those that take an index return false past the last item. An instrumentation profile has none of these items. */
 
-/* [shared, plain] */
+/* [shared, plain] Returns the profile's PV_SAMPLE_ flags. */
 uint64_t pv_sample_flags(const pv_profile *profile);
 /* [shared, lends] In the order of pv_function_at. */
 bool pv_sample_function_at(const pv_profile *profile, size_t index, pv_sample_body *function);
@@ -549,7 +553,7 @@ bool pv_sample_function_at(const pv_profile *profile, size_t index, pv_sample_bo
 bool pv_sample_caller_at(const pv_profile *profile, size_t function, size_t index, pv_sample_frame *caller);
 /* [shared, plain] Entries are ordered by location and then kind, callees by location. */
 bool pv_sample_entry_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_entry *entry);
-/* [shared, lends] */
+/* [shared, lends] Gets one of the callees that are inlined in `body`. */
 bool pv_sample_callee_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_body *callee);
 /* [shared, lends] The symbol list, which names what the profiled binary held: sorted, and each name once. */
 bool pv_sample_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
@@ -594,9 +598,10 @@ typedef struct pv_summary_options {
     size_t cutoff_count;
 } pv_summary_options;
 
-/* [alone, gives] */
+/* [alone, gives] Summarises a profile, which stays as it is. Returns PV_BAD_ARGUMENT if the cutoffs fall or are too
+ * large. */
 pv_status pv_summary_new(const pv_profile *profile, const pv_summary_options *options, pv_summary **summary);
-/* [alone, takes] */
+/* [alone, takes] Frees a summary and its cutoffs. */
 void pv_summary_free(pv_summary *summary);
 
 /* ---- Building a profile ---- */
@@ -612,11 +617,12 @@ typedef struct pv_draft_options {
     uint64_t traces_seen; /* at least the number of traces added, which is the default */
 } pv_draft_options;
 
-/* [alone, gives] */
+/* [alone, gives] Starts an empty draft. Returns PV_BAD_ARGUMENT for an unknown family, or flags that it cannot have. */
 pv_status pv_draft_new(pv_context *context, const pv_draft_options *options, pv_draft **draft);
-/* [alone, gives] The draft can then only be freed. */
+/* [alone, gives] Hands over the profile, or returns the status of the draft's first failure. Either way, the draft can
+ * then only be freed. */
 pv_status pv_draft_finish(pv_draft *draft, pv_profile **profile);
-/* [alone, takes] */
+/* [alone, takes] Frees a draft, finished or not. A profile that it handed over stays valid. */
 void pv_draft_free(pv_draft *draft);
 
 /* [alone, plain] Adds an instrumented function, with at least one counter. */
@@ -627,9 +633,9 @@ pv_status pv_draft_set_bitmap(pv_draft *draft, const uint8_t *bitmap, size_t siz
 pv_status pv_draft_add_site(pv_draft *draft, pv_value_kind kind, const pv_value *values, size_t count);
 /* [alone, plain] Makes known the name of a PV_VTABLE, or of a PV_CALL_TARGET or traced function that has no record. */
 pv_status pv_draft_add_name(pv_draft *draft, pv_value_kind kind, pv_string name);
-/* [alone, plain] */
+/* [alone, plain] Adds the build ID of a profiled binary to an instrumentation draft. */
 pv_status pv_draft_add_binary_id(pv_draft *draft, pv_string id);
-/* [alone, plain] Also sets PV_INSTR_TEMPORAL. */
+/* [alone, plain] Adds a temporal trace to an instrumentation draft, and sets PV_INSTR_TEMPORAL. */
 pv_status pv_draft_add_trace(pv_draft *draft, uint64_t weight, const uint64_t *name_hashes, size_t length);
 
 /* In a sample profile a decimal name is a GUID, and a line is at most 65535. */
@@ -644,7 +650,7 @@ pv_status pv_draft_begin_function(pv_draft *draft, pv_string name, uint64_t tota
                                   const pv_draft_caller *callers, size_t caller_count);
 /* [alone, plain] Begins a callee that is inlined in the body in hand. It is the body in hand until it ends. */
 pv_status pv_draft_begin_callee(pv_draft *draft, pv_sample_location location, pv_string name, uint64_t total);
-/* [alone, plain] */
+/* [alone, plain] Ends the innermost callee, so that later calls add to its caller again. */
 pv_status pv_draft_end_callee(pv_draft *draft);
 /* [alone, plain] Adds a line's samples to the body in hand. Within a body, any order will do and repeats add up. */
 pv_status pv_draft_add_line(pv_draft *draft, pv_sample_location location, uint64_t count);
@@ -663,7 +669,8 @@ pv_status pv_draft_set_metadata(pv_draft *draft, uint64_t checksum, uint32_t att
 /* `name` is a function's name, or its context without the brackets. */
 typedef bool (*pv_keep_fn)(void *user, pv_string name);
 
-/* [alone, plain] */
+/* [alone, plain] Drops each function for which `keep` returns false. Returns PV_OVER_LIMIT, with the profile as it was,
+ * if its contexts are too long to spell within the expansion limit. */
 pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user);
 /* [alone, plain] Drops each name whose records all have only zero counters and bitmaps, as llvm-profdata's --sparse
  * does. It leaves a sample profile as it is. */
@@ -673,9 +680,9 @@ pv_status pv_profile_drop_unused(pv_profile *profile);
 
 /* [alone, plain] Turns each GUID that matches one of `names`, with or without its .llvm.N suffix, into that name. */
 pv_status pv_sample_name_guids(pv_profile *profile, const pv_string *names, size_t count);
-/* [alone, plain] */
+/* [alone, plain] Adds names to the symbol list. Returns PV_BAD_ARGUMENT if one holds a NUL byte. */
 pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, size_t count);
-/* [alone, plain] */
+/* [alone, plain] Empties the symbol list. */
 pv_status pv_sample_drop_symbols(pv_profile *profile);
 /* [alone, plain] Sets PV_SAMPLE_FS_DISCRIMINATORS, for a profile from a format that has no such flag. */
 pv_status pv_sample_mark_flow_sensitive(pv_profile *profile);
@@ -716,7 +723,7 @@ typedef struct pv_cold_options {
 
 /* These are for sample profiles. The first two leave one without contexts as it is. */
 
-/* [alone, plain] */
+/* [alone, plain] Merges or drops the cold contexts, as the options say. */
 pv_status pv_sample_reduce_cold(pv_profile *profile, const pv_cold_options *options);
 /* [alone, plain] Makes each context an inlined callee of its caller's context. One whose caller has none joins the
  * plain function of its name; with `copy_into_base`, the others also do. */
@@ -734,10 +741,12 @@ typedef struct pv_merge_options {
     uint64_t max_trace_length; /* default 10000 */
 } pv_merge_options;
 
-/* [alone, gives] */
+/* [alone, gives] Starts an empty sum. Returns PV_BAD_ARGUMENT for an unknown family or option. */
 pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger);
-/* [alone, takes] Adds and frees a profile of the same context. After PV_REFUSED the merger is as it was; after another
- * failure it can only be freed. Order matters only for conflicts, where the first record is kept. */
+/* [alone, takes] Adds a profile's counts, times `weight`, to the sum, and frees the profile. Returns PV_REFUSED if its
+ * family or kind does not mix with the sum's, and PV_BAD_ARGUMENT for a weight of 0 or a profile of another context.
+ * After those two the sum is as it was, and the merger takes further inputs. After any other failure the merger can
+ * only be freed. Order matters only for conflicts, where the first record is kept. */
 pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight);
 
 typedef struct pv_input_outline {
@@ -762,7 +771,7 @@ pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_
 
 /* [alone, gives] Reports conflicts and overflows, and hands over the result. The merger can then only be freed. */
 pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile);
-/* [alone, takes] */
+/* [alone, takes] Frees a merger, finished or not. A profile that it handed over stays valid. */
 void pv_merger_free(pv_merger *merger);
 
 /* ---- Writing ---- */
@@ -803,7 +812,9 @@ typedef struct pv_write_options {
 /* Takes the next bytes. Returns NULL, or the reason why it cannot. */
 typedef const char *(*pv_sink_fn)(void *user, const void *bytes, size_t size);
 
-/* [alone, plain] The same profile and options give the same bytes. PV_REFUSED comes before the first byte. */
+/* [alone, plain] Hands the profile's bytes to `sink`, and leaves the profile as it is. The same profile and options
+ * give the same bytes. Returns PV_REFUSED, before the first byte, if the target cannot hold the profile, and
+ * PV_IO_ERROR if the sink fails. */
 pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user);
 /* [alone, gives] Replaces the buffer's content; it is empty after a failure. Free the buffer either way. */
 pv_status pv_write_buffer(const pv_profile *profile, const pv_write_options *options, pv_buffer *buffer);
@@ -823,7 +834,7 @@ pv_status pv_sample_fit(pv_profile *profile, const pv_write_options *options, ui
 /* Adds raw profiles of one binary into a raw profile, which the program's runtime can go on merging into. */
 typedef struct pv_raw_merger pv_raw_merger;
 
-/* [alone, gives] */
+/* [alone, gives] Starts an empty sum of raw profiles. */
 pv_status pv_raw_merger_new(pv_context *context, pv_raw_merger **merger);
 /* [alone, plain] Checks an input as pv_read would, and adds it. The first one that is added sets the layout and the
  * binary IDs; any other format, version or layout is PV_REFUSED. Salvage is PV_BAD_ARGUMENT. A failure leaves the sum
@@ -833,7 +844,7 @@ pv_status pv_raw_merger_add(pv_raw_merger *merger, const void *data, size_t size
 /* [alone, plain] Writes the sum so far, and reports overflows and losses. PV_REFUSED, before the first byte, if nothing
  * was added. */
 pv_status pv_raw_merger_write(const pv_raw_merger *merger, pv_sink_fn sink, void *user);
-/* [alone, takes] */
+/* [alone, takes] Frees a raw merger and its sum. */
 void pv_raw_merger_free(pv_raw_merger *merger);
 
 /* ---- Topics with a header of their own ---- */

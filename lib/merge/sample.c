@@ -211,7 +211,7 @@ static bool join_flags(pv_sample_merger *merger, const pv_sample *input) {
     if (merger->sum.functions.count == 0) {
         flags->contexts = input->flags.contexts;
         flags->probes = input->flags.probes;
-    } else if (input->functions.count > 0 && !pv_sample_kinds_mix(&merger->sum, input)) {
+    } else if (input->functions.count > 0 && !pv_samples_can_merge(&merger->sum, input)) {
         return pv_refuse(pv_sample_context(input), PV_R_MIXED_KINDS, PV_NO_NAME,
                          "this is a %s sample profile, and cannot merge with %s, which is %s", pv_sample_kind(input),
                          merger->sources.items[0], pv_sample_kind(&merger->sum));

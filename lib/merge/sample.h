@@ -18,7 +18,7 @@ typedef struct pv_sample_merger {
 } pv_sample_merger;
 
 /* Whether the counts of the two mean the same. */
-static inline bool pv_sample_kinds_mix(const pv_sample *a, const pv_sample *b) {
+static inline bool pv_samples_can_merge(const pv_sample *a, const pv_sample *b) {
     return a->flags.contexts == b->flags.contexts && a->flags.probes == b->flags.probes;
 }
 

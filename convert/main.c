@@ -1,11 +1,11 @@
 #include "args/options.h"
-#include "args/response_file.h"
-#include "args/suggest.h"
 #include "commands/commands.h"
+#include "input/response_file.h"
 #include "os/output.h"
 #include "os/system.h"
-#include "print/json.h"
+#include "print/flag_hints.h"
 #include "print/terminal.h"
+#include "util/suggest.h"
 
 #include <errno.h>
 
@@ -63,8 +63,9 @@ static int run(const word_list *words, int usage_exit) {
         return usage_exit;
     }
     const struct command *command = find_command(words->items[0]);
-    return command ? command->run(words->items + 1, words->count - 1)
-                   : run_without_command(words->items[0], usage_exit);
+    if (!command) return run_without_command(words->items[0], usage_exit);
+    give_hints_for(command->name);
+    return command->run(words->items + 1, words->count - 1);
 }
 
 /* Through a link such as llvm-profdata or llvm-profdata-22. */
@@ -76,7 +77,6 @@ static bool stands_in_for_llvm(const char *program) {
 int main(int argc, char **argv) {
     tune_allocator();
     guard_outputs();
-    set_up_json();
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a finding is printed in pieces, and parallel jobs share a log */
     const struct command *named = argc > 1 ? find_command(argv[1]) : NULL;
     int usage_exit = argc > 0 && stands_in_for_llvm(argv[0]) ? EXIT_FINDING : EXIT_USAGE;

@@ -1,9 +1,9 @@
 #include "args/options.h"
 
-#include "args/suggest.h"
 #include "os/output.h"
 #include "os/paths.h"
 #include "print/terminal.h"
+#include "util/suggest.h"
 
 enum { HELP_COLUMN = 34 };
 

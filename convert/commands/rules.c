@@ -2,7 +2,7 @@
 #include "commands/commands.h"
 #include "print/escape.h"
 #include "print/findings.h"
-#include "print/json.h"
+#include "print/json_stream.h"
 #include "print/terminal.h"
 
 static const char usage[] = "Usage: profvet rules [OPTION...] [RULE...]\n\n"
@@ -45,15 +45,23 @@ static void print_as_text(const rule_list *rules) {
 }
 
 static void print_as_json(const rule_list *rules) {
-    fputs("{\"schema\": 1, \"rules\": [", stdout);
+    json_stream out = {.file = stdout, .allowance = UINT64_MAX};
+    stream_open(&out, NULL, '{');
+    stream_integer(&out, "schema", 1);
+    stream_open(&out, "rules", '[');
     for (size_t i = 0; i < rules->count; i++) {
         const pv_rule_info *rule = rules->items[i];
-        print_json_item(stdout,
-                        json_pack("{ss ss sb ss ss}", "rule", rule->name, "severity", severity_name(rule->severity),
-                                  "refuses", rule->status != PV_OK, "cause", rule->cause, "remedy", rule->remedy),
-                        i);
+        stream_new_line(&out, true);
+        stream_open(&out, NULL, '{');
+        stream_string(&out, "rule", rule->name);
+        stream_string(&out, "severity", severity_name(rule->severity));
+        stream_bool(&out, "refuses", rule->status != PV_OK);
+        stream_string(&out, "cause", rule->cause);
+        stream_string(&out, "remedy", rule->remedy);
+        stream_close(&out, '}');
     }
-    puts("]}");
+    stream_close(&out, ']');
+    stream_end(&out);
 }
 
 static void print_table(const rule_list *rules, bool refusing, const char *heading) {

@@ -1,6 +1,7 @@
 #include "job/job.h"
 
 #include "input/elf/elf_file.h"
+#include "print/flag_hints.h"
 #include "print/terminal.h"
 
 #include <errno.h>
@@ -83,7 +84,11 @@ const option limit_options[] = {
     {0},
 };
 
-static void on_finding(void *user, const pv_finding *finding) { keep_finding(&((job *)user)->findings, finding); }
+static void on_finding(void *user, const pv_finding *finding) {
+    finding_list *kept = &((job *)user)->findings;
+    keep_finding(kept, finding);
+    replace_message(&kept->items[kept->count - 1], message_with_hints(finding));
+}
 
 static void lend_threads(void *user, pv_task_fn task, void *work) {
     share_work(((job *)user)->pool, WITHIN_INPUT, task, work);
@@ -181,6 +186,13 @@ pv_status flush_findings(job *run, pv_status status) {
     }
     free_findings(&run->findings);
     return status;
+}
+
+pv_status refuse_large_output(job *run) {
+    add_finding(&run->findings, PV_R_LIMIT, NULL,
+                "the output is more than %" PRIu64 " times the size of the input (limit max-expansion)",
+                pv_context_limits(run->context)->expansion);
+    return PV_OVER_LIMIT;
 }
 
 int exit_code_for(pv_status status) {

@@ -53,6 +53,9 @@ pv_status load_profile(job *run, const char *path, pv_read_options options, pv_p
 /* Prints and forgets the findings of a step that ended in `status`. If it went on, errors are shown as warnings. */
 pv_status flush_findings(job *run, pv_status status);
 
+/* Adds the finding for an output that passed the expansion limit. */
+pv_status refuse_large_output(job *run);
+
 int exit_code_for(pv_status status);
 
 #endif

@@ -1,15 +1,7 @@
 #include "print/bounded_output.h"
 
 #include "print/escape.h"
-#include "print/json.h"
 #include "print/terminal.h"
-
-pv_status refuse_large_output(job *run) {
-    add_finding(&run->findings, PV_R_LIMIT, NULL,
-                "the output is more than %" PRIu64 " times the size of the input (limit max-expansion)",
-                pv_context_limits(run->context)->expansion);
-    return PV_OVER_LIMIT;
-}
 
 printer printer_for(FILE *stream, uint64_t allowance) {
     return (printer){.stream = stream, .escapes = is_terminal(stream), .allowance = allowance};
@@ -28,21 +20,6 @@ void put_bytes(printer *out, pv_string bytes) {
 void put_name(printer *out, pv_string name) {
     if (!out->escapes) put_bytes(out, name);
     else if (reserve_output(out, name.size)) print_escaped(out->stream, name);
-}
-
-void put_json_string(printer *out, pv_string name) {
-    if (out->over) return;
-    if (count_json_escapes(name) == 0) {
-        put_text(out, "\"");
-        put_bytes(out, name);
-        put_text(out, "\"");
-        return;
-    }
-    json_t *string = json_text(name);
-    char *encoded = allocated(json_dumps(string, JSON_ENCODE_ANY | (out->escapes ? JSON_ENSURE_ASCII : 0)));
-    put_text(out, encoded);
-    free(encoded);
-    json_decref(string);
 }
 
 void put_number(printer *out, const char *before, uint64_t number) {

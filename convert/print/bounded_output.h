@@ -1,20 +1,18 @@
-/* The text of a report that can be far larger than its input: a long name in many places, or deep indentation. */
+/* Prints a listing up to a limit. One can be far larger than its input, through deep indentation or a long name that
+ * stands in many places. */
 #ifndef PROFVET_PRINT_BOUNDED_OUTPUT_H
 #define PROFVET_PRINT_BOUNDED_OUTPUT_H
 
-#include "job/job.h"
+#include "util/basics.h"
 
 #include <stdio.h>
 
 typedef struct printer {
     FILE *stream;
-    bool escapes;       /* names, because the stream is a terminal */
+    bool escapes;       /* names are escaped, because the stream is a terminal */
     uint64_t allowance; /* in bytes */
-    bool over;          /* it ran out, and nothing more is printed */
+    bool over;          /* the allowance ran out, and nothing more is printed */
 } printer;
-
-/* Adds the finding for an output that passed the expansion limit. */
-pv_status refuse_large_output(job *run);
 
 printer printer_for(FILE *stream, uint64_t allowance);
 
@@ -23,7 +21,6 @@ bool reserve_output(printer *out, size_t size);
 void put_bytes(printer *out, pv_string bytes);
 static inline void put_text(printer *out, const char *text) { put_bytes(out, string_of(text)); }
 void put_name(printer *out, pv_string name);
-void put_json_string(printer *out, pv_string name);
 /* `before`, then the number in decimal. */
 void put_number(printer *out, const char *before, uint64_t number);
 void put_spaces(printer *out, size_t count);

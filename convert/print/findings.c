@@ -1,8 +1,8 @@
 #include "print/findings.h"
 
-#include "args/suggest.h"
 #include "print/escape.h"
 #include "print/terminal.h"
+#include "util/suggest.h"
 
 /* A name can be megabytes long. */
 enum { LONGEST_SHOWN_NAME = 1024, LONGEST_KEPT_NAME = 65536 };

@@ -2,10 +2,6 @@
 
 #include "print/escape.h"
 
-static void *allocate(size_t size) { return allocated(malloc(size)); }
-
-void set_up_json(void) { json_set_alloc_funcs(allocate, free); }
-
 json_t *json_count(uint64_t value) { return json_sprintf("%" PRIu64, value); }
 
 json_t *json_taking(char *text) {
@@ -36,27 +32,4 @@ void print_json(FILE *stream, json_t *value, size_t flags) {
     /* In ASCII, so that no name can act on a terminal. */
     json_dumpf(value, stream, flags | JSON_ENSURE_ASCII | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
     json_decref(value);
-}
-
-void print_json_item(FILE *stream, json_t *item, size_t index) {
-    fputs(index ? ",\n" : "\n", stream);
-    print_json(stream, item, 0);
-}
-
-static uint8_t needs_escape(char character) {
-    uint8_t byte = (uint8_t)character;
-    return (uint8_t)((byte < ' ') | (byte > '~') | (byte == '"') | (byte == '\\'));
-}
-
-size_t count_json_escapes(pv_string text) {
-    enum { BLOCK = 32 }; /* compilers vectorize a loop of a fixed length */
-    size_t count = 0;
-    size_t at = 0;
-    for (; text.size - at >= BLOCK; at += BLOCK) {
-        uint8_t in_block = 0;
-        for (size_t i = 0; i < BLOCK; i++) in_block += needs_escape(text.data[at + i]);
-        count += in_block;
-    }
-    for (; at < text.size; at++) count += needs_escape(text.data[at]);
-    return count;
 }

@@ -6,9 +6,6 @@
 
 #include <jansson.h>
 
-/* Call once, first: makes Jansson exit like the rest of the command when memory runs out. */
-void set_up_json(void);
-
 /* A decimal string, since hashes and counts need all 64 bits. */
 json_t *json_count(uint64_t value);
 /* Frees the text, which must be UTF-8. */
@@ -19,12 +16,7 @@ json_t *json_text(pv_string text);
 /* Sets `key` to json_text, and `key`_hex to the bytes if they are not UTF-8. */
 void json_set_name(json_t *object, const char *key, pv_string name);
 
-/* How many of its bytes cannot stand as they are in an ASCII string. */
-size_t count_json_escapes(pv_string text);
-
 /* Prints a value with no line end, and drops the reference to it. */
 void print_json(FILE *stream, json_t *value, size_t flags);
-/* The same on a line of its own, as an item of an array whose brackets the caller prints. */
-void print_json_item(FILE *stream, json_t *item, size_t index);
 
 #endif

@@ -11,7 +11,7 @@ void stream_name_and_hash(json_stream *out, const pv_profile *profile, uint64_t 
 void stream_flags(json_stream *out, uint64_t flags, const flag_name *names) {
     stream_open(out, "flags", '[');
     for (; names->name; names++)
-        if (flags & names->bit) stream_text(out, NULL, string_of(names->name));
+        if (flags & names->bit) stream_string(out, NULL, names->name);
     stream_close(out, ']');
 }
 
@@ -20,10 +20,10 @@ bool print_profile_json(FILE *stream, const pv_profile *profile, pv_file_info so
     json_stream out = {.file = stream, .allowance = most};
     stream_open(&out, NULL, '{');
     stream_integer(&out, "schema", SCHEMA);
-    stream_text(&out, "family", string_of(sampled ? "sample" : "instr"));
-    stream_text(&out, "format", string_of(pv_format_name(source.format)));
+    stream_string(&out, "family", sampled ? "sample" : "instr");
+    stream_string(&out, "format", pv_format_name(source.format));
     stream_integer(&out, "version", source.version);
-    stream_text(&out, "kind", string_of(pv_profile_kind(profile)));
+    stream_string(&out, "kind", pv_profile_kind(profile));
     (sampled ? describe_sample_profile : describe_instr_profile)(&out, profile);
     stream_open(&out, "functions", '[');
     for (size_t i = 0; i < pv_profile_function_count(profile) && !out.over && !ferror(stream); i++) {
@@ -34,8 +34,6 @@ bool print_profile_json(FILE *stream, const pv_profile *profile, pv_file_info so
     }
     stream_new_line(&out, false);
     stream_close(&out, ']');
-    stream_close(&out, '}');
-    stream_new_line(&out, false);
-    stream_flush(&out);
+    stream_end(&out);
     return !out.over;
 }

@@ -39,7 +39,7 @@ static void stream_site_value(json_stream *out, const pv_profile *profile, pv_va
     stream_open(out, NULL, '{');
     if (kind == PV_MEMOP_SIZE) stream_count(out, "size", value.value);
     else if (value.value) stream_name_and_hash(out, profile, value.value);
-    else stream_value(out, "external", json_true(), 0);
+    else stream_bool(out, "external", true);
     stream_count(out, "count", value.count);
     stream_close(out, '}');
 }

@@ -2,9 +2,9 @@
  * that it names are not opened. */
 #include "harness/session.h"
 
-#include "args/response_file.h"
 #include "input/path_list.h"
 #include "input/read_file.h"
+#include "input/response_file.h"
 
 #include <stdio.h>
 

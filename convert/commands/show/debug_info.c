@@ -1,6 +1,7 @@
 /* show --debug-info: the records that a program built with -profile-correlate=debug-info keeps in its DWARF. */
 #include "input/elf/debug_info.h"
 #include "os/sightings.h"
+#include "print/json_stream.h"
 #include "print/show/show.h"
 
 #include <ctype.h>
@@ -42,7 +43,10 @@ static void put_yaml_member(printer *out, const char *key, const char *text) {
         for (; *text; text++) put_bytes(out, *text == '\'' ? string_of("''") : (pv_string){text, 1});
         put_text(out, "'");
     } else {
-        put_json_string(out, string_of(text)); /* which is a YAML string too */
+        json_stream json; /* a JSON string is a YAML string too */
+        begin_llvm_json(&json, out);
+        stream_string(&json, NULL, text);
+        end_llvm_json(&json, out);
     }
     put_text(out, "\n");
 }

@@ -3,6 +3,7 @@
 #define PROFVET_COMMANDS_SHOW_OPTIONS_H
 
 #include "input/path_list.h"
+#include "job/job.h"
 #include "print/show/show.h"
 
 typedef struct show_request {

@@ -226,7 +226,7 @@ static void show_peaks(listing *list, const pv_summary *summary) {
         put_format(out, "max count = %" PRIu64 "\n", peaks[i].count);
     }
     if (!list->options->hot_functions) return;
-    uint64_t threshold = hot_cutoff(summary)->min_count;
+    uint64_t threshold = pv_summary_hot_cutoff(summary)->min_count;
     put_format(out, "# Hot count threshold: %" PRIu64 "\n", threshold);
     for (size_t i = 0; i < list->peaks.count && peaks[i].count >= threshold; i++)
         put_name_line(out, "", name_at(list->profile, peaks[i].function), "\n");

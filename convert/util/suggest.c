@@ -1,4 +1,4 @@
-#include "args/suggest.h"
+#include "util/suggest.h"
 
 enum { LONGEST_COMPARED = 63 };
 

@@ -1,4 +1,4 @@
-#include "args/response_file.h"
+#include "input/response_file.h"
 
 #include "input/read_file.h"
 #include "print/terminal.h"

@@ -1,6 +1,6 @@
 /* Response files: a word @FILE stands for the words in FILE, quoted as for a GNU tool. */
-#ifndef PROFVET_ARGS_RESPONSE_FILE_H
-#define PROFVET_ARGS_RESPONSE_FILE_H
+#ifndef PROFVET_INPUT_RESPONSE_FILE_H
+#define PROFVET_INPUT_RESPONSE_FILE_H
 
 #include "util/basics.h"
 

@@ -3,7 +3,7 @@
 #ifndef PROFVET_PRINT_BOUNDED_OUTPUT_H
 #define PROFVET_PRINT_BOUNDED_OUTPUT_H
 
-#include "util/basics.h"
+#include "print/findings.h"
 
 #include <stdio.h>
 

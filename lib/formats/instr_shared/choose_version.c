@@ -84,7 +84,7 @@ static void warn_of_guess(const pv_instr *instr, uint32_t version) {
     if (example && instr->origin.hashes.first < PV_MASKED_HASH_VERSION)
         pv_report(instr->ctx, PV_R_HASH_MEANING, pv_record_name(instr, example)->text,
                   "its front-end hash 0x%016" PRIx64 " looks like one of clang 22 or later, which ignores such counts "
-                  "in indexed v%" PRIu32 "; name the compiler with --llvm",
+                  "in indexed v%" PRIu32 "; name the compiler",
                   example->hash, version);
 }
 
@@ -114,8 +114,7 @@ const pv_indexed_version *pv_choose_indexed(const pv_instr *instr, const pv_writ
     if (!release && !options->format_version) warn_of_guess(instr, version);
     if (instr->origin.release_unclear && !release && !options->format_version && version == GUESS_FOR_RAW_V5)
         pv_report(instr->ctx, PV_R_HASH_MEANING, PV_NO_NAME,
-                  "clang 10, 11 and 12 all write raw v5 but hash functions differently; indexed v6 suits 11, so pass "
-                  "--llvm 10 or --llvm 12 for the others");
+                  "clang 10, 11 and 12 all write raw v5 but hash functions differently; indexed v6 suits only 11");
     return row;
 }
 

@@ -83,11 +83,10 @@ static void report_lost_sections(const pv_plan *plan) {
                      instr->uncorrelated_counters);
     if (instr->binary_ids.all.count && !plan->holds.binary_ids)
         pv_note(instr->ctx, PV_R_LOST_DESCRIPTION, PV_NO_PLACE, PV_NO_NAME,
-                "%s cannot hold binary IDs (the profile has %zu; indexed for --llvm 16 and later can); left out",
-                target, instr->binary_ids.all.count);
+                "%s cannot hold binary IDs (the profile has %zu; indexed for LLVM 16 and later can); left out", target,
+                instr->binary_ids.all.count);
     if (instr->vtable_names.all.count && !plan->holds.vtable_names && plan->holds.value_kinds > PV_VTABLE)
-        pv_note(instr->ctx, PV_R_LOST_DESCRIPTION, PV_NO_PLACE, PV_NO_NAME,
-                "the vtable names are left out; --keep-vtable-symbols keeps them");
+        pv_note(instr->ctx, PV_R_LOST_DESCRIPTION, PV_NO_PLACE, PV_NO_NAME, "the vtable names are left out");
     uint64_t lost_flags = instr->flags & ~plan->flags & ~(instr->traces.count ? PV_INSTR_TEMPORAL : 0);
     for (const pv_flag_row *row = pv_flag_rows; row < pv_flag_rows + PV_FLAG_ROWS; row++)
         if (lost_flags & row->bit & ~PV_INSTR_MEMPROF)

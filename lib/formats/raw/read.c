@@ -52,9 +52,7 @@ static void note_correlated(const pv_raw_frame *frame, pv_instr *instr) {
     instr->uncorrelated_counters += counters;
     pv_flag(frame->start.ps, PV_R_NEEDS_BINARY, pv_here(&frame->start),
             "%" PRIu64 " counter%s but no records: a correlated profile, whose records are in the program's %s",
-            counters, pv_plural(counters),
-            frame->flags & PV_INSTR_DEBUG_INFO ? "debug info (--debug-info)"
-                                               : "binary (--binary-file) or debug info (--debug-info)");
+            counters, pv_plural(counters), frame->flags & PV_INSTR_DEBUG_INFO ? "debug info" : "binary or debug info");
 }
 
 /* On a cache hit, records and names were validated before. Only vtables and value data are left to read. Fails if

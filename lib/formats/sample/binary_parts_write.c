@@ -17,7 +17,7 @@ bool pv_check_table_names(const pv_sample_plan *plan) {
         const pv_planned_name *planned = &plan->names[i];
         if ((planned->roles & PV_AS_FUNCTION) && pv_str_at(planned->name.text, 0) == '[')
             return pv_refuse(plan->ctx, PV_R_CANNOT_WRITE, planned->name.text,
-                             "in %s this name would be read as a context; write extbinary with --use-md5",
+                             "in %s this name would be read as a context; write extbinary with MD5 names",
                              plan->target_name);
     }
     return true;

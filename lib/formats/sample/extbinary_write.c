@@ -191,10 +191,9 @@ static void put_file(writer *w, uint32_t version, pv_out *out) {
 
 static bool check_context_strings(const pv_sample_plan *plan) {
     if (plan->hashed && plan->function_count > 0)
-        return pv_refuse(
-            plan->ctx, PV_R_CANNOT_WRITE, PV_NO_NAME,
-            "%s cannot hold contexts with MD5 names; write it for LLVM 14 or later, or with names (--symbols)",
-            plan->target_name);
+        return pv_refuse(plan->ctx, PV_R_CANNOT_WRITE, PV_NO_NAME,
+                         "%s cannot hold contexts with MD5 names; write it for LLVM 14 or later, or with names",
+                         plan->target_name);
     for (size_t i = 0; i < plan->name_count; i++) {
         const char *fault = pv_fault_in_frame(plan, &plan->names[i]);
         if (fault) return pv_refuse_name(plan, &plan->names[i].name, fault);

@@ -5,14 +5,12 @@
 #include "core/str.h"
 #include "formats/sample/builder.h"
 
-static uint64_t word_at(pv_string text) { return pv_uint_in(text, 0, 8, false); }
-
 static uint64_t hash_text(const pv_context *ctx, pv_string text) {
     uint64_t hash = pv_hash(ctx, text.size);
     if (text.size < 8) return text.size ? pv_hash_more(hash, pv_uint_in(text, 0, text.size, false)) : hash;
-    uint64_t last = word_at(pv_str_drop(text, text.size - 8));
-    for (; text.size > 8; text = pv_str_drop(text, 8)) hash = pv_hash_more(hash, word_at(text));
-    return pv_hash_more(hash, last);
+    size_t last = text.size - 8; /* this word may overlap the one before it */
+    for (size_t at = 0; at < last; at += 8) hash = pv_hash_more(hash, pv_uint_in(text, at, 8, false));
+    return pv_hash_more(hash, pv_uint_in(text, last, 8, false));
 }
 
 /* Guesses that the next name runs from the next letter to the colon after it, and moves `rest` past it.
@@ -20,7 +18,8 @@ static uint64_t hash_text(const pv_context *ctx, pv_string text) {
 static bool guess_name(pv_string *rest, pv_string *name) {
     uint64_t letters = 0;
     pv_string text = *rest;
-    while (text.size >= 8 && !(letters = word_at(text) & UINT64_C(0x4040404040404040))) text = pv_str_drop(text, 8);
+    while (text.size >= 8 && !(letters = pv_uint_in(text, 0, 8, false) & UINT64_C(0x4040404040404040)))
+        text = pv_str_drop(text, 8);
     *rest = PV_NO_NAME;
     if (!letters || !pv_str_split(pv_str_drop(text, (size_t)__builtin_ctzll(letters) / 8), ':', name, rest))
         return false;

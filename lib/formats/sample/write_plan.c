@@ -140,13 +140,11 @@ static void report_lost_data(pv_sample_plan *plan) {
     flags->probes &= target->probes;
     if (census->vtable_counts > 0 && !target->vtables)
         pv_lose_data(plan->ctx, plan->options,
-                     plan->options->drop_vtable_counts ? "extbinary without --extbinary-write-vtable-type-prof"
-                                                       : plan->target_name,
+                     plan->options->drop_vtable_counts ? "extbinary with vtable counts turned off" : plan->target_name,
                      "%" PRIu64 " vtable count%s", census->vtable_counts, pv_plural(census->vtable_counts));
     if (census->guids > 0 && !target->guids)
         pv_lose_data(plan->ctx, plan->options, plan->target_name,
-                     "the meaning of %" PRIu64 " GUID%s (a compiler matches no function to a decimal name; --symbols "
-                     "gives the names back)",
+                     "the meaning of %" PRIu64 " GUID%s (a compiler matches no function to a decimal name)",
                      census->guids, pv_plural(census->guids));
 }
 
@@ -166,7 +164,7 @@ static void report_lost_descriptions(const pv_sample_plan *plan) {
         {!target->totals && census->odd_totals, census->odd_totals, "the totals (it takes the sum of the lines)",
          "function"},
         {plan->hashed && !target->hashes_names && census->names, census->names,
-         "names beside GUIDs that have none (see --symbols), and so the spelling", "name"},
+         "names beside GUIDs that have none, and so the spelling", "name"},
         {!target->symbols && plan->view.symbols.count, plan->view.symbols.count, "the symbol list", "name"},
         {!target->partial_flag && (flags.partial || (target->symbols && plan->options->partial)), 0, "the partial flag",
          NULL},

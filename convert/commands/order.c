@@ -1,9 +1,7 @@
 #include "commands/commands.h"
-#include "commands/compare/partition.h"
 #include "job/load_sum.h"
 #include "job/write_profile.h"
 #include "print/escape.h"
-#include "print/readable_names.h"
 #include "print/terminal.h"
 #include "util/counts.h"
 
@@ -46,7 +44,7 @@ static void print_line(FILE *stream, pv_string text, bool on_terminal) {
 /* A local function is FILE;SYMBOL, or before release 18 FILE:SYMBOL. Its file becomes a comment. */
 static void print_symbol(FILE *stream, pv_string name, bool on_terminal) {
     const char *separator = memchr(name.data, ';', name.size);
-    size_t bare = without_file(name).size;
+    size_t bare = pv_name_without_file(name).size;
     if (!separator && bare < name.size && name.data[0] != '?') separator = name.data + name.size - bare - 1;
     size_t file_size = separator ? (size_t)(separator - name.data) : name.size;
     if (file_size + 1 < name.size) {
@@ -59,26 +57,21 @@ static void print_symbol(FILE *stream, pv_string name, bool on_terminal) {
     print_line(stream, name, on_terminal);
 }
 
-static void print_order(FILE *stream, const pv_profile *profile, const pv_trace_info *traces, size_t count,
-                        size_t tests) {
-    function_order order = order_functions(traces, count - tests);
-    fprintf(stream, "# Ordered %zu functions\n", order.count);
+static void print_order(FILE *stream, const pv_profile *profile, const pv_function_order *order, bool tested) {
+    fprintf(stream, "# Ordered %zu functions\n", order->count);
     /* llvm-profdata rounds this figure to a float. */
-    if (tests)
-        fprintf(stream, "# Total area under the page fault curve: %e\n",
-                (double)(float)page_fault_area(&order, traces + count - tests, tests));
+    if (tested) fprintf(stream, "# Total area under the page fault curve: %e\n", (double)(float)order->page_fault_area);
     fputs("# Warning: Mach-O may prefix symbols with \"_\" depending on the linkage and this output does not take that "
           "into account. Some post-processing may be required before passing to the linker via -order_file.\n",
           stream);
     bool on_terminal = is_terminal(stream);
-    for (size_t i = 0; i < order.count; i++) {
-        pv_string name = pv_profile_name(profile, order.items[i]);
+    for (size_t i = 0; i < order->count; i++) {
+        pv_string name = pv_profile_name(profile, order->name_hashes[i]);
         if (name.data) print_symbol(stream, name, on_terminal);
         else
             fprintf(stream, "# The profile has no name for the function with the name hash %" PRIu64 "\n",
-                    order.items[i]);
+                    order->name_hashes[i]);
     }
-    free(order.items);
 }
 
 static bool write_order(job *run, const pv_profile *profile, const char *path, const order_options *options) {
@@ -88,15 +81,14 @@ static bool write_order(job *run, const pv_profile *profile, const char *path, c
     if (options->test_traces && options->test_traces >= count)
         return give_up("--num-test-traces must be smaller than the number of traces: it is %" PRIu64 ", and %s has %zu",
                        options->test_traces, path, count);
-    if (count == 0)
-        add_finding(&run->findings, PV_R_EMPTY_PROFILE, path,
-                    "there are no temporal traces, so the order is empty; build with -ftemporal-profile");
-    pv_trace_info *traces = allocated(calloc(count + 1, sizeof *traces));
-    for (size_t i = 0; i < count; i++) pv_instr_trace_at(profile, i, &traces[i]);
+    const pv_order_options wanted = {.size = sizeof wanted, .test_traces = options->test_traces, .source = path};
+    pv_function_order *order;
+    pv_status status = pv_function_order_new(profile, &wanted, &order);
+    if (status != PV_OK) return flush_findings(run, status) == PV_OK;
     output out = output_at(options->output);
     FILE *stream = output_stream(&out);
-    if (stream) print_order(stream, profile, traces, count, (size_t)options->test_traces);
-    free(traces);
+    if (stream) print_order(stream, profile, order, options->test_traces > 0);
+    pv_function_order_free(order);
     return finish_output(run, &out, PV_OK) == PV_OK;
 }
 

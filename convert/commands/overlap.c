@@ -1,7 +1,9 @@
-#include "commands/compare/overlap.h"
 #include "commands/commands.h"
+#include "commands/compare/profile_pair.h"
+#include "commands/overlap_report.h"
 #include "job/write_profile.h"
 #include "print/terminal.h"
+#include "util/function_name.h"
 
 static const char usage[] =
     "Usage: profvet overlap [OPTION...] BASE TEST\n\n"
@@ -50,15 +52,31 @@ static void name_idle_options(const overlap_options *options, const pv_profile *
                 pv_profile_kind(profile));
 }
 
+/* --function spells out every context, and contexts can be far larger than the files that hold them. */
+static bool can_search(profile_pair *pair) {
+    uint64_t bytes = 0;
+    for (size_t side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < pv_profile_function_count(pair->profile[side]); i++)
+            bytes = saturating_sum(bytes, unspelled_function(pair->profile[side], i).name.size);
+    if (bytes <= pv_expansion_allowance(pair->run.context, pair->input_size)) return true;
+    add_finding(&pair->run.findings, PV_R_LIMIT, NULL,
+                "--function would search names of more than %" PRIu64
+                " times the size of the inputs (limit max-expansion)",
+                pv_context_limits(pair->run.context)->expansion);
+    return false;
+}
+
 static pv_status report(profile_pair *pair, const overlap_options *options) {
     const pv_profile *telling = pair->profile[pv_profile_function_count(pair->profile[BASE]) ? BASE : NEW];
     name_idle_options(options, telling);
     output file = output_at(options->output);
     if (!output_stream(&file)) return finish_output(&pair->run, &file, PV_OK);
     printer out = printer_for(file.stream, pv_expansion_allowance(pair->run.context, pair->input_size));
-    pv_status status = PV_OK;
-    if (pv_profile_family(telling) == PV_SAMPLE) status = print_sample_overlap(&out, pair, options);
-    else print_instr_overlap(&out, pair, options);
+    overlap_report shown = {
+        &out, options, {pair->profile[BASE], pair->profile[NEW]}, {pair->path[BASE], pair->path[NEW]}};
+    pv_status status = PV_OVER_LIMIT;
+    if (pv_profile_family(telling) != PV_SAMPLE) status = print_instr_overlap(&shown);
+    else if (!options->function || can_search(pair)) status = print_sample_overlap(&shown);
     return finish_output(&pair->run, &file, out.over ? refuse_large_output(&pair->run) : status);
 }
 

@@ -1,0 +1,822 @@
+/* profvet: reads, validates, builds, merges and writes LLVM profiles. docs/library.md is the manual.
+ *
+ * The library prints nothing, never exits and keeps no global state. Everything hangs off a pv_context, and separate
+ * contexts share nothing. Each function's comment starts with [THREADS, OWNERSHIP]:
+ *
+ *   any      Any thread may call it at any time.
+ *   shared   It only looks. Threads may do so together, while no `alone` call is given the same object.
+ *   alone    One such call at a time for a context and all that was made from it, and none from a callback.
+ *
+ *   plain    It keeps no pointer that it is given, and returns nothing to free.
+ *   static   What it returns lasts for ever.
+ *   lends    What it returns lasts until the object is changed or freed.
+ *   gives    The caller frees the result, which refers to no argument but the context. A handle is NULL on failure.
+ *   takes    It frees the object, whatever the outcome. A function named _free accepts NULL.
+ *
+ * An options struct starts with its own size. Zero is the default of every other member, and NULL stands for a struct
+ * of defaults. No other pointer may be NULL, unless its count is 0 or the comment says so. Members named `reserved` are
+ * zero, and later releases may give them a meaning. Later releases may also add values to any enum or set of flags. */
+#ifndef PROFVET_H
+#define PROFVET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+#define PV_VERSION "0.1.0"
+#define PV_VERSION_NUMBER 100 /* major * 10000 + minor * 100 + patch */
+#define PV_OLDEST_RELEASE 9
+#define PV_NEWEST_RELEASE 23
+
+/* [any, static] Of the library that is running, which may be newer than this header. */
+const char *pv_version(void);
+/* [any, plain] */
+uint32_t pv_version_number(void);
+
+/* Every status but PV_OK comes with a finding that gives the details. */
+typedef enum pv_status {
+    PV_OK = 0,
+    PV_INVALID = 1,     /* the input is damaged, or is no profile */
+    PV_UNSUPPORTED = 2, /* a version, flag or format that this library does not know */
+    PV_OVER_LIMIT = 3,
+    PV_NO_MEMORY = 4,
+    PV_REFUSED = 5, /* sound input, but the merge or conversion would give a wrong result */
+    PV_IO_ERROR = 6,
+    PV_BAD_ARGUMENT = 7,
+} pv_status;
+
+/* Bytes from a profile: not NUL-terminated, not escaped, and not always UTF-8. */
+typedef struct pv_string {
+    const char *data;
+    size_t size;
+} pv_string;
+
+/* [any, lends] A view of NUL-terminated text. */
+pv_string pv_string_of(const char *text);
+
+/* ---- Rules and findings ---- */
+
+typedef enum pv_severity { PV_WARNING = 1, PV_ERROR = 2 } pv_severity;
+
+/* The numbers and names of rules never change. */
+typedef enum pv_rule {
+    PV_R_EMPTY_FILE = 1,
+    PV_R_UNKNOWN_FORMAT = 2,
+    PV_R_UNSUPPORTED_FORMAT = 3,
+    PV_R_UNKNOWN_VERSION = 4,
+    PV_R_UNKNOWN_FLAG = 5,
+    PV_R_TRUNCATED = 6,
+    PV_R_OVERRUN = 7,
+    PV_R_TRAILING_DATA = 8,
+    PV_R_BAD_FIELD = 9,
+    PV_R_BAD_OFFSET = 10,
+    PV_R_BAD_INDEX = 11,
+    PV_R_BAD_COMPRESSION = 12,
+    PV_R_BAD_NUMBER = 13,
+    PV_R_SYNTAX = 14,
+    PV_R_TEXT_ENCODING = 15,
+    PV_R_RAW_COUNTER_RANGE = 16,
+    PV_R_RAW_BITMAP_RANGE = 17,
+    PV_R_MIXED_OBJECTS = 18,
+    PV_R_TWO_WRITERS = 19,
+    PV_R_MISSING_NAME = 20,
+    PV_R_NAME_HASH = 21,
+    PV_R_VALUE_DATA = 22,
+    PV_R_LOOKUP_TABLE = 23,
+    PV_R_MIXED_KINDS = 24,
+    PV_R_NEEDS_BINARY = 25,
+    PV_R_LIMIT = 26,
+    PV_R_OUT_OF_MEMORY = 27,
+    PV_R_IO = 28,
+    PV_R_BAD_ARGUMENT = 29,
+    PV_R_BYTE_ORDER_MARK = 30,
+    PV_R_IMPLAUSIBLE_COUNT = 31,
+    PV_R_SATURATED_COUNT = 32,
+    PV_R_HUGE_COUNT = 33,
+    PV_R_SUMMARY_MISMATCH = 34,
+    PV_R_DUPLICATE_RECORD = 35,
+    PV_R_DUPLICATE_VALUE = 36,
+    PV_R_GARBLED_NAME = 37,
+    PV_R_COUNTER_OVERLAP = 38,
+    PV_R_MISSING_VALUE_DATA = 39,
+    PV_R_EMPTY_PROFILE = 40,
+    PV_R_ALL_ZERO = 41,
+    PV_R_UNKNOWN_SECTION = 42,
+    PV_R_INDENTATION = 43,
+    PV_R_LLVM_RELEASE = 44,
+    PV_R_COUNT_CONFLICT = 45,
+    PV_R_CHECKSUM_CONFLICT = 46,
+    PV_R_OVERFLOW = 47,
+    PV_R_SEVERAL_BUILDS = 48,
+    PV_R_AMBIGUOUS_NAME = 49,
+    PV_R_WOULD_LOSE_DATA = 50,
+    PV_R_LOST_DATA = 51,
+    PV_R_LOST_DESCRIPTION = 52,
+    PV_R_HASH_MEANING = 53,
+    PV_R_CANNOT_WRITE = 54,
+    PV_R_SAME_INPUT = 55,
+    PV_R_OUTPUT_AMONG_INPUTS = 56,
+    PV_R_SKIPPED_INPUTS = 57,
+    PV_R_MIXED_INPUTS = 58,
+    PV_R_TOO_FEW_FILES = 59,
+    PV_R_TOO_FEW_FUNCTIONS = 60,
+    PV_R_TOO_FEW_COUNTS = 61,
+    PV_R_NOT_HOT = 62,
+    PV_R_LOW_OVERLAP = 63,
+    PV_R_THIN_PROFILE = 64,
+    PV_R_STALE_PROFILE = 65,
+    PV_R_WRONG_BINARY = 66,
+    PV_R_BINARY_MISMATCH = 67,
+    PV_R_SALVAGED = 68,
+    PV_R_NOTHING_TO_SALVAGE = 69,
+    PV_R_TOO_MANY_BAD = 70,
+    PV_R_NO_SYMBOL_MATCHED = 71,
+    PV_R_BAD_BINARY = 72,
+    PV_R_OTHER_LAYOUT = 73,
+    PV_R_IGNORED_OPTION = 74,
+    PV_RULE_END /* one past the last rule of this release */
+} pv_rule;
+
+typedef struct pv_rule_info {
+    const char *name;
+    pv_severity severity;
+    pv_status status; /* what a call returns when the rule fires; PV_OK for a content finding */
+    const char *cause;
+    const char *remedy;
+} pv_rule_info;
+
+/* [any, static] NULL if there is no such rule. */
+const pv_rule_info *pv_rule_describe(pv_rule rule);
+/* [any, plain] */
+bool pv_rule_find(const char *name, pv_rule *rule);
+
+typedef enum pv_place_kind { PV_NOWHERE = 0, PV_AT_OFFSET = 1, PV_AT_LINE = 2, PV_IN_COMPRESSED = 3 } pv_place_kind;
+
+typedef struct pv_place {
+    pv_place_kind kind;
+    uint64_t position;        /* a file offset, a line from 1, or the file offset of a zlib stream */
+    uint64_t inflated_offset; /* for PV_IN_COMPRESSED */
+} pv_place;
+
+/* Valid during the callback only. `function` and `message` can hold any bytes from the profile: escape them. */
+typedef struct pv_finding {
+    pv_rule rule;
+    pv_severity severity;
+    const char *source; /* the input's name, or NULL if no single input is at fault */
+    pv_place place;
+    pv_string function; /* empty if none */
+    const char *message;
+} pv_finding;
+
+typedef void (*pv_finding_fn)(void *user, const pv_finding *finding);
+
+/* ---- Context ---- */
+
+/* Zero selects the default; docs/limits.md gives the defaults and what each limit protects against. */
+typedef struct pv_limits {
+    uint64_t input_size;
+    uint64_t inflated_size;
+    uint64_t inflate_ratio;
+    uint64_t expansion;
+    uint64_t depth;
+    uint64_t memory;
+    uint64_t reserved[10];
+} pv_limits;
+
+/* As realloc, with its alignment; a `new_size` of 0 frees. It may fail at any time, and then leaves the block alone. */
+typedef void *(*pv_resize_fn)(void *user, void *block, size_t old_size, size_t new_size);
+
+typedef void (*pv_task_fn)(void *work);
+/* Lends the library threads. It must call task(work) on this thread, may also call it on any others at the same time,
+ * and returns when all those calls have. A task calls nothing of the caller's, and no result depends on the threads. */
+typedef void (*pv_share_fn)(void *user, pv_task_fn task, void *work);
+
+typedef struct pv_context_options {
+    size_t size;
+    pv_finding_fn on_finding;
+    pv_resize_fn resize;
+    pv_share_fn share;
+    void *user; /* for all three callbacks */
+    pv_limits limits;
+    uint64_t hash_seed; /* for hash tables; random by default, and no result depends on it */
+} pv_context_options;
+
+typedef struct pv_context pv_context;
+
+/* [any, gives] NULL if out of memory or if the options are not understood. Free a context after all that was made from
+ * it. The callbacks and `user` must last as long. */
+pv_context *pv_context_new(const pv_context_options *options);
+/* [alone, takes] */
+void pv_context_free(pv_context *context);
+/* [shared, lends] The limits in force, with defaults filled in. */
+const pv_limits *pv_context_limits(const pv_context *context);
+
+/* Bytes from the context's allocator, with a NUL after them. Start with a zeroed one, and use it again to spare
+ * allocations. The limits on input size and expansion bound it; the memory limit does not count it. */
+typedef struct pv_buffer {
+    char *data;
+    size_t size, capacity;
+} pv_buffer;
+
+/* [alone, takes] Frees the buffer's bytes, and leaves it zeroed. */
+void pv_buffer_free(pv_context *context, pv_buffer *buffer);
+
+/* [alone, gives] Replaces the buffer's content with a whole file, or with standard input if `path` is NULL. Free the
+ * buffer even after a failure. With PV_IO_ERROR from any function named _file, errno says why: ESTALE if the file
+ * changed meanwhile. */
+pv_status pv_load_file(pv_context *context, const char *path, pv_buffer *buffer);
+
+/* ---- Reading ---- */
+
+typedef enum pv_family { PV_ANY_FAMILY = 0, PV_INSTR = 1, PV_SAMPLE = 2 } pv_family;
+
+typedef enum pv_format {
+    PV_NO_FORMAT = 0,
+    PV_RAW = 1,
+    PV_INDEXED = 2,
+    PV_INSTR_TEXT = 3,
+    PV_SAMPLE_TEXT = 4,
+    PV_SAMPLE_BINARY = 5,
+    PV_SAMPLE_COMPACT = 6,
+    PV_SAMPLE_EXTBINARY = 7,
+    PV_SAMPLE_GCOV = 8,
+} pv_format;
+
+/* [any, static] The word that `profvet convert --to` takes; "unknown" for PV_NO_FORMAT. */
+const char *pv_format_name(pv_format format);
+/* [any, plain] */
+pv_family pv_format_family(pv_format format);
+
+typedef enum pv_field_kind {
+    PV_FIELD_NUMBER = 0,
+    PV_FIELD_TEXT = 1,
+    PV_FIELD_BYTES = 2,
+    PV_FIELD_MEANING = 3, /* no bytes: `name` says what the field before it means */
+} pv_field_kind;
+
+/* One step of a parser. Valid during the callback only. */
+typedef struct pv_field {
+    pv_field_kind kind;
+    pv_place place;
+    pv_string bytes;
+    const char *name;
+    uint64_t value; /* for PV_FIELD_NUMBER */
+    pv_string function;
+} pv_field;
+
+typedef void (*pv_field_fn)(void *user, const pv_field *field);
+
+/* What is known of an input, even of one that is refused. */
+typedef struct pv_file_info {
+    pv_format format;
+    uint32_t version; /* 0 for text */
+    uint64_t reserved[4];
+} pv_file_info;
+
+typedef struct pv_profile pv_profile;
+typedef struct pv_merger pv_merger;
+
+/* A program built with -profile-correlate writes only counters. Its records stay in its binary or its debug info, which
+ * the caller opens. The library checks all that it is told of them. Addresses are those of link time. */
+typedef struct pv_binary_function {
+    pv_string name;
+    uint64_t name_hash; /* pv_name_hash(name) */
+    uint64_t hash;
+    uint64_t counters_address, counter_count;
+    uint64_t bitmap_address, bitmap_size;
+    uint64_t reserved[3];
+} pv_binary_function;
+
+typedef struct pv_binary {
+    size_t size;
+    const char *source;                       /* names it in findings */
+    pv_string build_id;                       /* empty if it has none */
+    uint64_t counters_address, counters_size; /* of the section __llvm_prf_cnts */
+    uint64_t bitmap_address, bitmap_size;     /* of __llvm_prf_bits */
+    pv_string records, names;                 /* the bytes of __llvm_covdata and __llvm_covnames */
+    const pv_binary_function *functions;      /* from debug info */
+    size_t function_count;
+} pv_binary;
+
+/* A module of a raw file that has counters without records. Valid during the callback only. */
+typedef struct pv_binary_query {
+    pv_string build_id;     /* empty if it has none */
+    uint64_t counters_size; /* in bytes */
+} pv_binary_query;
+
+/* Sets `binary`, which must last until the read returns, or leaves it NULL to go on without. Returns NULL, or the
+ * reason why it cannot. It may be asked more than once for one module, and must not use the context. */
+typedef const char *(*pv_find_binary_fn)(void *user, const pv_binary_query *query, const pv_binary **binary);
+
+typedef struct pv_read_options {
+    size_t size;
+    const char *source;    /* names the input in findings */
+    pv_family family;      /* refuse the other family */
+    uint32_t llvm_release; /* report what this release could not read */
+    bool audit;            /* also run the checks that no result depends on, such as the stored summary's */
+    pv_field_fn on_field;
+    void *user;
+    pv_file_info *info;      /* filled in if not NULL */
+    bool accept_implausible; /* report an implausible count in a raw file, but do not refuse the file as LLVM does */
+
+    /* Keep what is provably whole of a damaged input. Its faults are reported as usual, then each part that is dropped
+     * as PV_R_SALVAGED. The status is PV_OK if a function is left. */
+    bool salvage;
+    /* Where salvage finds the names that a cut raw file lost: an intact profile of the same binary, or else a merger
+     * that has been given one. */
+    const pv_profile *like;
+    const pv_merger *like_inputs_of;
+
+    pv_find_binary_fn find_binary; /* takes `user`; not called together with on_field */
+} pv_read_options;
+
+/* [alone, gives] Reads a profile of any format. Content findings leave the status PV_OK, but for an implausible count
+ * in a raw file (see accept_implausible). */
+pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
+                  pv_profile **profile);
+/* [alone, gives] pv_load_file and pv_read. The path is the default `source`. */
+pv_status pv_read_file(pv_context *context, const char *path, const pv_read_options *options, pv_profile **profile);
+/* [alone, takes] */
+void pv_profile_free(pv_profile *profile);
+
+/* [alone, plain] Reads with `audit`, and keeps nothing. PV_OK means that no finding was an error, as `profvet check`
+ * judges. */
+pv_status pv_validate(pv_context *context, const void *data, size_t size, const pv_read_options *options);
+/* [alone, plain] */
+pv_status pv_validate_file(pv_context *context, const char *path, const pv_read_options *options);
+
+/* ---- Looking into a profile ---- */
+
+/* [any, plain] The first 8 bytes of the name's MD5: its name hash, or GUID. */
+uint64_t pv_name_hash(pv_string name);
+
+/* [shared, plain] */
+pv_family pv_profile_family(const pv_profile *profile);
+/* [shared, static] What the counts mean, for people: "IR-level", "front-end single-byte coverage". */
+const char *pv_profile_kind(const pv_profile *profile);
+/* [shared, plain] */
+size_t pv_profile_function_count(const pv_profile *profile);
+/* [shared, plain] The sum of all counters, or of all functions' total samples. It stops at 2^64-1. */
+uint64_t pv_profile_total_count(const pv_profile *profile);
+/* [shared, lends] The name that has this hash; `data` is NULL if the profile does not know it. */
+pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash);
+
+/* [shared, lends] The names that the profile mentions, in no particular order, and perhaps some that it no longer does.
+ * `data` is NULL for one known only by its hash. */
+bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name);
+
+/* What functions of both families have in common. */
+typedef struct pv_function {
+    pv_string name;     /* a context has no brackets, and a name that is known only by its GUID is decimal */
+    uint64_t name_hash; /* for a context with callers, a hash of its frames' GUIDs and locations */
+    uint64_t hash;      /* the function hash or the probe checksum; 0 if there is none */
+    uint64_t total;     /* the sum of the counters (0 if marked hot or warm), or the total samples */
+    uint64_t max_count; /* the largest counter, or the largest count of a line, inlined ones included */
+    uint64_t reserved[3];
+} pv_function;
+
+/* [alone, lends] Functions are in the order in which they were first met. False past the last one, and after a finding
+ * if there is no memory to spell the name. The profile keeps the contexts that it spells, up to the expansion limit. */
+bool pv_function_at(const pv_profile *profile, size_t index, pv_function *function);
+/* [alone, lends] The same, but keeps nothing: a context or a GUID is spelled in `room`, without a NUL. If it does not
+ * fit, `name.data` is NULL and `name.size` is the room that it needs. */
+bool pv_function_peek(const pv_profile *profile, size_t index, char *room, size_t room_size, pv_function *function);
+/* [alone, plain] The first function, from index `from` on, that has this name as pv_function spells it. Several records
+ * can share a name, and a name also finds a function that is known only by its GUID. The first call builds an index,
+ * and is false after a finding if that needs more than the memory or the expansion limit allows. */
+bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, size_t *index);
+
+/* The flags of an instrumentation profile, as they stand in the version word. */
+#define PV_INSTR_LOOP_ENTRIES (UINT64_C(1) << 55)
+#define PV_INSTR_IR (UINT64_C(1) << 56)
+#define PV_INSTR_CONTEXT_SENSITIVE (UINT64_C(1) << 57)
+#define PV_INSTR_ENTRY_FIRST (UINT64_C(1) << 58)
+#define PV_INSTR_DEBUG_INFO (UINT64_C(1) << 59)
+#define PV_INSTR_SINGLE_BYTE (UINT64_C(1) << 60)
+#define PV_INSTR_ENTRY_ONLY (UINT64_C(1) << 61)
+#define PV_INSTR_MEMPROF (UINT64_C(1) << 62)
+#define PV_INSTR_TEMPORAL (UINT64_C(1) << 63)
+
+/* As a first counter, these mark the function instead of counting it. */
+#define PV_MARK_HOT UINT64_MAX
+#define PV_MARK_WARM (UINT64_MAX - 1)
+
+/* In the function hash of an IR-level profile: the record comes from the context-sensitive pass. */
+#define PV_CS_HASH_BIT (UINT64_C(1) << 60)
+
+typedef enum pv_value_kind { PV_CALL_TARGET = 0, PV_MEMOP_SIZE = 1, PV_VTABLE = 2 } pv_value_kind;
+#define PV_VALUE_KINDS 3
+
+typedef struct pv_value {
+    uint64_t value; /* a size or a name hash; 0 is a target outside the profile */
+    uint64_t count;
+} pv_value;
+
+typedef struct pv_instr_function {
+    pv_string name;
+    uint64_t name_hash;
+    uint64_t hash;
+    const uint64_t *counters;
+    size_t counter_count;
+    const uint64_t *uniform_counters; /* of a GPU run, one for each counter; else NULL */
+    const uint8_t *bitmap;
+    size_t bitmap_size;
+    size_t site_count[8]; /* by pv_value_kind, with room for kinds to come */
+    uint64_t reserved[6];
+} pv_instr_function;
+
+typedef struct pv_trace_info {
+    uint64_t weight;
+    const uint64_t *name_hashes;
+    size_t length;
+    uint64_t reserved[2];
+} pv_trace_info;
+
+/* Those that take an index return false past the last item. A sample profile has none of these items. */
+
+/* [shared, plain] */
+uint64_t pv_instr_flags(const pv_profile *profile);
+/* [shared, lends] Functions are in the order in which they were first met. */
+bool pv_instr_function_at(const pv_profile *profile, size_t index, pv_instr_function *function);
+/* [shared, plain] */
+bool pv_instr_function_find(const pv_profile *profile, uint64_t name_hash, uint64_t hash, size_t *index);
+/* [shared, lends] A site's values, in no particular order. */
+bool pv_instr_site_at(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site,
+                      const pv_value **values, size_t *count);
+/* [shared, lends] */
+bool pv_instr_binary_id_at(const pv_profile *profile, size_t index, pv_string *id);
+/* [shared, lends] */
+bool pv_instr_trace_at(const pv_profile *profile, size_t index, pv_trace_info *trace);
+/* [shared, plain] */
+uint64_t pv_instr_traces_seen(const pv_profile *profile);
+
+/* Measurements that the input has and the profile lacks. Writing such a profile loses them. */
+typedef struct pv_instr_unread {
+    uint64_t memprof_bytes;
+    uint64_t uncorrelated_counters; /* their records are in the program's binary */
+    uint64_t reserved[6];
+} pv_instr_unread;
+
+/* [shared, plain] */
+pv_instr_unread pv_instr_unread_parts(const pv_profile *profile);
+
+/* The flags of a sample profile. */
+#define PV_SAMPLE_CONTEXTS UINT64_C(1)
+#define PV_SAMPLE_PROBES UINT64_C(2)
+#define PV_SAMPLE_PRE_INLINED UINT64_C(4)
+#define PV_SAMPLE_FS_DISCRIMINATORS UINT64_C(8)
+#define PV_SAMPLE_PARTIAL UINT64_C(16)
+#define PV_SAMPLE_MD5 UINT64_C(32) /* some name is known only by its GUID */
+
+/* The attribute bits of a sampled function. */
+enum { PV_WAS_INLINED = 1, PV_SHOULD_BE_INLINED = 2, PV_COPIED_INTO_BASE = 4 };
+
+typedef struct pv_sample_location {
+    uint32_t line; /* an offset from the function's first line, or a probe number */
+    uint32_t discriminator;
+} pv_sample_location;
+
+/* The samples of an outermost function or of an inlined callee. pv_profile_name turns a name hash into its name. */
+typedef struct pv_sample_body {
+    uint64_t name_hash;
+    pv_sample_location location; /* of a callee, in its caller */
+    uint64_t total;
+    uint64_t head; /* 0 for a callee */
+    uint64_t checksum;
+    uint32_t attributes;
+    size_t entry_count, callee_count;
+    size_t caller_count;  /* the frames of its context, but for the last; 0 for a callee */
+    const void *internal; /* for the library */
+    uint64_t reserved[4];
+} pv_sample_body;
+
+typedef enum pv_entry_kind { PV_ENTRY_LINE = 0, PV_ENTRY_TARGET = 1, PV_ENTRY_VTABLE = 2 } pv_entry_kind;
+
+/* One count in a body. A call target always has a line at its location; a vtable type need not. */
+typedef struct pv_sample_entry {
+    pv_entry_kind kind;
+    pv_sample_location location;
+    uint64_t name_hash; /* 0 for a line */
+    uint64_t count;
+    uint64_t reserved[1];
+} pv_sample_entry;
+
+typedef struct pv_sample_frame {
+    uint64_t name_hash;
+    pv_sample_location location; /* of the call to the next frame */
+} pv_sample_frame;
+
+/* Those that take an index return false past the last item. An instrumentation profile has none of these items. */
+
+/* [shared, plain] */
+uint64_t pv_sample_flags(const pv_profile *profile);
+/* [shared, lends] In the order of pv_function_at. */
+bool pv_sample_function_at(const pv_profile *profile, size_t index, pv_sample_body *function);
+/* [shared, plain] The outermost caller comes first. */
+bool pv_sample_caller_at(const pv_profile *profile, size_t function, size_t index, pv_sample_frame *caller);
+/* [shared, plain] Entries are ordered by location and then kind, callees by location. */
+bool pv_sample_entry_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_entry *entry);
+/* [shared, lends] */
+bool pv_sample_callee_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_body *callee);
+/* [shared, lends] The symbol list, which names what the profiled binary held: sorted, and each name once. */
+bool pv_sample_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
+
+/* A row of an extbinary file's section table, with the numbers that the file gives. */
+typedef struct pv_section_info {
+    uint64_t type, flags, offset, size;
+} pv_section_info;
+
+/* [shared, plain] False past the last row. A profile has rows only if it was read from an extbinary file and its
+ * samples have not changed. */
+bool pv_sample_section_at(const pv_profile *profile, size_t index, pv_section_info *section);
+
+/* ---- Summaries ---- */
+
+/* Cutoffs are in millionths. Compilers take a count as hot from the `min_count` at PV_HOT_CUTOFF up. */
+enum { PV_CUTOFF_SCALE = 1000000, PV_HOT_CUTOFF = 990000, PV_COLD_CUTOFF = 999999 };
+
+/* The `counts` largest counts, none below `min_count`, make up `cutoff` millionths of the total. */
+typedef struct pv_cutoff {
+    uint64_t cutoff, min_count, counts;
+} pv_cutoff;
+
+/* The distribution of a profile's counters, or of its lines' samples. Functions marked hot or warm are left out, and
+ * the contexts of a sampled function are added up first. Only the library allocates one. */
+typedef struct pv_summary {
+    uint64_t functions;
+    uint64_t counts;       /* how many counters or lines there are */
+    uint64_t total;        /* it stops at 2^64-1 */
+    uint64_t max_first;    /* the largest first counter or head count */
+    uint64_t max_internal; /* the largest of the other counters; 0 for samples */
+    const pv_cutoff *cutoffs;
+    size_t cutoff_count;
+} pv_summary;
+
+typedef struct pv_summary_options {
+    size_t size;
+    bool context_sensitive; /* of an IR-level profile, take the records with PV_CS_HASH_BIT and not the others */
+    /* Rising, and at most PV_CUTOFF_SCALE. With none, a sample profile that was read from a binary file and has not
+     * changed gives the summary that the file stores, as it does to a compiler; any other has LLVM's 16 cutoffs. */
+    const uint32_t *cutoffs;
+    size_t cutoff_count;
+} pv_summary_options;
+
+/* [alone, gives] */
+pv_status pv_summary_new(const pv_profile *profile, const pv_summary_options *options, pv_summary **summary);
+/* [alone, takes] */
+void pv_summary_free(pv_summary *summary);
+
+/* ---- Building a profile ---- */
+
+/* A profile in the making. It refuses whatever `profvet check` would call an error, and a function that it has already.
+ * After a failure every call returns that status and does nothing, so it is enough to check pv_draft_finish. */
+typedef struct pv_draft pv_draft;
+
+typedef struct pv_draft_options {
+    size_t size;
+    pv_family family;     /* default PV_INSTR */
+    uint64_t flags;       /* PV_INSTR_ flags but DEBUG_INFO and MEMPROF, or PV_SAMPLE_ flags */
+    uint64_t traces_seen; /* at least the number of traces added, which is the default */
+} pv_draft_options;
+
+/* [alone, gives] */
+pv_status pv_draft_new(pv_context *context, const pv_draft_options *options, pv_draft **draft);
+/* [alone, gives] The draft can then only be freed. */
+pv_status pv_draft_finish(pv_draft *draft, pv_profile **profile);
+/* [alone, takes] */
+void pv_draft_free(pv_draft *draft);
+
+/* [alone, plain] Adds an instrumented function, with at least one counter. */
+pv_status pv_draft_add_record(pv_draft *draft, pv_string name, uint64_t hash, const uint64_t *counters, size_t count);
+/* [alone, plain] Gives the last record its MC/DC bitmap. */
+pv_status pv_draft_set_bitmap(pv_draft *draft, const uint8_t *bitmap, size_t size);
+/* [alone, plain] Gives the last record its next site of this kind, which may have no values. */
+pv_status pv_draft_add_site(pv_draft *draft, pv_value_kind kind, const pv_value *values, size_t count);
+/* [alone, plain] Makes known the name of a PV_VTABLE, or of a PV_CALL_TARGET or traced function that has no record. */
+pv_status pv_draft_add_name(pv_draft *draft, pv_value_kind kind, pv_string name);
+/* [alone, plain] */
+pv_status pv_draft_add_binary_id(pv_draft *draft, pv_string id);
+/* [alone, plain] Also sets PV_INSTR_TEMPORAL. */
+pv_status pv_draft_add_trace(pv_draft *draft, uint64_t weight, const uint64_t *name_hashes, size_t length);
+
+/* In a sample profile a decimal name is a GUID, and a line is at most 65535. */
+typedef struct pv_draft_caller {
+    pv_string name;
+    pv_sample_location location; /* of the call to the next frame */
+} pv_draft_caller;
+
+/* [alone, plain] Ends the sampled function in hand with all its callees, and begins another. Callers need
+ * PV_SAMPLE_CONTEXTS, and the outermost comes first. */
+pv_status pv_draft_begin_function(pv_draft *draft, pv_string name, uint64_t total, uint64_t head,
+                                  const pv_draft_caller *callers, size_t caller_count);
+/* [alone, plain] Begins a callee that is inlined in the body in hand. It is the body in hand until it ends. */
+pv_status pv_draft_begin_callee(pv_draft *draft, pv_sample_location location, pv_string name, uint64_t total);
+/* [alone, plain] */
+pv_status pv_draft_end_callee(pv_draft *draft);
+/* [alone, plain] Adds a line's samples to the body in hand. Within a body, any order will do and repeats add up. */
+pv_status pv_draft_add_line(pv_draft *draft, pv_sample_location location, uint64_t count);
+/* [alone, plain] The same for a PV_ENTRY_TARGET or PV_ENTRY_VTABLE. A call target gets a line of 0 samples if there is
+ * none. */
+pv_status pv_draft_add_target(pv_draft *draft, pv_entry_kind kind, pv_sample_location location, pv_string name,
+                              uint64_t count);
+/* [alone, plain] For the body in hand. A checksum other than 0 needs PV_SAMPLE_PROBES. */
+pv_status pv_draft_set_metadata(pv_draft *draft, uint64_t checksum, uint32_t attributes);
+
+/* ---- Changing a profile ---- */
+
+/* PV_BAD_ARGUMENT leaves the profile as it was. After another failure it can only be freed, unless the comment says
+ * otherwise. The strings that these calls take may be ones that the profile has lent. */
+
+/* `name` is a function's name, or its context without the brackets. */
+typedef bool (*pv_keep_fn)(void *user, pv_string name);
+
+/* [alone, plain] */
+pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user);
+/* [alone, plain] Drops each name whose records all have only zero counters and bitmaps, as llvm-profdata's --sparse
+ * does. It leaves a sample profile as it is. */
+pv_status pv_profile_drop_unused(pv_profile *profile);
+
+/* These are for sample profiles, and return PV_BAD_ARGUMENT for others. */
+
+/* [alone, plain] Turns each GUID that matches one of `names`, with or without its .llvm.N suffix, into that name. */
+pv_status pv_sample_name_guids(pv_profile *profile, const pv_string *names, size_t count);
+/* [alone, plain] */
+pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, size_t count);
+/* [alone, plain] */
+pv_status pv_sample_drop_symbols(pv_profile *profile);
+/* [alone, plain] Sets PV_SAMPLE_FS_DISCRIMINATORS, for a profile from a format that has no such flag. */
+pv_status pv_sample_mark_flow_sensitive(pv_profile *profile);
+/* [alone, plain] With that flag, keeps the low `bits` bits of each discriminator. Counts that meet add up. */
+pv_status pv_sample_mask_discriminators(pv_profile *profile, unsigned bits);
+
+typedef struct pv_supplement_options {
+    size_t size;
+    uint64_t cold_threshold; /* counts up to this are cold; by default the profile's summary says */
+    uint64_t min_counters;   /* smaller functions are left alone; default 10 */
+    bool has_max_zero_share;
+    double max_zero_share; /* with more zero counters, a function is marked and not scaled; default 0.7 */
+} pv_supplement_options;
+
+/* [alone, plain] Scales up, or marks hot or warm, each cold function of an instrumentation profile that the samples
+ * show running. A failure leaves the profile as it was. */
+pv_status pv_profile_supplement(pv_profile *profile, const pv_profile *samples, const pv_supplement_options *options);
+
+/* Functions that meet in one of the calls from here to pv_sample_flatten add up as in a merge, with the same findings.
+ */
+
+typedef struct pv_renaming {
+    pv_string from, to;
+} pv_renaming;
+
+/* [alone, plain] Renames each mention of a name once, also one known only by its hash. Of two renamings of a name the
+ * first holds. */
+pv_status pv_profile_rename(pv_profile *profile, const pv_renaming *renamings, size_t count);
+
+typedef struct pv_cold_options {
+    size_t size;
+    bool merge;         /* cut each cold context to its last frames */
+    bool trim;          /* drop each cold context; with `merge`, each that is still cold */
+    uint32_t frames;    /* that a merged context keeps; default 1 */
+    uint32_t cutoff;    /* of the summary's entry that gives the threshold, in millionths; default 999999 */
+    uint64_t threshold; /* a context with a lower total is cold; by default the summary says */
+} pv_cold_options;
+
+/* These are for sample profiles. The first two leave one without contexts as it is. */
+
+/* [alone, plain] */
+pv_status pv_sample_reduce_cold(pv_profile *profile, const pv_cold_options *options);
+/* [alone, plain] Makes each context an inlined callee of its caller's context. One whose caller has none joins the
+ * plain function of its name; with `copy_into_base`, the others also do. */
+pv_status pv_sample_nest(pv_profile *profile, bool copy_into_base);
+/* [alone, plain] Adds contexts up by function. Without contexts, makes inlined callees functions, and leaves calls in
+ * their place. */
+pv_status pv_sample_flatten(pv_profile *profile);
+
+/* ---- Merging ---- */
+
+typedef struct pv_merge_options {
+    size_t size;
+    pv_family family;          /* of the result if nothing is added; default PV_INSTR */
+    uint64_t trace_reservoir;  /* temporal traces kept; default 100 */
+    uint64_t max_trace_length; /* default 10000 */
+} pv_merge_options;
+
+/* [alone, gives] */
+pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger);
+/* [alone, takes] Adds and frees a profile of the same context. After PV_REFUSED the merger is as it was; after another
+ * failure it can only be freed. Order matters only for conflicts, where the first record is kept. */
+pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight);
+
+typedef struct pv_input_outline {
+    bool added;
+    const char *kind; /* these four as for a profile */
+    size_t function_count;
+    uint64_t total_count;
+    uint64_t instr_flags;
+    uint64_t reserved[3];
+} pv_input_outline;
+
+/* [alone, plain] Does what pv_read and pv_merger_add would, with the same checks, findings and result, but many times
+ * faster, since it reuses what earlier inputs had in common with this one. It takes only a raw or indexed input that
+ * fits the sum and has no error finding other than missing-value-data. For any other it returns PV_OK without `added`,
+ * having reported nothing: go on with pv_read. After a failure the merger can only be freed. */
+pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, const pv_read_options *options,
+                            uint64_t weight, pv_input_outline *outline);
+
+/* [alone, plain] Loads a file and adds it by the faster of those two ways. A file that cannot be read, or is
+ * PV_REFUSED, leaves the merger as it was. A failure while adding makes every later call fail. */
+pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_options *options, uint64_t weight);
+
+/* [alone, gives] Reports conflicts and overflows, and hands over the result. The merger can then only be freed. */
+pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile);
+/* [alone, takes] */
+void pv_merger_free(pv_merger *merger);
+
+/* ---- Writing ---- */
+
+typedef enum pv_byte_order { PV_AS_INPUT = 0, PV_LITTLE_ENDIAN = 1, PV_BIG_ENDIAN = 2 } pv_byte_order;
+
+typedef struct pv_write_options {
+    size_t size;
+    pv_format format;        /* has no default */
+    uint32_t llvm_release;   /* write what this release reads */
+    uint32_t format_version; /* with neither, docs/releases.md says what is chosen */
+    bool allow_loss;         /* warn, in place of refusing, if the target cannot hold some measurements */
+
+    /* Instrumentation profiles. */
+    bool drop_vtable_names;
+    uint32_t max_site_values; /* by default as many as the format holds */
+
+    /* Raw profiles. The layout follows a raw input, and is otherwise 64-bit little-endian. */
+    uint32_t pointer_size;
+    pv_byte_order byte_order;
+    bool plain_names;
+    bool development_v7; /* relative pointers and padded IDs, as between releases 13 and 14 */
+
+    /* Extbinary. It is also compressed, split or partial if the profile was read so, and has MD5 names if any name is
+     * known only by its GUID. */
+    bool use_md5;
+    bool compress;
+    bool split_layout; /* functions with nothing inlined go apart; text marks them !Flat */
+    bool partial;
+    bool drop_vtable_counts; /* a loss like any other, but the file suits releases before 22 */
+
+    uint8_t reserved[5];
+} pv_write_options;
+
+/* The format_version of gcov's "*704", which LLVM reads. GCC reads version 2. */
+#define PV_GCOV_704 704
+
+/* Takes the next bytes. Returns NULL, or the reason why it cannot. */
+typedef const char *(*pv_sink_fn)(void *user, const void *bytes, size_t size);
+
+/* [alone, plain] The same profile and options give the same bytes. PV_REFUSED comes before the first byte. */
+pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user);
+/* [alone, gives] Replaces the buffer's content; it is empty after a failure. Free the buffer either way. */
+pv_status pv_write_buffer(const pv_profile *profile, const pv_write_options *options, pv_buffer *buffer);
+/* [alone, plain] Makes or replaces a regular file, whole or not at all: a file beside it is written and then renamed.
+ * An older file's permissions stay, and a symbolic link to it is followed. For a pipe or a device, use pv_write. */
+pv_status pv_write_file(const pv_profile *profile, const pv_write_options *options, const char *path);
+
+/* Ends the name of that file beside it, which a kill can leave behind. */
+#define PV_UNFINISHED_SUFFIX ".profvet-unfinished"
+
+/* [alone, plain] Drops the sampled functions with the lowest totals until pv_write with these options takes at most
+ * `size` bytes, and reports them. PV_REFUSED if none would be left. A failure leaves the profile as it was. */
+pv_status pv_sample_fit(pv_profile *profile, const pv_write_options *options, uint64_t size);
+
+/* ---- Merging raw profiles ---- */
+
+/* Adds raw profiles of one binary into a raw profile, which the program's runtime can go on merging into. */
+typedef struct pv_raw_merger pv_raw_merger;
+
+/* [alone, gives] */
+pv_status pv_raw_merger_new(pv_context *context, pv_raw_merger **merger);
+/* [alone, plain] Checks an input as pv_read would, and adds it. The first one that is added sets the layout and the
+ * binary IDs; any other format, version or layout is PV_REFUSED. Salvage is PV_BAD_ARGUMENT. A failure leaves the sum
+ * as it was, unless memory ran out while it was changed: then every later call fails. */
+pv_status pv_raw_merger_add(pv_raw_merger *merger, const void *data, size_t size, const pv_read_options *options,
+                            uint64_t weight, pv_input_outline *outline);
+/* [alone, plain] Writes the sum so far, and reports overflows and losses. PV_REFUSED, before the first byte, if nothing
+ * was added. */
+pv_status pv_raw_merger_write(const pv_raw_merger *merger, pv_sink_fn sink, void *user);
+/* [alone, takes] */
+void pv_raw_merger_free(pv_raw_merger *merger);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -65,7 +65,7 @@ static bool judge_salvage(pv_context *ctx, const pv_parse *ps, bool kept_any) {
                          "right, convert writes a new summary");
     return kept_any || pv_refuse(ctx, PV_R_NOTHING_TO_SALVAGE, PV_NO_NAME, "no function is provably whole%s",
                                  ps->wants_names ? "; the names are cut off, and an intact profile of the same binary "
-                                                   "can supply them (repair --like)"
+                                                   "can supply them"
                                                  : "");
 }
 

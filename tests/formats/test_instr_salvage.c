@@ -113,7 +113,7 @@ static void expect_nothing(pvt_result result, const char *words) {
 
 static void a_cut_raw_file_needs_names_from_the_same_binary(void **state) {
     pvt_file cut = pvt_load(FIELD "cut-in-counters.profraw");
-    expect_nothing(salvage(cut, NULL), "--like");
+    expect_nothing(salvage(cut, NULL), "the same binary can supply them");
     pvt_result result = salvage(cut, pvt_profile(pvt_load(FIELD "tally-v10.profraw")));
     expect_names(result, "classify idle ");
     assert_string_equal(pvt_expect(result, PV_R_SALVAGED, PVT_OFFSET(0x120), "counters are cut off")->function, "main");

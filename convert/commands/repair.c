@@ -13,7 +13,7 @@ static const char examples[] = "  profvet repair cut.profdata -o whole.profdata\
 
 typedef struct repair_request {
     const char *like;
-    input_report report;
+    report_request report;
     save_options save;
     input_options named;
 } repair_request;

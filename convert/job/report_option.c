@@ -8,14 +8,14 @@
 const option report_option[] = {
     {.name = "report",
      .kind = OPTION_TEXT,
-     .member = offsetof(input_report, path),
+     .member = offsetof(report_request, path),
      .value_name = "FILE",
      .file = WRITTEN_FILE,
      .help = "write the findings, and what was used of each input, as JSON"},
     {0},
 };
 
-bool prepare_report(input_report *wanted, const input_list *inputs, save_options *save) {
+bool prepare_report(report_request *wanted, const input_list *inputs, save_options *save) {
     if (!wanted->path) return true;
     save->held = &wanted->profile;
     outlive_closed_pipes();
@@ -29,14 +29,14 @@ bool prepare_report(input_report *wanted, const input_list *inputs, save_options
     return !clashes || give_up("--report %s is also an input or the output; give it a file of its own", wanted->path);
 }
 
-void start_report(job *run, input_report *wanted) { run->kept = wanted->path ? &wanted->found.overall : NULL; }
+void start_report(job *run, report_request *wanted) { run->kept = wanted->path ? &wanted->found.overall : NULL; }
 
-void list_input(input_report *wanted, const char *path) {
+void list_input(report_request *wanted, const char *path) {
     if (wanted->path)
         add_file(&wanted->found, path, (pv_file_info){0}, outline_of(NULL), &(finding_list){0})->used = USED_NONE;
 }
 
-void note_input(job *run, input_report *wanted, size_t number, pv_file_info info, pv_input_outline outline,
+void note_input(job *run, report_request *wanted, size_t number, pv_file_info info, pv_input_outline outline,
                 pv_status shown_as) {
     if (wanted->path) {
         file_report *file = &wanted->found.files.items[number];
@@ -50,7 +50,7 @@ void note_input(job *run, input_report *wanted, size_t number, pv_file_info info
     start_report(run, wanted);
 }
 
-static pv_status write_report(job *run, input_report *wanted, bool succeeded) {
+static pv_status write_report(job *run, report_request *wanted, bool succeeded) {
     run->kept = NULL;
     wanted->found.outcome = succeeded ? OUTCOME_PASSED : OUTCOME_FAILED;
     for (size_t i = 0; !succeeded && i < wanted->found.files.count; i++) wanted->found.files.items[i].used = USED_NONE;
@@ -61,7 +61,7 @@ static pv_status write_report(job *run, input_report *wanted, bool succeeded) {
 }
 
 /* Even the renaming can fail, and the report is then corrected. */
-static pv_status commit_profile(job *run, input_report *wanted) {
+static pv_status commit_profile(job *run, report_request *wanted) {
     start_report(run, wanted);
     pv_status status = finish_output(run, &wanted->profile, PV_OK);
     run->kept = NULL;
@@ -69,7 +69,7 @@ static pv_status commit_profile(job *run, input_report *wanted) {
     return status;
 }
 
-pv_status finish_report(job *run, input_report *wanted, bool succeeded) {
+pv_status finish_report(job *run, report_request *wanted, bool succeeded) {
     if (!wanted->path) return PV_OK;
     pv_status status = write_report(run, wanted, succeeded);
     if (status == PV_OK && succeeded) status = commit_profile(run, wanted);

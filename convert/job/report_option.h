@@ -6,28 +6,28 @@
 #include "job/write_profile.h"
 #include "print/report/report.h"
 
-typedef struct input_report {
+typedef struct report_request {
     const char *path; /* NULL if no report is wanted, and nothing is then kept */
     report found;
     bool is_replaceable; /* it went to a file, and not down a pipe */
     output profile;      /* written, and waiting for the report */
-} input_report;
+} report_request;
 
 extern const option report_option[];
 
 /* Complains and returns false if the report would replace a profile, or has no folder to go in. Otherwise the
  * profile that `save` describes will wait for finish_report. */
-bool prepare_report(input_report *wanted, const input_list *inputs, save_options *save);
+bool prepare_report(report_request *wanted, const input_list *inputs, save_options *save);
 
 /* From here on, findings that the job prints are kept as well. */
-void start_report(job *run, input_report *wanted);
+void start_report(job *run, report_request *wanted);
 /* Adds an input that has not been used yet. They are numbered from 0. */
-void list_input(input_report *wanted, const char *path);
+void list_input(report_request *wanted, const char *path);
 /* Notes how an input was read, and prints the job's findings as its own. */
-void note_input(job *run, input_report *wanted, size_t number, pv_file_info info, pv_input_outline outline,
+void note_input(job *run, report_request *wanted, size_t number, pv_file_info info, pv_input_outline outline,
                 pv_status shown_as);
 /* Writes and frees the report, and only then commits the profile. Unless the command has `succeeded`, no input was
  * used. */
-pv_status finish_report(job *run, input_report *wanted, bool succeeded);
+pv_status finish_report(job *run, report_request *wanted, bool succeeded);
 
 #endif

@@ -48,7 +48,7 @@ typedef struct merge_run {
     const merge_policy *policy;
     const input_list *inputs;
     const char *output_path;
-    input_report *report;
+    report_request *report;
     pv_merger *merger;
     pv_raw_merger *raw_merger; /* in its place, for --raw */
     LIST(damaged_input) damaged;
@@ -230,8 +230,8 @@ static bool enough_inputs_are_good(const merge_run *merge) {
     return true;
 }
 
-pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
-                         input_report *wanted) {
+pv_profile *add_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+                       report_request *wanted) {
     if (!open_correlation(&run->correlation)) return NULL;
     merge_run merge = {.run = run, .policy = policy, .inputs = inputs, .output_path = output_path, .report = wanted};
     pv_merge_options options = policy->library;
@@ -249,8 +249,8 @@ pv_profile *merge_inputs(job *run, const merge_policy *policy, const input_list 
     return sum;
 }
 
-bool merge_raw_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
-                      input_report *wanted, pv_raw_merger *merger) {
+bool add_raw_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+                    report_request *wanted, pv_raw_merger *merger) {
     merge_run merge = {.run = run,
                        .policy = policy,
                        .inputs = inputs,

@@ -26,7 +26,7 @@ typedef struct merge_request {
     bool raw, sparse, keep_vtable_symbols, previous_version, allow_loss, lists_inputs;
     input_options named;
     merge_policy policy;
-    input_report report;
+    report_request report;
     supplement_request supplement;
     transform change;
     save_options save;
@@ -160,8 +160,7 @@ static bool merge(job *run, merge_request *request) {
         start_job(run);
         start_report(run, &request->report);
         ok = found_some(&inputs) && load_transform(run, &request->change) == PV_OK;
-        pv_profile *sum =
-            !ok ? NULL : merge_inputs(run, &request->policy, &inputs, request->save.path, &request->report);
+        pv_profile *sum = !ok ? NULL : add_inputs(run, &request->policy, &inputs, request->save.path, &request->report);
         ok = sum && save_sum(run, request, sum);
         pv_profile_free(sum);
         ok = finish_report(run, &request->report, ok) == PV_OK && ok;

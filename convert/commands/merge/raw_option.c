@@ -16,7 +16,7 @@ typedef struct raw_request {
     bool raw;
     input_options named;
     merge_policy policy;
-    input_report report;
+    report_request report;
     save_options save;
 } raw_request;
 
@@ -42,7 +42,7 @@ static bool merge(job *run, raw_request *request) {
         start_report(run, &request->report);
         pv_raw_merger *merger;
         ok = flush_findings(run, pv_raw_merger_new(run->context, &merger)) == PV_OK && found_some(&inputs) &&
-             merge_raw_inputs(run, &request->policy, &inputs, request->save.path, &request->report, merger) &&
+             add_raw_inputs(run, &request->policy, &inputs, request->save.path, &request->report, merger) &&
              save_sum(run, merger, &request->save);
         pv_raw_merger_free(merger);
         ok = finish_report(run, &request->report, ok) == PV_OK && ok;

@@ -67,24 +67,26 @@ void close_elf_file(elf_file *file) {
     close_descriptor(file->fd);
 }
 
-/* The caller has checked that the bytes are there. */
-static uint64_t number_at(const elf_file *file, const char *bytes, size_t width) {
-    bool big_endian = elf_getident(file->elf, NULL)[EI_DATA] == ELFDATA2MSB;
-    uint64_t value = 0;
-    for (size_t i = 0; i < width; i++) value = value << 8 | (uint8_t)bytes[big_endian ? i : width - 1 - i];
-    return value;
-}
-
-static function_key key_at(const elf_file *file, const char *name_hash, const char *hash) {
-    return (function_key){.name_hash = number_at(file, name_hash, 8), .hash = number_at(file, hash, 8)};
-}
-
 typedef struct table_reader {
     const elf_file *file;
     const section *at;
     key_list *keys;
     name_budget budget;
 } table_reader;
+
+static bool take_field(const table_reader *reader, pv_string *rest, size_t width, uint64_t *value) {
+    return take_number(rest, width, elf_getident(reader->file->elf, NULL)[EI_DATA] == ELFDATA2MSB, value);
+}
+
+static bool take_leb128(pv_string *rest, uint64_t *value) {
+    *value = 0;
+    uint64_t byte;
+    for (unsigned shift = 0; shift <= 56 && take_number(rest, 1, false, &byte); shift += 7) {
+        *value |= (byte & 0x7f) << shift;
+        if (byte < 0x80) return true;
+    }
+    return false;
+}
 
 static bool add_key(table_reader *reader, function_key key) {
     if (!pay_for_name(&reader->budget, key.name.size)) return false;
@@ -99,43 +101,36 @@ static bool overrun(const table_reader *reader) {
 /* The size of a record differs by release, and the binary does not state it. But every release's record is aligned to 8
  * and starts with the two hashes, and no other word will equal a name's MD5. So each pair of words is a key. */
 static bool read_counted(table_reader *reader, pv_string bytes) {
-    for (size_t at = 0; at + 16 <= bytes.size; at += 8) {
-        function_key key = key_at(reader->file, bytes.data + at, bytes.data + at + 8);
+    for (function_key key = {0}; take_field(reader, &bytes, 8, &key.hash); key.name_hash = key.hash)
         if (key.name_hash && !add_key(reader, key)) return false;
-    }
     return true;
 }
 
 /* Name hash, 4 bytes of size, function hash, a hash of file names, and a mapping of that size; aligned to 8. */
 static bool read_covered(table_reader *reader, pv_string bytes) {
     enum { FIXED_SIZE = 28 };
-    for (uint64_t at = 0; at < bytes.size;) {
-        if (bytes.size - at < FIXED_SIZE) return overrun(reader);
-        if (!add_key(reader, key_at(reader->file, bytes.data + at, bytes.data + at + 12))) return false;
-        at += FIXED_SIZE + number_at(reader->file, bytes.data + at + 8, 4);
-        if (at > bytes.size) return overrun(reader);
-        at += -at % 8;
+    while (bytes.size) {
+        function_key key = {0};
+        uint64_t size;
+        pv_string skipped;
+        if (!take_field(reader, &bytes, 8, &key.name_hash) || !take_field(reader, &bytes, 4, &size) ||
+            !take_field(reader, &bytes, 8, &key.hash) || !take_bytes(&bytes, 8 + size, &skipped))
+            return overrun(reader);
+        if (!add_key(reader, key)) return false;
+        if (!take_bytes(&bytes, -(FIXED_SIZE + size) % 8, &skipped)) break; /* the last record needs no padding */
     }
     return true;
 }
 
 /* GUID, checksum, and a name after its size in LEB128. */
 static bool read_probed(table_reader *reader, pv_string bytes) {
-    for (size_t at = 0; at < bytes.size;) {
-        if (bytes.size - at < 16) return overrun(reader);
-        function_key key = key_at(reader->file, bytes.data + at, bytes.data + at + 8);
-        at += 16;
-        uint64_t size = 0;
-        uint8_t byte = 0x80;
-        for (unsigned shift = 0; byte & 0x80; shift += 7) {
-            if (at == bytes.size || shift > 56) return overrun(reader);
-            byte = (uint8_t)bytes.data[at++];
-            size |= (uint64_t)(byte & 0x7f) << shift;
-        }
-        if (size > bytes.size - at) return overrun(reader);
-        key.name = (pv_string){bytes.data + at, (size_t)size};
+    while (bytes.size) {
+        function_key key;
+        uint64_t size;
+        if (!take_field(reader, &bytes, 8, &key.name_hash) || !take_field(reader, &bytes, 8, &key.hash) ||
+            !take_leb128(&bytes, &size) || !take_bytes(&bytes, size, &key.name))
+            return overrun(reader);
         if (!add_key(reader, key)) return false;
-        at += (size_t)size;
     }
     return true;
 }
@@ -145,9 +140,11 @@ static bool add_name(table_reader *reader, pv_string name) {
 }
 
 static bool read_strings(table_reader *reader, pv_string bytes) {
-    for (size_t at = 0, size; at < bytes.size; at += size + 1) {
-        size = strnlen(bytes.data + at, bytes.size - at);
-        if (!add_name(reader, (pv_string){bytes.data + at, size})) return false;
+    pv_string name;
+    pv_string terminator;
+    while (bytes.size && take_bytes(&bytes, strnlen(bytes.data, bytes.size), &name)) {
+        if (!add_name(reader, name)) return false;
+        if (!take_bytes(&bytes, 1, &terminator)) break;
     }
     return true;
 }

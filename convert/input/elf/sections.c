@@ -2,6 +2,21 @@
 
 #define MIB (UINT64_C(1) << 20)
 
+bool take_bytes(pv_string *rest, uint64_t size, pv_string *taken) {
+    if (!rest->data || size > rest->size) return false;
+    *taken = (pv_string){rest->data, (size_t)size};
+    *rest = (pv_string){rest->data + size, rest->size - (size_t)size};
+    return true;
+}
+
+bool take_number(pv_string *rest, size_t width, bool big_endian, uint64_t *value) {
+    pv_string bytes;
+    if (!take_bytes(rest, width, &bytes)) return false;
+    *value = 0;
+    for (size_t i = 0; i < width; i++) *value = *value << 8 | (uint8_t)bytes.data[big_endian ? i : width - 1 - i];
+    return true;
+}
+
 pv_string strings_in(Elf *elf, size_t section_index) {
     Elf_Scn *handle = elf_getscn(elf, section_index);
     GElf_Shdr header;
@@ -25,12 +40,13 @@ bool next_section(Elf *elf, section *at) {
 
 /* The older way to compress: a name with .zdebug, and "ZLIB" and a big-endian size before the stream. */
 static uint64_t size_after_gnu_inflation(const section *at) {
-    enum { MARK_SIZE = 4, HEADER_SIZE = 12 };
     const Elf_Data *data = elf_getdata(at->handle, NULL);
-    if (!data || !data->d_buf || data->d_size < HEADER_SIZE || memcmp(data->d_buf, "ZLIB", MARK_SIZE) != 0) return 0;
-    uint64_t size = 0;
-    for (size_t i = MARK_SIZE; i < HEADER_SIZE; i++) size = size << 8 | ((const uint8_t *)data->d_buf)[i];
-    return size;
+    if (!data) return 0;
+    pv_string rest = {data->d_buf, data->d_size};
+    pv_string mark;
+    uint64_t size;
+    bool is_marked = take_bytes(&rest, 4, &mark) && same_bytes(mark, string_of("ZLIB"));
+    return is_marked && take_number(&rest, 8, true, &size) ? size : 0;
 }
 
 static uint64_t size_after_inflation(const section *at) {

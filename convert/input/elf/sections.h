@@ -20,6 +20,11 @@ static inline const char *string_at(pv_string table, size_t offset) {
     return table.data && offset < table.size ? table.data + offset : NULL;
 }
 
+/* The two reads through which a section's bytes are parsed. Each removes what it reads from the front of `rest`, or
+ * returns false if too little is left. */
+bool take_bytes(pv_string *rest, uint64_t size, pv_string *taken);
+bool take_number(pv_string *rest, size_t width, bool big_endian, uint64_t *value);
+
 /* Start with a zeroed section. */
 bool next_section(Elf *elf, section *at);
 

@@ -6,7 +6,7 @@
 typedef struct pv_dump_style {
     bool offsets;     /* each line starts with one */
     unsigned base;    /* of the digits */
-    size_t digits;    /* in a unit */
+    size_t digits;    /* in a unit; 0 for a word of one or two */
     size_t unit_size; /* in bytes, low byte first */
 } style;
 
@@ -16,6 +16,7 @@ static const style styles[] = {
     {false, 16, 8, 4},  {true, 16, 8, 4},  /* xxd -e, od -t x4 */
     {false, 16, 16, 8}, {true, 16, 16, 8}, /* od -t x8 */
     {true, 8, 6, 2},    {true, 8, 3, 1},   /* od, od -b */
+    {false, 16, 0, 1},                     /* printf("%x ") */
 };
 
 static const unsigned offset_bases[] = {16, 8, 10};
@@ -39,8 +40,11 @@ static pv_string take_word(pv_string *text) {
 /* Leaves `text` as it is if no unit comes next. */
 static bool take_unit(const style *how, pv_string *text, uint64_t *value) {
     pv_string rest = skip_separators(*text);
-    if (rest.size < how->digits || !pv_str_to_u64(pv_str_head(rest, how->digits), how->base, value)) return false;
-    *text = pv_str_drop(rest, how->digits);
+    pv_string after_word = rest;
+    size_t digits = how->digits ? how->digits : take_word(&after_word).size;
+    if ((!how->digits && digits > 2) || rest.size < digits) return false;
+    if (!pv_str_to_u64(pv_str_head(rest, digits), how->base, value)) return false;
+    *text = pv_str_drop(rest, digits);
     return true;
 }
 
@@ -50,6 +54,13 @@ static bool is_magic_as_a_word(pv_string text) {
     return word.size == (size_t)2 * PV_MAGIC_SIZE &&
            pv_str_equal_any_case(pv_str_head(word, 12), PV_LITERAL("ff6c70726f66")) &&
            !pv_str_starts(pv_str_drop(word, 12), PV_LITERAL("69"));
+}
+
+/* A console log can start each line with a time, such as "[   0.25]". */
+static pv_string without_stamp(pv_string line) {
+    pv_string stamp;
+    pv_string rest;
+    return pv_str_at(line, 0) == '[' && pv_str_split(line, ']', &stamp, &rest) ? rest : line;
 }
 
 static bool starts_dump(const style *how, pv_string line, size_t *columns) {
@@ -69,12 +80,30 @@ static bool starts_dump(const style *how, pv_string line, size_t *columns) {
     return true;
 }
 
+/* Each byte of a magic number has two digits, so only what follows tells whether small ones have one. */
+static const style *padded_or_not(const pv_hex_dump *dump) {
+    enum { LINES_TO_SEE = 3 };
+    const style *unpadded = &styles[PV_COUNT_OF(styles) - 1];
+    pv_lines lines = dump->lines;
+    size_t single_digits = 0;
+    for (int seen = 0; dump->style == styles && seen < LINES_TO_SEE; seen++) {
+        pv_string rest = without_stamp(lines.text);
+        for (pv_string word; (word = take_word(&rest)).size;) single_digits += word.size == 1 && pv_str_is_digits(word);
+        if (!pv_next_line(&lines)) break;
+    }
+    /* One alone may be a character that was lost. */
+    return single_digits > 2 ? unpadded : dump->style;
+}
+
 bool pv_find_hex_dump(const pv_cur *file, size_t reach, pv_hex_dump *dump) {
     dump->lines = pv_lines_peek(file);
     while (dump->lines.rest.offset < reach && pv_next_line(&dump->lines)) {
         if (dump->lines.text.size < (size_t)2 * PV_MAGIC_SIZE) continue;
         for (dump->style = styles; dump->style < styles + PV_COUNT_OF(styles); dump->style++)
-            if (starts_dump(dump->style, dump->lines.text, &dump->columns)) return true;
+            if (starts_dump(dump->style, without_stamp(dump->lines.text), &dump->columns)) {
+                dump->style = padded_or_not(dump);
+                return starts_dump(dump->style, without_stamp(dump->lines.text), &dump->columns);
+            }
     }
     return false;
 }
@@ -129,7 +158,7 @@ static bool reach_offset(decoder *d, pv_string offset) {
 
 static bool decode_line(decoder *d) {
     const style *how = d->dump.style;
-    pv_string rest = pv_str_head(d->dump.lines.text, d->dump.columns);
+    pv_string rest = pv_str_head(without_stamp(d->dump.lines.text), d->dump.columns);
     if (skip_separators(rest).size == 0) return true;
     if (how->offsets && pv_str_equal(pv_str_trim(rest), PV_LITERAL("*"))) {
         d->repeats = true;
@@ -151,7 +180,9 @@ bool pv_decode_hex_dump(pv_hex_dump dump, pv_out *out) {
     while ((goes_on = decode_line(&d)) && !out->failed && pv_next_line(&d.dump.lines)) {}
     if (out->failed || out->ctx->status != PV_OK) return false;
     if (!goes_on)
-        pv_dropped(dump.lines.rest.ps, pv_line_place(&d.dump.lines),
-                   "dropped the lines from here on: this one does not continue the dump");
+        pv_dropped(dump.lines.rest.ps, pv_line_place(&d.dump.lines), "dropped the lines from here on: %s",
+                   pv_str_equal(pv_str_trim(d.dump.lines.text), PV_LITERAL("*"))
+                       ? "the * stands for repeats, and no offset says how many; dump it again with -v"
+                       : "this one does not continue the dump");
     return true;
 }

@@ -3,38 +3,85 @@
 #include "api/trial_read.h"
 #include "core/str.h"
 
-/* The number of LFs if each follows a CR, or else 0. Where a NUL comes next, as it never does in text, the
- * offset modulo 8 sets a bit of `alignments`. */
-static size_t count_crlfs(pv_string bytes, unsigned *alignments) {
-    size_t count = 0;
+/* What a terminal driver or a firmware's putchar makes of an LF. */
+typedef struct line_end {
+    const char *bytes, *name;
+    size_t crs_before;
+} line_end;
+
+static const line_end line_ends[] = {{"\r\n", "CRLF", 1}, {"\r\r\n", "CR CRLF", 2}, {"\n\r", "LF CR", 0}};
+
+/* Whether the bytes have an LF, and each is part of `end`. Where a NUL comes next, as it never does in text, the offset
+ * modulo 8 sets a bit of `alignments`. */
+static bool has_only(const line_end *end, pv_string bytes, unsigned *alignments) {
+    pv_string translated = pv_str(end->bytes);
     pv_string rest = bytes;
-    for (pv_string line; pv_str_split(rest, '\n', &line, &rest); count++) {
-        if (pv_str_last(line) != '\r') return 0;
+    for (pv_string line; pv_str_split(rest, '\n', &line, &rest);) {
+        size_t lf_at = bytes.size - rest.size - 1;
+        if (line.size < end->crs_before || !pv_str_starts(pv_str_drop(bytes, lf_at - end->crs_before), translated))
+            return false;
+        rest = pv_str_drop(bytes, lf_at - end->crs_before + translated.size);
         if (pv_str_at(rest, 0) == 0) *alignments |= 1U << ((bytes.size - rest.size) % 8);
     }
-    return count;
+    return rest.size < bytes.size;
 }
 
-bool pv_without_added_crs(const pv_cur *file, const pv_format_row *row, pv_string *restored) {
-    /* By chance, one LF in 256 follows a CR. Equal counts repeat that chance, but at one alignment. */
+/* A copy of the file with an LF for each `translated`. Its data is NULL if memory ran out. */
+static pv_string with_lf_for(const pv_cur *file, pv_string translated) {
+    char *bytes = pv_arena_alloc(&file->ps->scratch, pv_left(file), 1);
+    size_t size = 0;
+    for (pv_string rest = pv_unread(file); bytes && rest.size;) {
+        bool is_end = pv_str_starts(rest, translated);
+        bytes[size++] = (char)(is_end ? '\n' : pv_str_at(rest, 0));
+        rest = pv_str_drop(rest, is_end ? translated.size : 1);
+    }
+    return (pv_string){bytes, size};
+}
+
+static bool reads_better_without(const line_end *end, const pv_cur *file, const pv_format_row *row,
+                                 pv_string *restored) {
+    /* By chance, one LF in 256 stands beside a CR. Equal counts repeat that chance, but at one alignment. */
     enum { BEYOND_CHANCE = 4 };
-    pv_string rest = pv_unread(file);
     unsigned alignments = 0;
-    if (count_crlfs(rest, &alignments) == 0) return false;
+    if (!has_only(end, pv_unread(file), &alignments)) return false;
     pv_trials t = pv_begin_trials(file, row);
-    pv_verdict as_it_is = pv_try_reading(&t, rest);
+    pv_verdict as_it_is = pv_try_reading(&t, pv_unread(file));
     if (as_it_is == PV_SOUND || as_it_is == PV_OVER_BUDGET) return false;
 
-    char *bytes = pv_arena_alloc(&file->ps->scratch, rest.size, 1);
-    if (!bytes) return false;
-    size_t size = 0;
-    for (size_t i = 0; i < rest.size; i++)
-        if (pv_str_at(rest, i + 1) != '\n') bytes[size++] = (char)pv_str_at(rest, i);
-    *restored = (pv_string){bytes, size};
+    *restored = with_lf_for(file, pv_str(end->bytes));
+    if (!restored->data) return false;
     pv_verdict undone = pv_try_reading(&t, *restored);
     /* Taking bytes out of any file makes it look cut off. */
     if (undone > as_it_is && (undone > PV_CUT_OFF || as_it_is == PV_BAD_VERSION)) return true;
     return __builtin_popcount(alignments) >= BEYOND_CHANCE && undone >= as_it_is;
+}
+
+/* A translation that makes the file sound beats one that only makes it better. */
+static const line_end *find_added_crs(const pv_cur *file, const pv_format_row *row, pv_string *restored) {
+    const line_end *found = NULL;
+    for (const line_end *end = line_ends; end < line_ends + PV_COUNT_OF(line_ends); end++) {
+        pv_string candidate;
+        if (!reads_better_without(end, file, row, &candidate)) continue;
+        pv_trials t = pv_begin_trials(file, row);
+        if (found && pv_try_reading(&t, candidate) <= pv_try_reading(&t, *restored)) continue;
+        found = end;
+        *restored = candidate;
+    }
+    return found;
+}
+
+bool pv_without_added_crs(const pv_cur *file, const pv_format_row *row, pv_string *restored) {
+    return find_added_crs(file, row, restored) != NULL;
+}
+
+/* A count's own CRs cannot be told from those that were LFs, so this is named and never undone. */
+static bool has_cr_for_lf(const pv_cur *file, const pv_format_row *row) {
+    if (pv_str_has(pv_unread(file), '\n') || !pv_str_has(pv_unread(file), '\r')) return false;
+    pv_trials t = pv_begin_trials(file, row);
+    pv_verdict as_it_is = pv_try_reading(&t, pv_unread(file));
+    if (as_it_is == PV_SOUND || as_it_is == PV_OVER_BUDGET) return false;
+    pv_string restored = with_lf_for(file, PV_LITERAL("\r"));
+    return restored.data && pv_try_reading(&t, restored) == PV_SOUND;
 }
 
 /* Tries a CR before each LF in turn. `copy` has the file's bytes and one more. */
@@ -69,13 +116,13 @@ static size_t find_lost_cr(const pv_cur *file, const pv_format_row *row) {
 
 bool pv_flag_translated_line_ends(const pv_cur *file, const pv_format_row *row) {
     pv_string restored;
-    if (pv_without_added_crs(file, row, &restored)) {
-        size_t added = pv_left(file) - restored.size;
-        pv_flag(
-            file->ps, PV_R_SENT_AS_TEXT, pv_offset_place(pv_str_find(pv_unread(file), PV_LITERAL("\r\n"))),
-            "line ends were translated: each LF in this binary profile has become CRLF, in %zu place%s; did it pass "
-            "through a terminal, or a copy in text mode?",
-            added, pv_plural(added));
+    const line_end *end = find_added_crs(file, row, &restored);
+    if (end || has_cr_for_lf(file, row)) {
+        pv_flag(file->ps, PV_R_SENT_AS_TEXT,
+                pv_offset_place(pv_str_find(pv_unread(file), pv_str(end ? end->bytes : "\r"))),
+                "line ends were translated: each LF in this binary profile has become %s; did it pass through a "
+                "terminal, or a copy in text mode?",
+                end ? end->name : "CR");
         return true;
     }
     size_t at = find_lost_cr(file, row);

@@ -7,7 +7,7 @@
 /* Reports a translation either way. A healthy file is nearly always cleared by its first LF and its size. */
 bool pv_flag_translated_line_ends(const pv_cur *file, const pv_format_row *row);
 
-/* True if each LF was turned into CRLF. `restored` lasts as long as the read. */
+/* True if each LF was given a CR, or two. `restored` lasts as long as the read. */
 bool pv_without_added_crs(const pv_cur *file, const pv_format_row *row, pv_string *restored);
 
 #endif

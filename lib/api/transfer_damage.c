@@ -36,7 +36,7 @@ bool pv_flag_transit_damage(const pv_cur *file, const pv_format_row *row) {
     pv_hex_dump dump;
     if (!pv_find_hex_dump(file, row ? REACH_FOR_A_DUMP : SIZE_MAX, &dump)) return false;
     pv_flag(file->ps, PV_R_SENT_AS_TEXT, pv_line_place(&dump.lines),
-            "a hex dump of a profile starts here, expected the bytes themselves; profvet repair decodes it");
+            "a hex dump of a profile starts here, expected the bytes themselves; was it captured from a console?");
     return true;
 }
 

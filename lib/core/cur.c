@@ -1,5 +1,7 @@
 #include "core/cur.h"
 
+#include "core/str.h"
+
 #include "core/saturate.h"
 
 #include <stdio.h>
@@ -111,6 +113,11 @@ size_t pv_skip_zeros(pv_cur *c, const char *field) {
 
 bool pv_expect_end(const pv_cur *c) {
     if (c->left == 0) return true;
+    if (!c->region && c->left >= 8 && pv_str_is_fill(pv_unread(c)))
+        return pv_fail(c->ps, PV_R_TRAILING_DATA, pv_here(c),
+                       "%zu bytes of repeated fill at the end of the file; was a whole buffer saved, and not just the "
+                       "part that was written?",
+                       c->left);
     return pv_fail(c->ps, PV_R_TRAILING_DATA, pv_here(c), "%zu unexplained byte%s at the end of %s; %s", c->left,
                    pv_plural(c->left), c->region ? c->region : "the file",
                    c->region ? "a size or count is damaged" : "was other output appended?");

@@ -80,3 +80,9 @@ bool pv_str_to_u64(pv_string s, unsigned base, uint64_t *value) {
     *value = result;
     return s.size > 0;
 }
+
+bool pv_str_is_fill(pv_string bytes) {
+    for (size_t period = 1; period <= PV_LONGEST_FILL_PATTERN && 2 * period <= bytes.size; period++)
+        if (pv_str_starts(bytes, pv_str_drop(bytes, period))) return true;
+    return false;
+}

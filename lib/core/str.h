@@ -32,6 +32,10 @@ static inline bool pv_str_starts(pv_string s, pv_string prefix) {
 
 static inline bool pv_str_has(pv_string s, char byte) { return s.size && memchr(s.data, byte, s.size); }
 
+enum { PV_LONGEST_FILL_PATTERN = 8 };
+/* Whether the bytes repeat a short pattern, such as ff from erased flash, cd from a debug heap, or de ad be ef. */
+bool pv_str_is_fill(pv_string bytes);
+
 /* Byte by byte, as LLVM sorts names. */
 int pv_str_compare(pv_string a, pv_string b);
 int pv_compare_strings(const void *a, const void *b);

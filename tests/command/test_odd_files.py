@@ -78,7 +78,7 @@ def test_the_sample_formats_of_9_and_10():
 
 # Each line, and whether LLVM trips over a space after it.
 INSTR = [(":ir", True), (":temporal_prof_traces", True), ("1", True), ("1", True), ("1", True), ("f,", False),
-    ("f", True), ("# Func Hash:", False), ("0x1f", True), ("2", True), ("7", True), ("3", True), ("$1", False),
+    ("f", None), ("# Func Hash:", False), ("0x1f", True), ("2", True), ("7", True), ("3", True), ("$1", False),
     ("0x3", True), ("1", True), ("0", True), ("1", True), ("1", True), ("f:3", True)]  # fmt: skip
 SAMPLE = [("f:10:1", True), (" 1: 4", True), (" 2: 3 g:3", True), (" 2: vtables A:1", False), (" 3: h:3", True),
     ("  1: 3", True), (" !Attributes: 1", False)]  # fmt: skip
@@ -88,10 +88,12 @@ SAMPLE = [("f:10:1", True), (" 1: 4", True), (" 2: 3 g:3", True), (" 2: vtables 
 def test_white_space_at_the_end_of_each_line(lines):
     clean = as_text(write("clean", "".join(f"{line}\n" for line, _ in lines)))
     for spaced, (_, trips) in enumerate(lines):
+        if trips is None:  # a name, which keeps its white space
+            continue
         write("in", "".join(f"{line}{' ' * (at == spaced)}\n" for at, (line, _) in enumerate(lines)))
         report = profvet("check", "in", status=int(trips)).stdout
         assert (f"in:{spaced + 1}: error[trailing-space]" in report) == trips
         assert as_text("in") == clean
-    write("in", "".join(f"{line} \t\r\n" for line, _ in lines))
+    write("in", "".join(f"{line}\r\n" if trips is None else f"{line} \t\r\n" for line, trips in lines))
     profvet("merge", "in", "--text", "-o", "out")
     assert as_text("out") == clean

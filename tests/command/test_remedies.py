@@ -82,7 +82,12 @@ CASES = [
         f"{TO_INDEXED} --llvm 14 --allow-loss",
         f"{TO_INDEXED} --llvm 14",
     ),
-    Case("hash-meaning", text("f\n198725635536772385\n1\n5\n"), f"{TO_INDEXED} --llvm 22", TO_INDEXED),
+    Case(
+        "hash-meaning",
+        text("".join(f"{name}\n198725635536772385\n1\n5\n" for name in ("main", "f", "g"))),
+        f"{TO_INDEXED} --llvm 22",
+        TO_INDEXED,
+    ),
     Case(
         "cannot-write",
         text(":ir\nf\n1\n1\n1\ng\n1\n1\n1\n"),
@@ -102,7 +107,7 @@ CASES = [
     Case("sent-as-text", file(RAW, lambda content: content.replace(b"\n", b"\r\n")), REPAIR),
     Case("unfinished-file", file(FIELD / "merge-killed.profdata"), REPAIR),
     Case("wrong-version", file(FIELD / "gcov-v2-old-strings.afdo"), REPAIR),
-    Case("trailing-space", text("f \n1 \n1\n5\t\n"), TO_TEXT),
+    Case("trailing-space", text("f\n1 \n1\n5\t\n"), TO_TEXT),
 ]
 
 

@@ -72,6 +72,8 @@ DUMPS = {
         + f"{len(data):08x}\n"
     ),
     "addresses": lambda data: in_lines(data, 16, lambda line, at: f"0x{0x20004000 + at:x}: {line.hex(' ')}"),
+    "stamped": lambda data: in_lines(data, 16, lambda line, at: f"[{at / 50:8.3f}] {line.hex(' ')}"),
+    "unpadded": lambda data: in_lines(data, 32, lambda line, _: "".join(f"{byte:x} " for byte in line)),
     "in-a-log": lambda data: LOG.decode() + in_lines(data, 32, lambda line, _: line.hex()) + "end of the dump\n",
 }
 
@@ -149,3 +151,21 @@ def test_utf_16_is_named_only_where_it_shows():
     assert "UTF-16" in only("text-encoding", write("in", record + "name\n".encode("utf-16-le")))
     assert "UTF-16" not in only("text-encoding", write("in", record + bytes(16)))
     only("leading-data", write("in", b"\xff\xfe" + LOG + RAW.read_bytes()))
+
+
+@pytest.mark.parametrize("form", ["raw", "indexed"])
+@pytest.mark.parametrize("end", [b"\r\r\n", b"\n\r"])
+def test_other_line_ends_are_undone(form, end):
+    translated = with_counts(form, 22, 10, 0x0D0A, 0x0A0D, 3).replace(b"\n", end)
+    assert_named_and_mended(translated, "original", ["sent-as-text"])
+
+
+def test_lf_that_became_cr_is_named_and_not_undone():
+    write("in", RAW.read_bytes().replace(b"\n", b"\r"))
+    assert "has become CR;" in only("sent-as-text", "in")
+    profvet("repair", "in", "-o", "out", status=1)
+
+
+@pytest.mark.parametrize("path", PROFILES[:3], ids=lambda path: path.name)
+def test_a_buffers_fill_is_named(path):
+    assert "repeated fill" in only("trailing-data", write("in", path.read_bytes() + b"\xff" * 333))

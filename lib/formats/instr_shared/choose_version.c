@@ -81,11 +81,18 @@ static void warn_of_hashes(const pv_instr *instr, const char *format, uint32_t v
 static void warn_of_guess(const pv_instr *instr, uint32_t version) {
     const pv_record *example =
         instr->origin.may_be_masked && version < PV_MASKED_HASH_VERSION ? first_digest(instr, false) : NULL;
-    if (example && instr->origin.hashes.first < PV_MASKED_HASH_VERSION)
-        pv_report(instr->ctx, PV_R_HASH_MEANING, pv_record_name(instr, example)->text,
+    if (!example || instr->origin.hashes.first >= PV_MASKED_HASH_VERSION) return;
+    pv_string name = pv_record_name(instr, example)->text;
+    if (instr->origin.probably_masked)
+        pv_report(instr->ctx, PV_R_HASH_MEANING, name,
                   "its front-end hash 0x%016" PRIx64 " looks like one of clang 22 or later, which ignores such counts "
                   "in indexed v%" PRIu32 "; name the compiler",
                   example->hash, version);
+    else
+        pv_note(instr->ctx, PV_R_HASH_MEANING, PV_NO_PLACE, name,
+                "too few hashes tell which compiler made this, so it gets indexed v%" PRIu32 ", which all open; clang "
+                "22 and later would ignore this function's counts, so for them name the compiler",
+                version);
 }
 
 static void refuse_version(pv_context *ctx, const char *format, uint32_t version, int oldest, int newest) {

@@ -16,7 +16,7 @@ typedef struct text_reader {
     pv_lines lines;
     bool at_end;
     bool after_blank_line; /* one stands between this item and the last */
-    bool trimmed;          /* the item had white space at its end, and LLVM does not allow that */
+    size_t trimmed;        /* the white space at the item's end, which LLVM does not allow */
     pv_parse *ps;
     pv_instr *instr;
     pv_name_hasher *hasher;
@@ -64,7 +64,7 @@ static void find_item(text_reader *reader) {
     while (pv_next_line(&reader->lines)) {
         pv_string line = reader->lines.text;
         if (is_item(line)) {
-            reader->trimmed = pv_trim_line_end(&reader->lines);
+            reader->trimmed = pv_trim_line_end(&reader->lines) ? line.size - reader->lines.text.size : 0;
             return;
         }
         bool comment = pv_str_at(line, 0) == '#';
@@ -143,7 +143,7 @@ static bool read_trace(text_reader *reader, pv_instr_trace *trace) {
         if (!pv_names_add(&instr->names, name, &id)) return false;
         trace->name_hashes[trace->length++] = name.hash;
     }
-    reader->trimmed = false;
+    reader->trimmed = 0;
     pass(reader, "a trace's names");
     return true;
 }
@@ -212,7 +212,7 @@ static bool read_bitmap(text_reader *reader, pv_record *record) {
     if (!pv_line_number(&reader->lines, pv_str_trim(pv_str_drop(reader->lines.text, 1)), UINT32_MAX,
                         "the number of bitmap bytes", &size))
         return false;
-    reader->trimmed = false;
+    reader->trimmed = 0;
     pass(reader, "the number of bitmap bytes");
     if (size == 0) return true;
     pv_extras *extras = pv_own_extras(&reader->instr->arena, record);
@@ -299,7 +299,17 @@ static bool read_values(text_reader *reader, pv_record *record) {
     return extras != NULL;
 }
 
+/* A symbol can end in a space, so there it is part of the name, as it is for LLVM. */
+static void keep_space_of_name(text_reader *reader) {
+    reader->lines.text.size += reader->trimmed;
+    reader->trimmed = 0;
+    reader->ps->function = reader->lines.text;
+    pv_flag(reader->ps, PV_R_GARBLED_NAME, here(reader),
+            "the name ends in white space, which counts as part of it; remove that if it was typed by mistake");
+}
+
 static bool read_record(text_reader *reader) {
+    if (PV_UNLIKELY(reader->trimmed)) keep_space_of_name(reader);
     pv_place place = here(reader);
     pv_string name = reader->ps->function = reader->lines.text;
     if (pv_str_at(name, 0) == ':' && (find_directive(pv_str_drop(name, 1)) || pv_str_equal(name, PV_LITERAL(":fe"))))

@@ -41,7 +41,6 @@ static const char *fault_in_line(pv_string name) {
 
 static const char *fault_in_function_name(pv_string name) {
     if (pv_str_trim(name).size == 0) return "it is blank";
-    if (pv_ends_in_space(name)) return "it ends in white space";
     if (pv_str_at(name, 0) == ':') return "it would read as a directive";
     if (pv_str_is_digits(name) || pv_is_bitmap_size_line(name)) return "it would read as a count";
     return pv_str_equal(name, PV_LITERAL(PV_EXTERNAL_SYMBOL)) ? "it is reserved" : fault_in_line(name);

@@ -2,19 +2,10 @@
 #include "core/str.h"
 #include "formats/raw/reader.h"
 
-enum { LONGEST_PATTERN = 8 };
-
 /* Up to the next module of the file, if there is one. */
 static pv_string stray_bytes(const pv_cur *file, const pv_cur *module) {
     pv_string rest = pv_unread(file);
     return pv_str_head(rest, pv_str_find(rest, pv_str_head(pv_unread(module), 8)));
-}
-
-/* Whether the bytes repeat a short pattern, such as ff from erased flash, cd from a debug heap, or de ad be ef. */
-static bool is_fill(pv_string bytes) {
-    for (size_t period = 1; period <= LONGEST_PATTERN && 2 * period <= bytes.size; period++)
-        if (pv_str_starts(bytes, pv_str_drop(bytes, period))) return true;
-    return false;
 }
 
 static bool is_probably_text(pv_string bytes) {
@@ -53,9 +44,9 @@ static bool has_records(const pv_cur *module) {
 
 bool pv_raw_fill_follows(const pv_cur *file, const pv_cur *module) {
     /* The first bytes of real value data are no fill, so a sound file is not searched to its end. */
-    if (!is_fill(pv_str_head(pv_unread(file), 2 * (size_t)LONGEST_PATTERN))) return false;
+    if (!pv_str_is_fill(pv_str_head(pv_unread(file), 2 * (size_t)PV_LONGEST_FILL_PATTERN))) return false;
     pv_string bytes = stray_bytes(file, module);
-    return is_fill(bytes) && pv_raw_count_zeros(file) < bytes.size;
+    return pv_str_is_fill(bytes) && pv_raw_count_zeros(file) < bytes.size;
 }
 
 void pv_raw_report_trailing(const pv_cur *file, const pv_cur *module) {
@@ -64,7 +55,7 @@ void pv_raw_report_trailing(const pv_cur *file, const pv_cur *module) {
     pv_rule rule = PV_R_TRAILING_DATA;
     const char *kind = "";
     const char *cause = ", and no header";
-    if (is_fill(bytes) && (bytes.size >= 8 || !is_probably_text(bytes))) {
+    if (pv_str_is_fill(bytes) && (bytes.size >= 8 || !is_probably_text(bytes))) {
         kind = " of repeated fill";
         cause = "; was a whole buffer saved, and not just the part that was written?";
     } else if (is_probably_text(bytes)) {

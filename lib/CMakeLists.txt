@@ -36,7 +36,7 @@ else()
 endif()
 
 if(PROFVET_TESTS)
-    foreach(example build merge validate)
+    foreach(example build gate merge validate)
         add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.c)
         target_link_libraries(example-${example} PRIVATE profvet::$<IF:$<BOOL:${PROFVET_SHARED}>,shared,static>)
     endforeach()

@@ -1,7 +1,6 @@
+#include "print/diff.h"
 #include "commands/commands.h"
-#include "commands/compare/diff_formats.h"
-#include "commands/compare/profile_pair.h"
-#include "print/bounded_output.h"
+#include "job/profile_pair.h"
 
 static const char usage[] =
     "Usage: profvet diff [OPTION...] BASE NEW\n\n"
@@ -34,9 +33,12 @@ static const option own_options[] = {
 };
 
 static int print_diff(const diff_options *options, profile_pair *pair) {
-    comparison compared = compare_profiles(pair->profile[BASE], pair->profile[NEW]);
+    const pv_compare_options any_kinds = {.size = sizeof any_kinds, .allow_mixed_kinds = true};
+    pv_comparison *compared;
+    pv_status status = pv_compare(pair->profile[BASE], pair->profile[NEW], &any_kinds, &compared);
+    if (status != PV_OK) return exit_code_for(flush_findings(&pair->run, status));
     name_reader names = name_reader_for(pair->input_size);
-    diff_view view = {&compared, {pair->path[BASE], pair->path[NEW]}, options->top, &names};
+    diff_view view = {compared, {pair->path[BASE], pair->path[NEW]}, options->top, &names};
     if (!view.top) view.top = options->format == AS_JSON ? UINT64_MAX : DEFAULT_TOP;
     int code = EXIT_DONE;
     if (options->format == AS_JSON &&
@@ -46,7 +48,7 @@ static int print_diff(const diff_options *options, profile_pair *pair) {
     else if (options->format == AS_MARKDOWN) print_diff_markdown(stdout, &view);
     else print_diff_text(stdout, &view);
     free_name_reader(&names);
-    free(compared.changes.items);
+    pv_comparison_free(compared);
     return code;
 }
 

@@ -1,6 +1,6 @@
 #include "commands/commands.h"
-#include "commands/compare/profile_pair.h"
 #include "commands/overlap_report.h"
+#include "job/profile_pair.h"
 #include "job/write_profile.h"
 #include "print/terminal.h"
 #include "util/function_name.h"

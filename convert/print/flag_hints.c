@@ -33,7 +33,7 @@ static const struct flag_hint {
     {PV_R_THIN_PROFILE, "", "check", "see --min-total"},
     {PV_R_STALE_PROFILE, "", "check", "see --max-stale"},
     {PV_R_LOW_OVERLAP, "", "check", "see --min-overlap"},
-    {PV_R_BINARY_MISMATCH, "name each", "check", "repeat --binary"},
+    {PV_R_BINARY_MISMATCH, "named as well", "check", "name each with --binary"},
     {PV_R_BINARY_MISMATCH, "name its shared libraries", "check", "repeat --binary"},
 };
 

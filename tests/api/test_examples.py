@@ -44,6 +44,21 @@ def test_merge_gives_what_the_command_does(name):
     assert "none: io: cannot read" in example("merge", "ours", path, "none", status=1).stderr
 
 
+@pytest.mark.parametrize(("percent", "status", "names"), [("50", 0, ""), ("49.5", 1, "edited\ngone\\x1b\n")])
+def test_gate_judges_as_check_does(percent, status, names):
+    old = write("old", "main\n1\n1\n50\n\nedited\n2\n1\n30\n\ngone\x1b\n3\n1\n20\n")
+    new = write("new", "main\n1\n1\n50\n\nedited\n7\n1\n30\n")
+    assert example("gate", old, new, percent, status=status).stdout == names
+    profvet("check", new, "--baseline", old, "--max-stale", percent, status=status)
+
+
+def test_gate_tells_trouble_from_staleness():
+    old = write("old", "f\n1\n1\n5\n")
+    assert "usage" in example("gate", old, old, "5x", status=2).stderr
+    assert "cannot read" in example("gate", old, "none", "5", status=2).stderr
+    assert "mixed-kinds" in example("gate", old, write("new", ":ir\nf\n1\n1\n5\n"), "5", status=2).stderr
+
+
 def test_build_prints_what_the_manual_shows():
     text = example("build").stdout
     assert text == "main:130:1\n 2: 100 parse:100\n 3: square:30\n  1: 30\n"

@@ -32,7 +32,9 @@ def test_minimums_apply_to_the_sum(make, option, edge, rule):
     make("runs/a", {"f": [1], "g": [2]})
     make("runs/b", {"f": [3], "h": [4]})
     assert rules("runs", option, edge) == []
-    assert f"{option} asks for {edge + 1}" in only(rule, "runs", option, edge + 1)
+    message = only(rule, "runs", option, edge + 1)
+    assert f"asks for {edge + 1}" in message
+    assert option in message
 
 
 def test_a_wrapped_counter_meets_no_threshold():

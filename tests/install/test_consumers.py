@@ -10,7 +10,7 @@ from support.command import ROOT, run, write
 from support.counts import counters
 
 EXAMPLES = ROOT / "docs/examples"
-NAMES = ("validate", "merge")
+NAMES = ("validate", "merge", "gate")
 
 
 def use_examples(folder, shared, env=None):
@@ -22,6 +22,10 @@ def use_examples(folder, shared, env=None):
     once = counters("valid.profraw")
     assert once
     assert counters("sum.profdata") == {name: [2 * count for count in counts] for name, counts in once.items()}
+    write("old.proftext", "main\n1\n1\n70\n\nedited\n2\n1\n30\n")
+    write("new.proftext", "main\n1\n1\n70\n\nedited\n3\n1\n30\n")
+    assert run(f"{folder}/gate", "old.proftext", "new.proftext", "30", env=env).stdout == ""
+    assert run(f"{folder}/gate", "old.proftext", "new.proftext", "29", status=1, env=env).stdout == "edited\n"
 
 
 def project(finding, target, checks=""):

@@ -1,25 +1,24 @@
 #include "commands/check/across_inputs.h"
 
-#include "print/escape.h"
-#include "util/counts.h"
-
 input_set open_input_set(job *run, const input_list *inputs, report *found) {
     return (input_set){.run = run, .inputs = inputs, .found = found, .first_naming = find_repeated_inputs(inputs)};
 }
 
 static file_report *file_at(const input_set *set, size_t file) { return &set->found->files.items[file]; }
 
-static kind_group *group_for(input_set *set, uint64_t key, size_t file) {
+static kind_group *group_for(input_set *set, pv_kind kind, size_t file) {
     for (size_t i = 0; i < set->groups.count; i++)
-        if (set->groups.items[i].key == key) return &set->groups.items[i];
-    APPEND(&set->groups, (kind_group){.key = key, .first_file = file});
+        if (pv_kinds_mix(set->groups.items[i].kind, kind)) return &set->groups.items[i];
+    APPEND(&set->groups, (kind_group){.kind = kind, .first_file = file});
     kind_group *group = &set->groups.items[set->groups.count - 1];
     set->incomplete |= pv_merger_new(set->run->context, NULL, &group->merger) != PV_OK;
     return group;
 }
 
 static void add_to_group(input_set *set, size_t file, pv_profile *profile) {
-    kind_group *group = group_for(set, kind_key(profile), file);
+    pv_kind kind = pv_kind_of(profile);
+    kind_group *group = group_for(set, kind, file);
+    group->kind.flags |= kind.flags;
     set->latest_group = (size_t)(group - set->groups.items);
     if (set->incomplete) {
         pv_profile_free(profile);
@@ -28,26 +27,20 @@ static void add_to_group(input_set *set, size_t file, pv_profile *profile) {
         group->file_count += status == PV_OK;
         set->incomplete = status != PV_OK && status != PV_REFUSED;
     }
-    finding_list *findings = &set->run->findings;
-    for (size_t i = 0; i < findings->count; i++) {
-        if (findings->items[i].rule != PV_R_MIXED_KINDS) continue;
-        findings->items[i].rule = PV_R_MIXED_INPUTS;
-        findings->items[i].severity = PV_WARNING;
-    }
-    move_findings(&file_at(set, file)->findings, findings);
+    move_findings(&file_at(set, file)->findings, &set->run->findings);
 }
 
 pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline) {
     if (set->inputs->count == 1 || set->incomplete || set->first_naming[file] != file) return PV_OK;
     bool is_first = set->groups.count == 0;
-    kind_group *group = is_first ? group_for(set, 0, file) : &set->groups.items[set->latest_group];
+    kind_group *group = is_first ? group_for(set, (pv_kind){PV_INSTR, 0}, file) : &set->groups.items[set->latest_group];
     if (set->incomplete) return PV_NO_MEMORY;
     const input *named = &set->inputs->items[file];
     pv_status status = try_adding(set->run, group->merger, named->path, named->weight, options, outline);
     set->incomplete = status != PV_OK;
     group->file_count += outline->added;
     if (outline->added) APPEND(&set->summed, file);
-    if (is_first && outline->added) group->key = instr_kind_key(outline->instr_flags);
+    if (outline->added) group->kind.flags |= outline->instr_flags;
     else if (is_first) pv_merger_free(set->groups.items[--set->groups.count].merger);
     return status;
 }
@@ -95,56 +88,42 @@ static void excuse_idle_libraries(const input_set *set) {
     }
 }
 
-/* No file says that it is a merge's output, so this goes by its total and by where it lies. */
 static void warn_of_earlier_outputs(const input_set *set) {
-    uint64_t total = 0;
-    size_t raw_in_directories = 0;
-    size_t raw = 0;
+    pv_summed_input *summed = allocated(calloc(set->summed.count + 1, sizeof *summed));
     for (size_t i = 0; i < set->summed.count; i++) {
-        size_t index = set->summed.items[i];
-        bool is_raw = file_at(set, index)->info.format == PV_RAW;
-        total = saturating_sum(total, file_at(set, index)->total);
-        raw += is_raw;
-        raw_in_directories += is_raw && set->inputs->items[index].found_in_directory;
+        const file_report *file = file_at(set, set->summed.items[i]);
+        summed[i] =
+            (pv_summed_input){.source = file->path,
+                              .format = file->info.format,
+                              .total_count = file->total,
+                              .found_in_directory = set->inputs->items[set->summed.items[i]].found_in_directory};
     }
-    for (size_t i = 0; i < set->summed.count; i++) {
-        size_t index = set->summed.items[i];
-        file_report *file = file_at(set, index);
-        bool indexed = file->info.format == PV_INDEXED;
-        bool could_be_sum = file->info.format != PV_RAW && (set->summed.count > 2 || (indexed && raw > 0));
-        const char *sign = NULL;
-        if (could_be_sum && file->total > 0 && total < UINT64_MAX && total - file->total == file->total)
-            sign = "its total count is exactly that of all other inputs together";
-        else if (indexed && raw_in_directories && set->inputs->items[index].found_in_directory)
-            sign = "an indexed profile lies among raw ones";
-        if (sign)
-            add_finding(&file->findings, PV_R_OUTPUT_AMONG_INPUTS, file->path,
-                        "%s; if it is an earlier merge's output, another merge would count its runs again", sign);
-    }
+    pv_check_earlier_outputs(set->run->context, summed, set->summed.count);
+    /* The findings come in the inputs' order, and each goes to the report of its file. */
+    finding_list *raised = &set->run->findings;
+    for (size_t i = 0, next = 0; i < set->summed.count && next < raised->count; i++)
+        if (strcmp(raised->items[next].source, summed[i].source) == 0)
+            keep_finding(&file_at(set, set->summed.items[i])->findings, &raised->items[next++]);
+    free_findings(raised);
+    free(summed);
 }
 
-static void warn_of_mixed_kinds(const input_set *set, const kind_group *largest) {
-    text_builder text;
-    FILE *stream = begin_text(&text);
+/* Warns if there is more than one. */
+static const kind_group *largest_group(const input_set *set) {
+    pv_input_group *groups = allocated(calloc(set->groups.count, sizeof *groups));
     for (size_t i = 0; i < set->groups.count; i++) {
         const kind_group *group = &set->groups.items[i];
         const file_report *first = file_at(set, group->first_file);
-        fprintf(stream, "%s%s (%s", i ? ", " : "", first->kind, first->path);
-        if (group->file_count > 1) fprintf(stream, " and %zu more", group->file_count - 1);
-        fputc(')', stream);
+        groups[i] = (pv_input_group){.kind = first->kind, .source = first->path, .file_count = group->file_count};
     }
-    char *kinds = end_text(&text);
-    add_finding(&set->found->overall, PV_R_MIXED_INPUTS, NULL,
-                "the inputs are of %zu kinds, which cannot be merged: %s; thresholds count only the %s ones",
-                set->groups.count, kinds, file_at(set, largest->first_file)->kind);
-    free(kinds);
+    size_t largest;
+    pv_check_input_groups(set->run->context, groups, set->groups.count, &largest);
+    free(groups);
+    return &set->groups.items[largest];
 }
 
 static input_sum finish_groups(input_set *set) {
-    const kind_group *largest = set->groups.items;
-    for (size_t i = 1; i < set->groups.count; i++)
-        if (set->groups.items[i].file_count > largest->file_count) largest = &set->groups.items[i];
-    if (set->groups.count > 1) warn_of_mixed_kinds(set, largest);
+    const kind_group *largest = largest_group(set);
     input_sum sum = {0};
     for (size_t i = 0; i < set->groups.count; i++) {
         const kind_group *group = &set->groups.items[i];

@@ -6,9 +6,9 @@
 #include "job/job.h"
 #include "print/report/report.h"
 
-/* The inputs of one kind. */
+/* Inputs whose kinds mix. */
 typedef struct kind_group {
-    uint64_t key;
+    pv_kind kind; /* with the flags of all of them */
     size_t first_file, file_count;
     pv_merger *merger;
 } kind_group;

@@ -67,9 +67,9 @@ static int load_baseline(check_run *check) {
 }
 
 static void apply_policy(check_run *check, const subject *tested) {
-    check_content(&check->wanted, tested);
-    if (check->baseline) check_against_baseline(&check->wanted, tested, check->baseline);
+    check_thresholds(&check->wanted, tested, check->baseline, &check->run.findings);
     check->uncompared |= !check_functions(&check->binaries, tested);
+    move_findings(tested->findings, &check->run.findings);
 }
 
 static void check_file(check_run *check, size_t index, pv_status status) {
@@ -95,7 +95,8 @@ static void check_file(check_run *check, size_t index, pv_status status) {
     drop_ignored(&check->wanted, &file->findings);
     file->sound = is_valid(file);
     if (!profile) return;
-    check_build_id(&check->binaries, profile, path, &file->findings);
+    check_build_id(&check->binaries, profile, path);
+    move_findings(&file->findings, &run->findings);
     drop_ignored(&check->wanted, &file->findings);
     /* One wrapped counter would meet any threshold. */
     bool plausible = !has_finding(&file->findings, PV_R_IMPLAUSIBLE_COUNT);
@@ -114,13 +115,9 @@ static bool take_file(void *check, size_t index, pv_status loaded) {
 }
 
 static void check_sum(check_run *check, const input_sum *sum) {
-    const policy *wanted = &check->wanted;
     size_t count = check->inputs.count;
-    if (sum->valid_files < wanted->expect_files)
-        add_finding(&check->found.overall, PV_R_TOO_FEW_FILES, NULL,
-                    "found %zu valid profile%s in %zu input%s, and --expect-files asks for %" PRIu64
-                    "; were processes killed, or did they write to one name or to another place?",
-                    sum->valid_files, plural(sum->valid_files), count, plural(count), wanted->expect_files);
+    pv_check_file_count(check->run.context, sum->valid_files, count, check->wanted.expect_files);
+    move_findings(&check->found.overall, &check->run.findings);
     if (!sum->profile) return; /* every input has an error already, or was judged by itself */
     file_report *only = count == 1 ? &check->found.files.items[0] : NULL;
     subject tested = {sum->profile, only ? only->path : NULL, sum->file_count,

@@ -39,9 +39,8 @@ typedef struct subject {
     finding_list *findings; /* takes what is found */
 } subject;
 
-/* --min-functions, --min-total-count and --require-hot. */
-void check_content(const policy *wanted, const subject *sum);
-/* --min-overlap, --min-total and --max-stale. */
-void check_against_baseline(const policy *wanted, const subject *sum, const pv_profile *baseline);
+/* Every threshold but --expect-files. `baseline` may be NULL. `raised` is the list that the context's callback fills.
+ */
+void check_thresholds(const policy *wanted, const subject *sum, const pv_profile *baseline, finding_list *raised);
 
 #endif

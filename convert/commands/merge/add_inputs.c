@@ -188,7 +188,7 @@ static bool salvage_input(merge_run *merge, damaged_input *damaged) {
     return settle_input(merge, damaged->number, status, info, profile);
 }
 
-static bool add_inputs(merge_run *merge) {
+static bool add_each_input(merge_run *merge) {
     bool ok = for_each_input(merge->run, merge->inputs, "merging", add_input, merge);
     for (size_t i = 0; i < merge->damaged.count; i++) {
         ok = ok && salvage_input(merge, &merge->damaged.items[i]);
@@ -239,7 +239,7 @@ pv_profile *add_inputs(job *run, const merge_policy *policy, const input_list *i
     options.family = (pv_family)run->family;
     announce_inputs(&merge);
     pv_profile *sum = NULL;
-    if (flush_findings(run, pv_merger_new(run->context, &options, &merge.merger)) == PV_OK && add_inputs(&merge) &&
+    if (flush_findings(run, pv_merger_new(run->context, &options, &merge.merger)) == PV_OK && add_each_input(&merge) &&
         enough_inputs_are_good(&merge)) {
         pv_status status = pv_merger_finish(merge.merger, &sum);
         make_notes(&run->findings, PV_R_SEVERAL_BUILDS); /* merging a project's test programs is ordinary use */

@@ -26,13 +26,3 @@ void report_elf_fault(const elf_file *file, const char *format, ...) {
 }
 
 bool open_elf_file(const char *path, elf_file *file) { return open_elf_file_noting(path, NULL, file); }
-
-pv_string without_suffix(pv_string symbol) {
-    static const char *const suffixes[] = {".llvm.",      ".part.",        ".cold",     ".isra.",
-                                           ".constprop.", ".specialized.", ".lto_priv."};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        const char *found = find_text(symbol, suffixes[i]);
-        if (found) symbol.size = (size_t)(found - symbol.data);
-    }
-    return symbol;
-}

@@ -157,7 +157,7 @@ static bool read_symbols(table_reader *reader, Elf_Data *data) {
         int type = GELF_ST_TYPE(symbol.st_info);
         if (!name || symbol.st_shndx == SHN_UNDEF) continue;
         if (type != STT_FUNC && type != STT_FILE && (type != STT_OBJECT || strncmp(name, "_ZTV", 4) != 0)) continue;
-        pv_string plain = without_suffix(string_of(name));
+        pv_string plain = pv_name_without_suffix(string_of(name));
         if (!add_name(reader, string_of(name)) || (name[plain.size] && !add_name(reader, plain))) return false;
     }
     return true;

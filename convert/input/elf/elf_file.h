@@ -57,7 +57,4 @@ typedef enum function_table {
 /* Appends nothing if the file lacks that table. */
 bool read_function_table(const elf_file *file, function_table table, key_list *keys);
 
-/* A symbol without the suffix, such as .llvm.123 or .cold, that optimisation gave it. */
-pv_string without_suffix(pv_string symbol);
-
 #endif

@@ -1,10 +1,11 @@
 /* The two profiles of a command that compares: naming them, and loading them. */
-#ifndef PROFVET_COMMANDS_COMPARE_PROFILE_PAIR_H
-#define PROFVET_COMMANDS_COMPARE_PROFILE_PAIR_H
+#ifndef PROFVET_JOB_PROFILE_PAIR_H
+#define PROFVET_JOB_PROFILE_PAIR_H
 
-#include "commands/compare/sides.h"
 #include "job/load_sum.h"
-#include "util/counts.h"
+
+/* The two profiles, as indexes. */
+enum { BASE = PV_BASE, NEW = PV_NEW, SIDES = PV_SIDES };
 
 typedef struct pair_command {
     const char *name;

@@ -1,4 +1,4 @@
-#include "commands/compare/profile_pair.h"
+#include "job/profile_pair.h"
 
 #include "print/terminal.h"
 
@@ -34,7 +34,8 @@ parse_result parse_pair(const pair_command *command, void *values, char *const *
                          .examples = command->examples,
                          .groups = groups,
                          .operands = &names};
-    /* The first pass keeps paths and lists together, for their order. The second tells them apart. */
+    /* The line is parsed twice: first with paths and lists in one array, to learn their order, and then with an array
+     * for each, to learn which is which. */
     parse_result parsed = parse_command_line(&line, words, count);
     if (parsed == PARSED && !names_two(command, &names)) parsed = BAD_USAGE;
     groups[0].values = &lists;
@@ -56,8 +57,8 @@ parse_result parse_pair(const pair_command *command, void *values, char *const *
 static int compare_kinds(profile_pair *pair, kind_demand demand) {
     const pv_profile *base = pair->profile[BASE];
     const pv_profile *current = pair->profile[NEW];
-    if (kind_key(base) == kind_key(current) || !pv_profile_function_count(base) || !pv_profile_function_count(current))
-        return EXIT_DONE;
+    if (pv_profile_function_count(base) == 0 || pv_profile_function_count(current) == 0) return EXIT_DONE;
+    if (pv_kinds_mix(pv_kind_of(base), pv_kind_of(current))) return EXIT_DONE;
     bool one_family = pv_profile_family(base) == pv_profile_family(current);
     add_finding(&pair->run.findings, PV_R_MIXED_KINDS, pair->path[NEW], "this profile is %s, but %s is %s; %s",
                 pv_profile_kind(current), pair->path[BASE], pv_profile_kind(base),

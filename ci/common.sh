@@ -20,7 +20,7 @@ packages_for() {
     case $1 in
     build)
         echo gcc libc6-dev make cmake zlib1g-dev libmd-dev
-        echo libjansson-dev libelf-dev libdw-dev
+        echo libelf-dev libdw-dev
         ;;
     test) echo libcmocka-dev python3-pytest parallel g++ ;;
     lint) echo git clang-22 clang-format-22 clang-tidy-22 shellcheck mypy ;;

@@ -1,5 +1,3 @@
-profvet_find_library(jansson jansson.h libjansson-dev)
-
 option(PROFVET_ELFUTILS "Read ELF files and their debug info, through libelf and libdw" ON)
 if(PROFVET_ELFUTILS)
     find_path(PROFVET_dw_INCLUDE_DIR elfutils/libdw.h)
@@ -18,7 +16,7 @@ list(FILTER sources EXCLUDE REGEX "/convert/main\\.c$")
 list(FILTER sources EXCLUDE REGEX "/elf/[^/]*$")
 add_library(profvet_command STATIC ${sources} input/elf/common.c)
 target_include_directories(profvet_command PUBLIC .)
-target_link_libraries(profvet_command PUBLIC profvet_library dep::jansson dep::z)
+target_link_libraries(profvet_command PUBLIC profvet_library dep::z)
 
 if(PROFVET_ELFUTILS)
     profvet_find_library(elf gelf.h libelf-dev)

@@ -5,6 +5,7 @@
 #include "os/system.h"
 #include "print/flag_hints.h"
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 #include "util/suggest.h"
 
 #include <errno.h>

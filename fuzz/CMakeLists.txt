@@ -96,3 +96,6 @@ if(PROFVET_TESTS)
     target_link_libraries(test_fuzz_mutator PRIVATE fuzz_afl profvet_harness)
     add_test(NAME fuzz/mutator COMMAND test_fuzz_mutator)
 endif()
+
+# This target calls the demangler below its public face, to count steps.
+target_include_directories(fuzz-demangle PRIVATE ${PROJECT_SOURCE_DIR}/lib)

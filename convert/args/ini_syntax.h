@@ -2,7 +2,7 @@
 #ifndef PROFVET_ARGS_INI_SYNTAX_H
 #define PROFVET_ARGS_INI_SYNTAX_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 /* It points into the line. */
 typedef struct ini_line {

@@ -1,6 +1,7 @@
 #include "args/name_pattern.h"
 
 #include "args/options.h"
+#include "util/numbers.h"
 
 /* No expression starts so. */
 static bool is_msvc_name(const name_pattern *pattern) { return pattern->text[0] == '?'; }

@@ -3,6 +3,7 @@
 #include "os/output.h"
 #include "os/paths.h"
 #include "print/terminal.h"
+#include "util/numbers.h"
 #include "util/suggest.h"
 
 enum { HELP_COLUMN = 34 };

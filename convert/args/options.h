@@ -2,7 +2,7 @@
 #ifndef PROFVET_ARGS_OPTIONS_H
 #define PROFVET_ARGS_OPTIONS_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 #include <stdio.h>
 

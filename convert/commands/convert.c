@@ -5,6 +5,7 @@
 #include "print/bounded_output.h"
 #include "print/profile_json.h"
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 
 static const char usage[] = "Usage: profvet convert IN --to FORMAT -o OUT [OPTION...]\n\n"
                             "Writes one profile in another format, or for another LLVM release. It refuses to\n"
@@ -23,7 +24,7 @@ typedef struct conversion {
     pv_write_options write;
     transform change;
     save_options save;
-    input_options named;
+    path_options named;
 } conversion;
 
 static const option convert_options[] = {
@@ -122,18 +123,18 @@ static bool options_fit(const conversion *wanted) {
 }
 
 static int convert(job *run, conversion *wanted) {
-    input_list inputs = {0};
+    path_list inputs = {0};
     int code = EXIT_USAGE;
     if (wanted->to == TO_JSON) wanted->named.report_path = wanted->save.path;
     if (options_fit(wanted) && check_transform(&wanted->change) &&
         prepare_saving(run, &wanted->save, wanted->to == TO_TEXT || wanted->to == TO_JSON) &&
-        gather_one_input(&wanted->named, "convert", &inputs)) {
+        gather_one_path(&wanted->named, "convert", &inputs)) {
         start_job(run);
         if (open_correlation(&run->correlation)) code = exit_code_for(convert_file(run, wanted, inputs.items[0].path));
         end_job(run);
     }
     free_transform(&wanted->change);
-    free_inputs(&inputs);
+    free_paths(&inputs);
     return code;
 }
 
@@ -145,7 +146,7 @@ int run_convert(char *const *words, size_t count) {
         {NULL, save_option_table, &wanted.save},
         {NULL, release_option, &run},
         {NULL, family_options, &run},
-        {NULL, threads_option, &run},
+        {NULL, run_options, &run},
         {NULL, list_option, &wanted.named},
         {NULL, remapping_option, &wanted.change},
         {NULL, filter_options, &wanted.change.filter},

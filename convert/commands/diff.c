@@ -1,6 +1,7 @@
 #include "print/diff.h"
 #include "commands/commands.h"
 #include "job/profile_pair.h"
+#include "util/exit_codes.h"
 
 static const char usage[] =
     "Usage: profvet diff [OPTION...] BASE NEW\n\n"

@@ -2,6 +2,7 @@
 #include "input/path_list.h"
 #include "job/job.h"
 #include "print/explain_listing.h"
+#include "util/exit_codes.h"
 
 static const char usage[] = "Usage: profvet explain FILE [OPTION...]\n\n"
                             "Lists each field of a profile: its offset, size, first bytes, name and meaning.\n"
@@ -83,11 +84,11 @@ static pv_status explain_file(job *run, const char *path) {
 
 int run_explain(char *const *words, size_t count) {
     job run = {0};
-    input_options named = {0};
-    input_list inputs = {0};
+    path_options named = {0};
+    path_list inputs = {0};
     const option_group groups[] = {
         {"Options", family_options, &run},
-        {NULL, threads_option, &run},
+        {NULL, run_options, &run},
         {NULL, list_option, &named},
         {"Limits", limit_options, &run},
         {0},
@@ -95,12 +96,12 @@ int run_explain(char *const *words, size_t count) {
     const command_line line = {"explain", usage, examples, groups, &named.paths};
     parse_result parsed = parse_command_line(&line, words, count);
     int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
-    if (parsed == PARSED && gather_one_input(&named, "explain", &inputs)) {
+    if (parsed == PARSED && gather_one_path(&named, "explain", &inputs)) {
         start_job(&run);
         code = exit_code_for(explain_file(&run, inputs.items[0].path));
         end_job(&run);
     }
-    free_inputs(&inputs);
+    free_paths(&inputs);
     free_parsed(&line);
     return code;
 }

@@ -3,7 +3,8 @@
 #include "job/write_profile.h"
 #include "print/escape.h"
 #include "print/terminal.h"
-#include "util/counts.h"
+#include "util/exit_codes.h"
+#include "util/profile_access.h"
 
 static const char usage[] =
     "Usage: profvet order [OPTION...] PROFILE\n\n"
@@ -92,7 +93,7 @@ static bool write_order(job *run, const pv_profile *profile, const char *path, c
     return finish_output(run, &out, PV_OK) == PV_OK;
 }
 
-static bool order(job *run, const input_options *named, const order_options *options) {
+static bool order(job *run, const path_options *named, const order_options *options) {
     size_t given = named->paths.count + named->lists.count;
     if (given != 1) return give_up("order takes one profile, not %zu", given);
     const char *path = named->paths.count ? named->paths.items[0] : named->lists.items[0];
@@ -107,11 +108,11 @@ static bool order(job *run, const input_options *named, const order_options *opt
 int run_order(char *const *words, size_t count) {
     job run = {0};
     order_options options = {.output = "-"};
-    input_options named = {0};
+    path_options named = {0};
     const option_group groups[] = {
         {"Options", own_options, &options},
         {NULL, list_option, &named},
-        {NULL, threads_option, &run},
+        {NULL, run_options, &run},
         {"Limits", limit_options, &run},
         {0},
     };

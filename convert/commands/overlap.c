@@ -1,9 +1,11 @@
+#include "print/overlap.h"
 #include "commands/commands.h"
-#include "commands/overlap_report.h"
 #include "job/profile_pair.h"
 #include "job/write_profile.h"
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 #include "util/function_name.h"
+#include "util/numbers.h"
 
 static const char usage[] =
     "Usage: profvet overlap [OPTION...] BASE TEST\n\n"

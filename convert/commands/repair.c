@@ -4,6 +4,7 @@
 #include "job/write_profile.h"
 #include "print/escape.h"
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 
 static const char usage[] = "Usage: profvet repair IN -o OUT [OPTION...]\n\n"
                             "Writes what is provably whole of a damaged profile, in the same format, and says what\n"
@@ -15,7 +16,7 @@ typedef struct repair_request {
     const char *like;
     report_request report;
     save_options save;
-    input_options named;
+    path_options named;
 } repair_request;
 
 static const option repair_options[] = {
@@ -77,16 +78,16 @@ static pv_status repair_with_like(job *run, repair_request *request, const char 
 }
 
 static int repair(job *run, repair_request *request) {
-    input_list inputs = {0};
+    path_list inputs = {0};
     int code = EXIT_USAGE;
-    if (prepare_saving(run, &request->save, false) && gather_one_input(&request->named, "repair", &inputs) &&
+    if (prepare_saving(run, &request->save, false) && gather_one_path(&request->named, "repair", &inputs) &&
         prepare_report(&request->report, &inputs, &request->save)) {
         run->llvm_release = 0; /* a repair keeps the version, whatever $PROFVET_LLVM says */
         start_job(run);
         code = exit_code_for(repair_with_like(run, request, inputs.items[0].path));
         end_job(run);
     }
-    free_inputs(&inputs);
+    free_paths(&inputs);
     return code;
 }
 
@@ -94,10 +95,14 @@ int run_repair(char *const *words, size_t count) {
     job run = {0};
     repair_request request = {0};
     const option_group groups[] = {
-        {"Options", repair_options, &request},  {NULL, save_option_table, &request.save},
-        {NULL, report_option, &request.report}, {NULL, family_options, &run},
-        {NULL, threads_option, &run},           {NULL, list_option, &request.named},
-        {"Limits", limit_options, &run},        {0},
+        {"Options", repair_options, &request},
+        {NULL, save_option_table, &request.save},
+        {NULL, report_option, &request.report},
+        {NULL, family_options, &run},
+        {NULL, run_options, &run},
+        {NULL, list_option, &request.named},
+        {"Limits", limit_options, &run},
+        {0},
     };
     const command_line line = {"repair", usage, examples, groups, &request.named.paths};
     parse_result parsed = parse_command_line(&line, words, count);

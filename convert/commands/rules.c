@@ -4,6 +4,7 @@
 #include "print/findings.h"
 #include "print/json_stream.h"
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 
 static const char usage[] = "Usage: profvet rules [OPTION...] [RULE...]\n\n"
                             "Says what each rule means and what to do about it. With no RULE, lists them all.\n";

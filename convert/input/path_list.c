@@ -4,12 +4,13 @@
 #include "os/output.h"
 #include "os/paths.h"
 #include "print/terminal.h"
+#include "util/numbers.h"
 
 const option list_option[] = {
     {.name = "input-files",
      .letter = 'f',
      .kind = OPTION_WORDS,
-     .member = offsetof(input_options, lists),
+     .member = offsetof(path_options, lists),
      .value_name = "LIST",
      .file = READ_FILE,
      .help = "also read the files named in LIST, one [WEIGHT,]PATH a line"},
@@ -19,7 +20,7 @@ const option list_option[] = {
 const option weighted_input_option[] = {
     {.name = "weighted-input",
      .kind = OPTION_WORDS,
-     .member = offsetof(input_options, weighted),
+     .member = offsetof(path_options, weighted),
      .value_name = "WEIGHT,PATH",
      .help = "count PATH WEIGHT times"},
     {0},
@@ -39,7 +40,7 @@ static bool is_unfinished_output(const char *name) {
 
 typedef struct weighted_directory {
     uint64_t weight;
-    input_list *inputs;
+    path_list *inputs;
 } weighted_directory;
 
 static bool add_entry(void *user, const directory_entry *entry) {
@@ -52,7 +53,7 @@ static bool add_entry(void *user, const directory_entry *entry) {
     return true;
 }
 
-static bool add_path(char *path, uint64_t weight, input_list *inputs) {
+static bool add_path(char *path, uint64_t weight, path_list *inputs) {
     file_status status = strcmp(path, "-") == 0 ? (file_status){0} : status_of(path);
     if (status.kind == DIRECTORY) return walk_directory(path, add_entry, &(weighted_directory){weight, inputs});
     APPEND(inputs, input_of(path, weight, status));
@@ -68,7 +69,7 @@ static char *after_weight(char *text, uint64_t *weight) {
     return ok ? text + size + 1 : NULL;
 }
 
-bool parse_input_list(const char *list_path, char *text, input_list *entries) {
+bool parse_path_list(const char *list_path, char *text, path_list *entries) {
     size_t number = 1;
     for (char *line = next_trimmed_line(&text); line; line = next_trimmed_line(&text), number++) {
         if (*line == '\0' || *line == '#') continue;
@@ -85,25 +86,25 @@ bool parse_input_list(const char *list_path, char *text, input_list *entries) {
     return true;
 }
 
-static bool add_list(const char *path, input_list *inputs) {
+static bool add_list(const char *path, path_list *inputs) {
     file_buffer text = {0};
-    input_list entries = {0};
-    bool ok = read_text_file(path, "list of inputs", &text) && parse_input_list(path, text.data, &entries);
+    path_list entries = {0};
+    bool ok = read_text_file(path, "list of inputs", &text) && parse_path_list(path, text.data, &entries);
     for (size_t i = 0; ok && i < entries.count; i++)
         ok = add_path(entries.items[i].path, entries.items[i].weight, inputs);
-    free_inputs(&entries);
+    free_paths(&entries);
     free(text.data);
     return ok;
 }
 
-static bool uses_standard_input_once(const input_options *options, const input_list *inputs) {
+static bool uses_standard_input_once(const path_options *options, const path_list *inputs) {
     size_t uses = 0;
     for (size_t i = 0; i < options->lists.count; i++) uses += strcmp(options->lists.items[i], "-") == 0;
     for (size_t i = 0; i < inputs->count; i++) uses += strcmp(inputs->items[i].path, "-") == 0;
     return uses <= 1 || give_up("standard input (-) can be read only once");
 }
 
-static bool protect_inputs(const input_list *inputs, const char *report_path) {
+static bool protect_inputs(const path_list *inputs, const char *report_path) {
     for (size_t i = 0; i < inputs->count; i++) {
         const input *file = &inputs->items[i];
         if (file->inode) protect_input(file->device, file->inode, true);
@@ -113,7 +114,7 @@ static bool protect_inputs(const input_list *inputs, const char *report_path) {
     return true;
 }
 
-bool gather_inputs(const input_options *options, input_list *inputs) {
+bool gather_paths(const path_options *options, path_list *inputs) {
     for (size_t i = 0; i < options->paths.count; i++)
         if (!add_path(options->paths.items[i], 1, inputs)) return false;
     for (size_t i = 0; i < options->weighted.count; i++) {
@@ -134,21 +135,21 @@ bool gather_inputs(const input_options *options, input_list *inputs) {
     return named_some ? found_some(inputs) : give_up("no input files were given");
 }
 
-bool found_some(const input_list *inputs) {
+bool found_some(const path_list *inputs) {
     return inputs->count > 0 || give_up("no input files: the directories and lists given are empty");
 }
 
-bool gather_one_input(const input_options *options, const char *command, input_list *inputs) {
-    if (!gather_inputs(options, inputs)) return false;
+bool gather_one_path(const path_options *options, const char *command, path_list *inputs) {
+    if (!gather_paths(options, inputs)) return false;
     if (inputs->count > 1)
         return give_up("%s takes one input, and %zu were given; merge takes several", command, inputs->count);
     return inputs->items[0].weight == 1 || give_up("%s takes no weight; merge does", command);
 }
 
-void free_inputs(input_list *inputs) {
+void free_paths(path_list *inputs) {
     for (size_t i = 0; i < inputs->count; i++) free(inputs->items[i].path);
     free(inputs->items);
-    *inputs = (input_list){0};
+    *inputs = (path_list){0};
 }
 
 static int compare_files(const void *left, const void *right) {
@@ -158,7 +159,7 @@ static int compare_files(const void *left, const void *right) {
     return a->inode != b->inode ? ORDER(a->inode, b->inode) : ORDER(a, b);
 }
 
-size_t *find_repeated_inputs(const input_list *inputs) {
+size_t *find_repeated_paths(const path_list *inputs) {
     const input **sorted = (const input **)allocated(calloc(inputs->count + 1, sizeof *sorted));
     size_t *first = allocated(calloc(inputs->count + 1, sizeof *first));
     for (size_t i = 0; i < inputs->count; i++) sorted[i] = &inputs->items[i];

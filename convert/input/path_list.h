@@ -11,32 +11,32 @@ typedef struct input {
     uint64_t device, inode, size; /* all 0 unless it is a regular file */
 } input;
 
-typedef LIST(input) input_list;
+typedef LIST(input) path_list;
 
-typedef struct input_options {
+typedef struct path_options {
     word_list paths, weighted, lists;
     const char *report_path; /* an output that may replace none of them; or NULL */
     bool may_find_none;      /* in the directories and lists */
-} input_options;
+} path_options;
 
 extern const option list_option[];
 extern const option weighted_input_option[];
 
 /* Complains and returns false for a bad list, or for no inputs at all. A missing file shows only when it is read. */
-bool gather_inputs(const input_options *options, input_list *inputs);
+bool gather_paths(const path_options *options, path_list *inputs);
 /* Complains and returns false if there are none, for a command that has set `may_find_none`. */
-bool found_some(const input_list *inputs);
-/* gather_inputs for a command that takes exactly one. */
-bool gather_one_input(const input_options *options, const char *command, input_list *inputs);
+bool found_some(const path_list *inputs);
+/* gather_paths for a command that takes exactly one. */
+bool gather_one_path(const path_options *options, const char *command, path_list *inputs);
 /* With no weight, so that it is no sum. */
-static inline bool is_one_file(const input_list *inputs) { return inputs->count == 1 && inputs->items[0].weight == 1; }
-void free_inputs(input_list *inputs);
+static inline bool is_one_file(const path_list *inputs) { return inputs->count == 1 && inputs->items[0].weight == 1; }
+void free_paths(path_list *inputs);
 
 /* Appends the entries of a list's text, which it changes, without looking into directories. */
-bool parse_input_list(const char *list_path, char *text, input_list *entries);
+bool parse_path_list(const char *list_path, char *text, path_list *entries);
 
 /* For each input, the index of the first one that is the same file. For the caller to free. */
-size_t *find_repeated_inputs(const input_list *inputs);
+size_t *find_repeated_paths(const path_list *inputs);
 bool is_same_file(const input *file, const char *path);
 
 #endif

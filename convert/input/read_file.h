@@ -2,7 +2,7 @@
 #ifndef PROFVET_INPUT_READ_FILE_H
 #define PROFVET_INPUT_READ_FILE_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 /* Reused from file to file. A NUL follows the data. Zeroed, it is empty; free its `data`. */
 typedef pv_buffer file_buffer;

@@ -2,7 +2,7 @@
 #ifndef PROFVET_INPUT_RESPONSE_FILE_H
 #define PROFVET_INPUT_RESPONSE_FILE_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 /* Appends copies of the words, with each @FILE expanded. Complains and returns false if one cannot be read. */
 bool expand_response_files(char *const *words, size_t count, word_list *expanded);

@@ -3,6 +3,7 @@
 #include "input/elf/elf_file.h"
 #include "print/flag_hints.h"
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 
 #include <errno.h>
 
@@ -20,7 +21,7 @@ const option family_options[] = {
     {0},
 };
 
-const option threads_option[] = {
+const option run_options[] = {
     {.name = "num-threads",
      .letter = 'j',
      .kind = OPTION_NUMBER,

@@ -27,7 +27,7 @@ typedef struct job {
 
 /* Their values are the job. */
 extern const option family_options[];
-extern const option threads_option[]; /* with --verbose */
+extern const option run_options[]; /* with --verbose */
 extern const option release_option[];
 extern const option limit_options[];
 

@@ -1,11 +1,12 @@
 #include "job/load_sum.h"
+#include "util/exit_codes.h"
 
 static pv_status settle(job *run, bool quiet, pv_status status) {
     if (quiet && status == PV_OK) free_findings(&run->findings);
     return flush_findings(run, status);
 }
 
-static pv_status sum_inputs(job *run, const input_list *inputs, bool quiet, loaded_sum *sum) {
+static pv_status sum_inputs(job *run, const path_list *inputs, bool quiet, loaded_sum *sum) {
     if (is_one_file(inputs)) return load_profile(run, inputs->items->path, (pv_read_options){0}, &sum->profile);
     pv_merger *merger;
     pv_status status = pv_merger_new(run->context, NULL, &merger);
@@ -23,23 +24,23 @@ static pv_status sum_inputs(job *run, const input_list *inputs, bool quiet, load
     return status;
 }
 
-loaded_sum load_sum_of(job *run, const input_list *inputs, bool quiet) {
+loaded_sum load_sum_of(job *run, const path_list *inputs, bool quiet) {
     loaded_sum sum = {0};
     pv_status status = settle(run, quiet, sum_inputs(run, inputs, quiet, &sum));
     sum.exit_code = exit_code_for(status);
     return sum;
 }
 
-loaded_sum load_named_sum(job *run, const input_options *named, bool quiet) {
-    input_list inputs = {0};
+loaded_sum load_named_sum(job *run, const path_options *named, bool quiet) {
+    path_list inputs = {0};
     loaded_sum sum =
-        gather_inputs(named, &inputs) ? load_sum_of(run, &inputs, quiet) : (loaded_sum){.exit_code = EXIT_USAGE};
-    free_inputs(&inputs);
+        gather_paths(named, &inputs) ? load_sum_of(run, &inputs, quiet) : (loaded_sum){.exit_code = EXIT_USAGE};
+    free_paths(&inputs);
     return sum;
 }
 
 int load_sum(job *run, const char *path, bool quiet, pv_profile **sum) {
-    input_options named = {0};
+    path_options named = {0};
     APPEND(&named.paths, copy_text(path));
     loaded_sum loaded = load_named_sum(run, &named, quiet);
     free_words(&named.paths);

@@ -12,9 +12,9 @@ typedef struct loaded_sum {
 
 /* Prints findings, but with `quiet` only those of a failure. A lone file stays as it was read, with its stored summary
  * and all its traces. */
-loaded_sum load_sum_of(job *run, const input_list *inputs, bool quiet);
-/* The same after gather_inputs. */
-loaded_sum load_named_sum(job *run, const input_options *named, bool quiet);
+loaded_sum load_sum_of(job *run, const path_list *inputs, bool quiet);
+/* The same after gather_paths. */
+loaded_sum load_named_sum(job *run, const path_options *named, bool quiet);
 /* The same for one path. Returns the exit code. */
 int load_sum(job *run, const char *path, bool quiet, pv_profile **sum);
 

@@ -1,6 +1,7 @@
 #include "job/profile_pair.h"
 
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 
 static const option side_list_option[] = {
     {.name = "input-files",
@@ -26,7 +27,7 @@ parse_result parse_pair(const pair_command *command, void *values, char *const *
     word_list paths = {0};
     option_group groups[] = {
         {"Options", side_list_option, &names}, {NULL, command->options, values},
-        {NULL, family_options, &pair->run},    {NULL, threads_option, &pair->run},
+        {NULL, family_options, &pair->run},    {NULL, run_options, &pair->run},
         {"Limits", limit_options, &pair->run}, {0},
     };
     command_line line = {.command = command->name,

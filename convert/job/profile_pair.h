@@ -17,7 +17,7 @@ typedef struct pair_command {
 /* Start with a zeroed one, which must not move. */
 typedef struct profile_pair {
     job run;
-    input_options named[SIDES];
+    path_options named[SIDES];
     const char *path[SIDES]; /* of the file, directory or list */
     pv_profile *profile[SIDES];
     uint64_t input_size; /* of all their files */

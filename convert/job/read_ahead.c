@@ -16,7 +16,7 @@ typedef struct waiting_input {
 
 typedef struct crew {
     job *run;
-    const input_list *inputs;
+    const path_list *inputs;
     take_input_fn take;
     void *user;
     uint64_t size_limit;
@@ -95,7 +95,7 @@ static void work(void *shared) {
     }
 }
 
-bool for_each_input(job *run, const input_list *inputs, const char *doing, take_input_fn take, void *user) {
+bool for_each_input(job *run, const path_list *inputs, const char *doing, take_input_fn take, void *user) {
     crew team = {.run = run,
                  .inputs = inputs,
                  .take = take,

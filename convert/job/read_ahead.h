@@ -11,6 +11,6 @@
 typedef bool (*take_input_fn)(void *user, size_t number, pv_status loaded);
 
 /* `doing` labels the progress bar. False if `take` ended the run. */
-bool for_each_input(job *run, const input_list *inputs, const char *doing, take_input_fn take, void *user);
+bool for_each_input(job *run, const path_list *inputs, const char *doing, take_input_fn take, void *user);
 
 #endif

@@ -15,7 +15,7 @@ const option report_option[] = {
     {0},
 };
 
-bool prepare_report(report_request *wanted, const input_list *inputs, save_options *save) {
+bool prepare_report(report_request *wanted, const path_list *inputs, save_options *save) {
     if (!wanted->path) return true;
     save->held = &wanted->profile;
     outlive_closed_pipes();

@@ -17,7 +17,7 @@ extern const option report_option[];
 
 /* Complains and returns false if the report would replace a profile, or has no folder to go in. Otherwise the
  * profile that `save` describes will wait for finish_report. */
-bool prepare_report(report_request *wanted, const input_list *inputs, save_options *save);
+bool prepare_report(report_request *wanted, const path_list *inputs, save_options *save);
 
 /* From here on, findings that the job prints are kept as well. */
 void start_report(job *run, report_request *wanted);

@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_PATHS_H
 #define PROFVET_OS_PATHS_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 typedef enum file_kind { NO_FILE /* errno says why */, REGULAR_FILE, DIRECTORY, SPECIAL_FILE } file_kind;
 

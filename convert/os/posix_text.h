@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_POSIX_TEXT_H
 #define PROFVET_OS_POSIX_TEXT_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 typedef struct expression expression;
 

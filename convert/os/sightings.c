@@ -1,4 +1,5 @@
 #include "os/sightings.h"
+#include "util/numbers.h"
 
 #include <search.h>
 

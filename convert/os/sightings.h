@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_SIGHTINGS_H
 #define PROFVET_OS_SIGHTINGS_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 /* Zeroed, it is empty. */
 typedef struct sightings {

@@ -1,4 +1,5 @@
 #include "os/system.h"
+#include "util/numbers.h"
 
 #include <malloc.h>
 #include <sys/mman.h>

@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_SYSTEM_H
 #define PROFVET_OS_SYSTEM_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 #include <stdio.h>
 

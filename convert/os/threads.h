@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_THREADS_H
 #define PROFVET_OS_THREADS_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 #include <stdatomic.h>
 

@@ -2,7 +2,7 @@
 #ifndef PROFVET_OS_UNFINISHED_H
 #define PROFVET_OS_UNFINISHED_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 typedef struct unfinished_file {
     int descriptor; /* keeps a file without a name alive; negative for one that began with a name */

@@ -2,6 +2,7 @@
 
 #include "print/escape.h"
 #include "print/terminal.h"
+#include "util/numbers.h"
 
 printer printer_for(FILE *stream, uint64_t allowance) {
     return (printer){.stream = stream, .escapes = is_terminal(stream), .allowance = allowance};

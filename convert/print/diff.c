@@ -4,6 +4,7 @@
 #include "print/json_stream.h"
 #include "print/terminal.h"
 #include "util/function_name.h"
+#include "util/numbers.h"
 
 enum { BAR_WIDTH = 16 };
 

@@ -2,6 +2,7 @@
 
 #include "print/escape.h"
 #include "print/terminal.h"
+#include "util/numbers.h"
 
 enum { SHOWN_BYTES = 8, LONGEST_HEX_VALUE = 32, LONGEST_TEXT = 1024, NO_FUNCTION = 0 };
 enum {

@@ -2,7 +2,7 @@
 #ifndef PROFVET_PRINT_FINDINGS_H
 #define PROFVET_PRINT_FINDINGS_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef PROFVET_PRINT_FLAG_HINTS_H
 #define PROFVET_PRINT_FLAG_HINTS_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 /* Names the command that this process runs, since not every command has every flag. */
 void give_hints_for(const char *command);

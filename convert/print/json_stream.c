@@ -2,6 +2,7 @@
 
 #include "os/posix_text.h"
 #include "print/escape.h"
+#include "util/numbers.h"
 
 /* The allowance bounds time as well as size. These costs are in the time that copying one byte takes. */
 enum { COST_OF_AN_OBJECT = 64, COST_OF_ENCODING = 1024, COST_OF_A_BYTE = 8, COST_OF_AN_ESCAPE = 192 };

@@ -4,7 +4,6 @@
 #define PROFVET_PRINT_JSON_STREAM_H
 
 #include "print/bounded_output.h"
-#include "print/json.h"
 
 /* Set the first two members, zero the rest, and end with stream_flush. */
 typedef struct json_stream {
@@ -44,11 +43,6 @@ void stream_text(json_stream *out, const char *key, pv_string text);
 void stream_string(json_stream *out, const char *key, const char *text);
 /* As stream_text. A name that is not UTF-8 is followed by its exact bytes, under `key`_hex. */
 void stream_name(json_stream *out, const char *key, pv_string name);
-#define stream_value(out, key, value, flags) stream_json_real(out, key, value)
-static inline void stream_json_real(json_stream *out, const char *key, json_t *value) {
-    stream_real(out, key, json_real_value(value));
-    json_decref(value);
-}
 /* What stream_text or stream_name takes from the allowance. */
 uint64_t cost_of_streaming(pv_string text);
 

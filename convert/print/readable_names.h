@@ -2,7 +2,7 @@
 #ifndef PROFVET_PRINT_READABLE_NAMES_H
 #define PROFVET_PRINT_READABLE_NAMES_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 /* A demangler with a context of its own, so that printing a report cannot run into the limits set for the inputs. Its
  * functions exit if there is no memory. */

@@ -2,7 +2,7 @@
 #ifndef PROFVET_UTIL_FUNCTION_NAME_H
 #define PROFVET_UTIL_FUNCTION_NAME_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 /* Zeroed, it is ready. Free its `text`. */
 typedef struct name_room {

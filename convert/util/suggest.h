@@ -2,7 +2,7 @@
 #ifndef PROFVET_UTIL_SUGGEST_H
 #define PROFVET_UTIL_SUGGEST_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 /* The candidate that a mistyped word is closest to, over repeated calls. Start with a zeroed struct. */
 typedef struct suggestion {

@@ -3,14 +3,15 @@
 
 #include "input/path_list.h"
 #include "input/read_file.h"
+#include "util/exit_codes.h"
 
 #include <stdio.h>
 
 int main(int argc, char **argv) {
-    input_options options = {.paths = {.items = argv + 1, .count = (size_t)argc - 1}};
-    input_list inputs = {0};
+    path_options options = {.paths = {.items = argv + 1, .count = (size_t)argc - 1}};
+    path_list inputs = {0};
     file_buffer file = {0};
-    bool ok = gather_inputs(&options, &inputs);
+    bool ok = gather_paths(&options, &inputs);
     for (size_t i = 0; ok && i < inputs.count; i++) {
         /* Named first, so that the last name printed is that of an input that crashes. */
         fprintf(stderr, "%s\n", inputs.items[i].path);
@@ -20,6 +21,6 @@ int main(int argc, char **argv) {
     }
     if (ok) printf("replayed %zu input%s\n", inputs.count, plural(inputs.count));
     free(file.data);
-    free_inputs(&inputs);
+    free_paths(&inputs);
     return ok ? EXIT_DONE : EXIT_USAGE;
 }

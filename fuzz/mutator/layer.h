@@ -2,7 +2,7 @@
 #ifndef PROFVET_FUZZ_LAYER_H
 #define PROFVET_FUZZ_LAYER_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 typedef struct pvf_buffer {
     char *data; /* for the caller to free */

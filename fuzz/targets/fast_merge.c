@@ -7,24 +7,24 @@
 
 enum { WARMING_COPIES = 2, PATCHED_COPIES = 5, MOST_INPUTS = WARMING_COPIES + PATCHED_COPIES + PVF_MOST_PARTS };
 
-typedef struct input_list {
+typedef struct path_list {
     pvf_bytes items[MOST_INPUTS];
     size_t count;
     uint64_t seed;
-} input_list;
+} path_list;
 
 /* Each is a block of its own, so that ASan sees an overrun. */
-static char *add_copy(input_list *inputs, pv_string bytes) {
+static char *add_copy(path_list *inputs, pv_string bytes) {
     char *copy = bytes.size ? malloc(bytes.size) : NULL;
     if (copy) memcpy(copy, bytes.data, bytes.size);
     inputs->items[inputs->count++] = (pvf_bytes){copy, bytes.size};
     return copy;
 }
 
-static input_list make_inputs(const uint8_t *data, size_t size) {
+static path_list make_inputs(const uint8_t *data, size_t size) {
     pvf_parts parts = pvf_split(data, size);
     pv_string first = parts.items[0];
-    input_list inputs = {.seed = pvf_mix_bytes(0, first)};
+    path_list inputs = {.seed = pvf_mix_bytes(0, first)};
     for (size_t i = 0; i < WARMING_COPIES; i++) add_copy(&inputs, first);
     for (size_t i = 1; i < parts.count; i++) add_copy(&inputs, parts.items[i]);
     for (size_t i = 0; i < PATCHED_COPIES; i++) {
@@ -36,14 +36,14 @@ static input_list make_inputs(const uint8_t *data, size_t size) {
     return inputs;
 }
 
-static uint64_t weight_of(const input_list *inputs, size_t index) {
+static uint64_t weight_of(const path_list *inputs, size_t index) {
     static const uint64_t weights[] = {1, 1, 1, 1, 1, 3, UINT64_C(1) << 55, UINT64_MAX};
     return inputs->seed % 4 ? 1 : weights[pvf_mix(inputs->seed, index) % (sizeof weights / sizeof weights[0])];
 }
 
 /* Returns a digest of what the caller sees. `*limited` is set if a limit was met, which the two may meet differently.
  */
-static uint64_t add(pvf_session *session, pv_merger *merger, const input_list *inputs, size_t index, bool fast,
+static uint64_t add(pvf_session *session, pv_merger *merger, const path_list *inputs, size_t index, bool fast,
                     bool *limited) {
     pv_string bytes = pvf_view(inputs->items[index]);
     uint64_t weight = weight_of(inputs, index);
@@ -88,7 +88,7 @@ static uint64_t finish(pvf_session *session, pv_merger *merger) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    input_list inputs = make_inputs(data, size);
+    path_list inputs = make_inputs(data, size);
     pvf_session plain;
     pvf_session fast;
     pv_merger *plain_merger;

@@ -36,7 +36,7 @@ static void require_words_survive_quoting(const word_list *words) {
 }
 
 /* Writes the list with every weight stated, and with CRLF. */
-static void require_entries_survive_writing(const input_list *entries) {
+static void require_entries_survive_writing(const path_list *entries) {
     pvf_bytes text = {0};
     FILE *stream = allocated(open_memstream(&text.data, &text.size));
     for (size_t i = 0; i < entries->count; i++) {
@@ -46,13 +46,13 @@ static void require_entries_survive_writing(const input_list *entries) {
     }
     pvf_require(NULL, fclose(stream) == 0, "the output fits in memory");
 
-    input_list again = {0};
-    bool same = parse_input_list("list", text.data, &again) && again.count == entries->count;
+    path_list again = {0};
+    bool same = parse_path_list("list", text.data, &again) && again.count == entries->count;
     for (size_t i = 0; same && i < again.count; i++)
         same = again.items[i].weight == entries->items[i].weight &&
                strcmp(again.items[i].path, entries->items[i].path) == 0;
     pvf_require(NULL, same, "writing a list and reading it again is the identity");
-    free_inputs(&again);
+    free_paths(&again);
     free(text.data);
 }
 
@@ -65,9 +65,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require_words_survive_quoting(&words);
         free_words(&words);
 
-        input_list entries = {0};
-        if (parse_input_list("list", text.data, &entries)) require_entries_survive_writing(&entries);
-        free_inputs(&entries);
+        path_list entries = {0};
+        if (parse_path_list("list", text.data, &entries)) require_entries_survive_writing(&entries);
+        free_paths(&entries);
     }
     free(text.data);
     return 0;

@@ -850,6 +850,7 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 /* ---- Topics with a header of their own ---- */
 
 #include "profvet/compare.h"
+#include "profvet/counts.h"
 #include "profvet/demangle.h"
 #include "profvet/order.h"
 #include "profvet/overlap.h"

@@ -66,7 +66,7 @@ def test_deb(packages):
 
     depends = {entry.split()[0] for entry in run("dpkg-deb", "--field", deb, "Depends").stdout.split(",")}
     libraries = needed_libraries(usr / "bin/profvet")
-    assert "libjansson.so.4" in libraries
+    assert "libmd.so.0" in libraries
     for library in libraries:
         owners = {line.split(":")[0] for line in run("dpkg", "--search", f"*/{library}").stdout.splitlines()}
         assert owners & depends, library

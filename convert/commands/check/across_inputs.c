@@ -1,7 +1,7 @@
 #include "commands/check/across_inputs.h"
 
-input_set open_input_set(job *run, const input_list *inputs, report *found) {
-    return (input_set){.run = run, .inputs = inputs, .found = found, .first_naming = find_repeated_inputs(inputs)};
+input_set open_input_set(job *run, const path_list *inputs, report *found) {
+    return (input_set){.run = run, .inputs = inputs, .found = found, .first_naming = find_repeated_paths(inputs)};
 }
 
 static file_report *file_at(const input_set *set, size_t file) { return &set->found->files.items[file]; }

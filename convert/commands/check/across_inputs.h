@@ -16,7 +16,7 @@ typedef struct kind_group {
 /* Files are numbered alike in `inputs` and in `found`. */
 typedef struct input_set {
     job *run;
-    const input_list *inputs;
+    const path_list *inputs;
     report *found;
     size_t *first_naming; /* for each input, the first that is the same file */
     LIST(kind_group) groups;
@@ -28,7 +28,7 @@ typedef struct input_set {
     bool incomplete; /* the sum lacks something, and an error says why */
 } input_set;
 
-input_set open_input_set(job *run, const input_list *inputs, report *found);
+input_set open_input_set(job *run, const path_list *inputs, report *found);
 /* Offers the file that the job loaded last to the sum of the latest kind, without reading it into a profile. */
 pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline);
 /* Adds the file that the job loaded last, and frees its profile. A file that was named before is passed over. */

@@ -7,6 +7,7 @@
 #include "job/read_ahead.h"
 #include "os/paths.h"
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 
 static const char usage[] =
     "Usage: profvet check [OPTION...] PATH...\n\n"
@@ -19,13 +20,13 @@ static const char examples[] = "  profvet check default.profraw\n"
 
 typedef struct check_run {
     job run;
-    input_options named;
+    path_options named;
     policy wanted;
     int format;
     bool each;
     const char *config;
 
-    input_list inputs;
+    path_list inputs;
     pv_profile *baseline;
     build binaries;
     report found;
@@ -149,14 +150,14 @@ static int run_parsed(check_run *check) {
     if (!vet_policy(&check->wanted) || !take_default_release(&check->run)) return EXIT_USAGE;
     start_job(&check->run);
     check->named.may_find_none = check->wanted.expect_files > 0;
-    bool ready = gather_inputs(&check->named, &check->inputs) &&
-                 open_build(&check->wanted.binaries, &check->binaries) && open_correlation(&check->run.correlation);
+    bool ready = gather_paths(&check->named, &check->inputs) && open_build(&check->wanted.binaries, &check->binaries) &&
+                 open_correlation(&check->run.correlation);
     int code = ready ? load_baseline(check) : EXIT_USAGE;
     if (code == EXIT_DONE) code = check_inputs(check);
     pv_profile_free(check->baseline);
     close_build(&check->binaries);
     free_report(&check->found);
-    free_inputs(&check->inputs);
+    free_paths(&check->inputs);
     end_job(&check->run);
     return code;
 }
@@ -181,7 +182,7 @@ int run_check(char *const *words, size_t count) {
         {"Options", own_options, &check},
         {NULL, list_option, &check.named},
         {NULL, family_options, &check.run},
-        {NULL, threads_option, &check.run},
+        {NULL, run_options, &check.run},
         {"Correlated profiles", correlation_options, &check.run.correlation},
         [FIRST_IN_CONFIG] = {"Policy", policy_options, &check.wanted},
         {NULL, release_option, &check.run},

@@ -1,11 +1,11 @@
 #include "commands/check/config_file.h"
 
 #include "args/ini_syntax.h"
-#include "args/suggest.h"
 #include "commands/check/policy.h"
 #include "input/read_file.h"
 #include "os/paths.h"
 #include "print/terminal.h"
+#include "util/suggest.h"
 
 #include <ctype.h>
 

@@ -2,6 +2,7 @@
 
 #include "job/read_ahead.h"
 #include "print/terminal.h"
+#include "util/numbers.h"
 
 const option merge_policy_options[] = {
     {.name = "failure-mode",
@@ -46,7 +47,7 @@ typedef struct damaged_input {
 typedef struct merge_run {
     job *run;
     const merge_policy *policy;
-    const input_list *inputs;
+    const path_list *inputs;
     const char *output_path;
     report_request *report;
     pv_merger *merger;
@@ -75,8 +76,8 @@ static bool tolerates_bad_inputs(const merge_policy *policy) {
     return policy->max_bad || policy->failure_mode > FAIL_ON_ANY;
 }
 
-static void warn_of_double_counting(job *run, const input_list *inputs, const char *output_path) {
-    size_t *first = find_repeated_inputs(inputs);
+static void warn_of_double_counting(job *run, const path_list *inputs, const char *output_path) {
+    size_t *first = find_repeated_paths(inputs);
     for (size_t i = 0; i < inputs->count; i++) {
         const input *file = &inputs->items[i];
         if (first[i] != i)
@@ -230,7 +231,7 @@ static bool enough_inputs_are_good(const merge_run *merge) {
     return true;
 }
 
-pv_profile *add_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+pv_profile *add_inputs(job *run, const merge_policy *policy, const path_list *inputs, const char *output_path,
                        report_request *wanted) {
     if (!open_correlation(&run->correlation)) return NULL;
     merge_run merge = {.run = run, .policy = policy, .inputs = inputs, .output_path = output_path, .report = wanted};
@@ -249,7 +250,7 @@ pv_profile *add_inputs(job *run, const merge_policy *policy, const input_list *i
     return sum;
 }
 
-bool add_raw_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+bool add_raw_inputs(job *run, const merge_policy *policy, const path_list *inputs, const char *output_path,
                     report_request *wanted, pv_raw_merger *merger) {
     merge_run merge = {.run = run,
                        .policy = policy,

@@ -26,10 +26,10 @@ extern const option trace_options[];
 bool check_merge_policy(merge_policy *policy);
 
 /* Prints findings. NULL if the merge fails. */
-pv_profile *add_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+pv_profile *add_inputs(job *run, const merge_policy *policy, const path_list *inputs, const char *output_path,
                        report_request *wanted);
 /* The same for merge --raw, whose sum stays in `merger`. False if the merge fails. */
-bool add_raw_inputs(job *run, const merge_policy *policy, const input_list *inputs, const char *output_path,
+bool add_raw_inputs(job *run, const merge_policy *policy, const path_list *inputs, const char *output_path,
                     report_request *wanted, pv_raw_merger *merger);
 
 #endif

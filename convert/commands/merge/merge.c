@@ -7,6 +7,7 @@
 #include "print/bounded_output.h"
 #include "print/escape.h"
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 
 static const char usage[] = "Usage: profvet merge [OPTION...] PATH... -o OUT\n\n"
                             "Adds up profiles of any versions and formats. A PATH is a file, a directory, - or @FILE.\n"
@@ -24,7 +25,7 @@ enum { AS_BINARY = 1, AS_EXTBINARY, AS_COMPBINARY, AS_GCOV, AS_TEXT };
 typedef struct merge_request {
     int encoding;
     bool raw, sparse, keep_vtable_symbols, previous_version, allow_loss, lists_inputs;
-    input_options named;
+    path_options named;
     merge_policy policy;
     report_request report;
     supplement_request supplement;
@@ -150,10 +151,10 @@ static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
 }
 
 static bool merge(job *run, merge_request *request) {
-    input_list inputs = {0};
+    path_list inputs = {0};
     request->named.may_find_none = true; /* a failure that the report tells of */
     bool ok = prepare_saving(run, &request->save, request->encoding == AS_TEXT) && check_transform(&request->change) &&
-              check_merge_policy(&request->policy) && gather_inputs(&request->named, &inputs) &&
+              check_merge_policy(&request->policy) && gather_paths(&request->named, &inputs) &&
               can_supplement(&request->supplement, &inputs) &&
               prepare_report(&request->report, &inputs, &request->save);
     if (ok) {
@@ -167,13 +168,13 @@ static bool merge(job *run, merge_request *request) {
         end_job(run);
     }
     free_transform(&request->change);
-    free_inputs(&inputs);
+    free_paths(&inputs);
     return ok;
 }
 
 static bool list_inputs(const merge_request *request) {
-    input_list inputs = {0};
-    bool ok = gather_inputs(&request->named, &inputs);
+    path_list inputs = {0};
+    bool ok = gather_paths(&request->named, &inputs);
     printer out = printer_for(stdout, UINT64_MAX);
     for (size_t i = 0; ok && i < inputs.count; i++) {
         put_format(&out, "%" PRIu64 ",", inputs.items[i].weight);
@@ -182,7 +183,7 @@ static bool list_inputs(const merge_request *request) {
         else put_name(&out, path);
         put_text(&out, "\n");
     }
-    free_inputs(&inputs);
+    free_paths(&inputs);
     return ok;
 }
 
@@ -194,7 +195,7 @@ int run_merge(char *const *words, size_t count) {
         {NULL, weighted_input_option, &request.named},
         {NULL, listing_option, &request},
         {NULL, family_options, &run},
-        {NULL, threads_option, &run},
+        {NULL, run_options, &run},
         {NULL, merge_policy_options, &request.policy},
         {NULL, trace_options, &request.policy},
         {"Output", save_option_table, &request.save},

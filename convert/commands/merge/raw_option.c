@@ -14,7 +14,7 @@ const option raw_option[] = {
 
 typedef struct raw_request {
     bool raw;
-    input_options named;
+    path_options named;
     merge_policy policy;
     report_request report;
     save_options save;
@@ -33,10 +33,10 @@ static bool save_sum(job *run, const pv_raw_merger *merger, const save_options *
 }
 
 static bool merge(job *run, raw_request *request) {
-    input_list inputs = {0};
+    path_list inputs = {0};
     request->named.may_find_none = true; /* a failure that the report tells of */
     bool ok = prepare_saving(run, &request->save, false) && check_merge_policy(&request->policy) &&
-              gather_inputs(&request->named, &inputs) && prepare_report(&request->report, &inputs, &request->save);
+              gather_paths(&request->named, &inputs) && prepare_report(&request->report, &inputs, &request->save);
     if (ok) {
         start_job(run);
         start_report(run, &request->report);
@@ -48,7 +48,7 @@ static bool merge(job *run, raw_request *request) {
         ok = finish_report(run, &request->report, ok) == PV_OK && ok;
         end_job(run);
     }
-    free_inputs(&inputs);
+    free_paths(&inputs);
     return ok;
 }
 
@@ -60,7 +60,7 @@ bool merge_raw(char *const *words, size_t count) {
         {NULL, list_option, &request.named},
         {NULL, weighted_input_option, &request.named},
         {NULL, family_options, &run},
-        {NULL, threads_option, &run},
+        {NULL, run_options, &run},
         {NULL, merge_policy_options, &request.policy},
         {NULL, save_option_table, &request.save},
         {NULL, report_option, &request.report},

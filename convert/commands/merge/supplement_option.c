@@ -30,7 +30,7 @@ const option supplement_options[] = {
     {0},
 };
 
-bool can_supplement(const supplement_request *request, const input_list *inputs) {
+bool can_supplement(const supplement_request *request, const path_list *inputs) {
     if (!request->samples) return true;
     if (inputs->count != 1)
         return give_up("only one profile can be supplemented, and %zu were given; merge them first", inputs->count);

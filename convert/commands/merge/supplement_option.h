@@ -14,7 +14,7 @@ typedef struct supplement_request {
 extern const option supplement_options[];
 
 /* Complains and returns false unless there is one unweighted input, or nothing to supplement. */
-bool can_supplement(const supplement_request *request, const input_list *inputs);
+bool can_supplement(const supplement_request *request, const path_list *inputs);
 pv_status supplement(job *run, const supplement_request *request, pv_profile *profile);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "job/idle_options.h"
 #include "print/terminal.h"
+#include "util/numbers.h"
 
 enum { AS_TEXT = 1, AS_JSON, AS_YAML };
 

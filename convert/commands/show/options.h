@@ -11,7 +11,7 @@ typedef struct show_request {
     int format;
     word_list cutoffs;
     const char *output, *debug_info;
-    input_options named;
+    path_options named;
 } show_request;
 
 typedef LIST(uint32_t) cutoff_list;

@@ -5,6 +5,7 @@
 #include "job/write_profile.h"
 #include "os/paths.h"
 #include "print/terminal.h"
+#include "util/exit_codes.h"
 
 static const char usage[] = "Usage: profvet show [OPTION...] PATH\n\n"
                             "Prints what a profile holds. A directory, or -f LIST, stands for the sum of its files.\n"
@@ -45,7 +46,7 @@ static bool show_profile(job *run, const show_request *request, const cutoff_lis
 }
 
 /* Every warning comes before the report: clients join the streams, and take all that follows "Binary IDs:" for IDs. */
-static bool show_inputs(job *run, const show_request *request, const cutoff_list *cutoffs, const input_list *inputs) {
+static bool show_inputs(job *run, const show_request *request, const cutoff_list *cutoffs, const path_list *inputs) {
     pv_profile *profile = NULL;
     pv_file_info file = {0};
     bool ok;
@@ -79,21 +80,21 @@ static bool show_program(job *run, const show_request *request) {
     return finish_output(run, &file, out.over ? refuse_large_output(run) : status) == PV_OK;
 }
 
-static bool gather(const input_options *named, input_list *inputs) {
+static bool gather(const path_options *named, path_list *inputs) {
     bool one_path = named->paths.count + named->lists.count == 1;
-    return one_path ? gather_inputs(named, inputs) : gather_one_input(named, "show", inputs);
+    return one_path ? gather_paths(named, inputs) : gather_one_path(named, "show", inputs);
 }
 
 static bool show(job *run, show_request *request) {
     cutoff_list cutoffs = {0};
-    input_list inputs = {0};
+    path_list inputs = {0};
     request->named.report_path = request->output;
     start_job(run);
     bool ok = settle_show_options(run, request) && parse_cutoffs(&request->cutoffs, &cutoffs);
     if (ok && request->debug_info) ok = show_program(run, request);
     else if (ok) ok = gather(&request->named, &inputs) && show_inputs(run, request, &cutoffs, &inputs);
     end_job(run);
-    free_inputs(&inputs);
+    free_paths(&inputs);
     free(cutoffs.items);
     return ok;
 }
@@ -104,7 +105,7 @@ int run_show(char *const *words, size_t count) {
     const option_group groups[] = {
         {"Options", show_common_options, &request},
         {NULL, family_options, &run},
-        {NULL, threads_option, &run},
+        {NULL, run_options, &run},
         {NULL, list_option, &request.named},
         {"Instrumentation profiles", show_listing_options, &request},
         {NULL, show_instr_options, &request},

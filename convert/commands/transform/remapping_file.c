@@ -1,4 +1,5 @@
 #include "commands/transform/remapping_file.h"
+#include "util/numbers.h"
 
 static const char blanks[] = " \t";
 

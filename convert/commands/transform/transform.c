@@ -2,6 +2,7 @@
 
 #include "job/idle_options.h"
 #include "print/terminal.h"
+#include "util/numbers.h"
 
 enum { NESTED = 1, FLAT };
 enum { LAST_CUTOFF = 999999 };

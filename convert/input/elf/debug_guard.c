@@ -1,6 +1,7 @@
 #include "input/elf/debug_guard.h"
 
 #include "os/paths.h"
+#include "util/numbers.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>

@@ -2,7 +2,7 @@
 #ifndef PROFVET_INPUT_ELF_ELF_FILE_H
 #define PROFVET_INPUT_ELF_ELF_FILE_H
 
-#include "util/basics.h"
+#include "util/text.h"
 
 typedef struct elf_file {
     const char *path;

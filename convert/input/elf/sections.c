@@ -1,4 +1,5 @@
 #include "input/elf/sections.h"
+#include "util/numbers.h"
 
 #define MIB (UINT64_C(1) << 20)
 

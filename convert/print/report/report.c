@@ -1,4 +1,5 @@
 #include "print/report/printers.h"
+#include "util/numbers.h"
 
 pv_input_outline outline_of(const pv_profile *profile) {
     if (!profile) return (pv_input_outline){0};

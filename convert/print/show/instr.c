@@ -1,6 +1,6 @@
 #include "print/escape.h"
 #include "print/show/show.h"
-#include "util/counts.h"
+#include "util/profile_access.h"
 
 /* In the order in which they are printed. */
 static const struct value_wording {

@@ -1,7 +1,7 @@
 #include "print/show/sample_walk.h"
 #include "print/show/show.h"
-#include "util/counts.h"
 #include "util/function_name.h"
+#include "util/profile_access.h"
 
 static void put_sampled_name(printer *out, const sample_walk *walk, uint64_t name_hash) {
     decimal room;

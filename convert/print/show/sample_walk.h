@@ -3,7 +3,7 @@
 #define PROFVET_PRINT_SHOW_SAMPLE_WALK_H
 
 #include "print/bounded_output.h"
-#include "util/counts.h"
+#include "util/profile_access.h"
 
 typedef struct sample_walk {
     const pv_profile *profile;

@@ -3,8 +3,6 @@
 #error "include profvet.h"
 #endif
 
-#include "counts.h"
-
 /* docs/overlap.md defines the figures. Shares and similarities run from 0 to 1. These index each array of two. */
 enum { PV_OVERLAP_BASE = 0, PV_OVERLAP_TEST = 1, PV_OVERLAP_SIDES = 2 };
 

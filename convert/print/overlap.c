@@ -1,6 +1,7 @@
-#include "commands/overlap_report.h"
+#include "print/overlap.h"
 
 #include "util/function_name.h"
+#include "util/numbers.h"
 
 enum { BASE = PV_OVERLAP_BASE, TEST = PV_OVERLAP_TEST, SIDES = PV_OVERLAP_SIDES };
 

@@ -1,13 +1,8 @@
-#include "util/basics.h"
+#include "util/text.h"
 
-#include <errno.h>
+#include "util/numbers.h"
+
 #include <stdio.h>
-
-void *allocated(void *block) {
-    if (block) return block;
-    fputs("profvet: error[out-of-memory]: the system refused memory\n", stderr);
-    exit(EXIT_FINDING); /* NOLINT(concurrency-mt-unsafe): removes the unfinished output */
-}
 
 char *copy_text(const char *text) { return allocated(strdup(text)); }
 
@@ -37,12 +32,6 @@ char *hex_of(pv_string bytes) {
     return hex;
 }
 
-void *room_for_one(void *items, size_t count, size_t *capacity, size_t item_size) {
-    if (count < *capacity) return items;
-    *capacity = count ? 2 * count : 8;
-    return allocated(reallocarray(items, *capacity, item_size));
-}
-
 void free_words(word_list *words) {
     for (size_t i = 0; i < words->count; i++) free(words->items[i]);
     free((void *)words->items);
@@ -59,13 +48,4 @@ int compare_bytes(pv_string a, pv_string b) {
 
 const char *find_text(pv_string text, const char *part) {
     return text.size ? memmem(text.data, text.size, part, strlen(part)) : NULL;
-}
-
-int compare_numbers(const void *a, const void *b) { return ORDER(*(const uint64_t *)a, *(const uint64_t *)b); }
-
-bool parse_number(const char *text, uint64_t *value) {
-    if (*text == '\0' || text[strspn(text, "0123456789")] != '\0') return false;
-    errno = 0;
-    *value = strtoull(text, NULL, 10);
-    return errno == 0;
 }

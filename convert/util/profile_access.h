@@ -1,8 +1,9 @@
 /* What several commands ask of a profile of either family. */
-#ifndef PROFVET_UTIL_COUNTS_H
-#define PROFVET_UTIL_COUNTS_H
+#ifndef PROFVET_UTIL_PROFILE_ACCESS_H
+#define PROFVET_UTIL_PROFILE_ACCESS_H
 
-#include "util/basics.h"
+#include "util/numbers.h"
+#include "util/text.h"
 
 /* Whether the function has a mark, hot or warm, in place of counts. */
 static inline bool is_marked(const pv_instr_function *function) {

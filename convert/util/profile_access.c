@@ -1,4 +1,4 @@
-#include "util/counts.h"
+#include "util/profile_access.h"
 
 pv_function function_at(const pv_profile *profile, size_t index) {
     pv_function function;

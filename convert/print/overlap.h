@@ -1,6 +1,6 @@
 /* The reports of `overlap`, in the layout of llvm-profdata 22. docs/overlap.md defines their figures. */
-#ifndef PROFVET_COMMANDS_OVERLAP_REPORT_H
-#define PROFVET_COMMANDS_OVERLAP_REPORT_H
+#ifndef PROFVET_PRINT_OVERLAP_H
+#define PROFVET_PRINT_OVERLAP_H
 
 #include "print/bounded_output.h"
 

@@ -855,6 +855,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 #include "profvet/order.h"
 #include "profvet/overlap.h"
 
+#include "profvet/merge.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

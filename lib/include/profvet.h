@@ -158,6 +158,7 @@ typedef enum pv_rule {
     PV_R_UNFINISHED_FILE = 80,
     PV_R_WRONG_VERSION = 81,
     PV_R_TRAILING_SPACE = 82,
+    PV_R_BAD_ARCHIVE = 83,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 

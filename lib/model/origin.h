@@ -13,7 +13,7 @@ typedef struct pv_origin {
     uint8_t newest_read;     /* every toolchain involved reads up to this */
     pv_version_range hashes; /* clang computes the front-end hashes under these; empty if the inputs disagree */
     bool may_be_masked;      /* a few hashes suggest release 22 or later, and none contradicts it */
-    bool probably_masked;    /* and they are enough to go by, and clang's rather than rustc's */
+    bool probably_masked;    /* and they are clang's, not rustc's */
     bool release_unclear;    /* front-end raw v5, which releases 10 to 12 write alike but hash differently */
 
     uint8_t raw_version; /* the newest among the raw inputs, with its layout */

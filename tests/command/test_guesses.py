@@ -5,14 +5,14 @@ from support.command import FIELD, profvet, write
 
 
 def test_one_hash_in_text_gives_a_version_that_every_compiler_reads():
-    done = profvet("merge", write("in.proftext", "f\n198725635536772385\n1\n5\n"), "-o", "out", "--verbose")
-    assert "note[hash-meaning]: f: " in done.stderr
+    done = profvet("merge", write("in.proftext", "f\n198725635536772385\n1\n5\n"), "-o", "out")
+    assert "warning[hash-meaning]: f: " in done.stderr
     assert "indexed v7" in profvet("check", "--llvm", 14, "out").stdout
 
 
-def test_a_recent_run_among_older_ones_is_noted():
-    done = profvet("merge", FIELD / "tally-v8.profraw", FIELD / "tally-v10.profraw", "-o", "out", "--verbose")
-    assert "note[hash-meaning]: main: " in done.stderr
+def test_a_recent_run_among_older_ones_is_a_warning():
+    done = profvet("merge", FIELD / "tally-v8.profraw", FIELD / "tally-v10.profraw", "-o", "out")
+    assert "warning[hash-meaning]: main: " in done.stderr
 
 
 def test_symbols_that_name_nothing_are_a_warning():
@@ -37,7 +37,6 @@ def test_llvm_does_not_read_a_last_line_that_ends_in_cr():
 
 CLEAR, USED, SHORT = 0x0349_83A4_0523_3281, 0x26DB_1438_8518_60C7, 1
 RUST = {"_RNvCskK7mfDs1mzF_1m4main": USED}
-TWO_LONG_C = {"c0": CLEAR, "c1": CLEAR}
 LONG_C = {f"c{number}": CLEAR + number for number in range(6)}
 
 
@@ -48,12 +47,10 @@ LONG_C = {f"c{number}": CLEAR + number for number in range(6)}
         (RUST | {"api": CLEAR, "main": CLEAR}, 12, False),
         ({"api": CLEAR}, 12, True),
         (RUST | {"api": CLEAR, "short": SHORT}, 12, True),
-        ({"main": CLEAR}, 12, True),
-        ({"main": CLEAR, "a.c:helper": CLEAR}, 12, True),
-        (TWO_LONG_C | {"api": CLEAR}, 12, True),
-        (TWO_LONG_C | {"main": CLEAR}, 13, False),
-        (TWO_LONG_C | {"api": CLEAR, "short": SHORT}, 13, False),
-        (RUST | {"_Z4workv": CLEAR, "_Z4restv": CLEAR, "a.c:helper": CLEAR, "api": USED}, 13, False),
+        ({"main": CLEAR}, 13, False),
+        ({"api": CLEAR, "short": SHORT}, 13, False),
+        (RUST | {"_Z4workv": CLEAR, "api": USED}, 13, False),
+        (RUST | {"a.c:helper": CLEAR}, 13, False),
         (RUST | LONG_C | {"api": USED}, 13, False),
         (LONG_C | {"api": USED}, 12, False),
     ],

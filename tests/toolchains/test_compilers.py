@@ -37,9 +37,7 @@ def train(monkeypatch):
         for parcels, profile in zip(RUNS, profiles, strict=True):
             monkeypatch.setenv("LLVM_PROFILE_FILE", profile)
             run("./program", parcels)
-        # The program has too few long functions for its hashes to tell clang 22 from 19.
-        named = ["--llvm", release] if release >= 22 and mode is FRONT_END else []
-        assert profvet("merge", *profiles, *named, "-o", "ours.profdata").stderr == ""
+        assert profvet("merge", *profiles, "-o", "ours.profdata").stderr == ""
         llvm(release, "llvm-profdata", "merge", *profiles, "-o", "theirs.profdata")
 
     return build_run_merge

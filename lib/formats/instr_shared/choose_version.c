@@ -83,7 +83,9 @@ static void warn_of_guess(const pv_instr *instr, uint32_t version) {
         instr->origin.may_be_masked && version < PV_MASKED_HASH_VERSION ? first_digest(instr, false) : NULL;
     if (!example || instr->origin.hashes.first >= PV_MASKED_HASH_VERSION) return;
     pv_string name = pv_record_name(instr, example)->text;
-    if (instr->origin.probably_masked)
+    /* Raw v10 from rustc, or from any of clang 19 to 22, looks like this when it is healthy. */
+    bool is_thin = !instr->origin.probably_masked && version == PV_MASKED_HASH_VERSION - 1;
+    if (!is_thin)
         pv_report(instr->ctx, PV_R_HASH_MEANING, name,
                   "its front-end hash 0x%016" PRIx64 " looks like one of clang 22 or later, which ignores such counts "
                   "in indexed v%" PRIu32 "; name the compiler",

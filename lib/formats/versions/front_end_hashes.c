@@ -4,8 +4,6 @@
 
 /* An unmasked digest has clear top bits once in 16 times, so this many in a row happen once in a million. */
 enum { CONVINCING_DIGESTS = 5 };
-/* Once in 4,096. Fewer are too thin to risk a version that the compiler refuses. */
-enum { TELLING_DIGESTS = 3 };
 
 /* rustc has its own hash, which no version changes. */
 static bool is_rust(pv_string name) {
@@ -101,8 +99,7 @@ static bool weigh_hashes(const pv_instr *instr, size_t first_record, pv_origin *
         range->first = PV_MASKED_HASH_VERSION;
     } else {
         origin->may_be_masked = true;
-        bool are_clangs = found.of_clang.clear || (!found.has_rust && (found.has_clang || found.has_main));
-        origin->probably_masked = are_clangs && digests.clear >= TELLING_DIGESTS;
+        origin->probably_masked = found.of_clang.clear || (!found.has_rust && (found.has_clang || found.has_main));
     }
     return true;
 }

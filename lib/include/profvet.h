@@ -860,6 +860,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 
 #include "profvet/merge.h"
 
+#include "profvet/build_fit.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

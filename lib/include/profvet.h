@@ -161,6 +161,7 @@ typedef enum pv_rule {
     PV_R_BAD_ARCHIVE = 83,
     PV_R_UNSUPPORTED_ARCHIVE = 84,
     PV_R_STOPPED_EARLY = 85,
+    PV_R_BINARY_WITHOUT_PROFILE = 86,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 

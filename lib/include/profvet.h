@@ -863,6 +863,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 
 #include "profvet/build_fit.h"
 
+#include "profvet/output.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

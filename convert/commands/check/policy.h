@@ -16,6 +16,8 @@ typedef struct policy {
     const char *baseline;
     given_real min_overlap, min_total, max_stale;
     word_list binaries;
+    bool for_compiler;
+    uint32_t llvm_release; /* that of --llvm, which has an option of its own; 0 if none was named */
 } policy;
 
 extern const option policy_options[];

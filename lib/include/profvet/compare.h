@@ -41,6 +41,9 @@ typedef struct pv_change {
     uint64_t hash[PV_SIDES], count[PV_SIDES]; /* 0 on a side that lacks the function */
     double share[PV_SIDES];                   /* in percent of that side's total */
     double weight;                            /* ranks the changes of one kind */
+    /* It stands for the stale copies of `own_name` that are inlined in functions of the base which are not stale
+     * themselves. `index` is that of one such function. */
+    bool inlined;
 } pv_change;
 
 /* The library allocates it, and may add members at the end. */
@@ -50,11 +53,15 @@ typedef struct pv_comparison {
     double overlap;       /* how alike the counts are spread, in percent */
     uint64_t stale_count; /* the base's counts in stale functions */
     double stale;         /* the same, in percent of the base's total */
+    /* Records of a stage of context-sensitive PGO that the other side lacks. They are in no figure and no change. */
+    size_t left_out[PV_SIDES];
 } pv_comparison;
 
 typedef struct pv_compare_options {
     size_t size;
     bool allow_mixed_kinds;
+    uint32_t
+        llvm_release; /* of the compiler that looks the base's functions up; default: the one that made `current` */
 } pv_compare_options;
 
 /* [alone, gives] Compares two profiles function by function, in the context of `current`. Both must stay unchanged
@@ -110,6 +117,7 @@ typedef struct pv_policy {
     double min_total;           /* thin-profile */
     double max_stale;           /* stale-profile, if `limits_stale` is set */
     bool limits_stale;
+    uint32_t llvm_release; /* as for pv_compare */
 } pv_policy;
 
 /* [alone, plain] Holds a profile to a policy, and reports each threshold that it misses. Refuses a baseline whose kind
@@ -141,6 +149,7 @@ typedef struct pv_build {
     const pv_build_function *functions;
     size_t function_count;
     bool has_hashes;
+    uint32_t llvm_release; /* of the compiler that looks the profile's functions up; default: the build's own */
 } pv_build;
 
 /* [alone, plain] Reports wrong-binary if the profile has build IDs, and none is that of a file of the build. Says

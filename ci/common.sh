@@ -20,9 +20,9 @@ packages_for() {
     case $1 in
     build)
         echo gcc libc6-dev make cmake zlib1g-dev libmd-dev
-        echo libelf-dev libdw-dev
+        echo libelf-dev libdw-dev libarchive-dev libzstd-dev
         ;;
-    test) echo libcmocka-dev python3-pytest parallel g++ ;;
+    test) echo libcmocka-dev python3-pytest parallel g++ zstd xz-utils bzip2 zip strace ;;
     lint) echo git clang-22 clang-format-22 clang-tidy-22 shellcheck mypy ;;
     fuzz) echo python3 clang-22 llvm-22 libclang-rt-22-dev ;;
     afl) echo afl++ libclang-rt-dev ;; # afl-clang-fast uses the default clang

@@ -866,6 +866,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 
 #include "profvet/output.h"
 
+#include "profvet/renames.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -105,9 +105,9 @@ static bool read_binary(known_binary *known, const elf_file *file, record_place 
     return read_records(known, file, place);
 }
 
-static bool load_binary(known_binary *known, const char *path, record_place place) {
+static bool load_binary(const correlation *wanted, known_binary *known, const char *path, record_place place) {
     elf_file file;
-    bool ok = open_elf_file_noting(path, &known->fault, &file) && read_binary(known, &file, place);
+    bool ok = open_binary(wanted->context, path, &known->fault, &file) && read_binary(known, &file, place);
     close_elf_file(&file);
     return ok;
 }
@@ -115,7 +115,7 @@ static bool load_binary(known_binary *known, const char *path, record_place plac
 static bool load_named(correlation *wanted, const word_list *paths, record_place place) {
     for (size_t i = 0; i < paths->count; i++, wanted->named_count++) {
         known_binary *known = new_binary(wanted);
-        if (!load_binary(known, paths->items[i], place)) return give_up("%s", known->fault);
+        if (!load_binary(wanted, known, paths->items[i], place)) return give_up("%s", known->fault);
     }
     return true;
 }
@@ -149,7 +149,7 @@ static const known_binary *search_directories(correlation *wanted, pv_string id)
     for (size_t i = 0; !found && i < wanted->directories.count; i++) {
         char *path = format_text("%s/%s", wanted->directories.items[i], tail);
         found = status_of(path).kind != NO_FILE || errno == EACCES;
-        if (found) load_binary(known, path, (record_place)wanted->place);
+        if (found) load_binary(wanted, known, path, (record_place)wanted->place);
         free(path);
     }
     if (!found)

@@ -1,8 +1,8 @@
-/* show --debug-info: the records that a program built with -profile-correlate=debug-info keeps in its DWARF. */
+#include "commands/show/debug_info.h"
+
 #include "input/elf/debug_info.h"
 #include "os/sightings.h"
 #include "print/json_stream.h"
-#include "print/show/show.h"
 
 #include <ctype.h>
 
@@ -93,10 +93,10 @@ static void show_overview(probe_listing *list) {
     put_format(list->out, "Found %zu functions\n", list->count);
 }
 
-bool show_debug_info(printer *out, const char *path, const show_options *options) {
+bool show_debug_records(const pv_context *context, printer *out, const char *path, const show_options *options) {
     probe_listing list = {.out = out, .options = options};
     elf_file file;
-    bool ok = open_elf_file(path, &file) && read_elf_section(&file, "__llvm_prf_cnts", &list.counters) &&
+    bool ok = open_binary(context, path, NULL, &file) && read_elf_section(&file, "__llvm_prf_cnts", &list.counters) &&
               (list.counters.present || elf_fault(&file, "it has no counter section; was it built for profiling?")) &&
               read_debug_functions(&file, options->yaml, visit, &list) &&
               (list.count > 0 || elf_fault(&file, "its debug info describes no counters of its counter section"));
@@ -106,4 +106,8 @@ bool show_debug_info(printer *out, const char *path, const show_options *options
     free_sightings(&list.seen);
     free_words(&list.names);
     return ok;
+}
+
+bool show_debug_info(printer *out, const char *path, const show_options *options) {
+    return show_debug_records(NULL, out, path, options);
 }

@@ -3,16 +3,16 @@
 
 #include "print/terminal.h"
 
-static pv_limits limits_in_force;
+static pv_context *shared_context;
 
-void limit_elf_files(const pv_limits *limits) { limits_in_force = *limits; }
+void limit_elf_files(const pv_limits *limits) {
+    pv_context_free(shared_context);
+    shared_context = allocated(pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options), .limits = *limits}));
+}
 
-const pv_limits *elf_limits(void) {
-    if (limits_in_force.expansion) return &limits_in_force;
-    pv_context *with_defaults = allocated(pv_context_new(NULL));
-    limit_elf_files(pv_context_limits(with_defaults));
-    pv_context_free(with_defaults);
-    return &limits_in_force;
+const pv_context *context_or_default(const pv_context *context) {
+    if (!context && !shared_context) limit_elf_files(&(pv_limits){0});
+    return context ? context : shared_context;
 }
 
 void report_elf_fault(const elf_file *file, const char *format, ...) {
@@ -25,4 +25,4 @@ void report_elf_fault(const elf_file *file, const char *format, ...) {
     free(reason);
 }
 
-bool open_elf_file(const char *path, elf_file *file) { return open_elf_file_noting(path, NULL, file); }
+bool open_elf_file(const char *path, elf_file *file) { return open_binary(NULL, path, NULL, file); }

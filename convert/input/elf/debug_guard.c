@@ -31,7 +31,7 @@ static bool strings_end(const debug_guard *guard, Dwarf *dwarf) {
     for (section at = {0}; next_section(elf, &at);) {
         bool is_read = holds_strings(at.name) && !(at.header.sh_flags & SHF_COMPRESSED);
         pv_string bytes = is_read ? bytes_of(&at) : (pv_string){0};
-        if (bytes.size && bytes.data[bytes.size - 1] != '\0')
+        if (bytes.size && !ends_with_nul(bytes))
             return elf_fault(guard->file, "the debug info is damaged: the last string of %s has no end", at.name);
     }
     return true;
@@ -49,7 +49,7 @@ static bool guard_path(debug_guard *guard, const char *path) {
     }
     char *fault = NULL;
     elf_file named;
-    bool ok = open_elf_file_noting(path, &fault, &named) || elf_kind(named.elf) != ELF_K_ELF ||
+    bool ok = open_binary(guard->file->context, path, &fault, &named) || elf_kind(named.elf) != ELF_K_ELF ||
               elf_fault(guard->file, "%s", fault);
     size_t names;
     if (ok && elf_getshdrstrndx(named.elf, &names) == 0 && strings_in(named.elf, names).size == 0)
@@ -94,17 +94,18 @@ bool guard_skeleton(debug_guard *guard, Dwarf_Die *skeleton, const char **dwo_na
     return !folder || **dwo_name == '/' || guard_named_file(guard, folder, *dwo_name);
 }
 
-/* The bytes from `text` to the end of `bytes`; 0 if it lies elsewhere. */
-static size_t room_from(const char *text, pv_string bytes) {
-    size_t offset = (uintptr_t)text - (uintptr_t)bytes.data;
-    return offset < bytes.size ? bytes.size - offset : 0;
+/* The bytes from `text` to the end of `bytes`; empty if it lies elsewhere. */
+static pv_string rest_from(const char *text, pv_string bytes) {
+    return rest_of(bytes, (uintptr_t)text - (uintptr_t)bytes.data);
 }
 
 static bool ends_in_its_section(debug_guard *guard, Dwarf_CU *unit, const char *text) {
     for (section at = {0};
-         !room_from(text, guard->entries) && next_section(dwarf_getelf(dwarf_cu_getdwarf(unit)), &at);)
+         !rest_from(text, guard->entries).size && next_section(dwarf_getelf(dwarf_cu_getdwarf(unit)), &at);)
         if (strstr(at.name, "debug_")) guard->entries = bytes_of(&at);
-    return memchr(text, '\0', room_from(text, guard->entries)) != NULL;
+    pv_string rest = rest_from(text, guard->entries);
+    pv_string whole;
+    return take_string(&rest, &whole);
 }
 
 const char *guarded_string(debug_guard *guard, Dwarf_Attribute *attribute) {

@@ -27,18 +27,19 @@ static Elf_Data *content_of(const elf_file *file, const section *at) {
 }
 
 static void find_build_id(elf_file *file, Elf_Data *notes) {
+    static const pv_string owner = {"GNU", sizeof "GNU"};
     GElf_Nhdr note;
     size_t name;
     size_t content;
     for (size_t at = 0; (at = gelf_getnote(notes, at, &note, &name, &content));) {
-        const char *bytes = notes->d_buf;
-        if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 && memcmp(bytes + name, "GNU", 4) == 0)
-            file->build_id = (pv_string){bytes + content, note.n_descsz};
+        pv_string bytes = {notes->d_buf, notes->d_size};
+        if (note.n_type == NT_GNU_BUILD_ID && same_bytes(part_of(bytes, name, note.n_namesz), owner))
+            file->build_id = part_of(bytes, content, note.n_descsz);
     }
 }
 
-bool open_elf_file_noting(const char *path, char **fault, elf_file *file) {
-    *file = (elf_file){.path = path, .fault = fault, .fd = open_descriptor(path)};
+bool open_binary(const pv_context *context, const char *path, char **fault, elf_file *file) {
+    *file = (elf_file){.context = context_or_default(context), .path = path, .fault = fault, .fd = open_descriptor(path)};
     file_status status = status_of_descriptor(file->fd);
     file_kind kind = status.kind;
     if (strcmp(path, "-") == 0) kind = SPECIAL_FILE;
@@ -140,13 +141,9 @@ static bool add_name(table_reader *reader, pv_string name) {
 }
 
 static bool read_strings(table_reader *reader, pv_string bytes) {
-    pv_string name;
-    pv_string terminator;
-    while (bytes.size && take_bytes(&bytes, strnlen(bytes.data, bytes.size), &name)) {
+    for (pv_string name; take_string(&bytes, &name);)
         if (!add_name(reader, name)) return false;
-        if (!take_bytes(&bytes, 1, &terminator)) break;
-    }
-    return true;
+    return bytes.size == 0 || add_name(reader, bytes);
 }
 
 static bool read_symbols(table_reader *reader, Elf_Data *data) {
@@ -158,7 +155,7 @@ static bool read_symbols(table_reader *reader, Elf_Data *data) {
         if (!name || symbol.st_shndx == SHN_UNDEF) continue;
         if (type != STT_FUNC && type != STT_FILE && (type != STT_OBJECT || strncmp(name, "_ZTV", 4) != 0)) continue;
         pv_string plain = pv_name_without_suffix(string_of(name));
-        if (!add_name(reader, string_of(name)) || (name[plain.size] && !add_name(reader, plain))) return false;
+        if (!add_name(reader, string_of(name)) || (plain.size < strlen(name) && !add_name(reader, plain))) return false;
     }
     return true;
 }

@@ -5,6 +5,7 @@
 #include "util/text.h"
 
 typedef struct elf_file {
+    const pv_context *context; /* has the limits on inflating and on work */
     const char *path;
     int fd;
     struct Elf *elf;
@@ -15,19 +16,18 @@ typedef struct elf_file {
     char **fault; /* takes the first complaint, for the caller to free; NULL prints it */
 } elf_file;
 
-/* Sets the limits on inflating and on work, for every file that is opened afterwards. Until then they are the library's
- * defaults. */
+/* For the callers that pass no context yet. */
 void limit_elf_files(const pv_limits *limits);
-const pv_limits *elf_limits(void);
+const pv_context *context_or_default(const pv_context *context);
+bool open_elf_file(const char *path, elf_file *file);
 
 /* Complains of the file, or keeps the complaint. */
 PRINTF_LIKE(2, 3) void report_elf_fault(const elf_file *file, const char *format, ...);
 /* The same as an expression that is false. */
 #define elf_fault(...) (report_elf_fault(__VA_ARGS__), false)
 
-/* These complain and return false if the file is no ELF file or is damaged. Close it either way. */
-bool open_elf_file(const char *path, elf_file *file);
-bool open_elf_file_noting(const char *path, char **fault, elf_file *file);
+/* Complains and returns false if the file is no ELF file or is damaged. Close it either way. `fault` may be NULL. */
+bool open_binary(const pv_context *context, const char *path, char **fault, elf_file *file);
 void close_elf_file(elf_file *file);
 
 typedef struct elf_section {

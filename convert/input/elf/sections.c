@@ -1,8 +1,6 @@
 #include "input/elf/sections.h"
 #include "util/numbers.h"
 
-#define MIB (UINT64_C(1) << 20)
-
 bool take_bytes(pv_string *rest, uint64_t size, pv_string *taken) {
     if (!rest->data || size > rest->size) return false;
     *taken = (pv_string){rest->data, (size_t)size};
@@ -18,15 +16,35 @@ bool take_number(pv_string *rest, size_t width, bool big_endian, uint64_t *value
     return true;
 }
 
+bool take_string(pv_string *rest, pv_string *text) {
+    size_t size = rest->data ? strnlen(rest->data, rest->size) : 0;
+    pv_string terminator;
+    return size < rest->size && take_bytes(rest, size, text) && take_bytes(rest, 1, &terminator);
+}
+
+pv_string rest_of(pv_string bytes, uint64_t offset) {
+    pv_string skipped;
+    return take_bytes(&bytes, offset, &skipped) ? bytes : (pv_string){0};
+}
+
+pv_string part_of(pv_string bytes, uint64_t offset, uint64_t size) {
+    pv_string rest = rest_of(bytes, offset);
+    pv_string part;
+    return take_bytes(&rest, size, &part) ? part : (pv_string){0};
+}
+
+bool ends_with_nul(pv_string bytes) { return same_bytes(part_of(bytes, bytes.size - 1, 1), (pv_string){"", 1}); }
+
+const char *string_at(pv_string table, size_t offset) { return part_of(table, offset, 1).data; }
+
 pv_string strings_in(Elf *elf, size_t section_index) {
     Elf_Scn *handle = elf_getscn(elf, section_index);
     GElf_Shdr header;
     bool is_plain =
         gelf_getshdr(handle, &header) && header.sh_type == SHT_STRTAB && !(header.sh_flags & SHF_COMPRESSED);
     const Elf_Data *data = is_plain ? elf_getdata(handle, NULL) : NULL;
-    if (!data || !data->d_buf || data->d_size == 0 || ((const char *)data->d_buf)[data->d_size - 1])
-        return (pv_string){0};
-    return (pv_string){data->d_buf, data->d_size};
+    pv_string table = data ? (pv_string){data->d_buf, data->d_size} : (pv_string){0};
+    return ends_with_nul(table) ? table : (pv_string){0};
 }
 
 bool next_section(Elf *elf, section *at) {
@@ -71,39 +89,31 @@ bool measure_sections(elf_file *file) {
     return true;
 }
 
-static uint64_t saturating_product(uint64_t a, uint64_t b) {
-    uint64_t product;
-    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
-}
-
 bool may_inflate(const elf_file *file, uint64_t size, uint64_t inflated_size) {
-    const pv_limits *limits = elf_limits();
+    const pv_limits *limits = pv_context_limits(file->context);
     if (inflated_size > limits->inflated_size)
         return elf_fault(file, "its sections inflate to more than %" PRIu64 " bytes (limit max-inflated-size)",
                          limits->inflated_size);
-    /* As with a profile, a small file counts as 1 MiB. */
-    if (inflated_size > saturating_product(size > MIB ? size : MIB, limits->inflate_ratio))
+    if (inflated_size > pv_inflation_allowance(file->context, size))
         return elf_fault(file, "its sections inflate to more than %" PRIu64 " times its size (limit max-inflate-ratio)",
                          limits->inflate_ratio);
     return true;
 }
 
 name_budget budget_for(const elf_file *file) {
-    name_budget budget = {file, 32 * MIB};
-    raise_budget(&budget, file->size);
-    return budget;
+    return (name_budget){.file = file, .input_size = file->size};
 }
 
 void raise_budget(name_budget *budget, uint64_t file_size) {
-    budget->left = saturating_sum(budget->left, saturating_product(file_size, elf_limits()->expansion));
+    budget->input_size = saturating_sum(budget->input_size, file_size);
 }
 
 bool pay_for_name(name_budget *budget, size_t size) {
     enum { COST_OF_ENTRY = 128 }; /* even an empty name is hashed, kept and sorted */
-    uint64_t cost = saturating_sum(size, COST_OF_ENTRY);
-    if (cost > budget->left)
+    const pv_context *context = budget->file->context;
+    budget->spent = saturating_sum(budget->spent, saturating_sum(size, COST_OF_ENTRY));
+    if (budget->spent > pv_expansion_allowance(context, budget->input_size))
         return elf_fault(budget->file, "its names take more than %" PRIu64 " times its size (limit max-expansion)",
-                         elf_limits()->expansion);
-    budget->left -= cost;
+                         pv_context_limits(context)->expansion);
     return true;
 }

@@ -16,14 +16,20 @@ typedef struct section {
  * with a NUL. */
 pv_string strings_in(Elf *elf, size_t section_index);
 /* NULL outside the table. */
-static inline const char *string_at(pv_string table, size_t offset) {
-    return table.data && offset < table.size ? table.data + offset : NULL;
-}
+const char *string_at(pv_string table, size_t offset);
 
-/* The two reads through which a section's bytes are parsed. Each removes what it reads from the front of `rest`, or
+/* The reads through which a section's bytes are parsed. Each removes what it reads from the front of `rest`, or
  * returns false if too little is left. */
 bool take_bytes(pv_string *rest, uint64_t size, pv_string *taken);
 bool take_number(pv_string *rest, size_t width, bool big_endian, uint64_t *value);
+/* Up to a NUL, which is removed too. */
+bool take_string(pv_string *rest, pv_string *text);
+
+/* Empty unless it lies wholly within `bytes`. */
+pv_string part_of(pv_string bytes, uint64_t offset, uint64_t size);
+/* All from `offset` on; empty if that is past the end. */
+pv_string rest_of(pv_string bytes, uint64_t offset);
+bool ends_with_nul(pv_string bytes);
 
 /* Start with a zeroed section. */
 bool next_section(Elf *elf, section *at);
@@ -36,7 +42,7 @@ bool may_inflate(const elf_file *file, uint64_t size, uint64_t inflated_size);
 /* One long string can serve as the name of everything, so names are paid for each time that they are taken. */
 typedef struct name_budget {
     const elf_file *file;
-    uint64_t left;
+    uint64_t input_size, spent;
 } name_budget;
 
 name_budget budget_for(const elf_file *file);

@@ -6,8 +6,8 @@ static bool lacks_elfutils(const elf_file *file) {
                            "with libelf and libdw (libelf-dev and libdw-dev on Debian)");
 }
 
-bool open_elf_file_noting(const char *path, char **fault, elf_file *file) {
-    *file = (elf_file){.path = path, .fault = fault};
+bool open_binary(const pv_context *context, const char *path, char **fault, elf_file *file) {
+    *file = (elf_file){.context = context, .path = path, .fault = fault};
     return lacks_elfutils(file);
 }
 

@@ -10,7 +10,7 @@ typedef enum record_place { IN_DEBUG_INFO = 1, IN_BINARY } record_place;
 /* Zeroed, it correlates nothing. */
 typedef struct correlation {
     word_list debug_files, binary_files, directories;
-    int place; /* a record_place, for the files in `directories` */
+    int place;                 /* a record_place, for the files in `directories` */
     const pv_context *context; /* has the limits on reading binaries */
 
     LIST(struct known_binary *) binaries; /* the named ones first */

@@ -7,7 +7,8 @@ static pv_context *shared_context;
 
 void limit_elf_files(const pv_limits *limits) {
     pv_context_free(shared_context);
-    shared_context = allocated(pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options), .limits = *limits}));
+    shared_context =
+        allocated(pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options), .limits = *limits}));
 }
 
 const pv_context *context_or_default(const pv_context *context) {

@@ -39,18 +39,20 @@ static void find_build_id(elf_file *file, Elf_Data *notes) {
 }
 
 bool open_binary(const pv_context *context, const char *path, char **fault, elf_file *file) {
-    *file = (elf_file){.context = context_or_default(context), .path = path, .fault = fault, .fd = open_descriptor(path)};
+    *file =
+        (elf_file){.context = context_or_default(context), .path = path, .fault = fault, .fd = open_descriptor(path)};
     file_status status = status_of_descriptor(file->fd);
     file_kind kind = status.kind;
     if (strcmp(path, "-") == 0) kind = SPECIAL_FILE;
     if (kind == NO_FILE) return elf_fault(file, "cannot read the binary: %s", strerror(errno));
     if (kind != REGULAR_FILE) return elf_fault(file, "the binary must be a regular file");
     file->size = status.size;
-    protect_input(status.device, status.inode, false);
     elf_version(EV_CURRENT);
     file->elf = elf_begin(file->fd, ELF_C_READ, NULL);
-    if (!file->elf || elf_kind(file->elf) != ELF_K_ELF)
+    file->foreign = !file->elf || elf_kind(file->elf) != ELF_K_ELF;
+    if (file->foreign)
         return elf_fault(file, "this is no ELF file; expected a program, a shared library or their debug file");
+    protect_input(status.device, status.inode, false);
     if (!measure_sections(file)) return false;
     size_t count = 0;
     for (section at = {0}; next_section(file->elf, &at); count++) {

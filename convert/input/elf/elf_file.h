@@ -12,6 +12,7 @@ typedef struct elf_file {
     uint64_t size, inflated_size; /* the second is of all compressed sections */
     pv_string build_id;           /* empty if it has none */
     bool instrumented;
+    bool foreign; /* it did not open because it is some other kind of file */
     bool linked;  /* it is no object file */
     char **fault; /* takes the first complaint, for the caller to free; NULL prints it */
 } elf_file;

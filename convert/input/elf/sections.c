@@ -100,9 +100,7 @@ bool may_inflate(const elf_file *file, uint64_t size, uint64_t inflated_size) {
     return true;
 }
 
-name_budget budget_for(const elf_file *file) {
-    return (name_budget){.file = file, .input_size = file->size};
-}
+name_budget budget_for(const elf_file *file) { return (name_budget){.file = file, .input_size = file->size}; }
 
 void raise_budget(name_budget *budget, uint64_t file_size) {
     budget->input_size = saturating_sum(budget->input_size, file_size);

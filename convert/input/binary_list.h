@@ -1,0 +1,25 @@
+/* The binaries that an option names. A folder stands for the instrumented programs and libraries below it. */
+#ifndef PROFVET_INPUT_BINARY_LIST_H
+#define PROFVET_INPUT_BINARY_LIST_H
+
+#include "util/text.h"
+
+typedef struct named_binary {
+    char *path;
+    pv_string build_id; /* a copy; empty if it has none */
+    bool instrumented;
+} named_binary;
+
+/* Zeroed, it is empty. It keeps no file open. */
+typedef LIST(named_binary) binary_list;
+
+/* Lists each binary once, however many links lead to it.
+ * Complains and returns false if a named file is no binary, if a folder cannot be read, or if one holds no
+ * instrumented binary. Free the list either way. */
+bool list_binaries(const pv_context *context, const word_list *paths, binary_list *binaries);
+void free_binaries(binary_list *binaries);
+
+/* NULL if none has this ID, or if it is empty. */
+const named_binary *binary_with_id(const binary_list *binaries, pv_string build_id);
+
+#endif

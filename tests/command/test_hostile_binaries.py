@@ -110,8 +110,8 @@ def test_a_fifo_in_place_of_a_split_unit_is_not_opened():
 
 def test_one_long_string_cannot_name_everything():
     long = b"x" * 100_000 + b"\0"
-    assert "limit max-expansion" in show([*counters(times=2000), section(".debug_str", long)])
-    symbols = struct.pack("<IBBHQQ", 0, 2, 0, 1, 0, 0) * 2000
+    assert "limit max-expansion" in show([*counters(times=4000), section(".debug_str", long)])
+    symbols = struct.pack("<IBBHQQ", 0, 2, 0, 1, 0, 0) * 4000
     write("program", elf([section(".strtab", long, STRTAB), section(".symtab", symbols, SYMTAB, link=3)]))
     done = profvet("check", CORPUS / "raw/v10-ir.profraw", "--binary", "program", status=2)
     assert "limit max-expansion" in done.stderr

@@ -4,11 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { MOST_LINKS = 40 };
 
 typedef struct protected_input {
     uint64_t device, inode;
@@ -40,33 +37,18 @@ static bool spares_inputs(output *out, const struct stat *older, bool in_place) 
     return !out->refusal;
 }
 
-/* Unlike realpath, this follows a link whose target does not exist yet. */
-static char *follow_links(const char *path) {
-    char *current = copy_text(path);
-    for (int i = 0; i < MOST_LINKS; i++) {
-        char link[PATH_MAX];
-        ssize_t size = readlink(current, link, sizeof link);
-        if (size <= 0) break;
-        char *next = format_text("%.*s%.*s", link[0] == '/' ? 0 : directory_length(current), current, (int)size, link);
-        free(current);
-        current = next;
+/* The stream has a descriptor of its own, so that closing it reports a failed write before anything is committed. */
+static FILE *open_file(output *out, bool is_special) {
+    pv_output *file = allocated(malloc(sizeof *file));
+    out->error = begin_guarded(file, out->path, is_special);
+    if (out->error) {
+        free(file);
+        return NULL;
     }
-    return current;
-}
-
-static mode_t mode_of_new_files(void) {
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-static FILE *stream_of(int descriptor) { return descriptor < 0 ? NULL : allocated(fdopen(descriptor, "wb")); }
-
-static FILE *open_beside(output *out, mode_t mode) {
-    out->target = follow_links(out->path);
-    int descriptor = begin_unfinished(&out->beside, out->target);
-    if (descriptor >= 0) fchmod(descriptor, mode); /* some file systems have no modes */
-    return stream_of(descriptor);
+    out->file = file;
+    out->target = *file->unfinished ? file->target : NULL;
+    int descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
+    return descriptor < 0 ? NULL : allocated(fdopen(descriptor, "wb"));
 }
 
 static bool is_standard_output(const struct stat *file) {
@@ -77,11 +59,10 @@ static bool is_standard_output(const struct stat *file) {
 static FILE *open_stream(output *out) {
     struct stat older;
     if ((strcmp(out->path, "-") == 0 ? fstat(STDOUT_FILENO, &older) : stat(out->path, &older)) != 0)
-        return errno == ENOENT ? open_beside(out, mode_of_new_files()) : NULL;
+        return errno == ENOENT ? open_file(out, false) : NULL;
     if (is_standard_output(&older)) return spares_inputs(out, &older, true) ? stdout : NULL;
-    if (!S_ISREG(older.st_mode)) return stream_of(open(out->path, O_WRONLY | O_NOCTTY | O_CLOEXEC));
-    if (!spares_inputs(out, &older, false)) return NULL;
-    return access(out->path, W_OK) == 0 ? open_beside(out, older.st_mode & 0777) : NULL;
+    if (!S_ISREG(older.st_mode)) return open_file(out, true);
+    return spares_inputs(out, &older, false) ? open_file(out, false) : NULL;
 }
 
 static void note_failure(output *out) {
@@ -129,18 +110,22 @@ const char *output_seal(output *out) {
     return failure_of(out);
 }
 
-void output_abandon(output *out) {
+static void end_output(output *out, bool commits) {
     close_stream(out);
-    if (out->target) end_unfinished(&out->beside);
-    free(out->target);
+    if (!out->file) return;
+    if (commits) out->error = pv_output_commit(out->file);
+    else pv_output_abandon(out->file);
+    end_guard(out->file);
+    free(out->file);
+    out->file = NULL;
     out->target = NULL;
 }
 
+void output_abandon(output *out) { end_output(out, false); }
+
 const char *output_commit(output *out) {
-    if (!output_seal(out) && out->target) {
-        if (out->kind != LISTING) ignore_ending_signals();
-        if (!put_in_place(&out->beside, out->target)) note_failure(out);
-    }
-    output_abandon(out);
+    bool is_whole = !output_seal(out);
+    if (is_whole && out->target && out->kind != LISTING) ignore_ending_signals();
+    end_output(out, is_whole);
     return failure_of(out);
 }

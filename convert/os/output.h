@@ -3,7 +3,7 @@
 #ifndef PROFVET_OS_OUTPUT_H
 #define PROFVET_OS_OUTPUT_H
 
-#include "os/unfinished.h"
+#include "os/signals.h"
 
 #include <stdio.h>
 
@@ -14,8 +14,8 @@ typedef struct output {
     const char *path;
     output_kind kind;
     FILE *stream;
-    char *target; /* the path with symbolic links followed; NULL when written in place */
-    unfinished_file beside;
+    pv_output *file;    /* NULL for standard output */
+    const char *target; /* the path with symbolic links followed; NULL when written in place */
     bool replaces_input, sealed;
     int error;           /* the errno of the first failure */
     const char *refusal; /* or else why it must not be written */

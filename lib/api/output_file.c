@@ -30,14 +30,14 @@ pv_status pv_write_buffer(const pv_profile *profile, const pv_write_options *opt
 }
 
 typedef struct file_sink {
-    pv_os_output file;
+    pv_output file;
     int error;
     pv_os_reason reason;
 } file_sink;
 
 static const char *write_on(void *user, const void *bytes, size_t size) {
     file_sink *sink = user;
-    sink->error = pv_os_write(&sink->file, bytes, size);
+    sink->error = pv_os_write(sink->file.descriptor, bytes, size);
     return sink->error ? pv_os_describe(sink->error, &sink->reason) : NULL;
 }
 
@@ -52,14 +52,14 @@ static pv_status report_failure(pv_context *ctx, const char *path, file_sink *si
 
 pv_status pv_write_file(const pv_profile *profile, const pv_write_options *options, const char *path) {
     file_sink sink;
-    sink.error = pv_os_create(&sink.file, path);
+    sink.error = pv_output_begin(&sink.file, path, 0);
     if (sink.error) return report_failure(profile->ctx, path, &sink);
     pv_status status = pv_write(profile, options, write_on, &sink);
     if (status == PV_OK) {
-        sink.error = pv_os_commit(&sink.file);
+        sink.error = pv_output_commit(&sink.file);
         return sink.error ? report_failure(profile->ctx, path, &sink) : PV_OK;
     }
-    pv_os_abandon(&sink.file);
+    pv_output_abandon(&sink.file);
     if (sink.error) errno = sink.error;
     return status;
 }

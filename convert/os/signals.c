@@ -1,0 +1,77 @@
+#include "os/signals.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { MOST_AT_ONCE = 2 /* a profile and its report */ };
+
+static const char *volatile names_to_remove[MOST_AT_ONCE];
+
+static void replace_name_to_remove(const char *was, const char *now) {
+    size_t i = 0;
+    while (i < MOST_AT_ONCE && names_to_remove[i] != was) i++;
+    if (i < MOST_AT_ONCE) names_to_remove[i] = now;
+}
+
+static void remove_unfinished(void) {
+    for (size_t i = 0; i < MOST_AT_ONCE; i++) {
+        const char *name = names_to_remove[i];
+        if (name) unlink(name);
+    }
+}
+
+static void end_by_signal(int number) {
+    remove_unfinished();
+    (void)signal(number, SIG_DFL);
+    raise(number);
+}
+
+static bool ends_process(int number) {
+    static const int harmless[] = {SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (number == harmless[i]) return false;
+    return true;
+}
+
+/* Leaves alone a signal that is ignored, as under nohup, or that a sanitizer handles. */
+static void replace_handlers(void (*was)(int), void (*now)(int)) {
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction present;
+        if (ends_process(number) && sigaction(number, NULL, &present) == 0 && present.sa_handler == was)
+            (void)signal(number, now);
+    }
+}
+
+/* An output would otherwise get the number of a closed standard stream, and with it all that is printed there. Opened
+ * the wrong way round, the stream still fails when it is used. */
+static void occupy_closed_streams(void) {
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
+        if (fcntl(number, F_GETFD) < 0) (void)open("/dev/full", number == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+void guard_outputs(void) {
+    occupy_closed_streams();
+    (void)signal(SIGXFSZ, SIG_IGN);
+    replace_handlers(SIG_DFL, end_by_signal);
+    atexit(remove_unfinished);
+}
+
+void outlive_closed_pipes(void) { (void)signal(SIGPIPE, SIG_IGN); }
+
+void ignore_ending_signals(void) { replace_handlers(end_by_signal, SIG_IGN); }
+
+int begin_guarded(pv_output *file, const char *path, bool is_special) {
+    sigset_t held;
+    sigset_t before;
+    /* Signals wait until the handler knows the name. A FIFO has none, and opening it may take for ever. */
+    if (is_special) sigemptyset(&held);
+    else sigfillset(&held);
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    int error = pv_output_begin(file, path, PV_OUTPUT_ANY_FILE);
+    if (!error) replace_name_to_remove(NULL, file->unfinished);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+void end_guard(const pv_output *file) { replace_name_to_remove(file->unfinished, NULL); }

@@ -1,4 +1,5 @@
-/* Every size is worked out first, so the file goes out in one pass, and a pipe can take it. */
+/* Writes an indexed profile. The header holds the offsets of the later sections, so their sizes are worked out first.
+ * The file then goes out in one pass, and a pipe can take it. */
 #include "core/loss.h"
 #include "core/parallel.h"
 #include "formats/indexed/reader.h"
@@ -14,24 +15,21 @@
 
 enum { SUMMARY_SIZE = 8 * (2 + PV_SUM_FIELDS + (3 * PV_STANDARD_CUTOFFS)) };
 
-/* The records of one name. */
-typedef struct table_item {
-    const pv_keyed *entries;
-    uint64_t data_size;
-    size_t name_size;
-    uint32_t count;
-    uint32_t bucket;
-    uint16_t chain_length; /* set in a chain's first item */
-} table_item;
+/* A record's place in the on-disk hash table. The table has a chain for each bucket, a chain has an item for each
+ * name, and an item holds the records of its name. */
+typedef struct table_entry {
+    uint64_t name_hash;
+    const pv_record *record;
+} table_entry;
 
 typedef struct indexed_writer {
     pv_plan plan;
     const pv_indexed_version *row;
-    table_item *items;
-    size_t item_count;
-    uint64_t *buckets;
+    table_entry *entries; /* in the order of the file */
+    size_t entry_count;
+    uint64_t *buckets; /* the size of each one's chain, once that is written */
     uint64_t bucket_count;
-    unsigned bucket_bits;
+    uint64_t table_size; /* of all chains */
     unsigned summary_count;
     uint64_t summary_fields[2][PV_SUM_FIELDS];
     pv_cutoff cutoffs[2][PV_STANDARD_CUTOFFS];
@@ -70,95 +68,124 @@ static uint64_t record_size(const indexed_writer *writer, const pv_record *recor
     return size + (row->value_kinds ? pv_value_block_size(&writer->plan, record) : 0);
 }
 
-/* The keys are name hashes, rotated so that the bucket leads. */
-static pv_keyed *sort_by_bucket(indexed_writer *writer) {
-    const pv_instr *instr = writer->plan.instr;
-    pv_keyed *entries = pv_plan_records_by_hash(&writer->plan);
-    if (!entries) return NULL;
-    uint64_t names = writer->plan.defined_count;
-    unsigned bits = 0;
-    while (names > 2 && (UINT64_C(1) << bits) <= names * 4 / 3) bits++;
-    writer->bucket_bits = bits;
-    writer->bucket_count = UINT64_C(1) << bits;
-
-    for (size_t i = 0; i < instr->records.count; i++) {
-        uint64_t hash = pv_record_name(instr, &instr->records.items[entries[i].index])->hash;
-        entries[i].key = (hash >> bits) | (hash << ((64 - bits) & 63));
-    }
-    return pv_sort_keyed(instr->ctx, entries, instr->records.count) ? entries : NULL;
+static uint64_t bucket_of(const indexed_writer *writer, uint64_t name_hash) {
+    return name_hash & (writer->bucket_count - 1);
 }
 
-static const pv_record *record_of(const indexed_writer *writer, const pv_keyed *entry) {
-    return &writer->plan.instr->records.items[entry->index];
+/* LLVM's size for the table, which keeps it under three quarters full. */
+static uint64_t count_buckets(uint64_t names) {
+    uint64_t buckets = 1;
+    while (names > 2 && buckets <= names * 4 / 3) buckets *= 2;
+    return buckets;
 }
 
-typedef struct record_sizes {
-    uint64_t data;
-    size_t name;
-} record_sizes;
-
-/* In the records' own order, which reads memory in order too. */
-static record_sizes *measure_records(indexed_writer *writer) {
+/* A counting sort, which borrows the bucket array for its counts. */
+static bool sort_by_bucket(indexed_writer *writer) {
     const pv_instr *instr = writer->plan.instr;
-    record_sizes *sizes = pv_arena_alloc(&writer->plan.scratch, instr->records.count, sizeof *sizes);
-    for (size_t i = 0; sizes && i < instr->records.count; i++) {
-        const pv_record *record = &instr->records.items[i];
-        pv_string name = pv_record_name(instr, record)->text;
-        sizes[i] = (record_sizes){record_size(writer, record), name.size};
-        if (sizes[i].data <= UINT32_MAX || pv_value_block_size(&writer->plan, record) <= UINT32_MAX) continue;
-        pv_report(instr->ctx, PV_R_CANNOT_WRITE, name, "its value data is larger than 4 GiB");
-        return NULL;
-    }
-    return sizes;
-}
+    const pv_record *records = instr->records.items;
+    size_t count = writer->entry_count = instr->records.count;
+    writer->bucket_count = count_buckets(writer->plan.defined_count);
+    uint64_t *next = writer->buckets = pv_arena_zeroed(&writer->plan.scratch, writer->bucket_count, sizeof *next);
+    writer->entries = next ? pv_arena_alloc(&writer->plan.scratch, count, sizeof(table_entry)) : NULL;
+    if (!writer->entries) return false;
 
-static bool group_by_name(indexed_writer *writer) {
-    const pv_instr *instr = writer->plan.instr;
-    const pv_keyed *entries = sort_by_bucket(writer);
-    const record_sizes *sizes = entries ? measure_records(writer) : NULL;
-    writer->items = sizes ? pv_arena_alloc(&writer->plan.scratch, instr->records.count, sizeof *writer->items) : NULL;
-    if (!writer->items) return false;
-    uint64_t left_out = 0;
-    for (size_t i = 0; i < instr->records.count; i++) {
-        bool new_name = i == 0 || entries[i].key != entries[i - 1].key;
-        if (new_name)
-            writer->items[writer->item_count++] = (table_item){
-                .entries = &entries[i],
-                .name_size = sizes[entries[i].index].name,
-                .bucket = writer->bucket_bits ? (uint32_t)(entries[i].key >> (64 - writer->bucket_bits)) : 0};
-        if (!new_name && !writer->row->counter_count) {
-            left_out++;
-            continue;
-        }
-        writer->items[writer->item_count - 1].count++;
-        writer->items[writer->item_count - 1].data_size += sizes[entries[i].index].data;
+    for (size_t i = 0; i < count; i++) next[bucket_of(writer, pv_record_name(instr, &records[i])->hash)]++;
+    uint64_t start = 0;
+    for (size_t bucket = 0; bucket < writer->bucket_count; bucket++) {
+        uint64_t size = next[bucket];
+        next[bucket] = start;
+        start += size;
     }
-    if (left_out)
-        pv_lose_data(instr->ctx, writer->plan.options, writer->plan.holds.name,
-                     "more than one record of a name (there are %" PRIu64 " more)", left_out);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t name_hash = pv_record_name(instr, &records[i])->hash;
+        writer->entries[next[bucket_of(writer, name_hash)]++] = (table_entry){name_hash, &records[i]};
+    }
+    memset(next, 0, (size_t)writer->bucket_count * sizeof *next);
     return true;
 }
 
-static const pv_name *name_of(const indexed_writer *writer, const table_item *item) {
-    return pv_record_name(writer->plan.instr, record_of(writer, item->entries));
+static bool starts_chain(const indexed_writer *writer, size_t index) {
+    const table_entry *entry = &writer->entries[index];
+    return index == 0 || bucket_of(writer, entry[-1].name_hash) != bucket_of(writer, entry->name_hash);
 }
 
-/* Moves `offset` past the chains. */
-static bool place_chains(indexed_writer *writer, uint64_t *offset) {
-    writer->buckets = pv_arena_zeroed(&writer->plan.scratch, writer->bucket_count, sizeof *writer->buckets);
-    if (!writer->buckets) return false;
-    table_item *first = writer->items;
-    for (table_item *item = writer->items; item < writer->items + writer->item_count; item++) {
-        if (!writer->buckets[item->bucket]) {
-            writer->buckets[item->bucket] = *offset;
-            *offset += 2;
-            first = item;
-        }
-        if (++first->chain_length == 0)
-            return pv_refuse(writer->plan.instr->ctx, PV_R_CANNOT_WRITE, name_of(writer, item)->text,
-                             "more than 65535 names fall in one bucket of the hash table");
-        *offset += PV_ITEM_HEADER + item->name_size + item->data_size;
+static size_t end_of_chain(const indexed_writer *writer, size_t first) {
+    size_t end = first + 1;
+    while (end < writer->entry_count && !starts_chain(writer, end)) end++;
+    return end;
+}
+
+static size_t end_of_item(const indexed_writer *writer, size_t first) {
+    size_t end = first + 1;
+    while (end < writer->entry_count && writer->entries[end].name_hash == writer->entries[first].name_hash) end++;
+    return end;
+}
+
+static size_t count_items(const indexed_writer *writer, size_t first, size_t end) {
+    size_t items = 0;
+    for (size_t i = first; i < end; i = end_of_item(writer, i)) items++;
+    return items;
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const table_entry *a = left;
+    const table_entry *b = right;
+    if (a->name_hash != b->name_hash) return pv_order(a->name_hash, b->name_hash);
+    return pv_order(a->record->hash, b->record->hash);
+}
+
+static bool measure_records(indexed_writer *writer) {
+    const pv_instr *instr = writer->plan.instr;
+    for (size_t i = 0; i < instr->records.count; i++) {
+        const pv_record *record = &instr->records.items[i];
+        uint64_t size = record_size(writer, record);
+        if (size > UINT32_MAX && pv_value_block_size(&writer->plan, record) > UINT32_MAX)
+            return pv_refuse(instr->ctx, PV_R_CANNOT_WRITE, pv_record_name(instr, record)->text,
+                             "its value data is larger than 4 GiB");
+        writer->table_size += size;
     }
+    return true;
+}
+
+static void measure_names(indexed_writer *writer) {
+    const pv_names *names = &writer->plan.instr->names;
+    for (uint32_t id = 0; id < names->all.count; id++)
+        if (writer->plan.defined[id]) writer->table_size += PV_ITEM_HEADER + pv_name_at(names, id)->text.size;
+}
+
+/* Also adds the item count that starts each chain to the table's size. */
+static bool sort_chains(indexed_writer *writer) {
+    const pv_instr *instr = writer->plan.instr;
+    for (size_t first = 0, end; first < writer->entry_count; first = end) {
+        end = end_of_chain(writer, first);
+        pv_sort(writer->entries + first, end - first, sizeof(table_entry), compare_entries);
+        if (end - first > UINT16_MAX && count_items(writer, first, end) > UINT16_MAX)
+            return pv_refuse(instr->ctx, PV_R_CANNOT_WRITE,
+                             pv_record_name(instr, writer->entries[end - 1].record)->text,
+                             "more than 65535 names fall in one bucket of the hash table");
+        writer->table_size += sizeof(uint16_t);
+    }
+    return true;
+}
+
+/* Version 1 does not say where a record ends, so an item has room for only one. */
+static void keep_one_record_of_each_name(indexed_writer *writer) {
+    size_t kept = 0;
+    for (size_t i = 0; i < writer->entry_count; i++) {
+        table_entry entry = writer->entries[i];
+        if (kept == 0 || entry.name_hash != writer->entries[kept - 1].name_hash) writer->entries[kept++] = entry;
+        else writer->table_size -= record_size(writer, entry.record);
+    }
+    if (kept < writer->entry_count)
+        pv_lose_data(writer->plan.instr->ctx, writer->plan.options, writer->plan.holds.name,
+                     "more than one record of a name (there are %zu more)", writer->entry_count - kept);
+    writer->entry_count = kept;
+}
+
+static bool lay_out_table(indexed_writer *writer) {
+    measure_names(writer);
+    if (!measure_records(writer) || !sort_by_bucket(writer) || !sort_chains(writer)) return false;
+    if (!writer->row->counter_count) keep_one_record_of_each_name(writer);
     return true;
 }
 
@@ -186,11 +213,11 @@ static bool encode_ids_and_vtable_names(indexed_writer *writer) {
 }
 
 static bool lay_out(indexed_writer *writer) {
-    if (!group_by_name(writer) || !summarize(writer) || !encode_ids_and_vtable_names(writer)) return false;
-    uint64_t offset = (8 * (4 + (uint64_t)writer->row->sections)) + ((uint64_t)writer->summary_count * SUMMARY_SIZE);
-    if (!place_chains(writer, &offset)) return false;
+    if (!lay_out_table(writer) || !summarize(writer) || !encode_ids_and_vtable_names(writer)) return false;
+    uint64_t header_size =
+        (8 * (4 + (uint64_t)writer->row->sections)) + ((uint64_t)writer->summary_count * SUMMARY_SIZE);
     uint64_t *offsets = writer->offsets;
-    offsets[I_BUCKETS] = padded(offset);
+    offsets[I_BUCKETS] = padded(header_size + writer->table_size);
     offsets[I_BINARY_IDS] = offsets[I_BUCKETS] + (8 * (2 + writer->bucket_count));
     offsets[I_VTABLE_NAMES] = offsets[I_BINARY_IDS] + 8 + writer->binary_ids.size;
     if (writer->plan.flags & PV_INSTR_TEMPORAL)
@@ -248,30 +275,59 @@ static void put_record(pv_out *out, pv_plan *plan, const pv_indexed_version *row
     if (row->value_kinds) pv_put_value_block(out, plan, record, NULL);
 }
 
-static void put_items(void *user, pv_out *out, size_t lane, size_t from, size_t to) {
+/* The records lie all over memory, so those that follow the one at `index` are prefetched. */
+PV_PREFETCHER prefetch_after(const indexed_writer *writer, size_t index) {
+    for (size_t ahead = PV_LOOK_STEP; ahead <= PV_LOOK_AHEAD; ahead += PV_LOOK_STEP)
+        if (index + ahead < writer->entry_count)
+            pv_prefetch_record(writer->plan.instr, writer->entries[index + ahead].record, ahead);
+}
+
+static void put_item(pv_out *out, const indexed_writer *writer, pv_plan *plan, size_t first, size_t end) {
+    const pv_name *name = pv_record_name(plan->instr, writer->entries[first].record);
+    uint64_t data_size = 0;
+    for (size_t i = first; i < end; i++) {
+        prefetch_after(writer, i);
+        data_size += record_size(writer, writer->entries[i].record);
+    }
+    pv_put_u64(out, name->hash);
+    pv_put_u64(out, name->text.size);
+    pv_put_u64(out, data_size);
+    pv_put_string(out, name->text);
+    for (size_t i = first; i < end; i++) put_record(out, plan, writer->row, writer->entries[i].record);
+}
+
+static void put_chain(pv_out *out, const indexed_writer *writer, pv_plan *plan, size_t first, size_t end) {
+    uint64_t start = pv_out_offset(out);
+    pv_put_uint(out, sizeof(uint16_t), count_items(writer, first, end));
+    for (size_t item = first, next; item < end; item = next) {
+        next = end_of_item(writer, item);
+        put_item(out, writer, plan, item, next);
+    }
+    writer->buckets[bucket_of(writer, writer->entries[first].name_hash)] = pv_out_offset(out) - start;
+}
+
+/* Appends the chains that start among these entries, each one whole. */
+static void put_chains(void *user, pv_out *out, size_t lane, size_t from, size_t to) {
     const indexed_writer *writer = user;
     pv_plan plan = pv_plan_for_lane(&writer->plan, lane);
-    const table_item *end = writer->items + to;
-    for (const table_item *item = writer->items + from; item < end && !out->failed; item++) {
-        for (size_t ahead = PV_LOOK_STEP; ahead <= PV_LOOK_AHEAD && ahead < (size_t)(end - item); ahead += PV_LOOK_STEP)
-            pv_prefetch_record(writer->plan.instr, record_of(writer, item[ahead].entries), ahead);
-        const pv_name *name = name_of(writer, item);
-        if (item->chain_length) pv_put_uint(out, 2, item->chain_length);
-        pv_put_u64(out, name->hash);
-        pv_put_u64(out, name->text.size);
-        pv_put_u64(out, item->data_size);
-        pv_put_string(out, name->text);
-        for (size_t i = 0; i < item->count; i++)
-            put_record(out, &plan, writer->row, record_of(writer, &item->entries[i]));
+    while (from < to && !starts_chain(writer, from)) from++;
+    for (size_t end; from < to && !out->failed; from = end) {
+        end = end_of_chain(writer, from);
+        put_chain(out, writer, &plan, from, end);
     }
 }
 
 static void put_table(pv_out *out, indexed_writer *writer) {
-    pv_put_in_slices(out, writer->item_count, put_items, writer);
+    uint64_t chain_at = pv_out_offset(out);
+    pv_put_in_slices(out, writer->entry_count, put_chains, writer);
     pv_put_zeros(out, pv_pad8(pv_out_offset(out)));
     pv_put_u64(out, writer->bucket_count);
-    pv_put_u64(out, writer->item_count);
-    for (size_t i = 0; i < writer->bucket_count; i++) pv_put_u64(out, writer->buckets[i]);
+    pv_put_u64(out, writer->plan.defined_count);
+    for (size_t i = 0; i < writer->bucket_count; i++) {
+        uint64_t chain_size = writer->buckets[i];
+        pv_put_u64(out, chain_size ? chain_at : 0);
+        chain_at += chain_size;
+    }
 }
 
 static void put_sized(pv_out *out, const pv_out *part) {

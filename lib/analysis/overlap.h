@@ -2,13 +2,14 @@
 #ifndef PV_ANALYSIS_OVERLAP_H
 #define PV_ANALYSIS_OVERLAP_H
 
-#include "core/context.h"
+#include "model/instr.h"
 
 enum { BASE = PV_OVERLAP_BASE, TEST = PV_OVERLAP_TEST, SIDES = PV_OVERLAP_SIDES };
 
 typedef struct pv_overlap_pair {
     pv_context *ctx;
     const pv_profile *profile[SIDES];
+    const pv_instr *instr[SIDES]; /* for instrumentation: the profiles' models */
     pv_overlap_options options;
     uint64_t hot_from[SIDES]; /* for samples: the least count that is hot */
 } pv_overlap_pair;

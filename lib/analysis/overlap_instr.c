@@ -1,59 +1,50 @@
 /* The overlap of two instrumentation profiles. */
-#include "analysis/counts.h"
 #include "analysis/overlap.h"
 #include "core/findings.h"
 #include "core/saturate.h"
-#include "core/vec.h"
-
-#include <stdlib.h>
 
 typedef PV_VEC(pv_value) value_list;
 
 typedef struct tally {
     const pv_overlap_pair *pair;
     pv_instr_overlap *program;
-    value_list site[SIDES];      /* sorted copies of the value site at hand */
-    PV_VEC(uint64_t) base_names; /* sorted name hashes, listed when they are first needed */
+    value_list site[SIDES];    /* sorted copies of the value site at hand */
+    const bool *named_in_base; /* by the base's name id: whether a record has that name */
 } tally;
 
-typedef struct record {
-    const pv_profile *profile;
-    size_t index;
-    pv_instr_function function;
-} record;
-
-static bool record_at(const pv_profile *profile, size_t index, record *found) {
-    found->profile = profile;
-    found->index = index;
-    return pv_instr_function_at(profile, index, &found->function);
+static uint64_t counter_of(const pv_record *record, size_t index) {
+    return pv_is_marked(record) ? 0 : record->counters[index];
 }
 
-static uint64_t counter_of(const record *of, size_t index) {
-    return pv_has_mark(&of->function) ? 0 : of->function.counters[index];
+static uint64_t sum_of_counters(const pv_record *record) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < record->counter_count; i++) sum = pv_add_sat(sum, counter_of(record, i));
+    return sum;
 }
 
-static void add_counts(pv_overlap_amounts *sum, const record *of) {
-    uint64_t own[PV_OVERLAP_MEASURES] = {0};
-    for (size_t i = 0; i < of->function.counter_count; i++)
-        own[PV_OVERLAP_EDGES] = pv_add_sat(own[PV_OVERLAP_EDGES], counter_of(of, i));
-    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) {
-        const pv_value *values;
-        size_t count;
-        for (size_t site = 0; site < of->function.site_count[kind]; site++)
-            if (pv_instr_site_at(of->profile, of->index, kind, site, &values, &count))
-                for (size_t i = 0; i < count; i++) own[kind] = pv_add_sat(own[kind], values[i].count);
+static uint64_t sum_of_values(const pv_extras *extras, pv_value_kind kind) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < extras->site_count[kind]; i++) {
+        const pv_site *site = &extras->sites[kind][i];
+        for (size_t j = 0; j < site->count; j++) sum = pv_add_sat(sum, site->values[j].count);
     }
-    for (size_t i = 0; i < PV_OVERLAP_MEASURES; i++) sum->of[i] += (double)own[i];
+    return sum;
+}
+
+static void add_counts(pv_overlap_amounts *sum, const pv_record *record) {
+    sum->of[PV_OVERLAP_EDGES] += (double)sum_of_counters(record);
+    for (pv_value_kind kind = 0; record->extras && kind < PV_VALUE_KINDS; kind++)
+        sum->of[kind] += (double)sum_of_values(record->extras, kind);
 }
 
 /* The sums of the context-sensitive records, or of the plain ones. `others` gets those of the rest. */
-static pv_overlap_amounts sum_of(const pv_profile *profile, bool context_sensitive, pv_overlap_amounts *others) {
+static pv_overlap_amounts sum_of(const pv_instr *instr, bool context_sensitive, pv_overlap_amounts *others) {
     pv_overlap_amounts sum = {0};
-    bool has_sides = pv_instr_flags(profile) & PV_INSTR_IR;
-    record each;
-    for (size_t i = 0; record_at(profile, i, &each); i++) {
-        bool is_sensitive = each.function.hash & PV_CS_HASH_BIT;
-        add_counts(!has_sides || is_sensitive == context_sensitive ? &sum : others, &each);
+    bool has_sides = instr->flags & PV_INSTR_IR;
+    for (size_t i = 0; i < instr->records.count; i++) {
+        const pv_record *record = &instr->records.items[i];
+        bool is_sensitive = record->hash & PV_CS_HASH_BIT;
+        add_counts(!has_sides || is_sensitive == context_sensitive ? &sum : others, record);
     }
     return sum;
 }
@@ -71,21 +62,20 @@ static int compare_values(const void *left, const void *right) {
     return a->value != b->value ? pv_order(a->value, b->value) : pv_order(b->count, a->count);
 }
 
-static bool sort_site(pv_context *ctx, const record *of, pv_value_kind kind, size_t site, value_list *sorted) {
-    const pv_value *values;
-    size_t count;
+static bool sort_site(pv_context *ctx, const pv_site *site, value_list *sorted) {
     sorted->count = 0;
-    if (!pv_instr_site_at(of->profile, of->index, kind, site, &values, &count) || count == 0) return true;
-    if (!PV_RESERVE(ctx, sorted, count)) return false;
-    memcpy(sorted->items, values, count * sizeof *values);
-    sorted->count = count;
-    pv_sort(sorted->items, count, sizeof *values, compare_values);
+    if (site->count == 0) return true;
+    if (!PV_RESERVE(ctx, sorted, site->count)) return false;
+    memcpy(sorted->items, site->values, site->count * sizeof(pv_value));
+    sorted->count = site->count;
+    pv_sort(sorted->items, sorted->count, sizeof(pv_value), compare_values);
     return true;
 }
 
-static bool add_site(tally *all, pv_instr_overlap *own, const record *twins, pv_value_kind kind, size_t site) {
+static bool add_site(tally *all, pv_instr_overlap *own, const pv_record *const *twins, pv_value_kind kind,
+                     size_t site) {
     for (size_t side = 0; side < SIDES; side++)
-        if (!sort_site(all->pair->ctx, &twins[side], kind, site, &all->site[side])) return false;
+        if (!sort_site(all->pair->ctx, &twins[side]->extras->sites[kind][site], &all->site[side])) return false;
     const pv_value *base = all->site[BASE].items;
     const pv_value *test = all->site[TEST].items;
     for (size_t i = 0, j = 0; i < all->site[BASE].count && j < all->site[TEST].count;) {
@@ -100,89 +90,97 @@ static bool add_site(tally *all, pv_instr_overlap *own, const record *twins, pv_
     return true;
 }
 
+static void report_function(const pv_overlap_pair *pair, const pv_record *test, uint64_t largest,
+                            const pv_instr_overlap *own) {
+    size_t index = (size_t)(test - pair->instr[TEST]->records.items);
+    pv_instr_function function;
+    if (pair->options.on_instr_function && pv_instr_function_at(pair->profile[TEST], index, &function))
+        pair->options.on_instr_function(pair->options.user, &function, largest, own);
+}
+
 /* Twins are the two profiles' records of one function, with the same hash and shape. */
-static bool add_twins(tally *all, pv_instr_overlap *own, const record *twins) {
-    const pv_instr_function *shape = &twins[TEST].function;
-    add_counts(&own->sum[BASE], &twins[BASE]);
-    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
-        for (size_t site = 0; site < shape->site_count[kind]; site++)
-            if (!add_site(all, own, twins, kind, site)) return false;
-    uint64_t largest = 0;
-    for (size_t i = 0; i < shape->counter_count; i++) {
-        uint64_t base = counter_of(&twins[BASE], i);
-        uint64_t test = counter_of(&twins[TEST], i);
-        add_common(all->program, PV_OVERLAP_EDGES, base, test);
-        add_common(own, PV_OVERLAP_EDGES, base, test);
-        if (test > largest) largest = test;
-    }
-    own->common.items = shape->counter_count;
-    all->program->common.items++;
-    const pv_overlap_options *options = &all->pair->options;
-    if (options->on_instr_function) options->on_instr_function(options->user, shape, largest, own);
-    return true;
-}
-
-static bool find_twin(const pv_profile *base, record *twins) {
-    const pv_instr_function *a = &twins[BASE].function;
-    const pv_instr_function *b = &twins[TEST].function;
-    size_t index;
-    return pv_instr_function_find(base, b->name_hash, b->hash, &index) && record_at(base, index, &twins[BASE]) &&
-           a->counter_count == b->counter_count && memcmp(a->site_count, b->site_count, sizeof a->site_count) == 0;
-}
-
-static void add_share(pv_overlap_amounts *to, const pv_overlap_amounts *part, const pv_overlap_amounts *whole) {
-    to->items++;
-    for (size_t i = 0; i < PV_OVERLAP_MEASURES; i++) to->of[i] += pv_fraction(part->of[i], whole->of[i]);
-}
-
-static int compare_hashes(const void *a, const void *b) { return pv_order(*(const uint64_t *)a, *(const uint64_t *)b); }
-
-/* Sets whether the base has a record of the function's name, whatever its hash. */
-static bool find_name(tally *all, const pv_instr_function *function, bool *found) {
-    const pv_profile *base = all->pair->profile[BASE];
-    size_t index;
-    *found = pv_instr_function_find(base, function->name_hash, function->hash, &index);
-    if (*found) return true;
-    if (all->base_names.count == 0) {
-        pv_instr_function each;
-        for (size_t i = 0; pv_instr_function_at(base, i, &each); i++)
-            if (!PV_PUSH(all->pair->ctx, &all->base_names, each.name_hash)) return false;
-        pv_sort(all->base_names.items, all->base_names.count, sizeof(uint64_t), compare_hashes);
-    }
-    *found = all->base_names.items && bsearch(&function->name_hash, all->base_names.items, all->base_names.count,
-                                              sizeof(uint64_t), compare_hashes);
-    return true;
-}
-
-static bool add_function(tally *all, record *twins) {
-    pv_instr_overlap *program = all->program;
+static bool add_twins(tally *all, const pv_record *const *twins) {
     pv_instr_overlap own = {0};
-    add_counts(&own.sum[TEST], &twins[TEST]);
-    bool in_base;
-    if (!find_name(all, &twins[TEST].function, &in_base)) return false;
-    if (!in_base) add_share(&program->test_only, &own.sum[TEST], &program->sum[TEST]);
-    else if (own.sum[TEST].of[PV_OVERLAP_EDGES] == 0)
+    for (size_t side = 0; side < SIDES; side++) add_counts(&own.sum[side], twins[side]);
+    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
+        for (size_t site = 0; site < pv_extras_of(twins[TEST])->site_count[kind]; site++)
+            if (!add_site(all, &own, twins, kind, site)) return false;
+    uint64_t largest = 0;
+    for (size_t i = 0; i < twins[TEST]->counter_count; i++) {
+        uint64_t base = counter_of(twins[BASE], i);
+        uint64_t test = counter_of(twins[TEST], i);
+        add_common(all->program, PV_OVERLAP_EDGES, base, test);
+        add_common(&own, PV_OVERLAP_EDGES, base, test);
+        largest = pv_max(largest, test);
+    }
+    own.common.items = twins[TEST]->counter_count;
+    all->program->common.items++;
+    report_function(all->pair, twins[TEST], largest, &own);
+    return true;
+}
+
+static bool have_one_shape(const pv_record *a, const pv_record *b) {
+    return a->counter_count == b->counter_count &&
+           memcmp(pv_extras_of(a)->site_count, pv_extras_of(b)->site_count, sizeof pv_no_extras.site_count) == 0;
+}
+
+/* Adds a function of the test that has no twin, as a share of the whole test. */
+static void add_share(pv_overlap_amounts *to, const pv_record *test, const pv_overlap_amounts *whole) {
+    pv_overlap_amounts part = {0};
+    add_counts(&part, test);
+    to->items++;
+    for (size_t i = 0; i < PV_OVERLAP_MEASURES; i++) to->of[i] += pv_fraction(part.of[i], whole->of[i]);
+}
+
+/* The base's record with this name and hash, or NULL. Two profiles of one program mostly have their records in one
+ * order, so the test's index is tried first. */
+static const pv_record *find_in_base(const pv_instr *base, size_t index, uint64_t name_hash, uint64_t hash) {
+    if (index < base->records.count) {
+        const pv_record *likely = &base->records.items[index];
+        if (likely->hash == hash && pv_record_name(base, likely)->hash == name_hash) return likely;
+    }
+    return pv_instr_find(base, name_hash, hash);
+}
+
+static bool base_has_name(const tally *all, uint64_t name_hash) {
+    uint32_t id = pv_names_find(&all->pair->instr[BASE]->names, name_hash);
+    return id != PV_NO_ID && all->named_in_base[id];
+}
+
+static bool add_function(tally *all, size_t index) {
+    pv_instr_overlap *program = all->program;
+    const pv_instr *const *instr = all->pair->instr;
+    const pv_record *test = &instr[TEST]->records.items[index];
+    uint64_t name_hash = pv_record_name(instr[TEST], test)->hash;
+    const pv_record *base = find_in_base(instr[BASE], index, name_hash, test->hash);
+    if (!base && !base_has_name(all, name_hash)) {
+        add_share(&program->test_only, test, &program->sum[TEST]);
+    } else if (sum_of_counters(test) == 0) {
         program->common.items++; /* it never ran, so LLVM ignores its hash */
-    else if (find_twin(all->pair->profile[BASE], twins)) return add_twins(all, &own, twins);
-    else add_share(&program->mismatched, &own.sum[TEST], &program->sum[TEST]);
+    } else if (base && have_one_shape(base, test)) {
+        return add_twins(all, (const pv_record *[SIDES]){[BASE] = base, [TEST] = test});
+    } else {
+        add_share(&program->mismatched, test, &program->sum[TEST]);
+    }
     return true;
 }
 
 bool pv_measure_instr_overlap(const pv_overlap_pair *pair, pv_instr_overlap *program) {
     pv_overlap_amounts others[SIDES] = {0};
     for (size_t side = 0; side < SIDES; side++)
-        program->sum[side] = sum_of(pair->profile[side], pair->options.context_sensitive, &others[side]);
+        program->sum[side] = sum_of(pair->instr[side], pair->options.context_sensitive, &others[side]);
     if (program->sum[BASE].of[PV_OVERLAP_EDGES] == 0 || program->sum[TEST].of[PV_OVERLAP_EDGES] == 0) return true;
     if (others[TEST].of[PV_OVERLAP_EDGES] > 0)
         pv_report(pair->ctx, PV_R_MIXED_INPUTS, PV_NO_NAME,
                   "this profile has both plain and context-sensitive records; as in llvm-profdata, all are compared "
                   "but only the %s ones are summed, so a share can pass 100%%; profvet diff sums both",
                   pair->options.context_sensitive ? "context-sensitive" : "plain");
-    tally all = {.pair = pair, .program = program};
-    record twins[SIDES];
-    bool ok = true;
-    for (size_t i = 0; ok && record_at(pair->profile[TEST], i, &twins[TEST]); i++) ok = add_function(&all, twins);
+    pv_arena scratch = pv_arena_new(pair->ctx);
+    tally all = {
+        .pair = pair, .program = program, .named_in_base = pv_instr_defined_names(pair->instr[BASE], &scratch)};
+    bool ok = all.named_in_base != NULL;
+    for (size_t i = 0; ok && i < pair->instr[TEST]->records.count; i++) ok = add_function(&all, i);
     for (size_t side = 0; side < SIDES; side++) PV_VEC_FREE(pair->ctx, &all.site[side]);
-    PV_VEC_FREE(pair->ctx, &all.base_names);
+    pv_arena_free(&scratch);
     return ok;
 }

@@ -22,7 +22,7 @@ static bool begin_overlap(pv_overlap_pair *pair, pv_family family, const pv_over
 
 pv_status pv_instr_overlap_of(const pv_profile *base, const pv_profile *test, const pv_overlap_options *options,
                               pv_instr_overlap *overlap) {
-    pv_overlap_pair pair = {.ctx = test->ctx, .profile = {base, test}};
+    pv_overlap_pair pair = {.ctx = test->ctx, .profile = {base, test}, .instr = {&base->instr, &test->instr}};
     pv_instr_overlap result = {0};
     bool ok = begin_overlap(&pair, PV_INSTR, options) && pv_measure_instr_overlap(&pair, &result);
     *overlap = ok ? result : (pv_instr_overlap){0};

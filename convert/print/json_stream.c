@@ -6,6 +6,8 @@
 
 /* The allowance bounds time as well as size. These costs are in the time that copying one byte takes. */
 enum { COST_OF_AN_OBJECT = 64, COST_OF_ENCODING = 1024, COST_OF_A_BYTE = 8, COST_OF_AN_ESCAPE = 192 };
+/* A listing repeats a name wherever it is used, so there a lower price must do, or real profiles would be refused. */
+enum { COST_OF_A_LISTED_ESCAPE = 16 };
 
 static bool spend(json_stream *out, uint64_t cost) {
     out->over |= cost > out->allowance;
@@ -22,8 +24,8 @@ void stream_flush(json_stream *out) {
     out->size = 0;
 }
 
-void begin_llvm_json(json_stream *out, const printer *listing) {
-    *out = (json_stream){.file = listing->stream,
+void begin_llvm_json(json_stream *out, printer *listing) {
+    *out = (json_stream){.file = flushed_stream(listing),
                          .allowance = listing->allowance,
                          .indented = true,
                          .keeps_utf8 = !listing->escapes,
@@ -106,7 +108,7 @@ void stream_real(json_stream *out, const char *key, double value) {
     if (exponent)
         snprintf(exponent + 1, sizeof "-308", "%hd", (short)strtol(exponent + 1, NULL, 10)); /* 1e-5, not 1e-05 */
     start_value(out, key);
-    put(out, text, strlen(text));
+    put(out, text, strnlen(text, sizeof text));
     if (!strpbrk(text, ".e")) put(out, ".0", 2);
 }
 
@@ -230,7 +232,7 @@ static void stream_any_text(json_stream *out, const char *key, pv_string text, b
         start_string(out, key);
         put(out, text.size ? text.data : "", text.size);
         put(out, "\"", 1);
-    } else if (out->indented || spend(out, cost_of_encoding(text, escapes))) {
+    } else if (spend(out, out->indented ? escapes * COST_OF_A_LISTED_ESCAPE : cost_of_encoding(text, escapes))) {
         encode(out, key, text, with_bytes);
     }
 }

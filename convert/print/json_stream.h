@@ -8,7 +8,7 @@
 /* Set the first two members, zero the rest, and end with stream_flush. */
 typedef struct json_stream {
     FILE *file;
-    uint64_t allowance; /* bytes of output; unless `indented`, objects and escapes cost extra for the time they take */
+    uint64_t allowance; /* bytes of output; escapes, and objects unless `indented`, cost extra for their time */
     bool indented;      /* llvm-profdata's layout: each value on its own line */
     bool keeps_utf8;    /* otherwise the output is ASCII, so that no name can act on a terminal */
     bool over;          /* the allowance ran out, and nothing more is printed */
@@ -20,7 +20,7 @@ typedef struct json_stream {
 void stream_flush(json_stream *out);
 
 /* For llvm-profdata's JSON within a listing. The stream borrows the listing's allowance until the second call. */
-void begin_llvm_json(json_stream *out, const printer *listing);
+void begin_llvm_json(json_stream *out, printer *listing);
 void end_llvm_json(json_stream *out, printer *listing);
 
 /* `bracket` is one of {[ and then one of }]. */

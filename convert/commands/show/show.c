@@ -1,4 +1,5 @@
 #include "commands/commands.h"
+#include "commands/show/debug_info.h"
 #include "commands/show/options.h"
 #include "input/path_list.h"
 #include "job/load_sum.h"
@@ -18,9 +19,11 @@ static pv_status print_report(job *run, const show_request *request, const shown
     output file = output_at(request->output);
     if (!output_stream(&file)) return finish_output(run, &file, PV_OK);
     printer out = printer_for(file.stream, pv_expansion_allowance(run->context, pv_profile_input_size(shown->profile)));
+    buffer_output(&out);
     if (pv_profile_family(shown->profile) == PV_INSTR) show_instr(&out, shown, &request->report);
     else if (!request->report.sections_only) show_samples(&out, shown, &request->report);
     else if (shown->file.format == PV_SAMPLE_EXTBINARY) show_sections(&out, shown->profile);
+    end_buffering(&out);
     return finish_output(run, &file, out.over ? refuse_large_output(run) : PV_OK);
 }
 
@@ -76,7 +79,7 @@ static bool show_program(job *run, const show_request *request) {
     output file = output_at(request->output);
     if (!output_stream(&file)) return finish_output(run, &file, PV_OK) == PV_OK;
     printer out = printer_for(file.stream, pv_expansion_allowance(run->context, status_of(request->debug_info).size));
-    pv_status status = show_debug_info(&out, request->debug_info, report) ? PV_OK : PV_INVALID;
+    pv_status status = show_debug_records(run->context, &out, request->debug_info, report) ? PV_OK : PV_INVALID;
     return finish_output(run, &file, out.over ? refuse_large_output(run) : status) == PV_OK;
 }
 

@@ -32,7 +32,7 @@ typedef struct listing {
     LIST(peak) peaks;
 } listing;
 
-static void put_name_line(printer *out, const char *before, pv_string name, const char *after) {
+static inline void put_name_line(printer *out, const char *before, pv_string name, const char *after) {
     put_text(out, before);
     put_name(out, name);
     put_text(out, after);
@@ -62,7 +62,7 @@ static void put_name_in_text(printer *out, pv_string name) {
     bool ends_line =
         memchr(rest.data, '\n', rest.size) || memchr(rest.data, '\r', rest.size) || memchr(rest.data, '\0', rest.size);
     if (!ends_line && !escapes_first) put_name(out, rest);
-    else if (reserve_output(out, 4 * rest.size)) print_escaped(out->stream, rest);
+    else if (reserve_output(out, 4 * rest.size)) print_escaped(flushed_stream(out), rest);
 }
 
 static void show_site_as_text(const listing *list, pv_value_kind kind, const pv_value *values, size_t count) {
@@ -135,8 +135,9 @@ static bool lists_values(const listing *list, pv_value_kind kind) {
 static void show_heading(listing *list) {
     if (list->shown++ == 0) put_text(list->out, "Counters:\n");
     put_name_line(list->out, "  ", list->function.name, ":\n");
-    put_format(list->out, "    Hash: 0x%016" PRIx64 "\n    Counters: %zu", list->function.hash,
-               list->function.counter_count);
+    put_text(list->out, "    Hash: 0x");
+    put_hex_number(list->out, list->function.hash);
+    put_number(list->out, "\n    Counters: ", list->function.counter_count);
 }
 
 static void show_details(listing *list) {
@@ -151,8 +152,10 @@ static void show_details(listing *list) {
     if (list->options->counts) {
         size_t first = list->ir_level ? 0 : 1;
         put_text(out, "    Block counts: [");
-        for (size_t i = first; i < function->counter_count; i++)
-            put_number(out, i > first ? ", " : "", function->counters[i]);
+        for (size_t i = first; i < function->counter_count; i++) {
+            if (i > first) put_text(out, ", ");
+            put_decimal_number(out, function->counters[i]);
+        }
         put_text(out, "]\n");
     }
     for (const struct value_wording *row = wordings; row < wordings + PV_VALUE_KINDS; row++) {

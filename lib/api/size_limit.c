@@ -56,9 +56,9 @@ static bool order_by_total(fitting *fit, const pv_sample *sample, pv_arena *aren
 }
 
 /* Compression can make more functions take less room, so only a count that was measured is chosen. */
-static bool find_count(fitting *fit, size_t too_many, uint64_t limit, size_t *count) {
-    uint64_t size;
-    if (!measure_hottest(fit, (size_t)pv_min(1, too_many), &size)) return false;
+static bool find_count(fitting *fit, size_t too_many, uint64_t whole_size, uint64_t limit, size_t *count) {
+    uint64_t size = whole_size;
+    if (too_many > 1 && !measure_hottest(fit, 1, &size)) return false;
     if (size > limit)
         return pv_refuse(fit->view.ctx, PV_R_CANNOT_WRITE, PV_NO_NAME,
                          "the output takes %" PRIu64 " bytes even with %s, and the size limit is %" PRIu64, size,
@@ -105,7 +105,7 @@ static bool fit_to(pv_profile *profile, const pv_write_options *options, uint64_
     pv_arena arena = pv_arena_new(profile->ctx);
     size_t kept = 0;
     bool ok = order_by_total(&fit, &profile->sample, &arena) &&
-              find_count(&fit, profile->sample.functions.count, limit, &kept) &&
+              find_count(&fit, profile->sample.functions.count, size, limit, &kept) &&
               drop_coldest(profile, &fit, kept, limit);
     pv_arena_free(&arena);
     return ok;

@@ -1,6 +1,9 @@
 #include "core/lines.h"
 
+#include "core/parallel.h"
 #include "core/salvage.h"
+
+#include <stdatomic.h>
 
 const char *pv_wide_encoding(pv_string start) {
     if (pv_str_starts(start, PV_LITERAL("\xff\xfe\0\0")) || pv_str_starts(start, PV_LITERAL("\0\0\xfe\xff")))
@@ -60,6 +63,26 @@ static void flag_later_mark(const pv_lines *lines) {
             offset);
 }
 
+typedef struct byte_search {
+    pv_string text;
+    atomic_bool found;
+} byte_search;
+
+static void search_slice(void *user, size_t from, size_t to) {
+    byte_search *search = user;
+    pv_string slice = pv_str_drop(pv_str_head(search->text, to), from);
+    if (pv_str_has(slice, '\0') || pv_str_has(slice, '\r') || pv_str_has(slice, '\xef')) search->found = true;
+}
+
+/* Whether the text has a NUL, a CR or what may start a byte order mark. Most have none. A slice is small enough to stay
+ * in the processor's cache for all three searches. */
+static bool has_suspect_byte(const pv_context *ctx, pv_string text) {
+    enum { SLICE_SIZE = 128 * 1024 };
+    byte_search search = {.text = text};
+    pv_in_slices(ctx, text.size, SLICE_SIZE, search_slice, &search);
+    return search.found;
+}
+
 bool pv_lines_open(const pv_cur *file, pv_lines *lines) {
     pv_parse *ps = file->ps;
     *lines = (pv_lines){.rest = *file};
@@ -68,7 +91,7 @@ bool pv_lines_open(const pv_cur *file, pv_lines *lines) {
         pv_flag(ps, PV_R_BYTE_ORDER_MARK, (pv_place){.kind = PV_AT_LINE, .position = 1},
                 "a UTF-8 byte order mark (BOM) at byte 0, which LLVM trips over; save the file without it");
     }
-    if (pv_salvaging(ps)) return true;
+    if (pv_salvaging(ps) || !has_suspect_byte(ps->ctx, pv_unread(&lines->rest))) return true;
     flag_later_mark(lines);
     if (ps->options.llvm_release && pv_str_last(pv_unread(file)) == '\r')
         pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place_of_byte(*lines, UINT64_MAX),

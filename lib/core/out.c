@@ -43,6 +43,11 @@ void pv_put_slowly(pv_out *out, const void *bytes, size_t size) {
     if (size > 0 && !out->failed) out->failed = !append(out, bytes, size);
 }
 
+void pv_expect_bytes(pv_out *out, uint64_t size) {
+    if (out->sink || !out->ctx || out->failed || size <= out->capacity - out->size) return;
+    out->failed = !pv_vec_grow(out->ctx, (void *)&out->data, &out->capacity, out->size, size, 1);
+}
+
 bool pv_out_finish(pv_out *out) {
     if (out->sink && !out->failed) out->failed = !flush(out);
     return !out->failed;
@@ -65,15 +70,38 @@ void pv_put_long_uleb(pv_out *out, uint64_t value) {
     else pv_put(out, room, size);
 }
 
-void pv_put_decimal(pv_out *out, uint64_t value) {
-    uint8_t room[20];
-    bool in_place = out->capacity - out->size >= sizeof room;
-    uint8_t *digits = in_place ? out->data + out->size : room;
-    size_t size = 1;
-    for (uint64_t power = 10; size < sizeof room && value >= power; power *= 10) size++;
-    for (size_t i = size; i-- > 0; value /= 10) digits[i] = (uint8_t)('0' + (value % 10));
-    if (in_place) out->size += size;
-    else pv_put(out, room, size);
+#define TEN_TO_THE_8 UINT64_C(100000000)
+#define EIGHT_ZERO_DIGITS UINT64_C(0x3030303030303030)
+
+/* The digits of a value below 10^8, one in each byte, with the first in the lowest. Each step halves every group of
+ * digits at once, and divides by multiplying and shifting. */
+static inline uint64_t eight_digits(uint64_t value) {
+    uint64_t fours = (value / 10000) | (value % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
+    uint64_t twos = hundreds | (fours - (100 * hundreds)) << 16;
+    uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000f000f000f000f);
+    return tens | (twos - (10 * tens)) << 8;
+}
+
+/* Appends the lowest `size` bytes of a word. Where there is room, storing all 8 spares a branch on the size. */
+static inline void put_low_bytes(pv_out *out, uint64_t word, size_t size) {
+    uint8_t bytes[8];
+    if (PV_UNLIKELY(out->capacity - out->size < sizeof bytes)) {
+        pv_store(bytes, sizeof bytes, word, false);
+        pv_put(out, bytes, size);
+        return;
+    }
+    pv_store(out->data + out->size, sizeof bytes, word, false);
+    out->size += size;
+}
+
+/* Counts vary in length at random, so a loop over the digits would be mispredicted for most of them. */
+void pv_put_long_decimal(pv_out *out, uint64_t value) {
+    uint64_t digits = eight_digits(value % TEN_TO_THE_8);
+    unsigned leading_zeros = 0;
+    if (value >= TEN_TO_THE_8) pv_put_decimal(out, value / TEN_TO_THE_8);
+    else leading_zeros = (unsigned)__builtin_ctzll(digits) / 8;
+    put_low_bytes(out, (digits | EIGHT_ZERO_DIGITS) >> (8 * leading_zeros), 8 - leading_zeros);
 }
 
 void pv_put_zeros(pv_out *out, uint64_t count) {

@@ -29,6 +29,9 @@ static inline uint64_t pv_out_offset(const pv_out *out) { return out->flushed + 
 /* For a writer in memory. */
 static inline pv_string pv_out_content(const pv_out *out) { return (pv_string){(const char *)out->data, out->size}; }
 
+/* Lets a writer in memory grow once for bytes that will come in pieces, and not copy itself again and again. */
+void pv_expect_bytes(pv_out *out, uint64_t size);
+
 void pv_put_slowly(pv_out *out, const void *bytes, size_t size);
 
 static inline void pv_put(pv_out *out, const void *bytes, size_t size) {
@@ -67,7 +70,14 @@ static inline void pv_put_uleb(pv_out *out, uint64_t value) {
     else pv_put_long_uleb(out, value);
 }
 
-void pv_put_decimal(pv_out *out, uint64_t value);
+/* For a value of at least 10. */
+void pv_put_long_decimal(pv_out *out, uint64_t value);
+
+static inline void pv_put_decimal(pv_out *out, uint64_t value) {
+    if (value < 10) pv_put_char(out, (char)('0' + value));
+    else pv_put_long_decimal(out, value);
+}
+
 void pv_put_zeros(pv_out *out, uint64_t count);
 /* Appends all of a writer in memory, and takes over its failure. */
 void pv_put_out(pv_out *out, const pv_out *part);

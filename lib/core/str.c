@@ -39,7 +39,11 @@ bool pv_str_split(pv_string s, char separator, pv_string *before, pv_string *aft
 }
 
 bool pv_str_split_last(pv_string s, char separator, pv_string *before, pv_string *after) {
-    for (size_t i = s.size; i > 0; i--)
+    enum { BLOCK = 16 };
+    size_t end = s.size;
+    /* Portable C has no search from the end, but memchr can pass over a block at a time. */
+    while (end > BLOCK && !memchr(s.data + end - BLOCK, separator, BLOCK)) end -= BLOCK;
+    for (size_t i = end; i > 0; i--)
         if (s.data[i - 1] == separator) return split_at(s, i - 1, before, after);
     return false;
 }

@@ -135,13 +135,6 @@ void pv_put_name(pv_out *out, const pv_name *name) {
     else pv_put_decimal(out, name->hash);
 }
 
-void pv_put_location(pv_out *out, pv_location location) {
-    pv_put_decimal(out, pv_line_of(location));
-    if (pv_discriminator_of(location) == 0) return;
-    pv_put_char(out, '.');
-    pv_put_decimal(out, pv_discriminator_of(location));
-}
-
 void pv_put_display_name(pv_out *out, const pv_sample *sample, const pv_sample_function *function) {
     for (size_t i = 0; i < function->caller_count; i++) {
         pv_put_name(out, pv_name_at(&sample->names, function->callers[i].name));

@@ -123,6 +123,15 @@ PV_PREFETCHER pv_prefetch_callees(const pv_body *body) {
     for (size_t i = 0; i < body->callee_count; i++) pv_prefetch_body(&body->callees[i]);
 }
 
+/* For a walk through all functions in their own order, which has come to `index`. A callee's arrays lie before its
+ * caller's, so the processor does not foresee such a walk by itself. */
+PV_PREFETCHER pv_prefetch_functions_after(const pv_sample *sample, size_t index) {
+    const size_t step = 4;
+    size_t left = sample->functions.count - index;
+    if (left > 2 * step) pv_prefetch_body(&sample->functions.items[index + (2 * step)].body);
+    if (left > step) pv_prefetch_callees(&sample->functions.items[index + step].body);
+}
+
 /* All that a body holds at one location, inlined callees aside. */
 typedef struct pv_sample_site {
     pv_location location;
@@ -167,7 +176,14 @@ typedef struct pv_guid_text {
 pv_string pv_spell_name(const pv_name *name, pv_guid_text *room);
 
 void pv_put_name(pv_out *out, const pv_name *name);
-void pv_put_location(pv_out *out, pv_location location);
+
+static inline void pv_put_location(pv_out *out, pv_location location) {
+    pv_put_decimal(out, pv_line_of(location));
+    if (pv_discriminator_of(location) == 0) return;
+    pv_put_char(out, '.');
+    pv_put_decimal(out, pv_discriminator_of(location));
+}
+
 /* The function's name, or its context without the brackets. */
 void pv_put_display_name(pv_out *out, const pv_sample *sample, const pv_sample_function *function);
 /* How long that is, without spelling it. */

@@ -30,8 +30,10 @@ static bool count_function(void *user, const pv_sample_function *function) {
 
 static bool count_functions(tally *t, const pv_sample *sample, bool *ambiguous) {
     if (!sample->flags.contexts || t->method.contexts_apart) {
-        for (size_t i = 0; i < sample->functions.count; i++)
+        for (size_t i = 0; i < sample->functions.count; i++) {
+            pv_prefetch_functions_after(sample, i);
             if (!count_function(t, &sample->functions.items[i])) return false;
+        }
         return true;
     }
     pv_arena sums = pv_arena_new(t->ctx);

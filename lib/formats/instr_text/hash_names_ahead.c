@@ -7,9 +7,11 @@
 
 enum { WINDOW_BYTES = 16384, MOST_WINDOWS = 32, NAMES_OF_A_WINDOW = 256 };
 
+/* The names in one stretch of the file, which one thread finds and hashes. */
 typedef struct window {
     pv_name names[NAMES_OF_A_WINDOW];
-    size_t count, used;
+    size_t count;
+    size_t used; /* the reader has passed so many */
 } window;
 
 struct pv_name_hasher {
@@ -33,6 +35,7 @@ bool pv_begin_hashing_ahead(const pv_cur *file, pv_name_hasher **hasher) {
     return *hasher != NULL;
 }
 
+/* A name is the line before LLVM's comment on the hash. One that straddles two windows is missed, or cut short. */
 static void fill_windows(void *user, size_t from, size_t to) {
     const pv_name_hasher *hasher = user;
     const pv_string marker = PV_LITERAL("\n" PV_HASH_COMMENT);

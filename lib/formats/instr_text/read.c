@@ -8,10 +8,10 @@
 #include "formats/versions/front_end_hashes.h"
 #include "formats/versions/llvm_releases.h"
 
-/* A digit and a line end. */
+/* In bytes: a digit and a line end. */
 enum { SHORTEST_ITEM = 2 };
 
-/* `lines` stands on the next item, unless `at_end`. */
+/* An item is a line that is neither blank nor a comment. `lines` stands on the next item, unless `at_end`. */
 typedef struct text_reader {
     pv_lines lines;
     bool at_end;
@@ -27,12 +27,14 @@ static inline bool is_item(pv_string line) {
     return first != '#' && (first > ' ' || pv_str_trim(line).size > 0);
 }
 
+/* Moves to the next item, and reports nothing. */
 static bool peek_item(pv_lines *lines) {
     while (pv_next_line(lines))
         if (is_item(lines->text)) return true;
     return false;
 }
 
+/* Whether the next item looks like a function hash, which makes the current one a name. */
 static bool hash_follows(pv_lines lines) {
     if (!peek_item(&lines)) return false;
     pv_string hash = pv_str_trim(lines.text);
@@ -50,6 +52,7 @@ bool pv_instr_text_sniff(const pv_cur *file) {
 
 static pv_place here(const text_reader *reader) { return pv_line_place(&reader->lines); }
 
+/* Has salvage drop the current record. */
 static void spoil_record(const text_reader *reader) {
     reader->ps->record_spoilt = true;
     pv_flag(reader->ps, PV_R_TRUNCATED, here(reader), "a line is not whole");
@@ -77,6 +80,7 @@ static void find_item(text_reader *reader) {
     reader->at_end = true;
 }
 
+/* Finishes the current item, which `explain` calls `what`, and moves to the next. */
 static void pass(text_reader *reader, const char *what) {
     check_line(reader);
     if (PV_UNLIKELY(reader->trimmed)) pv_flag_trailing_space(&reader->lines);
@@ -335,7 +339,8 @@ static bool read_record(text_reader *reader) {
     return pv_take_plain_record(reader->ps, reader->instr, hashed, &record, place, false);
 }
 
-/* Only LLVM's own layout proves where a record starts. */
+/* After damage, any line could be a name. Salvage trusts only LLVM's layout: a blank line, the name, and the comment
+ * that announces the hash. */
 static bool starts_a_record(const text_reader *reader) {
     pv_lines next = reader->lines;
     return reader->after_blank_line && pv_next_line(&next) && pv_str_equal(next.text, PV_LITERAL(PV_HASH_COMMENT));
@@ -359,10 +364,12 @@ static bool pass_damaged_record(text_reader *reader, pv_place start) {
 
 /* After part of the file is read, estimates its number of records and reserves room, so that the tables seldom grow. */
 static bool expect_the_rest(const text_reader *reader) {
-    enum { FAIR_PART = 4096 };
+    enum { RECORDS_SEEN = 4096 };
+    if (reader->instr->records.count != RECORDS_SEEN) return true;
     const pv_cur *rest = &reader->lines.rest;
-    uint64_t likely = pv_left(rest) / (rest->offset / FAIR_PART + 1);
-    return reader->instr->records.count != FAIR_PART || pv_instr_reserve(reader->instr, likely + (likely / 8));
+    uint64_t bytes_of_a_record = (rest->offset / RECORDS_SEEN) + 1;
+    uint64_t likely = pv_left(rest) / bytes_of_a_record;
+    return pv_instr_reserve(reader->instr, likely + (likely / 8));
 }
 
 bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
@@ -378,7 +385,8 @@ bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
     }
     while (!reader.at_end) {
         pv_place start = here(&reader);
-        if ((!read_record(&reader) && !pass_damaged_record(&reader, start)) || !expect_the_rest(&reader)) return false;
+        if (!read_record(&reader) && !pass_damaged_record(&reader, start)) return false;
+        if (!expect_the_rest(&reader)) return false;
     }
     file->ps->function = PV_NO_NAME;
     pv_note_origin(instr, 0, (pv_origin){0});

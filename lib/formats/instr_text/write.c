@@ -1,4 +1,5 @@
-/* LLVM's layout, line for line and comments included, since clients parse it by position. */
+/* Writes instrumentation profiles as text. It keeps LLVM's layout line for line, comments included, since scripts parse
+ * it by position. */
 #include "core/lines.h"
 #include "core/loss.h"
 #include "core/parallel.h"
@@ -25,7 +26,7 @@ static pv_capacity capacity_of(const pv_instr *instr, const pv_write_options *op
         .bitmaps = release >= PV_FIRST_TEXT_BITMAP_RELEASE,
         .vtable_names = true,
     };
-    /* Its directive says IR-level too. */
+    /* The directive :csir also means IR-level, so a front-end profile cannot use it. */
     if (!(instr->flags & PV_INSTR_IR)) holds.flags &= ~PV_INSTR_CONTEXT_SENSITIVE;
     if (options->llvm_release) snprintf(holds.name, sizeof holds.name, "text for LLVM %" PRIu32, release);
     return holds;
@@ -138,6 +139,15 @@ static void put_traces(pv_out *out, const pv_instr *instr) {
     pv_put_char(out, '\n');
 }
 
+/* Readers do not take a file for text if it is empty, starts outside ASCII, or starts with the magic of gcov or of a
+ * contextual profile. */
+static bool first_name_passes_for_text(const text_writer *writer) {
+    if (writer->plan.instr->records.count == 0) return false;
+    pv_string name = writer->records[0].name;
+    return pv_starts_in_ascii(name) && !pv_str_starts(name, PV_LITERAL("adcg")) &&
+           !pv_str_starts(name, PV_LITERAL("CTXP"));
+}
+
 static void put_directives(const text_writer *writer) {
     pv_out *out = writer->out;
     uint64_t flags = writer->plan.flags;
@@ -150,11 +160,7 @@ static void put_directives(const text_writer *writer) {
         pv_put_text(out, lines);
     }
     if (flags & PV_INSTR_TEMPORAL) put_traces(out, writer->plan.instr);
-    /* An empty file, or one that starts with a magic or outside ASCII, is not taken for text. */
-    bool recognisable = writer->plan.instr->records.count > 0 && pv_starts_in_ascii(writer->records[0].name) &&
-                        !pv_str_starts(writer->records[0].name, PV_LITERAL("adcg")) &&
-                        !pv_str_starts(writer->records[0].name, PV_LITERAL("CTXP"));
-    if (!flags && !recognisable) pv_put_text(out, "# Front-end profile\n");
+    if (!flags && !first_name_passes_for_text(writer)) pv_put_text(out, "# Front-end profile\n");
 }
 
 static void put_bitmap(pv_out *out, const uint8_t *bitmap, uint32_t size) {

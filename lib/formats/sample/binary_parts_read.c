@@ -208,9 +208,11 @@ static bool read_list(pv_part_reader *r, pv_cur *c, pv_location location, pv_ent
     return true;
 }
 
-/* Most lines have a byte each for the line offset and the discriminator, and at most four for the count: too few to
- * fail any check. One load reads those, with no branch on the count's length. False, taking nothing, for another line.
- */
+/* Reads the common kind of line with one load: a byte each for the line offset and the discriminator, and at most four
+ * for the count. Such small numbers pass every check. For any other line it returns false, and leaves the cursor.
+ *
+ * In ULEB128 a clear top bit marks a number's last byte. The masks below cut the count off after that byte and join
+ * its groups of 7 bits, with no branch on its length. */
 static inline bool take_short_line(pv_cur *c, pv_location *location, uint64_t *samples) {
     uint64_t word;
     if (pv_explaining(c->ps) || !pv_peek(c, 0, 8, &word)) return false;
@@ -312,13 +314,20 @@ pv_stored_function *pv_stored_at(const pv_part_reader *r, uint64_t offset) {
     return bsearch(&offset, r->stored.items, r->stored.count, sizeof(pv_stored_function), compare_offsets);
 }
 
+/* Unless a function is stored twice, the stored ones are in the profile's order, and need no search. */
+static pv_stored_function *find_stored(const pv_part_reader *r, uint32_t function, uint64_t offset) {
+    size_t likely = r->stored.count ? function - r->stored.items[0].function : 0;
+    if (likely < r->stored.count && r->stored.items[likely].offset == offset) return &r->stored.items[likely];
+    return pv_stored_at(r, offset);
+}
+
 static bool read_offset(pv_part_reader *r, pv_cur *c, bool *reachable) {
     uint32_t function;
     uint64_t offset;
     if (!pv_read_function_key(r, c, &function)) return false;
     pv_place place = pv_here(c);
     if (!pv_uleb(c, "function's offset", &offset)) return false;
-    pv_stored_function *stored = pv_stored_at(r, offset);
+    pv_stored_function *stored = find_stored(r, function, offset);
     const char *fault = NULL;
     if (!stored) fault = "where no function starts";
     else if (stored->function != function) fault = "where another function starts";

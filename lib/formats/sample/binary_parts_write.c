@@ -24,7 +24,8 @@ bool pv_check_table_names(const pv_sample_plan *plan) {
 }
 
 void pv_put_summary(const pv_sample_plan *plan, pv_out *out) {
-    /* A copied callee is left out only where the file marks it and the reader's own writer does the same. */
+    /* A callee that was also copied into its function's own record would count twice. The summary leaves it out if the
+     * file can mark such callees, and if the target release leaves them out of its own summaries. */
     pv_summary_method method = {.count_copies = !plan->target.callee_metadata ||
                                                 !pv_release_has(plan->options, PV_SINCE_COPIES_UNCOUNTED)};
     pv_cutoff cutoffs[PV_STANDARD_CUTOFFS];
@@ -43,8 +44,15 @@ void pv_put_summary(const pv_sample_plan *plan, pv_out *out) {
     }
 }
 
+static uint64_t size_of_texts(const pv_sample_plan *plan) {
+    uint64_t size = 0;
+    for (size_t i = 0; i < plan->name_count; i++) size += plan->names[i].name.text.size + 1;
+    return size;
+}
+
 void pv_put_name_table(const pv_sample_plan *plan, pv_out *out, pv_name_encoding encoding, size_t extra) {
     pv_put_uleb(out, (uint64_t)plan->name_count + extra);
+    if (encoding == PV_NAMES_AS_TEXT) pv_expect_bytes(out, size_of_texts(plan));
     for (size_t i = 0; i < plan->name_count; i++) {
         const pv_name *name = &plan->names[i].name;
         if (encoding == PV_NAMES_AS_U64) {

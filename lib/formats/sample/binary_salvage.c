@@ -46,12 +46,15 @@ static bool read_confirmations(pv_part_reader *r, pv_cur *table, confirmations *
 
 static bool drop_unconfirmed(pv_part_reader *r, const confirmations *found, bool complete) {
     size_t count = r->stored.count;
-    /* If it read as many functions as the table lists, the reader never lost its place. Only names are in doubt. */
+    /* A reader that got to the section's end with as many functions as the table lists never lost its place, so only a
+     * function's name can be wrong. Otherwise the table must also confirm where each function starts and ends. */
     bool in_step = complete && found->count == count;
     for (size_t i = 0; i < count; i++) {
         const pv_stored_function *stored = &r->stored.items[i];
         bool bounded = found->boundary[i] || (complete && i + 1 == count);
-        if (in_step ? found->named[stored->function] && !stored->repeated : stored->listed && bounded) continue;
+        bool name_holds = found->named[stored->function] && !stored->repeated;
+        bool place_holds = stored->listed && bounded;
+        if (in_step ? name_holds : place_holds) continue;
         if (!pv_doubt(&r->b, stored->function)) return false;
         pv_speak_of(&r->b, r->b.sample->functions.items[stored->function].body.name);
         pv_dropped(r->ps, PV_NO_PLACE, "dropped this function, which the offset table does not bear out");

@@ -9,21 +9,29 @@ static void put_start(const pv_sample_plan *plan, pv_out *out, pv_string magic, 
     pv_put_name_table(plan, out, encoding, 0);
 }
 
+static void put_functions(void *user, pv_sample_plan *plan, pv_out *out, size_t from, size_t to) {
+    (void)user;
+    for (size_t i = from; i < to; i++) {
+        const pv_sample_function *function = pv_planned_at(plan, i);
+        pv_put_function(plan, out, function, plan->ranks[function->body.name]);
+    }
+}
+
 bool pv_sample_binary_write(const pv_sample *sample, const pv_write_options *options, pv_out *out) {
     uint32_t version;
     if (!pv_choose_sample_version(out->ctx, options, PV_SAMPLE_VERSION, &version)) return false;
     pv_sample_plan plan;
     bool ok = pv_sample_plan_make(&plan, sample, options, (pv_sample_target){.format = "binary", .totals = true}) &&
               pv_check_table_names(&plan);
-    if (ok) put_start(&plan, out, PV_BINARY_MAGIC, PV_NAMES_AS_TEXT);
-    for (size_t i = 0; ok && i < plan.function_count; i++) {
-        const pv_sample_function *function = pv_planned_at(&plan, i);
-        pv_put_function(&plan, out, function, plan.ranks[function->body.name]);
+    if (ok) {
+        put_start(&plan, out, PV_BINARY_MAGIC, PV_NAMES_AS_TEXT);
+        pv_put_planned(&plan, out, put_functions, NULL);
     }
     pv_sample_plan_free(&plan);
     return ok;
 }
 
+/* The offset of the table of functions stands before the functions, so both are built in memory first. */
 static void put_compact(pv_sample_plan *plan, pv_out *out) {
     pv_out functions = pv_out_memory(plan->ctx);
     pv_out table = pv_out_memory(plan->ctx);

@@ -56,7 +56,7 @@ static bool index_listed(pv_builder *b, size_t at) {
     return true;
 }
 
-/* Where in `entries` the list in hand has this name, or SIZE_MAX. */
+/* Where in `entries` the current list has this name, or SIZE_MAX. */
 static size_t find_listed(const pv_builder *b, uint32_t name) {
     size_t short_end = (size_t)pv_min(b->entries.count, b->list_start + SHORT_LIST);
     for (size_t at = b->list_start; at < short_end; at++)
@@ -206,7 +206,7 @@ bool pv_builder_finish(pv_builder *b, bool ok) {
     ok = ok && pv_builder_settle(b);
     for (size_t i = 0; i < b->doubted.count; i++)
         pv_sample_mark_removed(&b->sample->functions.items[b->doubted.items[i]]);
-    /* A reader that can salvage anything goes on, and does not fail. */
+    /* A reader that salvages some functions succeeds, so after a failure there is nothing to keep. */
     if (!ok) b->sample->functions.count = 0;
     if (!ok || b->doubted.count > 0) pv_sample_sweep(b->sample);
     if (!ok || pv_salvaging(b->ps)) pv_sample_forget_input(b->sample);

@@ -1,12 +1,12 @@
-/* What every reader hands its records to, in the order of the file. A function reaches the profile only when it is
- * closed, so a fault leaves no half of one there. */
+/* Builds the model for every sample reader. A reader opens a function, adds its lines and callees in the order of the
+ * file, and closes it. Only then does it reach the profile, so a fault never leaves half a function there. */
 #ifndef PV_FORMATS_SAMPLE_BUILDER_H
 #define PV_FORMATS_SAMPLE_BUILDER_H
 
 #include "core/cur.h"
 #include "model/sample_sum.h"
 
-/* What an item costs of the work budget, which a compressed section would otherwise outrun. */
+/* What each item takes from the work budget. A small compressed section can hold millions, so its size is no bound. */
 enum { PV_FRAME_COST = 48, PV_ENTRY_COST = 64, PV_BODY_COST = 192, PV_NAME_COST = 256 };
 
 typedef struct pv_open_body {
@@ -15,7 +15,8 @@ typedef struct pv_open_body {
     bool has_metadata, has_attributes; /* for the text reader */
 } pv_open_body;
 
-/* A later record of a function. All of them are added up at once, so many cost no more than one long one. */
+/* A second or later record of one function. They are added up together at the end, which takes one sort and not one
+ * for each record. */
 typedef struct pv_repeat {
     uint32_t function;
     uint64_t head;
@@ -36,7 +37,8 @@ typedef struct pv_builder {
     pv_adder adder;
     uint64_t records;
 
-    /* The function in hand. Each open body has its items on top of its caller's. */
+    /* The function that is being read. `open` is the chain of bodies from it down to the current inlined callee.
+     * `entries` and `callees` are stacks, in which each open body has its items above its caller's. */
     pv_sample_function function;
     pv_place place;
     bool callees_repeat;
@@ -49,7 +51,7 @@ typedef struct pv_builder {
     size_t list_start;        /* in `entries`, of the targets or types of one line */
     PV_VEC(size_t) listed_at; /* for each name, where in `entries` it last stood in a long list */
     PV_VEC(pv_repeat) repeats;
-    PV_VEC(uint32_t) doubted;
+    PV_VEC(uint32_t) doubted; /* functions that salvage will remove */
     pv_name_lookup lookup;
 } pv_builder;
 
@@ -64,7 +66,7 @@ PV_MUST_USE bool pv_build_name(pv_builder *b, pv_string text, pv_place place, ui
 /* The same for a name that is spelled out wherever it is used. */
 PV_MUST_USE bool pv_build_spelled_name(pv_builder *b, pv_string text, pv_place place, uint32_t *id);
 
-/* Makes this the function that findings and `explain` name. */
+/* From now on, findings and `explain` name this function. */
 void pv_speak_of(pv_builder *b, uint32_t name);
 /* Tells `explain` which name the field just read stands for. */
 PV_COLD void pv_explain_name(pv_builder *b, uint32_t name);
@@ -85,9 +87,9 @@ PV_MUST_USE bool pv_open_callee(pv_builder *b, pv_location location, uint32_t na
 PV_MUST_USE bool pv_close_callee(pv_builder *b);
 /* Closes any open callees too. `*index` is the function's; `*repeated` says whether it had come before. */
 PV_MUST_USE bool pv_close_function(pv_builder *b, uint32_t *index, bool *repeated);
-/* Forgets the function in hand. */
+/* Forgets the function that is being read. */
 static inline void pv_abandon_function(pv_builder *b) { b->open.count = b->entries.count = b->callees.count = 0; }
-/* Has a function removed at the finish, so that indexes hold until then. */
+/* Marks a function for removal. It goes in pv_builder_finish, so that indexes stay valid until then. */
 PV_MUST_USE static inline bool pv_doubt(pv_builder *b, uint32_t function) {
     return PV_PUSH(b->ps->ctx, &b->doubted, function);
 }

@@ -8,10 +8,11 @@ typedef struct reader {
     pv_part_reader *parts;
     pv_parse *ps;
     pv_metadata_layout layout;
-    /* Where records were repeated and added up, their metadata comes twice and each mirrors only a part. */
+    /* The metadata must match the functions one to one. That does not hold if the file stored a function twice: the
+     * records were added up, but each has its own metadata, which covers only some of the sum's callees. */
     bool exact;
-    bool *described;          /* for each function */
-    PV_VEC(bool) callee_seen; /* a stack, with a run for each body in hand */
+    bool *described;          /* for each function: whether its metadata has been read */
+    PV_VEC(bool) callee_seen; /* a stack, with a flag for each callee of each body that is being read */
 } reader;
 
 static bool refuse(reader *r, pv_place place, const char *what) {
@@ -114,14 +115,15 @@ static bool read_functions(reader *r, pv_cur *c) {
     for (size_t i = 0; i < sample->functions.count; i++) {
         if (r->described[i]) continue;
         pv_speak_of(&r->parts->b, sample->functions.items[i].body.name);
-        /* With no region, the cursor ends where the file was cut. */
+        /* A cursor without a region is the rest of a file that ends inside this section. */
         return c->region ? refuse(r, pv_here(c), "ends without this function") : pv_need(c, 1, 1, "the metadata");
     }
     r->ps->function = PV_NO_NAME;
     return true;
 }
 
-/* Zeros at the end are real only if the whole section fits the functions. */
+/* Zeros at the file's end may be data or an unfinished write. They count as data if the whole section then matches the
+ * functions; otherwise salvage reads it again without them. */
 static bool read_section(reader *r, pv_cur *c) {
     pv_cur trusted = pv_trusted_part(c);
     bool ends_in_zeros = pv_left(&trusted) < pv_left(c);

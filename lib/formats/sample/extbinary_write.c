@@ -1,23 +1,28 @@
-/* Extbinary, in the dialect of the release that is to read it. */
+/* Writes extbinary, in the dialect of the release that is to read it. The section table at the file's start holds every
+ * section's size, so the sections are built in memory first. */
 #include "core/loss.h"
 #include "core/zlib_stream.h"
 #include "formats/sample/binary_parts_write.h"
 #include "formats/sample/entry_points.h"
 
-/* In the order of the section table. */
+/* In the order of the section table. Only the split layout has the two flat sections, which hold the functions that
+ * have no inlined callees. */
 enum { SUMMARY, NAMES, CONTEXTS, OFFSETS, PROFILES, FLAT_OFFSETS, FLAT_PROFILES, SYMBOLS, METADATA, SECTION_COUNT };
 
-static const uint64_t types[SECTION_COUNT] = {PV_SECTION_SUMMARY,  PV_SECTION_NAMES,    PV_SECTION_CONTEXTS,
-                                              PV_SECTION_OFFSETS,  PV_SECTION_PROFILES, PV_SECTION_OFFSETS,
-                                              PV_SECTION_PROFILES, PV_SECTION_SYMBOLS,  PV_SECTION_METADATA};
+static const uint64_t types[SECTION_COUNT] = {
+    [SUMMARY] = PV_SECTION_SUMMARY,        [NAMES] = PV_SECTION_NAMES,       [CONTEXTS] = PV_SECTION_CONTEXTS,
+    [OFFSETS] = PV_SECTION_OFFSETS,        [PROFILES] = PV_SECTION_PROFILES, [FLAT_OFFSETS] = PV_SECTION_OFFSETS,
+    [FLAT_PROFILES] = PV_SECTION_PROFILES, [SYMBOLS] = PV_SECTION_SYMBOLS,   [METADATA] = PV_SECTION_METADATA,
+};
 
+/* The sections lie in the file in another order than in the table, as in LLVM's files. */
 static const int whole_order[SECTION_COUNT] = {SUMMARY, NAMES,    CONTEXTS,      PROFILES,    SYMBOLS,
                                                OFFSETS, METADATA, FLAT_PROFILES, FLAT_OFFSETS};
 static const int split_order[SECTION_COUNT] = {SUMMARY,       NAMES,        CONTEXTS, PROFILES, OFFSETS,
                                                FLAT_PROFILES, FLAT_OFFSETS, SYMBOLS,  METADATA};
 
 typedef struct section {
-    bool listed;
+    bool listed; /* it has a row in the section table, even if it is empty */
     uint64_t flags, offset;
     pv_out content;
 } section;
@@ -33,7 +38,7 @@ typedef struct writer {
     bool has_context_table; /* the dialect of 14 and later */
     bool context_strings;   /* contexts stand in the name table, after the names */
     bool attributes, split;
-    keyed_function *by_key;
+    keyed_function *by_key; /* the functions in the order of their names or contexts */
     section sections[SECTION_COUNT];
 } writer;
 
@@ -43,10 +48,9 @@ static pv_out *open_section(writer *w, int index, uint64_t flags) {
     return &w->sections[index].content;
 }
 
-static uint64_t flag_if(bool set, uint64_t flag) { return set ? flag : 0; }
-
 static bool has_metadata(const writer *w) { return w->plan.view.flags.probes || w->attributes; }
 
+/* The index by which the file refers to a function: into the name table, or into the context table. */
 static uint64_t key_of(const writer *w, const pv_sample_function *function, size_t key_rank) {
     if (w->context_strings) return (uint64_t)w->plan.name_count + key_rank;
     return w->plan.view.flags.contexts ? key_rank : w->plan.ranks[function->body.name];
@@ -55,12 +59,12 @@ static uint64_t key_of(const writer *w, const pv_sample_function *function, size
 static void put_summary(writer *w) {
     const pv_sample_plan *plan = &w->plan;
     pv_sample_traits traits = plan->view.flags;
-    uint64_t flags =
-        flag_if((traits.partial || w->options->partial) && plan->target.partial_flag, PV_SUMMARY_PARTIAL) |
-        flag_if(traits.contexts && pv_release_has(w->options, PV_SINCE_CONTEXT_FLAG), PV_SUMMARY_CONTEXTS) |
-        flag_if(traits.fs_discriminators && plan->target.fs_flag, PV_SUMMARY_FS) |
-        flag_if(traits.pre_inlined && plan->target.pre_inlined_flag, PV_SUMMARY_PRE_INLINED) |
-        flag_if(pv_writes_vtables(plan), PV_SUMMARY_VTABLES);
+    uint64_t flags = 0;
+    if ((traits.partial || w->options->partial) && plan->target.partial_flag) flags |= PV_SUMMARY_PARTIAL;
+    if (traits.contexts && pv_release_has(w->options, PV_SINCE_CONTEXT_FLAG)) flags |= PV_SUMMARY_CONTEXTS;
+    if (traits.fs_discriminators && plan->target.fs_flag) flags |= PV_SUMMARY_FS;
+    if (traits.pre_inlined && plan->target.pre_inlined_flag) flags |= PV_SUMMARY_PRE_INLINED;
+    if (pv_writes_vtables(plan)) flags |= PV_SUMMARY_VTABLES;
     pv_put_summary(plan, open_section(w, SUMMARY, flags));
 }
 
@@ -68,8 +72,11 @@ static void put_names(writer *w) {
     const pv_sample_plan *plan = &w->plan;
     pv_name_encoding encoding = PV_NAMES_AS_TEXT;
     if (plan->hashed) encoding = pv_release_has(w->options, PV_SINCE_FIXED_MD5) ? PV_NAMES_AS_U64 : PV_NAMES_AS_ULEB;
-    uint64_t flags = flag_if(plan->hashed, PV_NAMES_MD5) | flag_if(encoding == PV_NAMES_AS_U64, PV_NAMES_FIXED_SIZE) |
-                     flag_if(plan->census.unique_suffixes && plan->target.unique_flag, PV_NAMES_UNIQUE);
+    uint64_t flags = 0;
+    if (plan->hashed) flags |= PV_NAMES_MD5;
+    if (encoding == PV_NAMES_AS_U64) flags |= PV_NAMES_FIXED_SIZE;
+    if (plan->census.unique_suffixes && plan->target.unique_flag) flags |= PV_NAMES_UNIQUE;
+
     pv_out *out = open_section(w, NAMES, flags);
     size_t strings = w->context_strings ? plan->function_count : 0;
     pv_put_name_table(plan, out, encoding, strings);
@@ -105,28 +112,52 @@ static bool is_flat(const writer *w, const pv_sample_function *function) {
     return w->split && function->body.callee_count == 0;
 }
 
-static void put_functions(writer *w, bool flat) {
-    pv_sample_plan *plan = &w->plan;
-    uint64_t flags = flag_if(flat, PV_FLAG_FLAT);
-    pv_out *out = open_section(w, flat ? FLAT_PROFILES : PROFILES, flags);
-    uint64_t count = 0;
-    for (size_t i = 0; i < plan->function_count; i++) {
+/* One profiles section, while it is written. */
+typedef struct profiles_section {
+    const writer *w;
+    bool flat;
+    uint64_t *sizes; /* of each function, in the order of writing; 0 for one that belongs in the other section */
+} profiles_section;
+
+static void put_some_functions(void *user, pv_sample_plan *plan, pv_out *out, size_t from, size_t to) {
+    const profiles_section *part = user;
+    for (size_t i = from; i < to; i++) {
         const pv_sample_function *function = pv_planned_at(plan, i);
-        uint32_t key_rank = plan->functions[i].key_rank;
-        if (is_flat(w, function) != flat) continue;
-        w->by_key[key_rank].offset = out->size;
-        pv_put_function(plan, out, function, key_of(w, function, key_rank));
-        count++;
+        size_t start = out->size;
+        if (is_flat(part->w, function) == part->flat)
+            pv_put_function(plan, out, function, key_of(part->w, function, plan->functions[i].key_rank));
+        part->sizes[i] = out->size - start;
+    }
+}
+
+static void put_offsets(writer *w, bool flat, const uint64_t *sizes) {
+    const pv_sample_plan *plan = &w->plan;
+    uint64_t count = 0;
+    uint64_t offset = 0;
+    for (size_t i = 0; i < plan->function_count; i++) {
+        w->by_key[plan->functions[i].key_rank].offset = offset;
+        offset += sizes[i];
+        count += sizes[i] > 0;
     }
 
-    flags |= flag_if(plan->view.flags.contexts && w->has_context_table, PV_OFFSETS_ORDERED);
-    out = open_section(w, flat ? FLAT_OFFSETS : OFFSETS, flags);
+    uint64_t flags = flat ? PV_FLAG_FLAT : 0;
+    if (plan->view.flags.contexts && w->has_context_table) flags |= PV_OFFSETS_ORDERED;
+    pv_out *out = open_section(w, flat ? FLAT_OFFSETS : OFFSETS, flags);
     pv_put_uleb(out, count);
     for (size_t i = 0; i < plan->function_count; i++) {
         if (is_flat(w, w->by_key[i].function) != flat) continue;
         pv_put_uleb(out, key_of(w, w->by_key[i].function, i));
         pv_put_uleb(out, w->by_key[i].offset);
     }
+}
+
+/* A profiles section, and the table of offsets into it. */
+static void put_functions(writer *w, bool flat) {
+    pv_out *out = open_section(w, flat ? FLAT_PROFILES : PROFILES, flat ? PV_FLAG_FLAT : 0);
+    profiles_section part = {w, flat, pv_arena_alloc(&w->plan.arena, w->plan.function_count, sizeof(uint64_t))};
+    out->failed |= !part.sizes;
+    if (!out->failed) pv_put_planned(&w->plan, out, put_some_functions, &part);
+    if (!out->failed) put_offsets(w, flat, part.sizes);
 }
 
 static void put_symbols(writer *w) {
@@ -137,22 +168,26 @@ static void put_symbols(writer *w) {
     }
 }
 
-static void describe(void *user, pv_out *out, const pv_body *body, uint64_t key) {
+static void put_body_metadata(void *user, pv_out *out, const pv_body *body, uint64_t key) {
     writer *w = user;
     pv_sample_plan *plan = &w->plan;
     pv_put_uleb(out, key);
     if (plan->view.flags.probes) pv_put_uleb(out, body->checksum);
     if (w->attributes) pv_put_uleb(out, body->attributes);
-    if (plan->target.callee_metadata) pv_put_callees(plan, out, body, describe, w);
+    if (plan->target.callee_metadata) pv_put_callees(plan, out, body, put_body_metadata, w);
 }
 
 static void put_metadata(writer *w) {
     if (!pv_release_has(w->options, PV_SINCE_PROBES)) return;
-    pv_out *out = open_section(w, METADATA,
-                               flag_if(w->plan.view.flags.probes, PV_METADATA_CHECKSUMS) |
-                                   flag_if(w->attributes, PV_METADATA_ATTRIBUTES));
-    for (size_t i = 0; i < w->plan.function_count && has_metadata(w); i++)
-        describe(w, out, &w->by_key[i].function->body, key_of(w, w->by_key[i].function, i));
+    uint64_t flags = 0;
+    if (w->plan.view.flags.probes) flags |= PV_METADATA_CHECKSUMS;
+    if (w->attributes) flags |= PV_METADATA_ATTRIBUTES;
+    pv_out *out = open_section(w, METADATA, flags);
+    if (!has_metadata(w)) return;
+    for (size_t i = 0; i < w->plan.function_count; i++) {
+        const pv_sample_function *function = w->by_key[i].function;
+        put_body_metadata(w, out, &function->body, key_of(w, function, i));
+    }
 }
 
 static void compress(section *part) {
@@ -164,29 +199,47 @@ static void compress(section *part) {
     part->content = packed;
 }
 
-static void put_file(writer *w, uint32_t version, pv_out *out) {
-    const int *order = w->split ? split_order : whole_order;
-    uint64_t listed = 0;
+static void build_sections(writer *w) {
+    put_summary(w);
+    put_names(w);
+    put_contexts(w);
+    put_functions(w, false);
+    if (w->split) put_functions(w, true);
+    put_symbols(w);
+    put_metadata(w);
+    if (!w->options->compress && !w->plan.view.flags.compressed) return;
+    for (int i = 0; i < SECTION_COUNT; i++) compress(&w->sections[i]);
+}
+
+static void put_section_table(writer *w, const int *file_order, pv_out *out) {
+    uint64_t rows = 0;
+    for (int i = 0; i < SECTION_COUNT; i++) rows += w->sections[i].listed;
+    pv_put_u64(out, rows);
+
+    uint64_t offset = pv_out_offset(out) + (rows * PV_SECTION_ROW_SIZE);
     for (int i = 0; i < SECTION_COUNT; i++) {
-        if (w->options->compress || w->plan.view.flags.compressed) compress(&w->sections[i]);
-        listed += w->sections[i].listed;
-        out->failed |= w->sections[i].content.failed;
-    }
-    pv_put_string(out, PV_EXTBINARY_MAGIC);
-    pv_put_uleb(out, version);
-    pv_put_u64(out, listed);
-    uint64_t offset = pv_out_offset(out) + (listed * PV_SECTION_ROW_SIZE);
-    for (int i = 0; i < SECTION_COUNT; i++) {
-        w->sections[order[i]].offset = offset;
-        offset += w->sections[order[i]].content.size;
+        section *part = &w->sections[file_order[i]];
+        part->offset = offset;
+        offset += part->content.size;
     }
     for (int i = 0; i < SECTION_COUNT; i++) {
         const section *part = &w->sections[i];
         if (!part->listed) continue;
-        const uint64_t row[] = {types[i], part->flags, part->offset, part->content.size};
-        for (size_t k = 0; k < PV_COUNT_OF(row); k++) pv_put_u64(out, row[k]);
+        pv_put_u64(out, types[i]);
+        pv_put_u64(out, part->flags);
+        pv_put_u64(out, part->offset);
+        pv_put_u64(out, part->content.size);
     }
-    for (int i = 0; i < SECTION_COUNT; i++) pv_put_out(out, &w->sections[order[i]].content);
+}
+
+static void put_file(writer *w, uint32_t version, pv_out *out) {
+    const int *file_order = w->split ? split_order : whole_order;
+    /* If any section failed, not even the header goes out. */
+    for (int i = 0; i < SECTION_COUNT; i++) out->failed |= w->sections[i].content.failed;
+    pv_put_string(out, PV_EXTBINARY_MAGIC);
+    pv_put_uleb(out, version);
+    put_section_table(w, file_order, out);
+    for (int i = 0; i < SECTION_COUNT; i++) pv_put_out(out, &w->sections[file_order[i]].content);
 }
 
 static bool check_context_strings(const pv_sample_plan *plan) {
@@ -201,22 +254,35 @@ static bool check_context_strings(const pv_sample_plan *plan) {
     return true;
 }
 
+/* Whether to write the split layout. Says so if it was asked for and cannot be had. */
+static bool choose_split(const writer *w) {
+    const pv_sample_plan *plan = &w->plan;
+    const char *lost = NULL;
+    if (!pv_release_has(w->options, PV_SINCE_SPLIT_LAYOUT)) {
+        lost = "the split layout";
+    } else if (plan->view.flags.contexts) {
+        /* A compiler may skip the flat part, and every context would be in it. */
+        lost = "the split layout together with contexts";
+    } else if (!w->has_context_table && has_metadata(w)) {
+        /* A reader takes the split layout as a sign that the metadata covers inlined callees. Here it does not. */
+        lost = "the split layout together with checksums or attributes";
+    }
+    if (!lost) return w->options->split_layout || plan->view.flags.split;
+    if (w->options->split_layout) pv_lose_description(plan->ctx, plan->target_name, "%s", lost);
+    return false;
+}
+
 static bool choose_layout(writer *w) {
     pv_sample_plan *plan = &w->plan;
     pv_sample_traits traits = plan->view.flags;
     w->context_strings = traits.contexts && !w->has_context_table;
     w->attributes = plan->target.attributes && (traits.contexts || traits.pre_inlined || plan->census.attributed > 0);
-    /* A compiler may skip the flat part, which would be every context. And the split layout itself tells a reader
-     * that the metadata has callees. */
-    bool knows_split = pv_release_has(w->options, PV_SINCE_SPLIT_LAYOUT);
-    bool can_split = knows_split && !traits.contexts && (w->has_context_table || !has_metadata(w));
-    w->split = can_split && (w->options->split_layout || traits.split);
-    if (!knows_split && w->options->split_layout) pv_lose_description(plan->ctx, plan->target_name, "the split layout");
-    else if (!can_split && w->options->split_layout)
-        pv_lose_description(plan->ctx, plan->target_name, "the split layout together with %s",
-                            traits.contexts ? "contexts" : "checksums or attributes");
-    if (!(w->context_strings ? check_context_strings(plan) : pv_check_table_names(plan))) return false;
+    w->split = choose_split(w);
+    return w->context_strings ? check_context_strings(plan) : pv_check_table_names(plan);
+}
 
+static bool list_by_key(writer *w) {
+    pv_sample_plan *plan = &w->plan;
     w->by_key = pv_arena_alloc(&plan->arena, plan->function_count, sizeof *w->by_key);
     if (!w->by_key) return false;
     for (size_t i = 0; i < plan->function_count; i++)
@@ -255,15 +321,10 @@ bool pv_sample_extbinary_write(const pv_sample *sample, const pv_write_options *
                          options->llvm_release);
     writer w = {.options = options, .has_context_table = pv_release_has(options, PV_SINCE_CONTEXT_TABLE)};
     for (int i = 0; i < SECTION_COUNT; i++) w.sections[i].content = pv_out_memory(out->ctx);
-    bool ok = pv_sample_plan_make(&w.plan, sample, options, target_for(sample, options)) && choose_layout(&w);
+    bool ok = pv_sample_plan_make(&w.plan, sample, options, target_for(sample, options)) && choose_layout(&w) &&
+              list_by_key(&w);
     if (ok) {
-        put_summary(&w);
-        put_names(&w);
-        put_contexts(&w);
-        put_functions(&w, false);
-        if (w.split) put_functions(&w, true);
-        put_symbols(&w);
-        put_metadata(&w);
+        build_sections(&w);
         put_file(&w, version, out);
     }
     for (int i = 0; i < SECTION_COUNT; i++) pv_out_free(&w.sections[i].content);

@@ -1,4 +1,4 @@
-/* GCC's AutoFDO format. */
+/* Reads GCC's AutoFDO format. */
 #include "formats/sample/binary_salvage.h"
 #include "formats/sample/entry_points.h"
 
@@ -177,7 +177,7 @@ static bool read_body(reader *r) {
     return true;
 }
 
-/* AutoFDO stores a function once for each of its aliases, and only the head counts are their own. */
+/* AutoFDO stores a function once for each of its aliases. The copies repeat the body, so only head counts add up. */
 static bool add_alias(reader *r, pv_sample_function *first) {
     bool overflow = false;
     first->head = pv_add_weighted(first->head, r->b.function.head, 1, &overflow);
@@ -238,7 +238,8 @@ static bool read_trailer(reader *r) {
 
 static bool read_after_names(reader *r, const pv_cur *file) {
     if (!read_functions(r)) return pv_go_on_without(&r->b, PV_LATER_FUNCTIONS);
-    /* The trailer ends in zeros of its own. */
+    /* Salvage leaves out zeros at the file's end, but a sound trailer ends in zeros, so it is read from the whole file.
+     */
     return (pv_ahead(file, r->c->offset - file->offset, r->c) && read_trailer(r)) ||
            pv_go_on_without(&r->b, "what follows the last function");
 }

@@ -11,11 +11,11 @@ typedef struct reader {
     pv_lines lines;
     pv_place place;
     bool trimmed;                           /* the line had white space at its end, and LLVM does not allow that */
-    bool has_checksum, callee_has_checksum; /* in the function in hand */
+    bool has_checksum, callee_has_checksum; /* in the current function */
 
     /* For salvage. */
-    pv_place start;    /* of the function in hand, or of the lines being passed over */
-    const char *fault; /* why they are; NULL if none are */
+    pv_place start;    /* of the current function, or of the lines that are being skipped */
+    const char *fault; /* why lines are being skipped, or NULL */
 } reader;
 
 static size_t leading_spaces(pv_string text) {
@@ -55,6 +55,7 @@ bool pv_sample_text_sniff(const pv_cur *file) {
     return false;
 }
 
+/* These two record which LLVM releases can read the current line: those from `release` on, or none. */
 static void since(reader *r, uint32_t release, const char *what) {
     pv_read_only_by(r->ps, release, PV_EVERY_LATER_RELEASE, r->place, "%s", what);
 }
@@ -72,13 +73,16 @@ static bool read_count(reader *r, pv_string digits, const char *what, uint64_t *
 static bool close_function(reader *r) {
     pv_builder *b = &r->b;
     if (b->open.count == 0) return true;
-    if (b->records == 0) b->sample->flags.probes = r->has_checksum || r->callee_has_checksum;
-    if (b->sample->flags.probes ? !r->has_checksum : r->has_checksum || r->callee_has_checksum)
-        return pv_fail(r->ps, PV_R_MIXED_KINDS, b->place, "%s",
-                       b->sample->flags.probes
-                           ? "this function has no checksum, but others do; are probes mixed with lines, or was the "
-                             "file cut short?"
-                           : "this function has a checksum, but earlier ones do not; are probes mixed with lines?");
+    /* The first function decides whether the profile is probe-based. */
+    bool any_checksum = r->has_checksum || r->callee_has_checksum;
+    if (b->records == 0) b->sample->flags.probes = any_checksum;
+    if (b->sample->flags.probes && !r->has_checksum)
+        return pv_fail(r->ps, PV_R_MIXED_KINDS, b->place,
+                       "this function has no checksum, but others do; are probes mixed with lines, or was the file cut "
+                       "short?");
+    if (!b->sample->flags.probes && any_checksum)
+        return pv_fail(r->ps, PV_R_MIXED_KINDS, b->place,
+                       "this function has a checksum, but earlier ones do not; are probes mixed with lines?");
     uint32_t index;
     bool repeated;
     if (!pv_close_function(b, &index, &repeated)) return false;
@@ -156,8 +160,9 @@ static bool read_samples(reader *r, pv_location location, pv_string text, size_t
 
 static bool read_vtables(reader *r, pv_location location, pv_string text) {
     pv_explain_line(&r->lines, "vtable types");
-    r->trimmed &=
-        pv_str_has(pv_str_drop(pv_unread(&r->lines.span), r->lines.text.size), '\t'); /* LLVM writes a space */
+    /* LLVM itself ends this line with a space, so only a trailing tab is reported. */
+    pv_string line_end = pv_str_drop(pv_unread(&r->lines.span), r->lines.text.size);
+    r->trimmed &= pv_str_has(line_end, '\t');
     since(r, PV_SINCE_VTABLES, "vtable counts");
     pv_start_list(&r->b);
     if (!read_list(r, text, (pv_entry){.location = location, .kind = PV_ENTRY_VTABLE})) return false;
@@ -237,7 +242,8 @@ static bool read_checksum(reader *r, pv_open_body *open, pv_string value) {
     pv_explain_line(&r->lines, "checksum");
     since(r, PV_SINCE_PROBES, "probe checksums");
     if (open->has_attributes) never(r, "attributes that come before the checksum");
-    *(r->b.open.count == 1 ? &r->has_checksum : &r->callee_has_checksum) = true;
+    if (r->b.open.count == 1) r->has_checksum = true;
+    else r->callee_has_checksum = true;
     return pv_line_number(&r->lines, pv_str_trim(value), UINT64_MAX, "the checksum", &open->body.checksum);
 }
 
@@ -311,7 +317,7 @@ static bool read_line(reader *r) {
     return true;
 }
 
-/* After a fault: whether salvage goes on, passing over the rest of the function in hand. */
+/* After a fault: whether salvage goes on, passing over the rest of the current function. */
 static bool survives(reader *r) {
     if (!pv_survives(r->ps)) return false;
     r->fault = pv_last_fault(r->ps);
@@ -340,8 +346,8 @@ bool pv_sample_text_read(pv_cur *file, pv_sample *out) {
     bool ok = true;
     while (ok && pv_next_line(&r.lines)) {
         r.place = pv_line_place(&r.lines);
-        ok = (!starts_function(&r) || end_function(&r, r.lines.number - 1)) &&
-             (r.fault || read_line(&r) || survives(&r));
+        if (starts_function(&r)) ok = end_function(&r, r.lines.number - 1);
+        if (ok && !r.fault) ok = read_line(&r) || survives(&r);
     }
     return pv_builder_finish(&r.b, ok && end_function(&r, r.lines.number));
 }

@@ -1,27 +1,35 @@
 /* The order in which names, functions and the items of a body are written. It is LLVM's. */
+#include "core/parallel.h"
 #include "core/sort.h"
 #include "core/str.h"
 #include "formats/sample/write_plan.h"
 
 static pv_string text_of(const void *names, uint32_t id) { return pv_name_at(names, id)->text; }
 
-/* Those that are written as GUIDs come first. */
+static bool is_written_as_guid(const pv_sample_plan *plan, uint32_t id) {
+    return plan->hashed || !text_of(&plan->view.names, id).data;
+}
+
+static bool texts_rise(const pv_names *names, const pv_keyed *order, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        if (pv_str_compare(text_of(names, order[i - 1].index), text_of(names, order[i].index)) >= 0) return false;
+    return true;
+}
+
+/* The names in use: first the GUIDs by value, then the texts byte by byte. */
 static bool order_names(pv_sample_plan *plan, const uint8_t *roles, pv_keyed *order) {
     const pv_names *names = &plan->view.names;
     size_t count = 0;
     for (uint32_t id = 0; id < names->all.count; id++)
-        if (roles[id] && (plan->hashed || !text_of(names, id).data))
-            order[count++] = (pv_keyed){pv_name_at(names, id)->hash, id};
+        if (roles[id] && is_written_as_guid(plan, id)) order[count++] = (pv_keyed){pv_name_at(names, id)->hash, id};
     size_t guids = count;
-    bool rising = true; /* as after reading a name table */
-    for (uint32_t id = 0; id < names->all.count && !plan->hashed; id++) {
-        if (!roles[id] || !text_of(names, id).data) continue;
-        rising = rising &&
-                 (count == guids || pv_str_compare(text_of(names, order[count - 1].index), text_of(names, id)) < 0);
-        order[count++] = (pv_keyed){.index = id};
-    }
-    if (!pv_sort_keyed(plan->ctx, order, guids) ||
-        !(rising || pv_sort_by_text(plan->ctx, order + guids, count - guids, text_of, names)))
+    for (uint32_t id = 0; id < names->all.count; id++)
+        if (roles[id] && !is_written_as_guid(plan, id)) order[count++] = (pv_keyed){.index = id};
+
+    if (!pv_sort_keyed(plan->ctx, order, guids)) return false;
+    /* Names that came from one name table are in order already. */
+    if (!texts_rise(names, order + guids, count - guids) &&
+        !pv_sort_by_text(plan->ctx, order + guids, count - guids, text_of, names))
         return false;
 
     plan->names = pv_arena_alloc(&plan->arena, count, sizeof *plan->names);
@@ -54,7 +62,7 @@ static int compare_keys(const void *left, const void *right) {
     return pv_order(a->caller_count, b->caller_count);
 }
 
-/* Sorts by the first frame's name, which settles all but contexts. */
+/* Sorts by the first frame's name. Only contexts can share that, and those are then compared frame by frame. */
 static bool order_by_key(pv_sample_plan *plan, pv_keyed *order, pv_planned_function *by_key) {
     const pv_sample_function *functions = plan->view.functions.items;
     size_t count = plan->view.functions.count;
@@ -68,6 +76,7 @@ static bool order_by_key(pv_sample_plan *plan, pv_keyed *order, pv_planned_funct
     return true;
 }
 
+/* By falling total, and equal totals by key. */
 static bool order_functions(pv_sample_plan *plan, pv_keyed *order, pv_arena *scratch) {
     size_t count = plan->view.functions.count;
     pv_planned_function *by_key = pv_arena_alloc(scratch, count, sizeof *by_key);
@@ -102,17 +111,46 @@ const pv_sample_function *pv_planned_at(const pv_sample_plan *plan, size_t nth) 
     return next->function;
 }
 
+typedef struct planned_output {
+    const pv_sample_plan *plan;
+    pv_put_planned_fn put;
+    void *user;
+} planned_output;
+
+/* Each slice has a stack of lineups to itself. Another thread may not allocate, so there the stack has a fixed size;
+ * a slice that needs more fails, and the calling thread does it again. */
+static void put_slice(void *user, pv_out *out, size_t lane, size_t from, size_t to) {
+    enum { FIXED_STACK = 1024 };
+    (void)lane;
+    const planned_output *output = user;
+    pv_sample_plan plan = *output->plan;
+    pv_sorted_item fixed[FIXED_STACK];
+    bool may_allocate = out->ctx != NULL;
+    plan.sorted.items = may_allocate ? NULL : fixed;
+    plan.sorted.capacity = may_allocate ? 0 : FIXED_STACK;
+    plan.sorted.count = 0;
+    output->put(output->user, &plan, out, from, to);
+    if (may_allocate) PV_VEC_FREE(plan.ctx, &plan.sorted);
+}
+
+void pv_put_planned(const pv_sample_plan *plan, pv_out *out, pv_put_planned_fn put, void *user) {
+    planned_output output = {plan, put, user};
+    pv_put_in_slices(out, plan->function_count, put_slice, &output);
+}
+
 static int compare_items(const void *left, const void *right) {
     const pv_sorted_item *a = left;
     const pv_sorted_item *b = right;
     return a->major != b->major ? pv_order(a->major, b->major) : pv_order(a->rank, b->rank);
 }
 
-/* Room for the items of a lineup that needs sorting, or else NULL. */
+/* Returns room for the lineup's items. NULL if it has at most one, and so needs no sorting, or after a failure. */
 static pv_sorted_item *begin_lineup(pv_sample_plan *plan, pv_out *out, size_t count, pv_lineup *lineup) {
     *lineup = (pv_lineup){plan->sorted.count, out->failed ? 0 : count};
     if (lineup->count <= 1) return NULL;
-    if (!PV_RESERVE(plan->ctx, &plan->sorted, count)) {
+    bool fits = count <= plan->sorted.capacity - plan->sorted.count;
+    bool may_allocate = out->ctx != NULL;
+    if (!fits && !(may_allocate && PV_RESERVE(plan->ctx, &plan->sorted, count))) {
         out->failed = true;
         lineup->count = 0;
         return NULL;

@@ -16,18 +16,17 @@ bool pv_check_readers(pv_context *ctx, const pv_write_options *options, const ch
 
 bool pv_refuse_name(const pv_sample_plan *plan, const pv_name *name, const char *why) {
     pv_guid_text room;
+    bool needs_newer = plan->view.flags.contexts && !pv_release_has(plan->options, PV_SINCE_CONTEXT_TABLE);
     return pv_refuse(plan->ctx, PV_R_CANNOT_WRITE, pv_spell_name(name, &room),
                      "%s cannot hold this name, which %s; write extbinary%s", plan->target_name, why,
-                     pv_release_has(plan->options, PV_SINCE_CONTEXT_TABLE) || !plan->view.flags.contexts
-                         ? ""
-                         : " for LLVM 14 or later");
+                     needs_newer ? " for LLVM 14 or later" : "");
 }
 
 const char *pv_fault_in_frame(const pv_sample_plan *plan, const pv_planned_name *planned) {
     pv_string name = planned->name.text;
     if (!(planned->roles & (PV_AS_FUNCTION | PV_AS_CALLER))) return NULL;
-    if (name.size == 0 || pv_str_find(name, PV_FRAME_SEPARATOR) != SIZE_MAX ||
-        ((planned->roles & PV_AS_FUNCTION) && pv_ends_in_location(name)))
+    bool looks_like_caller = (planned->roles & PV_AS_FUNCTION) && pv_ends_in_location(name);
+    if (name.size == 0 || pv_str_find(name, PV_FRAME_SEPARATOR) != SIZE_MAX || looks_like_caller)
         return "would not be read as one frame of a context";
     return plan->options->llvm_release && pv_str_has(name, ':') ? "LLVM would cut at its colon in a context" : NULL;
 }
@@ -42,18 +41,29 @@ static uint64_t sum_of_parts(const pv_body *body) {
 
 static bool is_wide(pv_location location) { return pv_discriminator_of(location) > UINT16_MAX; }
 
+/* Kinds of entry alternate at random, so this looks their roles up and does not branch on them. */
+static void count_entries(pv_sample_plan *plan, const pv_body *body, uint8_t *roles) {
+    const uint8_t role_of[] = {[PV_ENTRY_LINE] = 0,
+                               [PV_ENTRY_TARGET] = PV_AS_TARGET,
+                               [PV_ENTRY_VTABLE] = plan->target.vtables ? PV_AS_VTABLE : 0};
+    uint64_t vtable_counts = 0;
+    uint64_t wide_lines = 0;
+    for (size_t i = 0; i < body->entry_count; i++) {
+        pv_entry entry = body->entries[i];
+        vtable_counts += entry.kind == PV_ENTRY_VTABLE;
+        wide_lines += is_wide(entry.location) && entry.kind == PV_ENTRY_LINE;
+        roles[entry.name] |= role_of[entry.kind];
+    }
+    plan->census.vtable_counts += vtable_counts;
+    plan->census.wide_discriminators += wide_lines;
+}
+
 static void count_body(pv_sample_plan *plan, const pv_body *body, uint8_t *roles) {
     pv_sample_census *census = &plan->census;
     census->attributed += body->attributes != 0;
     census->should_inline |= (body->attributes & PV_SHOULD_BE_INLINED) != 0;
     if (!plan->target.totals) census->odd_totals += sum_of_parts(body) != body->total;
-    for (size_t i = 0; i < body->entry_count; i++) {
-        const pv_entry *entry = &body->entries[i];
-        census->vtable_counts += entry->kind == PV_ENTRY_VTABLE;
-        if (entry->kind == PV_ENTRY_LINE) census->wide_discriminators += is_wide(entry->location);
-        else if (entry->kind == PV_ENTRY_TARGET) roles[entry->name] |= PV_AS_TARGET;
-        else if (plan->target.vtables) roles[entry->name] |= PV_AS_VTABLE;
-    }
+    count_entries(plan, body, roles);
     for (size_t i = 0; i < body->callee_count; i++) {
         const pv_body *callee = &body->callees[i];
         roles[callee->name] |= PV_AS_CALLEE;
@@ -63,10 +73,12 @@ static void count_body(pv_sample_plan *plan, const pv_body *body, uint8_t *roles
     }
 }
 
+/* Counts what the functions use, and sets in `roles` where each name occurs. */
 static void take_census(pv_sample_plan *plan, uint8_t *roles) {
     const pv_sample *view = &plan->view;
     for (size_t i = 0; i < view->functions.count; i++) {
         const pv_sample_function *function = &view->functions.items[i];
+        pv_prefetch_functions_after(view, i);
         roles[function->body.name] |= PV_AS_FUNCTION;
         for (size_t k = 0; k < function->caller_count; k++) roles[function->callers[k].name] |= PV_AS_CALLER;
         count_body(plan, &function->body, roles);
@@ -104,6 +116,7 @@ static bool finish_sums(pv_sample_plan *plan, pv_adder *adder, bool ok) {
     return ok;
 }
 
+/* For a format without contexts: adds up all contexts that end in the same function. */
 static bool drop_contexts(pv_sample_plan *plan, const pv_sample *sample) {
     size_t count = sample->functions.count;
     plan->view.flags.contexts = false;
@@ -117,6 +130,7 @@ static bool drop_contexts(pv_sample_plan *plan, const pv_sample *sample) {
     return finish_sums(plan, &adder, pv_sum_contexts(sample, &adder, true, add_to_view, &plan->view));
 }
 
+/* For gcov, whose discriminators have 16 bits: clears the others, and adds up the lines that then coincide. */
 static bool narrow_discriminators(pv_sample_plan *plan) {
     pv_lose_data(plan->ctx, plan->options, plan->target_name, "the bits above 16 in %" PRIu64 " discriminator%s",
                  plan->census.wide_discriminators, pv_plural(plan->census.wide_discriminators));
@@ -124,7 +138,7 @@ static bool narrow_discriminators(pv_sample_plan *plan) {
     bool ok = own_functions(plan);
     for (size_t i = 0; ok && i < plan->view.functions.count; i++) {
         pv_body *body = &plan->view.functions.items[i].body;
-        /* The sum of one part is a copy, which is ours to change. */
+        /* The body belongs to the caller's profile. Adding it up alone makes a copy that we may change. */
         ok = pv_add_part(&adder, body) && pv_sum_parts(&adder, body) && pv_mask_body(&adder, body, 16);
     }
     return finish_sums(plan, &adder, ok);
@@ -148,38 +162,46 @@ static void report_lost_data(pv_sample_plan *plan) {
                      census->guids, pv_plural(census->guids));
 }
 
-static void report_lost_descriptions(const pv_sample_plan *plan) {
+/* Reports "`part` of 3 `owner`s", if there are any. */
+static void lose_part_of(const pv_sample_plan *plan, const char *part, uint64_t count, const char *owner) {
+    if (count == 0) return;
+    pv_lose_description(plan->ctx, plan->target_name, "%s of %" PRIu64 " %s%s", part, count, owner, pv_plural(count));
+}
+
+static void report_lost_parts(const pv_sample_plan *plan) {
+    const pv_sample_census *census = &plan->census;
+    const pv_sample_target *target = &plan->target;
+    if (!target->attributes) lose_part_of(plan, "the attributes", census->attributed, "function");
+    if (!target->callee_metadata && (target->probes || target->attributes))
+        lose_part_of(plan, "the checksums and attributes", census->described_callees, "inlined callee");
+    if (!target->totals)
+        lose_part_of(plan, "the totals (it takes the sum of the lines)", census->odd_totals, "function");
+    if (plan->hashed && !target->hashes_names)
+        lose_part_of(plan, "names beside GUIDs that have none, and so the spelling", census->names, "name");
+    if (!target->symbols) lose_part_of(plan, "the symbol list", plan->view.symbols.count, "name");
+}
+
+static void lose_flag(const pv_sample_plan *plan, const char *flag) {
+    pv_lose_description(plan->ctx, plan->target_name, "%s", flag);
+}
+
+static void report_lost_flags(const pv_sample_plan *plan) {
     const pv_sample_census *census = &plan->census;
     const pv_sample_target *target = &plan->target;
     pv_sample_traits flags = plan->view.flags;
+    /* The option is for extbinary, the one format with a symbol list. */
+    bool partial = flags.partial || (target->symbols && plan->options->partial);
+    if (partial && !target->partial_flag) lose_flag(plan, "the partial flag");
+    if (flags.fs_discriminators && !target->fs_flag) lose_flag(plan, "the flag for flow-sensitive discriminators");
+
+    /* A reader sets this flag again when it meets the attribute. */
     bool attributes_tell = target->attributes && census->should_inline;
-    const struct {
-        bool lost;
-        uint64_t count; /* 0 for a flag */
-        const char *what, *of;
-    } parts[] = {
-        {!target->attributes && census->attributed, census->attributed, "the attributes", "function"},
-        {!target->callee_metadata && (target->probes || target->attributes) && census->described_callees,
-         census->described_callees, "the checksums and attributes", "inlined callee"},
-        {!target->totals && census->odd_totals, census->odd_totals, "the totals (it takes the sum of the lines)",
-         "function"},
-        {plan->hashed && !target->hashes_names && census->names, census->names,
-         "names beside GUIDs that have none, and so the spelling", "name"},
-        {!target->symbols && plan->view.symbols.count, plan->view.symbols.count, "the symbol list", "name"},
-        {!target->partial_flag && (flags.partial || (target->symbols && plan->options->partial)), 0, "the partial flag",
-         NULL},
-        {!target->fs_flag && flags.fs_discriminators, 0, "the flag for flow-sensitive discriminators", NULL},
-        {!target->pre_inlined_flag && flags.pre_inlined && !attributes_tell, 0, "the pre-inlined flag", NULL},
-        {!target->unique_flag && census->unique_suffixes && (plan->hashed || census->guids), 0,
-         "the flag for GUIDs of names with a .__uniq. suffix", NULL},
-    };
-    for (size_t i = 0; i < PV_COUNT_OF(parts); i++) {
-        if (!parts[i].lost) continue;
-        if (parts[i].count == 0) pv_lose_description(plan->ctx, plan->target_name, "%s", parts[i].what);
-        else
-            pv_lose_description(plan->ctx, plan->target_name, "%s of %" PRIu64 " %s%s", parts[i].what, parts[i].count,
-                                parts[i].of, pv_plural(parts[i].count));
-    }
+    if (flags.pre_inlined && !target->pre_inlined_flag && !attributes_tell) lose_flag(plan, "the pre-inlined flag");
+
+    /* A name shows its suffix, but a GUID does not. */
+    bool writes_guids = plan->hashed || census->guids > 0;
+    if (census->unique_suffixes && writes_guids && !target->unique_flag)
+        lose_flag(plan, "the flag for GUIDs of names with a .__uniq. suffix");
 }
 
 bool pv_sample_plan_make(pv_sample_plan *plan, const pv_sample *sample, const pv_write_options *options,
@@ -201,7 +223,8 @@ bool pv_sample_plan_make(pv_sample_plan *plan, const pv_sample *sample, const pv
         return false;
     report_lost_data(plan);
     if (ctx->status != PV_OK) return false;
-    report_lost_descriptions(plan);
+    report_lost_parts(plan);
+    report_lost_flags(plan);
     return pv_plan_order(plan, roles);
 }
 

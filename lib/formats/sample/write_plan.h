@@ -9,21 +9,26 @@
 typedef struct pv_sample_target {
     const char *format; /* "extbinary" */
     bool contexts, probes, vtables;
-    bool attributes, callee_metadata;
-    bool guids;        /* as something that the reader takes for GUIDs */
-    bool guid_tables;  /* one GUID makes it write all names so */
-    bool hashes_names; /* writes GUIDs even where it knows the names */
-    bool totals;       /* its own, not sums of the lines */
-    bool narrow_discriminators;
+    bool attributes;
+    bool callee_metadata;       /* inlined callees have checksums and attributes too */
+    bool guids;                 /* a name that is known only by its GUID reads back as that GUID */
+    bool guid_tables;           /* if one name is a GUID, all must be written as GUIDs */
+    bool hashes_names;          /* every name is written as its GUID, even where the text is known */
+    bool totals;                /* a body's total is stored; otherwise the reader adds up its lines */
+    bool narrow_discriminators; /* they have 16 bits */
     bool symbols, partial_flag, fs_flag, pre_inlined_flag, unique_flag;
 } pv_sample_target;
 
-/* What the functions use. */
+/* What the profile's functions use, to be held against the target. */
 typedef struct pv_sample_census {
-    uint64_t vtable_counts, wide_discriminators, odd_totals;
-    uint64_t guids, names; /* those known only by their GUID, and the others */
-    uint64_t attributed, described_callees;
-    bool should_inline, unique_suffixes;
+    uint64_t vtable_counts;
+    uint64_t wide_discriminators; /* of more than 16 bits */
+    uint64_t odd_totals;          /* bodies whose total is not the sum of their lines and callees */
+    uint64_t guids, names;        /* names known only by their GUID, and names whose text is known */
+    uint64_t attributed;          /* bodies with attributes */
+    uint64_t described_callees;   /* inlined callees with a checksum or attributes */
+    bool should_inline;           /* some body has the attribute PV_SHOULD_BE_INLINED */
+    bool unique_suffixes;         /* some name holds ".__uniq." */
 } pv_sample_census;
 
 /* Where a name occurs. A format may be unable to spell it in some of these. */
@@ -37,10 +42,11 @@ typedef struct pv_planned_name {
 
 typedef struct pv_planned_function {
     const pv_sample_function *function;
-    const uint32_t *ranks;
-    uint32_t key_rank; /* its place in the order of names, or of contexts */
+    const uint32_t *ranks; /* the plan's, for a comparison function that is given nothing else */
+    uint32_t key_rank;     /* its place in the order of names, or of contexts */
 } pv_planned_function;
 
+/* A callee or list entry of a body, as it is sorted for output: by `major`, then by the rank of its name. */
 typedef struct pv_sorted_item {
     uint64_t major;
     uint32_t rank, index;
@@ -64,7 +70,7 @@ typedef struct pv_sample_plan {
     pv_planned_function *functions; /* by falling total */
     size_t function_count;
 
-    PV_VEC(pv_sorted_item) sorted; /* a stack, with a lineup for each body in hand */
+    PV_VEC(pv_sorted_item) sorted; /* a stack, with a lineup for each body that is being written */
 } pv_sample_plan;
 
 /* Whether the release that the options ask for is `first` or later. With none, it is the newest. */
@@ -87,16 +93,23 @@ bool pv_refuse_name(const pv_sample_plan *plan, const pv_name *name, const char 
 /* Why a context string would not give this name back, or NULL. */
 const char *pv_fault_in_frame(const pv_sample_plan *plan, const pv_planned_name *planned);
 
-/* ---- Order, in order.c ---- */
+/* ---- Order, in write_order.c ---- */
 
-/* `roles` has a set of PV_AS_ bits for each name id. */
+/* Fills in the plan's names, ranks and functions. `roles` has a set of PV_AS_ bits for each name id. */
 PV_MUST_USE bool pv_plan_order(pv_sample_plan *plan, const uint8_t *roles);
 
-/* The function that is written `nth`. They lie all over memory, so this also fetches those that follow. */
+/* The function that is written `nth`. They lie all over memory, so this also prefetches those that follow. */
 const pv_sample_function *pv_planned_at(const pv_sample_plan *plan, size_t nth);
 
-/* Items in the order in which they are written. A failure to sort them fails `out`, and leaves no items. Lineups are
- * ended in the reverse of the order in which they were begun. */
+/* Appends the functions that are written from place `from` up to `to`, using only the plan that it is given. */
+typedef void (*pv_put_planned_fn)(void *user, pv_sample_plan *plan, pv_out *out, size_t from, size_t to);
+
+/* Appends all functions, on the context's threads. `put` is bound by the rules of core/parallel.h. */
+void pv_put_planned(const pv_sample_plan *plan, pv_out *out, pv_put_planned_fn put, void *user);
+
+/* A lineup is the order in which the callees of one body, or the entries of one list, are written. The model keeps
+ * them by name id, and the output has them by name. A failure to sort fails `out`, and leaves an empty lineup. Lineups
+ * nest: end the newest first. */
 typedef struct pv_lineup {
     size_t first, count;
 } pv_lineup;

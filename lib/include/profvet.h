@@ -870,6 +870,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 
 #include "profvet/renames.h"
 
+#include "profvet/stacks.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -57,7 +57,8 @@ static const char *run_inflate(z_stream *z, uint64_t in_left, uint64_t out_left)
     return input_remains ? "other bytes follow it" : NULL;
 }
 
-bool pv_inflate(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char *region, pv_cur *plain) {
+bool pv_inflate_into(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char *region, pv_arena *arena,
+                     pv_cur *plain) {
     pv_parse *ps = c->ps;
     pv_place place = pv_here(c);
     pv_string packed;
@@ -69,7 +70,7 @@ bool pv_inflate(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char
     if (!pv_charge_inflation(ps, plain_size, place)) return false;
     /* Inflated bytes have limits of their own. The expansion limit is for what is made of them. */
     ps->ctx->memory_ceiling = pv_add_sat(ps->ctx->memory_ceiling, plain_size);
-    uint8_t *bytes = pv_arena_alloc(&ps->scratch, plain_size, 1);
+    uint8_t *bytes = pv_arena_alloc(arena, plain_size, 1);
     if (!bytes) return false;
 
     pv_arena state = pv_arena_new(ps->ctx);

@@ -5,9 +5,16 @@
 #include "core/cur.h"
 #include "core/out.h"
 
-/* Reads a stream of `packed_size` bytes that must inflate to exactly `plain_size`. `plain` lasts as long as the
- * read does. `region` names the content ("the names"). */
-PV_MUST_USE bool pv_inflate(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char *region, pv_cur *plain);
+/* Reads a stream of `packed_size` bytes that must inflate to exactly `plain_size`. The bytes go in `arena`.
+ * `region` names the content ("the names"). */
+PV_MUST_USE bool pv_inflate_into(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char *region,
+                                 pv_arena *arena, pv_cur *plain);
+
+/* The same, for bytes that last as long as the read does. */
+PV_MUST_USE static inline bool pv_inflate(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const char *region,
+                                          pv_cur *plain) {
+    return pv_inflate_into(c, packed_size, plain_size, region, &c->ps->scratch, plain);
+}
 
 /* Counts bytes against the limits on inflation, as pv_inflate does. */
 PV_MUST_USE bool pv_charge_inflation(pv_parse *ps, uint64_t plain_size, pv_place place);

@@ -310,8 +310,12 @@ typedef void (*pv_field_fn)(void *user, const pv_field *field);
 /* What is known of an input, even of one that is refused. */
 typedef struct pv_file_info {
     pv_format format;
-    uint32_t version; /* 0 for text */
-    uint64_t reserved[4];
+    uint32_t version;         /* 0 for text */
+    uint32_t skipped_modules; /* those that use_module turned down */
+    /* The bytes show that a runtime in continuous mode wrote this raw file. Those of a program without value sites
+     * need not, so false proves nothing. */
+    bool continuous;
+    uint64_t reserved[3];
 } pv_file_info;
 
 typedef struct pv_profile pv_profile;
@@ -349,6 +353,10 @@ typedef struct pv_binary_query {
  * reason why it cannot. It may be asked more than once for one module, and must not use the context. */
 typedef const char *(*pv_find_binary_fn)(void *user, const pv_binary_query *query, const pv_binary **binary);
 
+/* Whether to use a module (an executable or a shared library) of a raw file. `build_id` is empty if it has none, and
+ * valid during the callback only. It may be asked more than once for one module, and must not use the context. */
+typedef bool (*pv_use_module_fn)(void *user, pv_string build_id);
+
 typedef struct pv_read_options {
     size_t size;
     const char *source;    /* names the input in findings */
@@ -369,6 +377,10 @@ typedef struct pv_read_options {
     const pv_merger *like_inputs_of;
 
     pv_find_binary_fn find_binary; /* takes `user`; not called together with on_field */
+
+    /* A module that this turns down is passed over: only its header and its extent are checked. */
+    pv_use_module_fn use_module;
+    void *module_user;
 } pv_read_options;
 
 /* [alone, gives] Reads a profile of any format. Content findings leave the status PV_OK, but for an implausible count

@@ -31,6 +31,7 @@ static bool read_staged(attempt *a, bool use_layouts) {
     pv_instr *sum = &a->merger->sum;
     pv_layout_cache *layouts = &a->fast->layouts;
     pv_parse_begin(&a->ps, sum->ctx, a->input->options, a->input->bytes.size);
+    if (a->input->options->info) *a->input->options->info = (pv_file_info){0};
     a->ps.stage = &a->fast->stage;
     a->ps.stage->layouts = use_layouts ? layouts : NULL;
     layouts->modules = 0;
@@ -115,7 +116,10 @@ bool pv_add_fast(pv_fast_merger *fast, pv_instr_merger *merger, const pv_fast_in
                                       .function_count = a.function_count,
                                       .total_count = a.total,
                                       .instr_flags = a.instr.flags};
-        if (input->options->info) *input->options->info = (pv_file_info){.format = a.format, .version = a.ps.version};
+        if (input->options->info) {
+            input->options->info->format = a.format;
+            input->options->info->version = a.ps.version;
+        }
         ok = commit(&a);
     }
     end_attempt(&a);

@@ -27,15 +27,6 @@ static bool has_spare_counters(const pv_raw_frame *frame) {
     return claimed < frame->header[H_NUM_COUNTERS];
 }
 
-/* Empty if the module has none. A damaged one is reported later. */
-static pv_string build_id_of(const pv_raw_frame *frame) {
-    const pv_cur *ids = &frame->sections[S_BINARY_IDS];
-    uint64_t size;
-    return pv_peek(ids, 0, 8, &size) && size <= pv_left(ids) - 8
-               ? pv_str_head(pv_str_drop(pv_unread(ids), 8), (size_t)size)
-               : PV_NO_NAME;
-}
-
 typedef struct id_text {
     char text[(2 * 32) + 1];
 } id_text;
@@ -262,7 +253,7 @@ bool pv_raw_correlate(pv_raw_frame *frame, pv_instr *instr) {
     if (!ps->options.find_binary || pv_explaining(ps) || frame->shape.row->absolute_pointers ||
         pv_left(&frame->sections[S_NAMES]) < frame->sizes[S_NAMES] || !has_spare_counters(frame))
         return true;
-    pv_binary_query query = {build_id_of(frame), frame->sizes[S_COUNTERS]};
+    pv_binary_query query = {pv_raw_build_id(frame), frame->sizes[S_COUNTERS]};
     const pv_binary *given = NULL;
     const char *fault = ps->options.find_binary(ps->options.user, &query, &given);
     /* An ordinary module can have spare counters too, and needs no binary. */

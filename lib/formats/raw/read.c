@@ -74,13 +74,22 @@ static bool read_addresses_and_vtables(const pv_raw_frame *frame, const pv_raw_l
                           (!layout->has_sites || pv_raw_read_functions(frame, layout, addresses)));
 }
 
+static bool is_unwanted(const pv_raw_frame *frame) {
+    const pv_parse *ps = frame->start.ps;
+    const pv_read_options *options = &ps->options;
+    if (!options->use_module || options->use_module(options->module_user, pv_raw_build_id(frame))) return false;
+    if (options->info && !pv_salvaging(ps)) options->info->skipped_modules++;
+    return true;
+}
+
 static bool read_module(pv_cur *file, pv_raw_file *raw) {
     pv_instr *instr = raw->instr;
     size_t first_record = instr->records.count;
     size_t first_id = instr->binary_ids.all.count;
     pv_raw_frame frame;
-    if (!pv_raw_open_module(file, &frame) || !pv_raw_correlate(&frame, instr) || !take_flags(&frame, instr))
-        return false;
+    if (!pv_raw_open_module(file, &frame)) return false;
+    if (is_unwanted(&frame)) return pv_raw_pass_values(file, &frame);
+    if (!pv_raw_correlate(&frame, instr) || !take_flags(&frame, instr)) return false;
     pv_layout_cache *cache = file->ps->stage ? file->ps->stage->layouts : NULL;
     if (cache) pv_recall_layout(cache, &frame);
     if (cache && cache->hit) return read_known_module(file, cache, raw);

@@ -180,9 +180,29 @@ static bool value_data_is_absent(const pv_cur *file) {
     unsigned pointer_size;
     bool big_endian;
     if (!pv_at_end(file) && !pv_raw_magic_at(file, &pointer_size, &big_endian)) return false;
+    if (file->ps->options.info) file->ps->options.info->continuous = true;
     pv_flag(file->ps, PV_R_MISSING_VALUE_DATA, pv_here(file),
             "records declare value sites, but the value data is absent, as continuous mode (%%c) leaves it; all the "
             "counters are whole, and merge keeps them");
+    return true;
+}
+
+bool pv_raw_pass_values(pv_cur *file, const pv_raw_frame *frame) {
+    unsigned pointer_size;
+    bool big_endian;
+    bool absent = pv_at_end(file) || pv_raw_magic_at(file, &pointer_size, &big_endian);
+    for (size_t i = 0; !frame->omits_values && i < frame->header[H_NUM_DATA]; i++) {
+        if (!pv_raw_peek_field(frame, i, D_CALL_SITES) && !pv_raw_peek_field(frame, i, D_MEMOP_SITES) &&
+            !pv_raw_peek_field(frame, i, D_VTABLE_SITES))
+            continue;
+        if (absent) {
+            if (file->ps->options.info) file->ps->options.info->continuous = true;
+            return true;
+        }
+        uint64_t size = 0;
+        bool has_size = pv_peek(file, 0, 4, &size);
+        if (!pv_skip(file, has_size ? size : 4, "the value data")) return false;
+    }
     return true;
 }
 

@@ -24,6 +24,14 @@ size_t pv_raw_distance_to_next(const pv_cur *module) {
     return distance == SIZE_MAX ? bytes.size : distance + 1;
 }
 
+pv_string pv_raw_build_id(const pv_raw_frame *frame) {
+    const pv_cur *ids = &frame->sections[S_BINARY_IDS];
+    uint64_t size;
+    return pv_peek(ids, 0, 8, &size) && size <= pv_left(ids) - 8
+               ? pv_str_head(pv_str_drop(pv_unread(ids), 8), (size_t)size)
+               : PV_NO_NAME;
+}
+
 static bool fail_cut(const pv_raw_frame *frame, const char *part, uint64_t end, bool exact) {
     pv_parse *ps = frame->start.ps;
     return pv_fail(ps, PV_R_TRUNCATED, pv_offset_place(ps->file_size),
@@ -216,6 +224,7 @@ bool pv_raw_read_frame(pv_cur *file, pv_raw_frame *frame) {
             return false;
     }
     frame->omits_values = is_padded_to_pages(frame, file);
+    if (frame->omits_values && file->ps->options.info) file->ps->options.info->continuous = true;
     if (!frame->cut) return true;
     if (pv_salvaging(file->ps) && cut_section > S_DATA) return counters_are_in_place(frame);
     if (pv_explaining(file->ps)) pv_raw_explain_cut_module(frame);

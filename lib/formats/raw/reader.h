@@ -50,6 +50,9 @@ static inline size_t pv_raw_count_zeros(const pv_cur *c) {
 bool pv_raw_fill_follows(const pv_cur *file, const pv_cur *module);
 void pv_raw_report_trailing(const pv_cur *file, const pv_cur *module);
 
+/* Empty if the module has none, or a damaged one. */
+pv_string pv_raw_build_id(const pv_raw_frame *frame);
+
 /* Adds the records and names that the caller's find_binary supplies, if the module lacks any. */
 PV_MUST_USE bool pv_raw_correlate(pv_raw_frame *frame, pv_instr *instr);
 
@@ -162,6 +165,9 @@ typedef struct pv_raw_file {
     bool implausible; /* LLVM refuses a raw file with such a counter, but all of them are reported first */
     bool lost_track;  /* only in salvage: where the latest module ends is not known */
 } pv_raw_file;
+
+/* Moves `file` past the value data of a module that is not used. */
+PV_MUST_USE bool pv_raw_pass_values(pv_cur *file, const pv_raw_frame *frame);
 
 /* Reads the value data from `file`, and adds the module's records to the profile. */
 PV_MUST_USE bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout,

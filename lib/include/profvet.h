@@ -315,7 +315,10 @@ typedef struct pv_file_info {
     /* The bytes show that a runtime in continuous mode wrote this raw file. Those of a program without value sites
      * need not, so false proves nothing. */
     bool continuous;
-    uint64_t reserved[3];
+    /* After a raw file is refused, the build ID of the module at fault. It lies in the input's bytes, so a function
+     * named _file leaves it of no use. Empty if the module has none, or if that is itself cut or damaged. */
+    pv_string build_id;
+    uint64_t reserved[3 - (sizeof(pv_string) / 8)];
 } pv_file_info;
 
 typedef struct pv_profile pv_profile;
@@ -491,12 +494,14 @@ typedef struct pv_trace_info {
 
 /* [shared, plain] Returns the profile's PV_INSTR_ flags. */
 uint64_t pv_instr_flags(const pv_profile *profile);
-/* [shared, lends] Functions are in the order in which they were first met. */
+/* [shared, lends] Gets a record's name, hash, counters and bitmap. Records are in the order in which they were first
+ * met. */
 bool pv_instr_function_at(const pv_profile *profile, size_t index, pv_instr_function *function);
 /* [shared, plain] Finds the index of the record with this name hash and function hash. Returns false if there is
  * none. */
 bool pv_instr_function_find(const pv_profile *profile, uint64_t name_hash, uint64_t hash, size_t *index);
-/* [shared, lends] A site's values, in no particular order. */
+/* [shared, lends] Gets the values of one site of the record with index `function`, in no particular order. Returns
+ * false if there is no such record, kind or site. */
 bool pv_instr_site_at(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site,
                       const pv_value **values, size_t *count);
 /* [shared, lends] Gets the build ID of one of the profiled binaries. */
@@ -566,15 +571,18 @@ typedef struct pv_sample_frame {
 
 /* [shared, plain] Returns the profile's PV_SAMPLE_ flags. */
 uint64_t pv_sample_flags(const pv_profile *profile);
-/* [shared, lends] In the order of pv_function_at. */
+/* [shared, lends] Gets the samples of an outermost function or context. The indexes are those of pv_function_at. */
 bool pv_sample_function_at(const pv_profile *profile, size_t index, pv_sample_body *function);
-/* [shared, plain] The outermost caller comes first. */
+/* [shared, plain] Gets a frame of the context of the function with index `function`. The outermost caller comes first,
+ * and the function itself is not among them. */
 bool pv_sample_caller_at(const pv_profile *profile, size_t function, size_t index, pv_sample_frame *caller);
-/* [shared, plain] Entries are ordered by location and then kind, callees by location. */
+/* [shared, plain] Gets a line, call target or vtable type of `body`. Entries are ordered by location and then by
+ * kind. */
 bool pv_sample_entry_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_entry *entry);
-/* [shared, lends] Gets one of the callees that are inlined in `body`. */
+/* [shared, lends] Gets one of the callees that are inlined in `body`. They are ordered by location. */
 bool pv_sample_callee_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_body *callee);
-/* [shared, lends] The symbol list, which names what the profiled binary held: sorted, and each name once. */
+/* [shared, lends] Gets a name from the symbol list, which says what the profiled binary held. The list is sorted, and
+ * has each name once. */
 bool pv_sample_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
 
 /* A row of an extbinary file's section table, with the numbers that the file gives. */
@@ -582,8 +590,8 @@ typedef struct pv_section_info {
     uint64_t type, flags, offset, size;
 } pv_section_info;
 
-/* [shared, plain] False past the last row. A profile has rows only if it was read from an extbinary file and its
- * samples have not changed. */
+/* [shared, plain] Gets a row of the section table. A profile has rows only if it was read from an extbinary file and
+ * its samples have not changed. */
 bool pv_sample_section_at(const pv_profile *profile, size_t index, pv_section_info *section);
 
 /* ---- Summaries ---- */
@@ -625,8 +633,10 @@ void pv_summary_free(pv_summary *summary);
 
 /* ---- Building a profile ---- */
 
-/* A profile in the making. It refuses whatever `profvet check` would call an error, and a function that it has already.
- * After a failure every call returns that status and does nothing, so it is enough to check pv_draft_finish. */
+/* A profile in the making. Its calls return PV_BAD_ARGUMENT for whatever `profvet check` would call an error, for a
+ * name that is empty or has control characters, for a call of the other family, and where their comments say so. After
+ * a failure every call returns that status and does nothing, so it is enough to check pv_draft_finish. The finding
+ * comes only once, and the next call clears pv_context_error. */
 typedef struct pv_draft pv_draft;
 
 typedef struct pv_draft_options {
@@ -644,17 +654,21 @@ pv_status pv_draft_finish(pv_draft *draft, pv_profile **profile);
 /* [alone, takes] Frees a draft, finished or not. A profile that it handed over stays valid. */
 void pv_draft_free(pv_draft *draft);
 
-/* [alone, plain] Adds an instrumented function, with at least one counter. */
+/* [alone, plain] Adds an instrumented function. Fails if it has no counter, if its hash is 2^64-2 or more, or if the
+ * draft already has this name and hash. */
 pv_status pv_draft_add_record(pv_draft *draft, pv_string name, uint64_t hash, const uint64_t *counters, size_t count);
-/* [alone, plain] Gives the last record its MC/DC bitmap. */
+/* [alone, plain] Sets or replaces the MC/DC bitmap of the last record. Fails if there is no record yet. */
 pv_status pv_draft_set_bitmap(pv_draft *draft, const uint8_t *bitmap, size_t size);
-/* [alone, plain] Gives the last record its next site of this kind, which may have no values. */
+/* [alone, plain] Gives the last record its next site of this kind, which may have no values. Fails if there is no
+ * record yet, or no such kind. */
 pv_status pv_draft_add_site(pv_draft *draft, pv_value_kind kind, const pv_value *values, size_t count);
-/* [alone, plain] Makes known the name of a PV_VTABLE, or of a PV_CALL_TARGET or traced function that has no record. */
+/* [alone, plain] Makes known the name of a PV_VTABLE, or of a PV_CALL_TARGET or traced function that has no record.
+ * Fails for any other kind. */
 pv_status pv_draft_add_name(pv_draft *draft, pv_value_kind kind, pv_string name);
-/* [alone, plain] Adds the build ID of a profiled binary to an instrumentation draft. */
+/* [alone, plain] Adds the build ID of a profiled binary to an instrumentation draft. Fails if the ID is empty. */
 pv_status pv_draft_add_binary_id(pv_draft *draft, pv_string id);
-/* [alone, plain] Adds a temporal trace to an instrumentation draft, and sets PV_INSTR_TEMPORAL. */
+/* [alone, plain] Adds a temporal trace to an instrumentation draft, and sets PV_INSTR_TEMPORAL. Fails if the trace is
+ * empty. */
 pv_status pv_draft_add_trace(pv_draft *draft, uint64_t weight, const uint64_t *name_hashes, size_t length);
 
 /* In a sample profile a decimal name is a GUID, and a line is at most 65535. */
@@ -663,21 +677,23 @@ typedef struct pv_draft_caller {
     pv_sample_location location; /* of the call to the next frame */
 } pv_draft_caller;
 
-/* [alone, plain] Ends the sampled function in hand with all its callees, and begins another. Callers need
- * PV_SAMPLE_CONTEXTS, and the outermost comes first. */
+/* [alone, plain] Ends the current sampled function with all its callees, and begins another, which becomes the current
+ * body. `callers` is its context, outermost first. Fails if the draft already has this function, or if there are
+ * callers without PV_SAMPLE_CONTEXTS. The five calls below fail until a function has begun. */
 pv_status pv_draft_begin_function(pv_draft *draft, pv_string name, uint64_t total, uint64_t head,
                                   const pv_draft_caller *callers, size_t caller_count);
-/* [alone, plain] Begins a callee that is inlined in the body in hand. It is the body in hand until it ends. */
+/* [alone, plain] Begins a callee that is inlined in the current body. The callee is the current body until it ends. */
 pv_status pv_draft_begin_callee(pv_draft *draft, pv_sample_location location, pv_string name, uint64_t total);
-/* [alone, plain] Ends the innermost callee, so that later calls add to its caller again. */
+/* [alone, plain] Ends the innermost callee, so that later calls add to its caller again. Fails if no callee is open. */
 pv_status pv_draft_end_callee(pv_draft *draft);
-/* [alone, plain] Adds a line's samples to the body in hand. Within a body, any order will do and repeats add up. */
+/* [alone, plain] Adds a line's samples to the current body. Within a body, any order will do and repeats add up. */
 pv_status pv_draft_add_line(pv_draft *draft, pv_sample_location location, uint64_t count);
-/* [alone, plain] The same for a PV_ENTRY_TARGET or PV_ENTRY_VTABLE. A call target gets a line of 0 samples if there is
- * none. */
+/* [alone, plain] Adds the count of a PV_ENTRY_TARGET or PV_ENTRY_VTABLE to the current body, and fails for any other
+ * kind. A call target gets a line of 0 samples if there is none at its location. */
 pv_status pv_draft_add_target(pv_draft *draft, pv_entry_kind kind, pv_sample_location location, pv_string name,
                               uint64_t count);
-/* [alone, plain] For the body in hand. A checksum other than 0 needs PV_SAMPLE_PROBES. */
+/* [alone, plain] Sets the current body's probe checksum and attribute bits. PV_SHOULD_BE_INLINED also sets
+ * PV_SAMPLE_PRE_INLINED. Fails for a checksum other than 0 without PV_SAMPLE_PROBES. */
 pv_status pv_draft_set_metadata(pv_draft *draft, uint64_t checksum, uint32_t attributes);
 
 /* ---- Changing a profile ---- */
@@ -697,7 +713,8 @@ pv_status pv_profile_drop_unused(pv_profile *profile);
 
 /* These are for sample profiles, and return PV_BAD_ARGUMENT for others. */
 
-/* [alone, plain] Turns each GUID that matches one of `names`, with or without its .llvm.N suffix, into that name. */
+/* [alone, plain] Turns each GUID that matches one of `names`, with or without its .llvm.N suffix, into that name.
+ * Returns PV_BAD_ARGUMENT if a name holds a NUL byte. */
 pv_status pv_sample_name_guids(pv_profile *profile, const pv_string *names, size_t count);
 /* [alone, plain] Adds names to the symbol list. Returns PV_BAD_ARGUMENT if one holds a NUL byte. */
 pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, size_t count);
@@ -705,7 +722,8 @@ pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, s
 pv_status pv_sample_drop_symbols(pv_profile *profile);
 /* [alone, plain] Sets PV_SAMPLE_FS_DISCRIMINATORS, for a profile from a format that has no such flag. */
 pv_status pv_sample_mark_flow_sensitive(pv_profile *profile);
-/* [alone, plain] With that flag, keeps the low `bits` bits of each discriminator. Counts that meet add up. */
+/* [alone, plain] Keeps only the low `bits` bits of each discriminator, and adds up the counts that then share a
+ * location. A profile without PV_SAMPLE_FS_DISCRIMINATORS stays as it is. */
 pv_status pv_sample_mask_discriminators(pv_profile *profile, unsigned bits);
 
 typedef struct pv_supplement_options {
@@ -717,18 +735,19 @@ typedef struct pv_supplement_options {
 } pv_supplement_options;
 
 /* [alone, plain] Scales up, or marks hot or warm, each cold function of an instrumentation profile that the samples
- * show running. A failure leaves the profile as it was. */
+ * show running. Returns PV_REFUSED if either profile is of the wrong family or `profile` is single-byte coverage, and
+ * PV_BAD_ARGUMENT if they are of two contexts. A failure leaves the profile as it was. */
 pv_status pv_profile_supplement(pv_profile *profile, const pv_profile *samples, const pv_supplement_options *options);
 
-/* Functions that meet in one of the calls from here to pv_sample_flatten add up as in a merge, with the same findings.
- */
+/* The next four calls can give several functions one name or context. Those add up as in a merge, with the same
+ * findings. */
 
 typedef struct pv_renaming {
     pv_string from, to;
 } pv_renaming;
 
-/* [alone, plain] Renames each mention of a name once, also one known only by its hash. Of two renamings of a name the
- * first holds. */
+/* [alone, plain] Renames functions wherever they are named, even if only by a hash. Renamings do not chain, and the
+ * first for a name wins. Returns PV_BAD_ARGUMENT if a new name is empty or holds a NUL byte. */
 pv_status pv_profile_rename(pv_profile *profile, const pv_renaming *renamings, size_t count);
 
 typedef struct pv_cold_options {
@@ -740,15 +759,18 @@ typedef struct pv_cold_options {
     uint64_t threshold; /* a context with a lower total is cold; by default the summary says */
 } pv_cold_options;
 
-/* These are for sample profiles. The first two leave one without contexts as it is. */
+/* These are for sample profiles, and return PV_BAD_ARGUMENT for others. The first two leave a profile without contexts
+ * as it is. */
 
-/* [alone, plain] Merges or drops the cold contexts, as the options say. */
+/* [alone, plain] Merges or drops the cold contexts, as the options say. Returns PV_BAD_ARGUMENT for a cutoff above
+ * PV_COLD_CUTOFF. */
 pv_status pv_sample_reduce_cold(pv_profile *profile, const pv_cold_options *options);
-/* [alone, plain] Makes each context an inlined callee of its caller's context. One whose caller has none joins the
- * plain function of its name; with `copy_into_base`, the others also do. */
+/* [alone, plain] Makes each context an inlined callee of its caller's context. A context whose caller has none is added
+ * to the plain function of its name. With `copy_into_base` every context is, and the expansion limit bounds those
+ * copies. */
 pv_status pv_sample_nest(pv_profile *profile, bool copy_into_base);
-/* [alone, plain] Adds contexts up by function. Without contexts, makes inlined callees functions, and leaves calls in
- * their place. */
+/* [alone, plain] Adds up each function's contexts. In a profile without contexts, turns each inlined callee into a
+ * function, and leaves a call in its place. */
 pv_status pv_sample_flatten(pv_profile *profile);
 
 /* ---- Merging ---- */
@@ -832,20 +854,24 @@ typedef struct pv_write_options {
 typedef const char *(*pv_sink_fn)(void *user, const void *bytes, size_t size);
 
 /* [alone, plain] Hands the profile's bytes to `sink`, and leaves the profile as it is. The same profile and options
- * give the same bytes. Returns PV_REFUSED, before the first byte, if the target cannot hold the profile, and
- * PV_IO_ERROR if the sink fails. */
+ * give the same bytes. Returns PV_BAD_ARGUMENT for an unknown format or release, and PV_REFUSED, before the first byte,
+ * if the target cannot hold the profile. Returns PV_IO_ERROR if the sink fails. After that, or when memory or a limit
+ * runs out, the sink may have part of the output. */
 pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user);
-/* [alone, gives] Replaces the buffer's content; it is empty after a failure. Free the buffer either way. */
+/* [alone, gives] Writes the profile into the buffer, replacing its content. It fails as pv_write does, and the buffer
+ * is then empty. Free the buffer either way. */
 pv_status pv_write_buffer(const pv_profile *profile, const pv_write_options *options, pv_buffer *buffer);
 /* [alone, plain] Makes or replaces a regular file, whole or not at all: a file beside it is written and then renamed.
- * An older file's permissions stay, and a symbolic link to it is followed. For a pipe or a device, use pv_write. */
+ * An older file's permissions stay, and a symbolic link to it is followed. It fails as pv_write does, or with
+ * PV_IO_ERROR if the file cannot be written. For a pipe or a device, use pv_write. */
 pv_status pv_write_file(const pv_profile *profile, const pv_write_options *options, const char *path);
 
 /* Ends the name of that file beside it, which a kill can leave behind. */
 #define PV_UNFINISHED_SUFFIX ".profvet-unfinished"
 
 /* [alone, plain] Drops the sampled functions with the lowest totals until pv_write with these options takes at most
- * `size` bytes, and reports them. PV_REFUSED if none would be left. A failure leaves the profile as it was. */
+ * `size` bytes, and reports them. Returns PV_REFUSED if none would be left, PV_BAD_ARGUMENT for an instrumentation
+ * profile, and any error of pv_write. A failure leaves the profile as it was. */
 pv_status pv_sample_fit(pv_profile *profile, const pv_write_options *options, uint64_t size);
 
 /* ---- Merging raw profiles ---- */

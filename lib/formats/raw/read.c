@@ -147,11 +147,22 @@ static bool check_next_header(const pv_cur *file, const pv_cur *previous, pv_str
     return false;
 }
 
+/* Of a module that was refused, perhaps for being cut off after its binary IDs. */
+static void note_build_id(pv_cur module) {
+    pv_raw_frame frame;
+    pv_cur after;
+    pv_file_info *info = module.ps->options.info;
+    if (!info || !pv_raw_peek_version(&module, &frame)) return;
+    pv_raw_peek_sections(&frame, &after);
+    info->build_id = pv_raw_build_id(&frame);
+}
+
 static bool read_modules(pv_cur *file, pv_raw_file *raw) {
     pv_string magic = pv_str_head(pv_unread(file), 8);
     for (;;) {
         pv_cur module = *file;
         if (!read_module(file, raw)) {
+            note_build_id(module);
             if (file->ps->ctx->status == PV_INVALID) {
                 bool cut = file->ps->ctx->finding_counts[PV_R_TRUNCATED] > 0;
                 flag_second_writer(&module, cut ? file->ps->file_size : file->offset);

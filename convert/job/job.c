@@ -100,6 +100,7 @@ void start_job(job *run) {
     pv_context_options options = {.size = sizeof options,
                                   .on_finding = on_finding,
                                   .share = lend_threads,
+                                  .tasks_may_call_back = true,
                                   .user = run,
                                   .limits = run->limits,
                                   .wants_notes = true};

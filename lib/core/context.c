@@ -40,6 +40,7 @@ pv_context *pv_context_new(const pv_context_options *options) {
         .share = known.share,
         .user = known.user,
         .wants_notes = known.wants_notes,
+        .tasks_may_call_back = known.tasks_may_call_back,
         .limits = with_defaults(known.limits),
         .hash_seed = known.hash_seed ? known.hash_seed : pv_os_random(),
         .memory_ceiling = UINT64_MAX,

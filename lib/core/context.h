@@ -15,7 +15,7 @@ struct pv_context {
     pv_resize_fn resize;
     pv_share_fn share; /* or NULL */
     void *user;
-    bool wants_notes;
+    bool wants_notes, tasks_may_call_back;
     pv_limits limits;
     uint64_t hash_seed;
     uint64_t memory_used;

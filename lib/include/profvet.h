@@ -219,7 +219,8 @@ typedef void *(*pv_resize_fn)(void *user, void *block, size_t old_size, size_t n
 
 typedef void (*pv_task_fn)(void *work);
 /* Lends the library threads. It must call task(work) on this thread, may also call it on any others at the same time,
- * and returns when all those calls have. A task calls nothing of the caller's, and no result depends on the threads. */
+ * and returns when all those calls have. A task calls nothing of the caller's, but see tasks_may_call_back. No result
+ * depends on the threads. */
 typedef void (*pv_share_fn)(void *user, pv_task_fn task, void *work);
 
 typedef struct pv_context_options {
@@ -229,9 +230,12 @@ typedef struct pv_context_options {
     pv_share_fn share;
     void *user; /* for all three callbacks */
     pv_limits limits;
-    uint64_t hash_seed;  /* for hash tables; random by default, and no result depends on it */
-    bool wants_notes;    /* also hand findings of severity PV_NOTE to on_finding */
-    uint8_t reserved[7]; /* must be zero */
+    uint64_t hash_seed; /* for hash tables; random by default, and no result depends on it */
+    bool wants_notes;   /* also hand findings of severity PV_NOTE to on_finding */
+    /* Allows a task, on the thread that called `share` and no other, to call your callbacks and sinks, `share` among
+     * them. That thread can then read or write while the others hash and format. */
+    bool tasks_may_call_back;
+    uint8_t reserved[6]; /* must be zero */
 } pv_context_options;
 
 typedef struct pv_context pv_context;

@@ -4,8 +4,8 @@ option(PROFVET_SHARED "Build the shared library" OFF)
 add_compile_options(-ffunction-sections -fdata-sections)
 add_link_options(-static LINKER:--gc-sections)
 
-# Which of these elfutils needs depends on how it was built. The linker takes nothing from the others.
-foreach(name z zstd lzma bz2)
+# Which of these elfutils and libarchive need depends on how they were built. The linker takes nothing from the others.
+foreach(name z zstd lzma bz2 nettle)
     find_library(PROFVET_${name}_LIBRARY ${name})
     if(PROFVET_${name}_LIBRARY)
         string(APPEND CMAKE_C_STANDARD_LIBRARIES " ${PROFVET_${name}_LIBRARY}")

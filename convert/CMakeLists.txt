@@ -10,10 +10,22 @@ if(PROFVET_ELFUTILS)
     endif()
 endif()
 
+option(PROFVET_LIBARCHIVE "Read compressed files and archives, through libarchive" ON)
+if(PROFVET_LIBARCHIVE)
+    find_path(PROFVET_archive_INCLUDE_DIR archive.h)
+    find_library(PROFVET_archive_LIBRARY archive)
+    if(NOT PROFVET_archive_INCLUDE_DIR OR NOT PROFVET_archive_LIBRARY)
+        message(WARNING "libarchive was not found, so profvet will refuse compressed files and archives. "
+                        "On Debian or Ubuntu, install libarchive-dev.")
+        set(PROFVET_LIBARCHIVE OFF)
+    endif()
+endif()
+
 # All but main, so that tests and fuzz targets can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/convert/main\\.c$")
 list(FILTER sources EXCLUDE REGEX "/elf/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/containers/(gzip|libarchive|without_libarchive)\\.c$")
 add_library(profvet_command STATIC ${sources} input/elf/common.c)
 target_include_directories(profvet_command PUBLIC .)
 target_link_libraries(profvet_command PUBLIC profvet_library dep::z)
@@ -29,6 +41,14 @@ else()
     target_sources(profvet_command PRIVATE input/elf/without_elfutils.c)
 endif()
 
+if(PROFVET_LIBARCHIVE)
+    profvet_find_library(archive archive.h libarchive-dev)
+    target_sources(profvet_command PRIVATE input/containers/gzip.c input/containers/libarchive.c)
+    target_link_libraries(profvet_command PUBLIC dep::archive dep::z)
+else()
+    target_sources(profvet_command PRIVATE input/containers/without_libarchive.c)
+endif()
+
 find_package(Threads REQUIRED)
 target_link_libraries(profvet_command PUBLIC Threads::Threads)
 
@@ -36,9 +56,13 @@ add_executable(profvet main.c)
 target_link_libraries(profvet PRIVATE profvet_command)
 set_target_properties(profvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# The command as a build without elfutils has it. A function that the stand-in lacks clashes with the real one.
+# The command as a build without each optional library has it. A function that a stand-in lacks clashes with the real
+# one.
 if(PROFVET_TESTS)
-    add_executable(profvet_without_elfutils main.c input/elf/without_elfutils.c)
-    target_link_libraries(profvet_without_elfutils PRIVATE profvet_command)
-    set_target_properties(profvet_without_elfutils PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    foreach(stand_in input/elf/without_elfutils.c input/containers/without_libarchive.c)
+        get_filename_component(name ${stand_in} NAME_WE)
+        add_executable(profvet_${name} main.c ${stand_in})
+        target_link_libraries(profvet_${name} PRIVATE profvet_command)
+        set_target_properties(profvet_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    endforeach()
 endif()

@@ -3,7 +3,6 @@
 #include "job/report_option.h"
 #include "job/write_profile.h"
 #include "print/escape.h"
-#include "print/terminal.h"
 #include "util/exit_codes.h"
 
 static const char usage[] = "Usage: profvet repair IN -o OUT [OPTION...]\n\n"
@@ -83,10 +82,12 @@ static int repair(job *run, repair_request *request) {
     if (prepare_saving(run, &request->save, false) && gather_one_path(&request->named, "repair", &inputs) &&
         prepare_report(&request->report, &inputs, &request->save)) {
         run->llvm_release = 0; /* a repair keeps the version, whatever $PROFVET_LLVM says */
+        run->filter = &request->named.filter;
         start_job(run);
         code = exit_code_for(repair_with_like(run, request, inputs.items[0].path));
         end_job(run);
     }
+    if (code != EXIT_DONE) report_early_failure(&request->report, request->save.path);
     free_paths(&inputs);
     return code;
 }

@@ -1,10 +1,12 @@
 #include "input/path_list.h"
 
-#include "input/read_file.h"
+#include "input/input_source.h"
 #include "os/output.h"
 #include "os/paths.h"
 #include "print/terminal.h"
 #include "util/numbers.h"
+
+#include <errno.h>
 
 const option list_option[] = {
     {.name = "input-files",
@@ -14,6 +16,16 @@ const option list_option[] = {
      .value_name = "LIST",
      .file = READ_FILE,
      .help = "also read the files named in LIST, one [WEIGHT,]PATH a line"},
+    {.name = "include",
+     .kind = OPTION_WORDS,
+     .member = offsetof(path_options, filter.include),
+     .value_name = "GLOB",
+     .help = "in directories and archives, read only such files (repeatable)"},
+    {.name = "exclude",
+     .kind = OPTION_WORDS,
+     .member = offsetof(path_options, filter.exclude),
+     .value_name = "GLOB",
+     .help = "in directories and archives, pass over such files (repeatable)"},
     {0},
 };
 
@@ -32,31 +44,37 @@ static input input_of(const char *path, uint64_t weight, file_status status) {
         .path = copy_text(path), .weight = weight, .device = status.device, .inode = status.inode, .size = status.size};
 }
 
-static bool is_unfinished_output(const char *name) {
-    size_t size = strlen(name);
-    return size > strlen(PV_UNFINISHED_SUFFIX) &&
-           strcmp(name + size - strlen(PV_UNFINISHED_SUFFIX), PV_UNFINISHED_SUFFIX) == 0;
-}
-
-typedef struct weighted_directory {
+typedef struct directory_search {
+    const path_options *options;
+    size_t root_size;
     uint64_t weight;
     path_list *inputs;
-} weighted_directory;
+} directory_search;
 
 static bool add_entry(void *user, const directory_entry *entry) {
-    const weighted_directory *directory = user;
+    const directory_search *search = user;
+    const name_filter *filter = &search->options->filter;
+    found_name name = {entry->path, search->root_size < strlen(entry->path) ? search->root_size : 0};
+    if (is_excluded(filter, name) || (entry->error == ENOENT && search->options->may_vanish)) return true;
+    bool is_wanted = is_included(filter, name, (found_name){0});
+    if (entry->error == ENOENT && !is_wanted) return true;
     if (entry->error) return give_up("%s: cannot read: %s", entry->path, strerror(entry->error));
-    if (entry->status.kind == REGULAR_FILE && is_unfinished_output(entry->name)) return true;
-    input file = input_of(entry->path, directory->weight, entry->status);
+    if (!is_wanted && !is_archive(entry->path)) return true; /* which is searched, as a directory is */
+    input file = input_of(entry->path, search->weight, entry->status);
     file.found_in_directory = true;
-    APPEND(directory->inputs, file);
+    file.root_size = name.root_size;
+    file.filter = filter;
+    APPEND(search->inputs, file);
     return true;
 }
 
-static bool add_path(char *path, uint64_t weight, path_list *inputs) {
+static bool add_path(const path_options *options, char *path, uint64_t weight, path_list *inputs) {
     file_status status = strcmp(path, "-") == 0 ? (file_status){0} : status_of(path);
-    if (status.kind == DIRECTORY) return walk_directory(path, add_entry, &(weighted_directory){weight, inputs});
-    APPEND(inputs, input_of(path, weight, status));
+    if (status.kind == DIRECTORY)
+        return walk_directory(path, add_entry, &(directory_search){options, strlen(path), weight, inputs});
+    input file = input_of(path, weight, status);
+    file.filter = &options->filter;
+    APPEND(inputs, file);
     return true;
 }
 
@@ -86,12 +104,12 @@ bool parse_path_list(const char *list_path, char *text, path_list *entries) {
     return true;
 }
 
-static bool add_list(const char *path, path_list *inputs) {
+static bool add_list(const path_options *options, const char *path, path_list *inputs) {
     file_buffer text = {0};
     path_list entries = {0};
     bool ok = read_text_file(path, "list of inputs", &text) && parse_path_list(path, text.data, &entries);
     for (size_t i = 0; ok && i < entries.count; i++)
-        ok = add_path(entries.items[i].path, entries.items[i].weight, inputs);
+        ok = add_path(options, entries.items[i].path, entries.items[i].weight, inputs);
     free_paths(&entries);
     free(text.data);
     return ok;
@@ -114,9 +132,9 @@ static bool protect_inputs(const path_list *inputs, const char *report_path) {
     return true;
 }
 
-bool gather_paths(const path_options *options, path_list *inputs) {
+static bool add_named(const path_options *options, path_list *inputs) {
     for (size_t i = 0; i < options->paths.count; i++)
-        if (!add_path(options->paths.items[i], 1, inputs)) return false;
+        if (!add_path(options, options->paths.items[i], 1, inputs)) return false;
     for (size_t i = 0; i < options->weighted.count; i++) {
         uint64_t weight;
         char *path = after_weight(options->weighted.items[i], &weight);
@@ -124,19 +142,32 @@ bool gather_paths(const path_options *options, path_list *inputs) {
             return give_up(
                 "--weighted-input is \"%s\", expected WEIGHT,PATH; an input weight must be a positive integer",
                 options->weighted.items[i]);
-        if (!add_path(path, weight, inputs)) return false;
+        if (!add_path(options, path, weight, inputs)) return false;
     }
     for (size_t i = 0; i < options->lists.count; i++)
-        if (!add_list(options->lists.items[i], inputs)) return false;
-    if (!protect_inputs(inputs, options->report_path)) return false;
+        if (!add_list(options, options->lists.items[i], inputs)) return false;
+    return true;
+}
+
+bool gather_paths(const path_options *options, path_list *inputs) {
+    bool ok = add_named(options, inputs);
+    /* Even after a failure, of which a report may yet be written. */
+    if (!protect_inputs(inputs, options->report_path) || !ok) return false;
     if (inputs->count > 0) return uses_standard_input_once(options, inputs);
     bool named_some = options->paths.count || options->weighted.count || options->lists.count;
     if (named_some && options->may_find_none) return true;
     return named_some ? found_some(inputs) : give_up("no input files were given");
 }
 
-bool found_some(const path_list *inputs) {
-    return inputs->count > 0 || give_up("no input files: the directories and lists given are empty");
+bool took_some(size_t count) {
+    return count > 0 || give_up("no input files: the directories and lists given are empty, or the archives are, or "
+                                "--include and --exclude leave nothing");
+}
+
+bool found_some(const path_list *inputs) { return took_some(inputs->count); }
+
+bool is_one_file(const path_list *inputs) {
+    return inputs->count == 1 && inputs->items[0].weight == 1 && !is_archive(inputs->items[0].path);
 }
 
 bool gather_one_path(const path_options *options, const char *command, path_list *inputs) {
@@ -147,7 +178,10 @@ bool gather_one_path(const path_options *options, const char *command, path_list
 }
 
 void free_paths(path_list *inputs) {
-    for (size_t i = 0; i < inputs->count; i++) free(inputs->items[i].path);
+    for (size_t i = 0; i < inputs->count; i++) {
+        free(inputs->items[i].path);
+        free(inputs->items[i].stored_at);
+    }
     free(inputs->items);
     *inputs = (path_list){0};
 }

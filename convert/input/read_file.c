@@ -36,6 +36,7 @@ read_result read_file(const char *path, uint64_t limit, file_buffer *buffer) {
     if (status == PV_OK) return READ_DONE;
     if (status == PV_OVER_LIMIT) return READ_TOO_LARGE;
     if (status == PV_NO_MEMORY) return READ_NO_MEMORY;
+    if (error == EWOULDBLOCK) return READ_LOCKED;
     return error == ESTALE ? READ_CHANGED : READ_FAILED;
 }
 
@@ -60,6 +61,7 @@ bool read_text_file(const char *path, const char *what, file_buffer *buffer) {
     case READ_TOO_LARGE: return give_up("%s: the %s is larger than 1 GiB (a fixed limit)", path, what);
     case READ_NO_MEMORY: return give_up("%s: the %s does not fit in memory", path, what);
     case READ_CHANGED: return give_up("%s: the %s changed while it was read", path, what);
+    case READ_LOCKED: return give_up("%s: another process keeps the %s locked", path, what);
     default: return give_up("%s: cannot read the %s: %s", path, what, strerror(errno));
     }
 }

@@ -12,6 +12,7 @@ typedef enum read_result {
     READ_TOO_LARGE,
     READ_NO_MEMORY,
     READ_CHANGED,
+    READ_LOCKED,
     READ_FAILED /* errno says why */
 } read_result;
 

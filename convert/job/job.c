@@ -5,8 +5,6 @@
 #include "print/terminal.h"
 #include "util/exit_codes.h"
 
-#include <errno.h>
-
 const option family_options[] = {
     {.name = "instr",
      .kind = OPTION_SELECT,
@@ -105,6 +103,7 @@ void start_job(job *run) {
                                   .limits = run->limits,
                                   .wants_notes = true};
     run->context = allocated(pv_context_new(&options));
+    run->correlation.context = run->context;
     limit_elf_files(pv_context_limits(run->context));
 }
 
@@ -114,6 +113,8 @@ void end_job(job *run) {
     free_thread_pool(run->pool);
     free_findings(&run->findings);
     free(run->buffer.data);
+    free(run->archive_path);
+    free(run->member_name);
     close_correlation(&run->correlation);
 }
 
@@ -126,32 +127,28 @@ bool take_default_release(job *run) {
     return false;
 }
 
-pv_status judge_read(job *run, const char *path, read_result result, int error) {
-    uint64_t limit = pv_context_limits(run->context)->input_size;
-    switch (result) {
-    case READ_DONE: return PV_OK;
-    case READ_TOO_LARGE:
-        add_finding(&run->findings, PV_R_LIMIT, path,
-                    "the input has more than %" PRIu64 " bytes (limit max-input-size)", limit);
-        return PV_OVER_LIMIT;
-    case READ_NO_MEMORY:
-        add_finding(&run->findings, PV_R_OUT_OF_MEMORY, path, "the input does not fit in memory");
-        return PV_OVER_LIMIT; /* a bad input like any other, since nothing else was harmed */
-    case READ_CHANGED:
-        add_finding(&run->findings, PV_R_IO, path, "the file changed while it was read; is the program still running?");
-        return PV_INVALID;
-    default: add_finding(&run->findings, PV_R_IO, path, "cannot read: %s", strerror(error)); return PV_IO_ERROR;
-    }
+pv_status report_fault(job *run, const char *name, const input_fault *fault) {
+    if (fault->status != PV_OK) add_finding(&run->findings, fault->rule, name, "%s", fault->message);
+    return fault->status;
 }
 
 pv_status load_file(job *run, const char *path) {
-    read_result result = read_file(path, pv_context_limits(run->context)->input_size, &run->buffer);
-    return judge_read(run, path, result, errno);
+    input file = {.path = copy_text(path), .filter = run->filter};
+    loaded_input loaded = {.bytes = run->buffer};
+    load_sole_input(&file, (load_rules){.size_limit = pv_context_limits(run->context)->input_size}, &loaded);
+    pv_status status = report_fault(run, name_of(&loaded), &loaded.fault);
+    free(run->archive_path);
+    free(run->member_name);
+    run->archive_path = file.path;
+    run->member_name = loaded.member_name;
+    run->buffer = loaded.bytes;
+    clear_fault(&loaded.fault);
+    return status;
 }
 
 static pv_read_options completed(job *run, const char *path, pv_read_options options) {
     options.size = sizeof options;
-    options.source = path;
+    options.source = run->member_name && strcmp(path, run->archive_path) == 0 ? run->member_name : path;
     if (!options.family) options.family = (pv_family)run->family;
     if (correlates(&run->correlation) && !options.on_field) {
         options.find_binary = find_binary;
@@ -184,6 +181,7 @@ pv_status flush_findings(job *run, pv_status status) {
         const pv_finding *finding = &run->findings.items[i];
         if (admit_to_log(&run->log, finding, !finding->source)) print_finding(stderr, finding);
         run->findings_printed += finding->severity != PV_NOTE;
+        run->warnings_of[finding->rule] += finding->severity != PV_NOTE;
         if (run->kept) keep_finding(run->kept, finding);
     }
     free_findings(&run->findings);

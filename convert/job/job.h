@@ -5,7 +5,7 @@
 
 #include "args/options.h"
 #include "input/correlation.h"
-#include "input/read_file.h"
+#include "input/input_source.h"
 #include "os/threads.h"
 #include "print/findings.h"
 
@@ -15,14 +15,17 @@ typedef struct job {
     uint64_t threads; /* 0 for the default */
     pv_limits limits;
     correlation correlation;
-    log_filter log; /* of standard error */
+    const name_filter *filter; /* chooses an archive's member for load_file; or NULL */
+    log_filter log;            /* of standard error */
 
     thread_pool *pool;
     pv_context *context;
     finding_list findings;
-    finding_list *kept;      /* takes a copy of each finding that is flushed; or NULL */
-    size_t findings_printed; /* notes aside */
-    file_buffer buffer;      /* the file last loaded */
+    finding_list *kept;               /* takes a copy of each finding that is flushed; or NULL */
+    size_t findings_printed;          /* notes aside */
+    size_t warnings_of[PV_RULE_END];  /* the same for each rule */
+    file_buffer buffer;               /* the file last loaded */
+    char *archive_path, *member_name; /* if load_file took that from an archive */
 } job;
 
 /* Their values are the job. */
@@ -38,10 +41,11 @@ void end_job(job *run);
 /* Takes $PROFVET_LLVM if --llvm was not given. Complains and returns false if it is no known release. */
 bool take_default_release(job *run);
 
-/* Loads a file into the job's buffer. A failure is a finding; PV_IO_ERROR means that it could not be read at all. */
+/* Loads a profile into the job's buffer: a file, unpacked if it is compressed, or an archive's only member. A failure
+ * is a finding; PV_IO_ERROR means that it could not be read at all. */
 pv_status load_file(job *run, const char *path);
-/* The part of that which follows read_file, with its result and errno. */
-pv_status judge_read(job *run, const char *path, read_result result, int error);
+/* Makes the fault a finding, if there is one, and returns its status. */
+pv_status report_fault(job *run, const char *name, const input_fault *fault);
 /* Reads the profile in the job's buffer. `options` need no size, source or family. */
 pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
 /* Adds the profile in the job's buffer to a merger, if it suits pv_merger_try_add. */

@@ -1,4 +1,4 @@
-/* One profile from a path that may be a directory or a list, which stands for the sum of its files. */
+/* One profile from a path that may be a directory, an archive or a list, which stands for the sum of its files. */
 #ifndef PROFVET_JOB_LOAD_SUM_H
 #define PROFVET_JOB_LOAD_SUM_H
 
@@ -15,7 +15,7 @@ typedef struct loaded_sum {
 loaded_sum load_sum_of(job *run, const path_list *inputs, bool quiet);
 /* The same after gather_paths. */
 loaded_sum load_named_sum(job *run, const path_options *named, bool quiet);
-/* The same for one path. Returns the exit code. */
+/* The same for one path, with the job's filter. Returns the exit code. */
 int load_sum(job *run, const char *path, bool quiet, pv_profile **sum);
 
 #endif

@@ -26,9 +26,13 @@ parse_result parse_pair(const pair_command *command, void *values, char *const *
     word_list lists = {0};
     word_list paths = {0};
     option_group groups[] = {
-        {"Options", side_list_option, &names}, {NULL, command->options, values},
-        {NULL, family_options, &pair->run},    {NULL, run_options, &pair->run},
-        {"Limits", limit_options, &pair->run}, {0},
+        {"Options", side_list_option, &names},
+        {NULL, name_filter_options(), &pair->shared},
+        {NULL, command->options, values},
+        {NULL, family_options, &pair->run},
+        {NULL, run_options, &pair->run},
+        {"Limits", limit_options, &pair->run},
+        {0},
     };
     command_line line = {.command = command->name,
                          .usage = command->usage,
@@ -47,6 +51,7 @@ parse_result parse_pair(const pair_command *command, void *values, char *const *
         word_list *named = is_list ? &pair->named[side].lists : &pair->named[side].paths;
         used += is_list;
         APPEND(named, copy_text(names.items[side]));
+        pair->named[side].filter = pair->shared.filter;
         pair->path[side] = named->items[0];
     }
     free_words(&names);
@@ -86,5 +91,7 @@ void free_pair(profile_pair *pair) {
         free_words(&pair->named[side].paths);
         free_words(&pair->named[side].lists);
     }
+    free_words(&pair->shared.filter.include);
+    free_words(&pair->shared.filter.exclude);
     if (pair->run.context) end_job(&pair->run);
 }

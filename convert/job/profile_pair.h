@@ -18,6 +18,7 @@ typedef struct pair_command {
 typedef struct profile_pair {
     job run;
     path_options named[SIDES];
+    path_options shared;     /* only its filter, which both sides borrow */
     const char *path[SIDES]; /* of the file, directory or list */
     pv_profile *profile[SIDES];
     uint64_t input_size; /* of all their files */

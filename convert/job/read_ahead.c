@@ -2,30 +2,35 @@
 
 #include "print/terminal.h"
 
-#include <errno.h>
-
-/* A larger file is read in its turn, so that only one is in memory. */
+/* A larger input is loaded in its turn, so that only one is in memory. */
 #define LARGEST_READ_AHEAD (UINT64_C(256) << 20)
 
 typedef struct waiting_input {
-    file_buffer bytes;
-    read_result result;
-    int error;
+    loaded_input loaded;
+    bool is_loaded;
     atomic_size_t number_plus_one; /* set last */
 } waiting_input;
+
+/* What is loaded and taken in order: the files, or the members of one archive while the files wait. */
+typedef struct input_queue {
+    struct crew *team;
+    open_archive *archive;               /* NULL for the files */
+    waiting_input waiting[MOST_THREADS]; /* item N is in place N % places */
+    atomic_size_t next, turn, count;     /* to be loaded, to be taken, and in all: SIZE_MAX until an archive's end */
+    atomic_size_t events;                /* that may give a waiting thread work */
+    atomic_size_t held_until;            /* nothing is loaded before this turn */
+    atomic_bool unpacking, taking, paused;
+} input_queue;
 
 typedef struct crew {
     job *run;
     const path_list *inputs;
-    take_input_fn take;
-    void *user;
-    uint64_t size_limit;
+    size_t *first_naming; /* for each file, the first that is the same */
+    input_taker taker;
+    load_rules rules;
     progress bar;
-
-    waiting_input waiting[MOST_THREADS]; /* input N is in place N % places */
-    size_t places;
-    atomic_size_t next, turn; /* to be read, and to be taken */
-    atomic_bool taking, ended;
+    size_t places, taken;
+    atomic_bool ended;
 } crew;
 
 static void exchange(file_buffer *a, file_buffer *b) {
@@ -34,77 +39,150 @@ static void exchange(file_buffer *a, file_buffer *b) {
     *b = held;
 }
 
-/* Reading a pipe has effects, so that waits for its turn too. */
-static bool is_read_ahead(const input *file) { return file->inode && file->size <= LARGEST_READ_AHEAD; }
+static waiting_input *place_of(input_queue *queue, size_t number) {
+    return &queue->waiting[number % queue->team->places];
+}
 
-static bool read_next(crew *team) {
-    size_t number = team->next;
+static bool has_room_for(const input_queue *queue, size_t number) {
+    return number < queue->count && number < queue->turn + queue->team->places && queue->turn >= queue->held_until;
+}
+
+/* Reading a pipe has effects, so that waits for its turn too. So does a compressed file that proves large, and one for
+ * which memory was short beside the others. */
+static bool load_ahead(const crew *team, const input *file, loaded_input *loaded) {
+    if (!file->inode || file->size > LARGEST_READ_AHEAD) return false;
+    load_rules rules = team->rules;
+    if (rules.size_limit > LARGEST_READ_AHEAD) rules.size_limit = LARGEST_READ_AHEAD;
+    load_input(file, rules, loaded);
+    if (loaded->archive) set_size_limit(loaded->archive, team->rules.size_limit);
+    return loaded->fault.status != PV_OVER_LIMIT;
+}
+
+static bool load_next_file(input_queue *queue) {
+    size_t number = queue->next;
     do {
-        if (number == team->inputs->count || number >= team->turn + team->places) return false;
-    } while (!atomic_compare_exchange_weak(&team->next, &number, number + 1));
-    const input *file = &team->inputs->items[number];
-    waiting_input *place = &team->waiting[number % team->places];
-    if (is_read_ahead(file)) place->result = read_file(file->path, team->size_limit, &place->bytes);
-    place->error = errno;
+        if (!has_room_for(queue, number)) return false;
+    } while (!atomic_compare_exchange_weak(&queue->next, &number, number + 1));
+    waiting_input *place = place_of(queue, number);
+    place->is_loaded = load_ahead(queue->team, &queue->team->inputs->items[number], &place->loaded);
     place->number_plus_one = number + 1;
     return true;
 }
 
-/* So that one huge input does not starve those after it. */
-static void release_large_buffer(const crew *team, size_t next) {
-    file_buffer *buffer = &team->run->buffer;
-    bool is_reused = next < team->inputs->count && !is_read_ahead(&team->inputs->items[next]);
-    if (buffer->capacity <= LARGEST_READ_AHEAD || is_reused) return;
-    free(buffer->data);
-    *buffer = (file_buffer){0};
+/* One thread at a time, for as long as there is room, so that the decompressor stays in one processor's cache. */
+static bool load_next_members(input_queue *queue) {
+    if (!has_room_for(queue, queue->next) || atomic_exchange(&queue->unpacking, true)) return false;
+    while (!queue->team->ended && has_room_for(queue, queue->next)) {
+        size_t number = queue->next;
+        waiting_input *place = place_of(queue, number);
+        place->is_loaded = load_member(queue->archive, &place->loaded);
+        if (place->loaded.bytes.size > LARGEST_READ_AHEAD) queue->held_until = number + 1;
+        if (place->is_loaded) place->number_plus_one = ++queue->next;
+        else queue->count = number;
+        count_up(queue->team->run->pool, &queue->events);
+    }
+    queue->unpacking = false;
+    return true;
 }
 
-static void take_input(crew *team, size_t number) {
-    const input *file = &team->inputs->items[number];
-    waiting_input *place = &team->waiting[number % team->places];
+static const char *earlier_naming(const crew *team, const loaded_input *loaded) {
+    const input *first = &team->inputs->items[team->first_naming[loaded->file - team->inputs->items]];
+    if (first != loaded->file) return first->path;
+    return loaded->repeats_member ? loaded->member_name : NULL;
+}
+
+static void hand_over(crew *team, loaded_input *loaded) {
     job *run = team->run;
-    /* Memory that was short beside the inputs before this one may do now. */
-    bool ahead = is_read_ahead(file) && place->result != READ_NO_MEMORY;
-    if (ahead) exchange(&place->bytes, &run->buffer);
-    pv_status loaded = ahead ? judge_read(run, file->path, place->result, place->error) : load_file(run, file->path);
-    if (!team->take(team->user, number, loaded)) team->ended = true;
-    if (ahead) exchange(&place->bytes, &run->buffer);
-    else release_large_buffer(team, number + 1);
-    show_progress(&team->bar, team->ended ? team->inputs->count : number + 1);
+    taken_input taken = {.number = team->taken++,
+                         .name = name_of(loaded),
+                         .file = loaded->file,
+                         .is_member = loaded->member_name != NULL,
+                         .spoils_members = loaded->spoils_members,
+                         .repeats = earlier_naming(team, loaded),
+                         .status = report_fault(run, name_of(loaded), &loaded->fault)};
+    exchange(&loaded->bytes, &run->buffer);
+    if (!team->taker.take(team->taker.user, &taken)) team->ended = true;
+    exchange(&loaded->bytes, &run->buffer);
+    if (loaded->bytes.capacity > LARGEST_READ_AHEAD) free_input(loaded); /* so that it does not starve the next */
 }
 
-static bool turn_is_ready(const crew *team) {
-    size_t turn = team->turn;
-    return !team->ended && team->waiting[turn % team->places].number_plus_one == turn + 1;
+static void finish_turn(input_queue *queue) {
+    crew *team = queue->team;
+    if (!queue->archive) show_progress(&team->bar, team->ended ? queue->count : queue->turn + 1);
+    queue->turn++;
+    count_up(team->run->pool, &queue->events);
+}
+
+static void take_turn(input_queue *queue) {
+    crew *team = queue->team;
+    waiting_input *place = place_of(queue, queue->turn);
+    if (!place->is_loaded) load_input(&team->inputs->items[queue->turn], team->rules, &place->loaded);
+    if (place->loaded.archive) {
+        queue->paused = true;
+        count_up(team->run->pool, &queue->events);
+        return;
+    }
+    hand_over(team, &place->loaded);
+    finish_turn(queue);
+}
+
+static bool is_stopped(const input_queue *queue) { return queue->team->ended || queue->paused; }
+
+static bool turn_is_ready(input_queue *queue) {
+    size_t turn = queue->turn;
+    return !is_stopped(queue) && place_of(queue, turn)->number_plus_one == turn + 1;
 }
 
 /* A thread goes on taking for as long as inputs are ready, so the sum stays in one processor's cache. */
-static bool take_ready(crew *team) {
-    if (!turn_is_ready(team) || atomic_exchange(&team->taking, true)) return false;
-    for (; turn_is_ready(team); count_up(team->run->pool, &team->turn)) take_input(team, team->turn);
-    team->taking = false;
+static bool take_ready(input_queue *queue) {
+    if (!turn_is_ready(queue) || atomic_exchange(&queue->taking, true)) return false;
+    while (turn_is_ready(queue)) take_turn(queue);
+    queue->taking = false;
     return true;
 }
 
 static void work(void *shared) {
-    crew *team = shared;
-    for (size_t turn = team->turn; !team->ended; turn = team->turn) {
-        if (take_ready(team) || read_next(team)) continue;
-        if (team->next == team->inputs->count) return; /* whoever reads or takes the rest sees it through */
-        await_change_from(team->run->pool, &team->turn, turn);
+    input_queue *queue = shared;
+    for (size_t events = queue->events; !is_stopped(queue); events = queue->events) {
+        if (take_ready(queue) || (queue->archive ? load_next_members(queue) : load_next_file(queue))) continue;
+        if (queue->next == queue->count) return; /* whoever loads or takes the rest sees it through */
+        await_change_from(queue->team->run->pool, &queue->events, events);
     }
 }
 
-bool for_each_input(job *run, const path_list *inputs, const char *doing, take_input_fn take, void *user) {
+static void work_through(input_queue *queue) {
+    if (queue->count > 1) share_work(queue->team->run->pool, ACROSS_INPUTS, work, queue);
+    else work(queue);
+}
+
+static void free_queue(input_queue *queue) {
+    for (size_t i = 0; i < MOST_THREADS; i++) free_input(&queue->waiting[i].loaded);
+}
+
+static void take_members(crew *team, loaded_input *holder) {
+    input_queue members = {.team = team, .archive = holder->archive, .count = SIZE_MAX};
+    work_through(&members);
+    free_queue(&members);
+    if (team->taker.on_unchosen && has_unchosen_members(holder->archive))
+        team->taker.on_unchosen(team->taker.user, holder->file);
+    reset_input(holder);
+}
+
+bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
     crew team = {.run = run,
                  .inputs = inputs,
-                 .take = take,
-                 .user = user,
-                 .size_limit = pv_context_limits(run->context)->input_size,
+                 .first_naming = find_repeated_paths(inputs),
+                 .taker = taker,
+                 .rules = {pv_context_limits(run->context)->input_size, taker.skips_bad_inputs},
                  .places = count_threads(run->pool),
-                 .bar = start_progress(doing, inputs->count)};
-    if (inputs->count > 1) share_work(run->pool, ACROSS_INPUTS, work, &team);
-    else work(&team);
-    for (size_t i = 0; i < team.places; i++) free(team.waiting[i].bytes.data);
+                 .bar = start_progress(taker.doing, inputs->count)};
+    input_queue files = {.team = &team, .count = inputs->count};
+    for (work_through(&files); files.paused; work_through(&files)) {
+        take_members(&team, &place_of(&files, files.turn)->loaded);
+        files.paused = false;
+        finish_turn(&files);
+    }
+    free_queue(&files);
+    free(team.first_naming);
     return !team.ended;
 }

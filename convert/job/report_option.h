@@ -9,6 +9,7 @@
 typedef struct report_request {
     const char *path; /* NULL if no report is wanted, and nothing is then kept */
     report found;
+    bool is_settled;     /* it has been written, or refused */
     bool is_replaceable; /* it went to a file, and not down a pipe */
     output profile;      /* written, and waiting for the report */
 } report_request;
@@ -29,5 +30,13 @@ void note_input(job *run, report_request *wanted, size_t number, pv_file_info in
 /* Writes and frees the report, and only then commits the profile. Unless the command has `succeeded`, no input was
  * used. */
 pv_status finish_report(job *run, report_request *wanted, bool succeeded);
+/* Call last. If the command failed before it came to finish_report, this writes a report of why, so that none is left
+ * from an earlier run. */
+void report_early_failure(report_request *wanted, const char *output_path);
+
+/* Writes a report to a file that appears whole or not at all. Prints findings. */
+pv_status save_report(job *run, const report *found, report_format format, const char *path);
+/* A run that fails early may not have learnt that this file is one of its inputs. */
+bool holds_profile(const char *path);
 
 #endif

@@ -1,6 +1,9 @@
 #include "os/posix_text.h"
 
+#include <fnmatch.h>
 #include <iconv.h>
+#include <locale.h>
+#include <pthread.h>
 #include <regex.h>
 #include <wchar.h>
 
@@ -53,6 +56,20 @@ void free_expression(expression *compiled) {
     if (compiled) regfree(&compiled->regex);
     free(compiled);
 }
+
+bool wildcard_matches(const char *pattern, const char *text) { return fnmatch(pattern, text, 0) == 0; }
+
+static locale_t utf8_locale; /* with none, uselocale changes nothing */
+
+static void load_utf8_locale(void) { utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0); }
+
+void *enter_utf8_locale(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_utf8_locale);
+    return uselocale(utf8_locale);
+}
+
+void leave_utf8_locale(void *entered) { uselocale(entered); }
 
 size_t decode_utf8(utf8_decoder *decoder, pv_string text, uint32_t *character) {
     if (!decoder->state) {

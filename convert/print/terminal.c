@@ -38,24 +38,30 @@ void show_progress(progress *bar, size_t done) {
     bar->next_due = milliseconds() + 100;
 }
 
-PRINTF_LIKE(3, 0) static void print_message(colour tint, const char *severity, const char *format, va_list arguments) {
-    char *message = vformat_text(format, arguments);
+static void print_message(colour tint, const char *severity, const char *message) {
     fprintf(stderr, "profvet: %s%s%s: ", paint(stderr, tint), severity, paint(stderr, PLAIN));
     print_escaped(stderr, string_of(message));
     fputc('\n', stderr);
-    free(message);
 }
+
+static word_list complaints_made;
+
+const word_list *complaints(void) { return &complaints_made; }
 
 void complain(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_message(RED, "error", format, arguments);
+    char *message = vformat_text(format, arguments);
     va_end(arguments);
+    print_message(RED, "error", message);
+    APPEND(&complaints_made, message);
 }
 
 void caution(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_message(YELLOW, "warning", format, arguments);
+    char *message = vformat_text(format, arguments);
     va_end(arguments);
+    print_message(YELLOW, "warning", message);
+    free(message);
 }

@@ -16,6 +16,9 @@ static void report_failure(pv_context *ctx, int error) {
                   ctx->limits.input_size);
     else if (error == ESTALE)
         pv_report(ctx, PV_R_IO, PV_NO_NAME, "the file changed while it was read; is the program still running?");
+    else if (error == EWOULDBLOCK)
+        pv_report(ctx, PV_R_IO, PV_NO_NAME,
+                  "another process has kept the file locked for 10 seconds; was it stopped while it wrote?");
     else pv_report(ctx, PV_R_IO, PV_NO_NAME, "cannot read: %s", pv_os_describe(error, &reason));
 }
 

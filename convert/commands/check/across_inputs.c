@@ -1,7 +1,16 @@
 #include "commands/check/across_inputs.h"
 
+typedef struct repeated_input {
+    size_t file;
+    char *earlier_name;
+} repeated_input;
+
 input_set open_input_set(job *run, const path_list *inputs, report *found) {
-    return (input_set){.run = run, .inputs = inputs, .found = found, .first_naming = find_repeated_paths(inputs)};
+    return (input_set){.run = run, .inputs = inputs, .found = found};
+}
+
+void announce_to_set(input_set *set, const taken_input *taken) {
+    if (taken->repeats) APPEND(&set->repeated, (repeated_input){taken->number, copy_text(taken->repeats)});
 }
 
 static file_report *file_at(const input_set *set, size_t file) { return &set->found->files.items[file]; }
@@ -15,7 +24,7 @@ static kind_group *group_for(input_set *set, pv_kind kind, size_t file) {
     return group;
 }
 
-static void add_to_group(input_set *set, size_t file, pv_profile *profile) {
+static void add_to_group(input_set *set, size_t file, uint64_t weight, pv_profile *profile) {
     pv_kind kind = pv_kind_of(profile);
     kind_group *group = group_for(set, kind, file);
     group->kind.flags |= kind.flags;
@@ -23,23 +32,24 @@ static void add_to_group(input_set *set, size_t file, pv_profile *profile) {
     if (set->incomplete) {
         pv_profile_free(profile);
     } else {
-        pv_status status = pv_merger_add(group->merger, profile, set->inputs->items[file].weight);
+        pv_status status = pv_merger_add(group->merger, profile, weight);
         group->file_count += status == PV_OK;
         set->incomplete = status != PV_OK && status != PV_REFUSED;
     }
     move_findings(&file_at(set, file)->findings, &set->run->findings);
 }
 
-pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline) {
-    if (set->inputs->count == 1 || set->incomplete || set->first_naming[file] != file) return PV_OK;
+pv_status try_adding_to_set(input_set *set, const taken_input *taken, pv_read_options options,
+                            pv_input_outline *outline) {
+    if ((set->inputs->count == 1 && !taken->is_member) || set->incomplete || taken->repeats) return PV_OK;
+    size_t file = taken->number;
     bool is_first = set->groups.count == 0;
     kind_group *group = is_first ? group_for(set, (pv_kind){PV_INSTR, 0}, file) : &set->groups.items[set->latest_group];
     if (set->incomplete) return PV_NO_MEMORY;
-    const input *named = &set->inputs->items[file];
-    pv_status status = try_adding(set->run, group->merger, named->path, named->weight, options, outline);
+    pv_status status = try_adding(set->run, group->merger, taken->name, taken->file->weight, options, outline);
     set->incomplete = status != PV_OK;
     group->file_count += outline->added;
-    if (outline->added) APPEND(&set->summed, file);
+    if (outline->added) note_summed_input(&set->summed, taken, options.info->format, outline->total_count);
     if (outline->added) group->kind.flags |= outline->instr_flags;
     else if (is_first) pv_merger_free(set->groups.items[--set->groups.count].merger);
     return status;
@@ -52,11 +62,12 @@ static bool has_main(const pv_profile *profile) {
     return false;
 }
 
-void add_to_set(input_set *set, size_t file, pv_profile *profile) {
+void add_to_set(input_set *set, const taken_input *taken, pv_profile *profile) {
+    size_t file = taken->number;
     if (file_at(set, file)->info.format == PV_RAW && !has_main(profile)) APPEND(&set->libraries, file);
-    if (set->first_naming[file] == file && pv_profile_function_count(profile) > 0) {
-        APPEND(&set->summed, file);
-        add_to_group(set, file, profile);
+    if (!taken->repeats && pv_profile_function_count(profile) > 0) {
+        note_summed_input(&set->summed, taken, file_at(set, file)->info.format, file_at(set, file)->total);
+        add_to_group(set, file, taken->file->weight, profile);
     } else if (!set->spare) {
         set->spare = profile;
         set->spare_file = file;
@@ -67,14 +78,14 @@ void add_to_set(input_set *set, size_t file, pv_profile *profile) {
 
 /* Returns how many files are valid, each counted once. */
 static size_t warn_of_repeated_files(const input_set *set) {
-    size_t valid = 0;
-    for (size_t i = 0; i < set->inputs->count; i++) {
-        file_report *file = file_at(set, i);
-        if (set->first_naming[i] == i) valid += is_valid(file);
-        else
-            add_finding(&file->findings, PV_R_SAME_INPUT, file->path,
-                        "the same file as the earlier input %s, so a merge would count it twice",
-                        file_at(set, set->first_naming[i])->path);
+    size_t valid = count_valid(set->found);
+    for (size_t i = 0; i < set->repeated.count; i++) {
+        const repeated_input *repeated = &set->repeated.items[i];
+        file_report *file = file_at(set, repeated->file);
+        valid -= is_valid(file);
+        add_finding(&file->findings, PV_R_SAME_INPUT, file->path,
+                    "the same file as the earlier input %s, so a merge would count it twice", repeated->earlier_name);
+        free(repeated->earlier_name);
     }
     return valid;
 }
@@ -82,30 +93,15 @@ static size_t warn_of_repeated_files(const input_set *set) {
 /* With %m each module writes a file of its own, also a library that is loaded and never called. */
 static void excuse_idle_libraries(const input_set *set) {
     bool some_ran = false;
-    for (size_t i = 0; i < set->summed.count; i++) some_ran |= file_at(set, set->summed.items[i])->total > 0;
+    for (size_t i = 0; i < set->summed.described.count; i++) some_ran |= set->summed.described.items[i].total_count > 0;
     for (size_t i = 0; some_ran && i < set->libraries.count; i++) {
         make_notes(&file_at(set, set->libraries.items[i])->findings, PV_R_ALL_ZERO);
     }
 }
 
-static void warn_of_earlier_outputs(const input_set *set) {
-    pv_summed_input *summed = allocated(calloc(set->summed.count + 1, sizeof *summed));
-    for (size_t i = 0; i < set->summed.count; i++) {
-        const file_report *file = file_at(set, set->summed.items[i]);
-        summed[i] =
-            (pv_summed_input){.source = file->path,
-                              .format = file->info.format,
-                              .total_count = file->total,
-                              .found_in_directory = set->inputs->items[set->summed.items[i]].found_in_directory};
-    }
-    pv_check_earlier_outputs(set->run->context, summed, set->summed.count);
-    /* The findings come in the inputs' order, and each goes to the report of its file. */
-    finding_list *raised = &set->run->findings;
-    for (size_t i = 0, next = 0; i < set->summed.count && next < raised->count; i++)
-        if (strcmp(raised->items[next].source, summed[i].source) == 0)
-            keep_finding(&file_at(set, set->summed.items[i])->findings, &raised->items[next++]);
-    free_findings(raised);
-    free(summed);
+static void warn_of_earlier_output(void *set, size_t file, const pv_summed_input *summed, const pv_finding *finding) {
+    (void)summed;
+    keep_finding(&file_at(set, file)->findings, finding);
 }
 
 /* Warns if there is more than one. */
@@ -147,10 +143,10 @@ input_sum close_input_set(input_set *set) {
     }
     sum.valid_files = warn_of_repeated_files(set);
     excuse_idle_libraries(set);
-    warn_of_earlier_outputs(set);
-    free(set->first_naming);
+    find_earlier_outputs(set->run, &set->summed, warn_of_earlier_output, set);
+    free(set->repeated.items);
     free(set->groups.items);
-    free(set->summed.items);
+    free_summed_inputs(&set->summed);
     free(set->libraries.items);
     return sum;
 }

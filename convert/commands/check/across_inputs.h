@@ -2,8 +2,7 @@
 #ifndef PROFVET_COMMANDS_CHECK_ACROSS_INPUTS_H
 #define PROFVET_COMMANDS_CHECK_ACROSS_INPUTS_H
 
-#include "input/path_list.h"
-#include "job/job.h"
+#include "job/earlier_outputs.h"
 #include "print/report/report.h"
 
 /* Inputs whose kinds mix. */
@@ -13,15 +12,15 @@ typedef struct kind_group {
     pv_merger *merger;
 } kind_group;
 
-/* Files are numbered alike in `inputs` and in `found`. */
+/* An input's number is its place among the files of `found`. */
 typedef struct input_set {
     job *run;
     const path_list *inputs;
     report *found;
-    size_t *first_naming; /* for each input, the first that is the same file */
+    LIST(struct repeated_input) repeated;
     LIST(kind_group) groups;
     size_t latest_group;
-    LIST(size_t) summed;    /* the files that are in a group */
+    summed_inputs summed;   /* the files that are in a group */
     LIST(size_t) libraries; /* raw files with no main, of those that were read into a profile */
     pv_profile *spare;      /* one with no functions, which stands for the sum while there is no other */
     size_t spare_file;
@@ -29,10 +28,13 @@ typedef struct input_set {
 } input_set;
 
 input_set open_input_set(job *run, const path_list *inputs, report *found);
+/* Call first for each input. */
+void announce_to_set(input_set *set, const taken_input *taken);
 /* Offers the file that the job loaded last to the sum of the latest kind, without reading it into a profile. */
-pv_status try_adding_to_set(input_set *set, size_t file, pv_read_options options, pv_input_outline *outline);
+pv_status try_adding_to_set(input_set *set, const taken_input *taken, pv_read_options options,
+                            pv_input_outline *outline);
 /* Adds the file that the job loaded last, and frees its profile. A file that was named before is passed over. */
-void add_to_set(input_set *set, size_t file, pv_profile *profile);
+void add_to_set(input_set *set, const taken_input *taken, pv_profile *profile);
 
 typedef struct input_sum {
     pv_profile *profile; /* of the kind that most files have; NULL if nothing was added */

@@ -1,8 +1,11 @@
 #include "commands/check/across_inputs.h"
+#include "commands/check/bad_inputs.h"
 #include "commands/check/config_file.h"
 #include "commands/check/policy_binary.h"
+#include "commands/check/report_files.h"
 #include "commands/check/suggest_convert.h"
 #include "commands/commands.h"
+#include "job/bad_budget.h"
 #include "job/load_sum.h"
 #include "job/read_ahead.h"
 #include "os/paths.h"
@@ -11,8 +14,8 @@
 
 static const char usage[] =
     "Usage: profvet check [OPTION...] PATH...\n\n"
-    "Says whether each profile is sound, and whether their sum meets a policy. A PATH is a file, a directory, - or "
-    "@FILE.\nExits with 1 if a finding is an error, and with 2 if a file cannot be read.\n";
+    "Says whether each profile is sound, and whether their sum meets a policy. A PATH is a file, a directory, an "
+    "archive, - or @FILE.\nExits with 1 if a finding is an error, and with 2 if a file cannot be read.\n";
 static const char examples[] = "  profvet check default.profraw\n"
                                "  profvet check profiles/ --expect-files 40 --format github\n"
                                "  profvet check --llvm 16 pgo/app.profdata\n"
@@ -22,7 +25,8 @@ typedef struct check_run {
     job run;
     path_options named;
     policy wanted;
-    int format;
+    report_files reports;
+    const char *max_bad;
     bool each;
     const char *config;
 
@@ -31,16 +35,13 @@ typedef struct check_run {
     build binaries;
     report found;
     input_set set;
+    bool finished;   /* every input was checked */
     bool unopened;   /* some file could not be opened */
+    bool spoilt;     /* an archive proved damaged after some members were used */
     bool uncompared; /* a binary could not be read */
 } check_run;
 
 static const option own_options[] = {
-    {.name = "format",
-     .kind = OPTION_CHOICE,
-     .member = offsetof(check_run, format),
-     .value_name = REPORT_FORMAT_NAMES,
-     .help = "of the report, on standard output"},
     {.name = "each",
      .kind = OPTION_FLAG,
      .member = offsetof(check_run, each),
@@ -73,9 +74,10 @@ static void apply_policy(check_run *check, const subject *tested) {
     move_findings(tested->findings, &check->run.findings);
 }
 
-static void check_file(check_run *check, size_t index, pv_status status) {
+static void check_file(check_run *check, const taken_input *taken) {
     job *run = &check->run;
-    const char *path = check->inputs.items[index].path;
+    const char *path = taken->name;
+    pv_status status = taken->status;
     pv_file_info info = {0};
     pv_profile *profile = NULL;
     pv_read_options options = {
@@ -83,7 +85,7 @@ static void check_file(check_run *check, size_t index, pv_status status) {
     pv_input_outline outline = {0};
     /* Build IDs are compared file by file, which takes each one's profile. */
     if (status == PV_OK && check->wanted.binaries.count == 0 && !check->each)
-        status = try_adding_to_set(&check->set, index, options, &outline);
+        status = try_adding_to_set(&check->set, taken, options, &outline);
     if (status == PV_OK && !outline.added) status = read_profile(run, path, options, &profile);
     if (status == PV_IO_ERROR) print_finding(stderr, &run->findings.items[0]);
     if (profile) add_mending_command(run, path, profile, info.format);
@@ -102,7 +104,7 @@ static void check_file(check_run *check, size_t index, pv_status status) {
     /* One wrapped counter would meet any threshold. */
     bool plausible = !has_finding(&file->findings, PV_R_IMPLAUSIBLE_COUNT);
     if (plausible && !check->each) {
-        add_to_set(&check->set, index, profile);
+        add_to_set(&check->set, taken, profile);
         return;
     }
     if (plausible && !check->uncompared) apply_policy(check, &(subject){profile, file->path, 1, &file->findings});
@@ -110,13 +112,16 @@ static void check_file(check_run *check, size_t index, pv_status status) {
     pv_profile_free(profile);
 }
 
-static bool take_file(void *check, size_t index, pv_status loaded) {
-    check_file(check, index, loaded);
+static bool take_file(void *user, const taken_input *taken) {
+    check_run *check = user;
+    check->spoilt |= taken->spoils_members;
+    announce_to_set(&check->set, taken);
+    check_file(check, taken);
     return true;
 }
 
 static void check_sum(check_run *check, const input_sum *sum) {
-    size_t count = check->inputs.count;
+    size_t count = check->found.files.count;
     pv_check_file_count(check->run.context, sum->valid_files, count, check->wanted.expect_files);
     move_findings(&check->found.overall, &check->run.findings);
     if (!sum->profile) return; /* every input has an error already, or was judged by itself */
@@ -128,32 +133,51 @@ static void check_sum(check_run *check, const input_sum *sum) {
 
 static int check_inputs(check_run *check) {
     report *found = &check->found;
-    *found = (report){.config = check->config,
-                      .fail_on_warning = check->wanted.fail_on == FAIL_ON_WARNING,
-                      .verbose = check->run.log.verbose};
     check->set = open_input_set(&check->run, &check->inputs, found);
-    for_each_input(&check->run, &check->inputs, "checking", take_file, check);
+    for_each_input(
+        &check->run, &check->inputs,
+        (input_taker){
+            .doing = "checking", .skips_bad_inputs = check->max_bad != NULL, .take = take_file, .user = check});
     input_sum sum = close_input_set(&check->set);
     drop_ignored_of_refused(&check->wanted, found);
     check_sum(check, &sum);
     pv_profile_free(sum.profile);
-    if (check->uncompared) return EXIT_USAGE;
+    if (check->uncompared || !(check->wanted.expect_files || took_some(found->files.count))) return EXIT_USAGE;
     for (size_t i = 0; i < found->files.count; i++)
         if (found->files.items[i].kind) drop_ignored(&check->wanted, &found->files.items[i].findings);
     drop_ignored(&check->wanted, &found->overall);
-    print_report(stdout, found, (report_format)check->format);
+    if (check->max_bad && !check->spoilt) apply_bad_budget(found, check->max_bad);
+    check->finished = true;
     if (check->unopened) return EXIT_USAGE;
     return has_passed(found) ? EXIT_DONE : EXIT_FINDING;
 }
 
-static int run_parsed(check_run *check) {
-    if (!vet_policy(&check->wanted) || !take_default_release(&check->run)) return EXIT_USAGE;
-    start_job(&check->run);
+static int prepare_and_check(check_run *check) {
+    check->wanted.llvm_release = (uint32_t)check->run.llvm_release;
     check->named.may_find_none = check->wanted.expect_files > 0;
-    bool ready = gather_paths(&check->named, &check->inputs) && open_build(&check->wanted.binaries, &check->binaries) &&
-                 open_correlation(&check->run.correlation);
+    check->run.filter = &check->named.filter;
+    bool ready = gather_paths(&check->named, &check->inputs) && reports_spare(&check->reports, &check->inputs) &&
+                 open_build(&check->wanted.binaries, &check->binaries) && open_correlation(&check->run.correlation);
+    check->run.kept = &check->found.overall; /* what is wrong with the baseline */
     int code = ready ? load_baseline(check) : EXIT_USAGE;
-    if (code == EXIT_DONE) code = check_inputs(check);
+    check->run.kept = NULL;
+    return code == EXIT_DONE ? check_inputs(check) : code;
+}
+
+static bool vet_options(check_run *check) {
+    return vet_policy(&check->wanted) && take_default_release(&check->run) &&
+           (!check->max_bad || judge_value("max-bad", check->max_bad, vet_bad_budget(check->max_bad)));
+}
+
+static int run_parsed(check_run *check, bool is_configured) {
+    if (!parse_report_files(&check->reports)) return EXIT_USAGE;
+    check->found = (report){.config = check->config,
+                            .fail_on_warning = check->wanted.fail_on == FAIL_ON_WARNING,
+                            .verbose = check->run.log.verbose};
+    start_job(&check->run);
+    int code = is_configured && vet_options(check) ? prepare_and_check(check) : EXIT_USAGE;
+    if (!check->finished) add_complaints(&check->found);
+    if (!write_reports(&check->run, &check->reports, &check->found)) code = EXIT_USAGE;
     pv_profile_free(check->baseline);
     close_build(&check->binaries);
     free_report(&check->found);
@@ -163,38 +187,45 @@ static int run_parsed(check_run *check) {
 }
 
 /* The command line is parsed twice: to learn which file to read, and again over that file's values. */
-static parse_result apply_config(check_run *check, const command_line *line, const option_group *keys,
-                                 char *const *words, size_t count, word_list *strings) {
+static bool apply_config(check_run *check, const command_line *line, const option_group *keys, char *const *words,
+                         size_t count, word_list *strings) {
     const char *path = check->config;
-    if (!path && !name_is_taken(DEFAULT_CONFIG)) return PARSED;
+    if (!path && !name_is_taken(DEFAULT_CONFIG)) return true;
     bool names_binaries = check->wanted.binaries.count > 0;
+    bool includes = check->named.filter.include.count > 0;
     free_parsed(line);
     check->config = path ? path : DEFAULT_CONFIG;
-    if (!read_config(check->config, keys, strings)) return BAD_USAGE;
+    bool is_read = read_config(check->config, keys, strings);
     if (names_binaries) free_words(&check->wanted.binaries);
-    return parse_command_line(line, words, count);
+    if (includes) free_words(&check->named.filter.include);
+    return parse_command_line(line, words, count) == PARSED && is_read;
 }
 
 int run_check(char *const *words, size_t count) {
     check_run check = {0};
-    enum { FIRST_IN_CONFIG = 5 };
     const option_group groups[] = {
-        {"Options", own_options, &check},
+        {"Options", report_file_options, &check.reports},
+        {NULL, own_options, &check},
         {NULL, list_option, &check.named},
         {NULL, family_options, &check.run},
         {NULL, run_options, &check.run},
         {"Correlated profiles", correlation_options, &check.run.correlation},
-        [FIRST_IN_CONFIG] = {"Policy", policy_options, &check.wanted},
+        {"Policy", policy_options, &check.wanted},
+        {NULL, bad_budget_option, (void *)&check.max_bad},
         {NULL, release_option, &check.run},
         {"Limits", limit_options, &check.run},
         {0},
     };
+    const option_group config_keys[] = {
+        {NULL, policy_options, &check.wanted},       {NULL, bad_budget_option, (void *)&check.max_bad},
+        {NULL, name_filter_options(), &check.named}, {NULL, release_option, &check.run},
+        {NULL, limit_options, &check.run},           {0},
+    };
     const command_line line = {"check", usage, examples, groups, &check.named.paths};
     word_list strings = {0};
     parse_result parsed = parse_command_line(&line, words, count);
-    if (parsed == PARSED) parsed = apply_config(&check, &line, groups + FIRST_IN_CONFIG, words, count, &strings);
     int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
-    if (parsed == PARSED) code = run_parsed(&check);
+    if (parsed == PARSED) code = run_parsed(&check, apply_config(&check, &line, config_keys, words, count, &strings));
     free_parsed(&line);
     free_words(&strings);
     return code;

@@ -3,6 +3,7 @@
 #include "args/ini_syntax.h"
 #include "commands/check/policy.h"
 #include "input/read_file.h"
+#include "job/bad_budget.h"
 #include "os/paths.h"
 #include "print/terminal.h"
 #include "util/suggest.h"
@@ -75,6 +76,7 @@ static char *pattern_in(const char *key, const char *value) {
 static char *value_for(const config_reader *reader, const option *row, const char *value) {
     if (strcmp(row->name, "baseline") == 0 || strcmp(row->name, "binary") == 0) return path_in(reader, value);
     if (strcmp(row->name, "require-hot") == 0) return pattern_in(row->name, value);
+    if (strcmp(row->name, "include") == 0 || strcmp(row->name, "exclude") == 0) return ini_text(value);
     char *words = ini_words(value);
     if (row->kind == OPTION_CHOICE || row->kind == OPTION_WORDS) return spell_as_option(words);
     for (char *next = words; row->kind == OPTION_SIZE && *next; next++) *next = (char)toupper((uint8_t)*next);
@@ -94,7 +96,7 @@ static bool take_setting(config_reader *reader, const char *key, const char *wri
         if (reader->given.items[i] == row) return refuse(reader, "%s is set a second time", key);
     if (row->kind != OPTION_WORDS) APPEND(&reader->given, row);
 
-    char *expected = vet_policy_value(key, value);
+    char *expected = strcmp(key, "max-bad") == 0 ? vet_bad_budget(value) : vet_policy_value(key, value);
     if (!expected) expected = set_option(row, values, value);
     if (!expected) return true;
     refuse(reader, "%s is \"%s\", expected %s", key, value, expected);

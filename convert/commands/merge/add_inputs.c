@@ -1,8 +1,9 @@
 #include "commands/merge/add_inputs.h"
 
-#include "job/read_ahead.h"
+#include "job/bad_budget.h"
+#include "job/earlier_outputs.h"
+#include "os/paths.h"
 #include "print/terminal.h"
-#include "util/numbers.h"
 
 const option merge_policy_options[] = {
     {.name = "failure-mode",
@@ -40,8 +41,8 @@ const option trace_options[] = {
 
 /* Salvage waits until the sound inputs are in, since they supply the names that a cut file lost. */
 typedef struct damaged_input {
-    size_t number;
-    file_buffer bytes; /* only of a pipe, which cannot be read twice */
+    taken_input taken; /* with a copy of its name */
+    file_buffer bytes; /* only of a pipe or an archive's member, which cannot be read twice */
 } damaged_input;
 
 typedef struct merge_run {
@@ -49,87 +50,121 @@ typedef struct merge_run {
     const merge_policy *policy;
     const path_list *inputs;
     const char *output_path;
+    file_status output;
+    size_t own_output_plus_one; /* its number among the inputs */
     report_request *report;
     pv_merger *merger;
     pv_raw_merger *raw_merger; /* in its place, for --raw */
     LIST(damaged_input) damaged;
-    size_t bad, empty, salvaged;
+    summed_inputs summed;
+    size_t count, bad, empty, salvaged;
+    size_t files_reached;
 } merge_run;
 
-bool check_merge_policy(merge_policy *policy) {
-    static const option percentage = {.kind = OPTION_REAL, .most = 100};
-    if (!policy->max_bad || parse_number(policy->max_bad, &policy->bad_count)) return true;
-    char *expected = set_option(&percentage, &policy->bad_share, policy->max_bad);
-    bool ok = !expected && strchr(policy->max_bad, '%');
-    free(expected);
-    return ok || give_up("--max-bad is \"%s\", expected a number of inputs, or a percentage from 0%% to 100%%",
-                         policy->max_bad);
-}
-
-/* How many of `count` inputs --max-bad allows. The margin keeps 29% of 100 from rounding down to 28. */
-static uint64_t budget_for(const merge_policy *policy, size_t count) {
-    return policy->bad_share.given ? (uint64_t)((policy->bad_share.value * (double)count / 100) + 1e-9)
-                                   : policy->bad_count;
+bool check_merge_policy(const merge_policy *policy) {
+    return !policy->max_bad || judge_value("max-bad", policy->max_bad, vet_bad_budget(policy->max_bad));
 }
 
 static bool tolerates_bad_inputs(const merge_policy *policy) {
     return policy->max_bad || policy->failure_mode > FAIL_ON_ANY;
 }
 
-static void warn_of_double_counting(job *run, const path_list *inputs, const char *output_path) {
-    size_t *first = find_repeated_paths(inputs);
-    for (size_t i = 0; i < inputs->count; i++) {
-        const input *file = &inputs->items[i];
-        if (first[i] != i)
-            add_finding(&run->findings, PV_R_SAME_INPUT, file->path,
-                        "the same file as the earlier input %s, so it is counted again", inputs->items[first[i]].path);
-        /* Naming the output as an input is a way to accumulate; finding it in a directory is an accident. */
-        if (file->found_in_directory && is_same_file(file, output_path))
-            add_finding(&run->findings, PV_R_OUTPUT_AMONG_INPUTS, file->path,
-                        "this earlier output lies among the inputs, so the runs that it holds are counted again");
-    }
-    free(first);
-    flush_findings(run, PV_OK);
+static size_t index_of(const merge_run *merge, const input *file) { return (size_t)(file - merge->inputs->items); }
+
+/* Naming the output as an input is a way to accumulate; finding it in a directory is an accident. */
+static bool is_own_output(const merge_run *merge, const input *file) {
+    return file->found_in_directory && file->inode && file->inode == merge->output.inode &&
+           file->device == merge->output.device;
 }
 
-static void announce_inputs(const merge_run *merge) {
-    for (size_t i = 0; i < merge->inputs->count; i++) list_input(merge->report, merge->inputs->items[i].path);
-    warn_of_double_counting(merge->run, merge->inputs, merge->output_path);
+static void announce_input(merge_run *merge, const taken_input *taken) {
+    merge->count++;
+    merge->files_reached = index_of(merge, taken->file) + 1;
+    list_input(merge->report, taken->name);
+    if (!taken->repeats && !is_own_output(merge, taken->file)) return;
+    finding_list *findings = &merge->run->findings;
+    finding_list own = {0};
+    move_findings(&own, findings);
+    if (taken->repeats)
+        add_finding(findings, PV_R_SAME_INPUT, taken->name,
+                    "the same file as the earlier input %s, so it is counted again", taken->repeats);
+    if (is_own_output(merge, taken->file))
+        add_finding(findings, PV_R_OUTPUT_AMONG_INPUTS, taken->name,
+                    "this earlier output lies among the inputs, so the runs that it holds are counted again");
+    flush_findings(merge->run, PV_OK);
+    move_findings(findings, &own);
+}
+
+static void warn_of_earlier_output(void *user, size_t number, const pv_summed_input *summed,
+                                   const pv_finding *finding) {
+    merge_run *merge = user;
+    bool is_told = merge->own_output_plus_one == number + 1;
+    if (summed->found_in_directory && !is_told) keep_finding(&merge->run->findings, finding);
+}
+
+static void note_outcome(merge_run *merge, const taken_input *taken, pv_file_info info, pv_input_outline outline,
+                         pv_status shown_as) {
+    const merge_policy *policy = merge->policy;
+    if (outline.function_count) note_summed_input(&merge->summed, taken, info.format, outline.total_count);
+    if (is_own_output(merge, taken->file)) merge->own_output_plus_one = taken->number + 1;
+    if (policy->on_input)
+        policy->on_input(policy->user, index_of(merge, taken->file), taken->name, &info, outline.kind != NULL);
+    note_input(merge->run, merge->report, taken->number, info, outline, shown_as);
+}
+
+static void note_unchosen(void *user, const input *archive) {
+    const merge_run *merge = user;
+    const merge_policy *policy = merge->policy;
+    if (policy->on_input)
+        policy->on_input(policy->user, index_of(merge, archive), archive->path, &(pv_file_info){0}, false);
 }
 
 /* Notes the outcome of reading an input. False if the merge cannot go on. */
-static bool tally_input(merge_run *merge, size_t number, pv_status status, pv_file_info info,
+static bool tally_input(merge_run *merge, const taken_input *taken, pv_status status, pv_file_info info,
                         pv_input_outline outline) {
     job *run = merge->run;
     /* Of two layouts, nothing tells which is the bad one. */
     bool fatal = status == PV_IO_ERROR || status == PV_NO_MEMORY || has_finding(&run->findings, PV_R_OTHER_LAYOUT);
     /* Leaving out an earlier sum that is only too large would overwrite it. */
-    fatal |= status == PV_OVER_LIMIT && is_same_file(&merge->inputs->items[number], merge->output_path);
+    fatal |= status == PV_OVER_LIMIT && is_same_file(taken->file, merge->output_path);
+    fatal |= taken->spoils_members && tolerates_bad_inputs(merge->policy);
     bool empty = has_finding(&run->findings, PV_R_EMPTY_FILE);
     merge->empty += empty;
     merge->bad += status != PV_OK && !empty;
     bool tolerated = !fatal && (empty || tolerates_bad_inputs(merge->policy));
-    note_input(run, merge->report, number, info, outline, tolerated ? PV_OK : status);
+    note_outcome(merge, taken, info, outline, tolerated ? PV_OK : status);
+    if (fatal && taken->spoils_members)
+        complain("nothing was written: members of %s were added before its damage showed; only an archive in a file, "
+                 "and not in a pipe, can be left out",
+                 taken->file->path);
     return !fatal;
 }
 
-static bool settle_input(merge_run *merge, size_t number, pv_status status, pv_file_info info, pv_profile *profile) {
-    if (!tally_input(merge, number, status, info, outline_of(profile))) return false;
-    uint64_t weight = merge->inputs->items[number].weight;
-    return status != PV_OK || flush_findings(merge->run, pv_merger_add(merge->merger, profile, weight)) == PV_OK;
+static bool settle_input(merge_run *merge, const taken_input *taken, pv_status status, pv_file_info info,
+                         pv_profile *profile) {
+    const merge_policy *policy = merge->policy;
+    if (profile && policy->admits &&
+        !policy->admits(policy->user, index_of(merge, taken->file), taken->name, profile, &info)) {
+        pv_profile_free(profile);
+        profile = NULL;
+    }
+    if (!tally_input(merge, taken, status, info, outline_of(profile))) return false;
+    return !profile || flush_findings(merge->run, pv_merger_add(merge->merger, profile, taken->file->weight)) == PV_OK;
 }
 
-static bool add_raw_input(void *user, size_t number, pv_status status) {
+static bool add_raw_input(void *user, const taken_input *taken) {
     merge_run *merge = user;
+    announce_input(merge, taken);
     const file_buffer *bytes = &merge->run->buffer;
-    const input *file = &merge->inputs->items[number];
     pv_file_info info = {0};
-    pv_read_options options = {.size = sizeof options, .source = file->path, .info = &info};
+    pv_read_options options = {.size = sizeof options, .source = taken->name, .info = &info};
     pv_input_outline outline = {0};
+    pv_status status = taken->status;
     if (status == PV_OK)
-        status = pv_raw_merger_add(merge->raw_merger, bytes->data, bytes->size, &options, file->weight, &outline);
+        status =
+            pv_raw_merger_add(merge->raw_merger, bytes->data, bytes->size, &options, taken->file->weight, &outline);
     if (status == PV_OK) drop_findings(&merge->run->findings, PV_R_NEEDS_BINARY); /* the counters are all kept */
-    return tally_input(merge, number, status, info, outline);
+    return tally_input(merge, taken, status, info, outline);
 }
 
 /* Whoever sets a budget or asks for salvage wants no wrapped counter in the result, and no input lost unawares. */
@@ -140,21 +175,34 @@ static bool is_of_no_use(const merge_run *merge, const pv_profile *profile) {
            (only_correlated || has_finding(findings, PV_R_IMPLAUSIBLE_COUNT));
 }
 
-static bool add_input(void *user, size_t number, pv_status status) {
+static void keep_for_salvage(merge_run *merge, const taken_input *taken) {
+    job *run = merge->run;
+    damaged_input damaged = {.taken = *taken};
+    damaged.taken.name = copy_text(taken->name);
+    if (taken->is_member || !taken->file->inode || taken->file->stored_at) {
+        damaged.bytes = run->buffer;
+        run->buffer = (file_buffer){0};
+    }
+    APPEND(&merge->damaged, damaged);
+    free_findings(&run->findings);
+}
+
+static bool add_input(void *user, const taken_input *taken) {
     merge_run *merge = user;
     job *run = merge->run;
-    const input *file = &merge->inputs->items[number];
+    announce_input(merge, taken);
     pv_file_info info = {0};
     pv_read_options options = {.info = &info};
     pv_input_outline outline = {0};
     pv_profile *profile = NULL;
+    pv_status status = taken->status;
     if (status == PV_OK) {
-        status = try_adding(run, merge->merger, file->path, file->weight, options, &outline);
+        status = try_adding(run, merge->merger, taken->name, taken->file->weight, options, &outline);
         if (status != PV_OK || outline.added) {
-            note_input(run, merge->report, number, info, outline, status);
+            note_outcome(merge, taken, info, outline, status);
             return status == PV_OK;
         }
-        status = read_profile(run, file->path, options, &profile);
+        status = read_profile(run, taken->name, options, &profile);
     }
     if (profile && is_of_no_use(merge, profile)) {
         pv_profile_free(profile);
@@ -163,16 +211,14 @@ static bool add_input(void *user, size_t number, pv_status status) {
     }
     bool damaged = info.format && !has_finding(&run->findings, PV_R_NEEDS_BINARY) &&
                    (status == PV_INVALID || status == PV_UNSUPPORTED || status == PV_REFUSED);
-    if (!damaged || !merge->policy->salvage) return settle_input(merge, number, status, info, profile);
-    free_findings(&run->findings);
-    APPEND(&merge->damaged, (damaged_input){number, file->inode ? (file_buffer){0} : run->buffer});
-    if (!file->inode) run->buffer = (file_buffer){0};
+    if (!damaged || !merge->policy->salvage) return settle_input(merge, taken, status, info, profile);
+    keep_for_salvage(merge, taken);
     return true;
 }
 
 static bool salvage_input(merge_run *merge, damaged_input *damaged) {
     job *run = merge->run;
-    const char *path = merge->inputs->items[damaged->number].path;
+    const char *path = damaged->taken.name;
     pv_file_info info = {0};
     pv_read_options options = {.info = &info, .salvage = true, .like_inputs_of = merge->merger};
     pv_profile *profile;
@@ -186,24 +232,33 @@ static bool salvage_input(merge_run *merge, damaged_input *damaged) {
         status = load_profile(run, path, options, &profile);
     }
     merge->salvaged += status == PV_OK;
-    return settle_input(merge, damaged->number, status, info, profile);
+    return settle_input(merge, &damaged->taken, status, info, profile);
 }
 
-static bool add_each_input(merge_run *merge) {
-    bool ok = for_each_input(merge->run, merge->inputs, "merging", add_input, merge);
+static bool add_each_input(merge_run *merge, take_input_fn add) {
+    job *run = merge->run;
+    merge->output = status_of(merge->output_path);
+    input_taker taker = {"merging", tolerates_bad_inputs(merge->policy), add, note_unchosen, merge};
+    bool ok = for_each_input(run, merge->inputs, taker);
+    for (size_t i = merge->files_reached; !ok && i < merge->inputs->count; i++)
+        list_input(merge->report, merge->inputs->items[i].path);
     for (size_t i = 0; i < merge->damaged.count; i++) {
         ok = ok && salvage_input(merge, &merge->damaged.items[i]);
+        free((char *)merge->damaged.items[i].taken.name);
         free(merge->damaged.items[i].bytes.data);
     }
     free(merge->damaged.items);
-    return ok;
+    if (ok) find_earlier_outputs(run, &merge->summed, warn_of_earlier_output, merge);
+    free_summed_inputs(&merge->summed);
+    flush_findings(run, PV_OK);
+    return ok && (merge->inputs->count == 0 || took_some(merge->count));
 }
 
 static bool within_budget(const merge_run *merge) {
-    size_t count = merge->inputs->count;
+    size_t count = merge->count;
     size_t flawed = merge->bad + merge->empty + merge->salvaged;
-    uint64_t most = budget_for(merge->policy, count);
-    if (!merge->policy->max_bad || flawed <= most) return true;
+    uint64_t most = merge->policy->max_bad ? allowed_bad_inputs(merge->policy->max_bad, count) : UINT64_MAX;
+    if (flawed <= most) return true;
     add_finding(&merge->run->findings, PV_R_TOO_MANY_BAD, NULL,
                 "nothing was written: %zu of %zu input%s bad or empty, and --max-bad %s allows %" PRIu64, flawed, count,
                 plural(count), merge->policy->max_bad, most);
@@ -212,7 +267,7 @@ static bool within_budget(const merge_run *merge) {
 
 static bool enough_inputs_are_good(const merge_run *merge) {
     const merge_policy *policy = merge->policy;
-    size_t count = merge->inputs->count;
+    size_t count = merge->count;
     size_t lost = merge->bad + merge->empty;
     print_held_back(stderr, &merge->run->log);
     if (!within_budget(merge)) return false;
@@ -238,10 +293,9 @@ pv_profile *add_inputs(job *run, const merge_policy *policy, const path_list *in
     pv_merge_options options = policy->library;
     options.size = sizeof options;
     options.family = (pv_family)run->family;
-    announce_inputs(&merge);
     pv_profile *sum = NULL;
-    if (flush_findings(run, pv_merger_new(run->context, &options, &merge.merger)) == PV_OK && add_each_input(&merge) &&
-        enough_inputs_are_good(&merge)) {
+    if (flush_findings(run, pv_merger_new(run->context, &options, &merge.merger)) == PV_OK &&
+        add_each_input(&merge, add_input) && enough_inputs_are_good(&merge)) {
         pv_status status = pv_merger_finish(merge.merger, &sum);
         make_notes(&run->findings, PV_R_SEVERAL_BUILDS); /* merging a project's test programs is ordinary use */
         flush_findings(run, status);
@@ -258,6 +312,5 @@ bool add_raw_inputs(job *run, const merge_policy *policy, const path_list *input
                        .output_path = output_path,
                        .report = wanted,
                        .raw_merger = merger};
-    announce_inputs(&merge);
-    return for_each_input(run, inputs, "merging", add_raw_input, &merge) && enough_inputs_are_good(&merge);
+    return add_each_input(&merge, add_raw_input) && enough_inputs_are_good(&merge);
 }

@@ -14,16 +14,21 @@ typedef struct merge_policy {
     bool salvage;
     pv_merge_options library;
 
-    uint64_t bad_count; /* these two are max_bad, parsed */
-    given_real bad_share;
+    /* These are optional, and get `user`. `file` is an index in the list of inputs, which an archive's members share.
+     */
+    /* Asked before a profile that was read whole is added. False leaves it out, though it is not bad. */
+    bool (*admits)(void *user, size_t file, const char *name, const pv_profile *profile, const pv_file_info *info);
+    /* Told of each input before its findings are printed, and once of an archive with members that were not chosen. */
+    void (*on_input)(void *user, size_t file, const char *name, const pv_file_info *info, bool added);
+    void *user;
 } merge_policy;
 
 /* Their values are the policy. */
 extern const option merge_policy_options[];
 extern const option trace_options[];
 
-/* Parses --max-bad. Complains and returns false if it is malformed. */
-bool check_merge_policy(merge_policy *policy);
+/* Complains and returns false if --max-bad is malformed. */
+bool check_merge_policy(const merge_policy *policy);
 
 /* Prints findings. NULL if the merge fails. */
 pv_profile *add_inputs(job *run, const merge_policy *policy, const path_list *inputs, const char *output_path,

@@ -7,7 +7,8 @@
 const option raw_option[] = {
     {.name = "raw",
      .kind = OPTION_FLAG,
-     .help = "add runs of one binary into a raw file; it takes only -f, --weighted-input, -j, --failure-mode, "
+     .help = "add runs of one binary into a raw file; it takes only -f, --include, --exclude, --weighted-input, -j, "
+             "--failure-mode, "
              "--max-bad, -o, --report and the limits"},
     {0},
 };
@@ -48,6 +49,7 @@ static bool merge(job *run, raw_request *request) {
         ok = finish_report(run, &request->report, ok) == PV_OK && ok;
         end_job(run);
     }
+    if (!ok) report_early_failure(&request->report, request->save.path);
     free_paths(&inputs);
     return ok;
 }

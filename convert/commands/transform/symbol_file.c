@@ -39,11 +39,11 @@ static pv_status use_names_of(const pv_profile *source, pv_profile *profile) {
 }
 
 /* Inlined functions have no symbol, but debug info and probes name them. */
-static pv_status use_names_in_binary(const char *path, pv_profile *profile) {
+static pv_status use_names_in_binary(const pv_context *context, const char *path, pv_profile *profile) {
     static const function_table tables[] = {SYMBOL_NAMES, EXPORTED_NAMES, DEBUG_NAMES, PROBED_FUNCTIONS};
     elf_file file;
     key_list keys = {0};
-    bool ok = open_elf_file(path, &file);
+    bool ok = open_binary(context, path, NULL, &file);
     for (size_t i = 0; ok && i < COUNT_OF(tables); i++) ok = read_function_table(&file, tables[i], &keys);
     name_list names = {0};
     for (size_t i = 0; ok && i < keys.count; i++) {
@@ -61,7 +61,7 @@ pv_status name_guids_from(job *run, const char *path, pv_profile *profile) {
     flush_findings(run, PV_OK); /* those of this file may be dropped */
     pv_status status = load_file(run, path);
     if (status != PV_OK) return status;
-    if (strncmp(run->buffer.data, "\177ELF", 4) == 0) return use_names_in_binary(path, profile);
+    if (strncmp(run->buffer.data, "\177ELF", 4) == 0) return use_names_in_binary(run->context, path, profile);
     pv_file_info info;
     pv_profile *source;
     pv_read_options options = {.size = sizeof options, .source = path, .info = &info};

@@ -13,14 +13,9 @@ static void print_finding_as_xml(FILE *stream, const pv_finding *finding) {
     free(line);
 }
 
-static const pv_finding *first_failure(const report *found, const finding_list *list) {
-    for (size_t i = 0; i < list->count; i++)
-        if (fails_on(found, &list->items[i])) return &list->items[i];
-    return NULL;
-}
-
-static void print_case(FILE *stream, const report *found, const char *name, const finding_list *list) {
-    const pv_finding *failure = first_failure(found, list);
+static void print_case(FILE *stream, const report *found, const char *name, size_t index) {
+    const finding_list *list = findings_at(found, index);
+    const pv_finding *failure = first_failure(found, index);
     fputs("    <testcase classname=\"profvet\" name=\"", stream);
     print_xml(stream, name);
     fputs(list->count ? "\">\n" : "\"/>\n", stream);
@@ -42,13 +37,12 @@ static void print_case(FILE *stream, const report *found, const char *name, cons
 void print_junit_report(FILE *stream, const report *found) {
     size_t cases = found->files.count + (found->overall.count > 0);
     size_t failures = 0;
-    for (size_t i = 0; i < cases; i++) failures += first_failure(found, findings_at(found, i)) != NULL;
+    for (size_t i = 0; i < cases; i++) failures += first_failure(found, i) != NULL;
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%zu\" failures=\"%zu\">\n"
             "  <testsuite name=\"profvet check\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n",
             cases, failures, cases, failures);
     for (size_t i = 0; i < cases; i++)
-        print_case(stream, found, i < found->files.count ? found->files.items[i].path : "all inputs",
-                   findings_at(found, i));
+        print_case(stream, found, i < found->files.count ? found->files.items[i].path : "all inputs", i);
     fputs("  </testsuite>\n</testsuites>\n", stream);
 }

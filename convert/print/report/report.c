@@ -1,4 +1,5 @@
 #include "print/report/printers.h"
+#include "print/terminal.h"
 #include "util/numbers.h"
 
 pv_input_outline outline_of(const pv_profile *profile) {
@@ -25,6 +26,12 @@ file_report *add_file(report *found, const char *path, pv_file_info info, pv_inp
     return &found->files.items[found->files.count - 1];
 }
 
+void add_complaints(report *found) {
+    found->outcome = OUTCOME_FAILED;
+    for (size_t i = 0; i < complaints()->count; i++)
+        add_finding(&found->overall, PV_R_STOPPED_EARLY, NULL, "%s", complaints()->items[i]);
+}
+
 void free_report(report *found) {
     for (size_t i = 0; i < found->files.count; i++) {
         free(found->files.items[i].path);
@@ -35,7 +42,9 @@ void free_report(report *found) {
     *found = (report){0};
 }
 
-bool is_valid(const file_report *file) { return file->kind && count_findings(&file->findings, PV_ERROR) == 0; }
+bool is_valid(const file_report *file) {
+    return file->kind && !file->excused && count_findings(&file->findings, PV_ERROR) == 0;
+}
 
 size_t count_valid(const report *found) {
     size_t valid = 0;
@@ -43,19 +52,26 @@ size_t count_valid(const report *found) {
     return valid;
 }
 
-bool fails_on(const report *found, const pv_finding *finding) {
-    return finding->severity == PV_ERROR || (found->fail_on_warning && finding->severity == PV_WARNING);
-}
-
 const finding_list *findings_at(const report *found, size_t index) {
     if (index < found->files.count) return &found->files.items[index].findings;
     return index == found->files.count ? &found->overall : NULL;
 }
 
+const pv_finding *first_failure(const report *found, size_t index) {
+    const finding_list *list = findings_at(found, index);
+    bool fails_on_warning = found->fail_on_warning && !(list != &found->overall && found->files.items[index].excused);
+    for (size_t i = 0; i < list->count; i++) {
+        const pv_finding *finding = &list->items[i];
+        if (finding->severity == PV_ERROR || (fails_on_warning && finding->severity == PV_WARNING)) return finding;
+    }
+    return NULL;
+}
+
 bool has_passed(const report *found) {
     if (found->outcome != OUTCOME_BY_FINDINGS) return found->outcome == OUTCOME_PASSED;
-    report_summary summary = summarise(found);
-    return summary.errors == 0 && !(found->fail_on_warning && summary.warnings);
+    for (size_t i = 0; i <= found->files.count; i++)
+        if (first_failure(found, i)) return false;
+    return true;
 }
 
 static int compare_tallies(const void *left, const void *right) {

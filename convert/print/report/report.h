@@ -16,6 +16,7 @@ typedef struct file_report {
     file_use used;
     bool unopened; /* its finding went to standard error */
     bool sound;    /* if it is not valid, that is only for the policy */
+    bool excused;  /* it is bad, but within the budget, and its errors have become warnings */
     finding_list findings;
 } file_report;
 
@@ -39,12 +40,15 @@ void describe_file(file_report *file, pv_file_info info, pv_input_outline outlin
 /* Takes the findings, and leaves their list empty. The result lasts until the next file is added. */
 file_report *add_file(report *found, const char *path, pv_file_info info, pv_input_outline outline,
                       finding_list *findings);
+/* Marks a run that could not do its work as failed, with what it has complained of as findings. */
+void add_complaints(report *found);
 void free_report(report *found);
 
 /* It was read, and none of its findings is an error. */
 bool is_valid(const file_report *file);
 size_t count_valid(const report *found);
-bool fails_on(const report *found, const pv_finding *finding);
+/* The first finding of findings_at(index) that fails the run; or NULL. */
+const pv_finding *first_failure(const report *found, size_t index);
 bool has_passed(const report *found);
 
 /* Each file's findings, then the overall ones. NULL past those. */

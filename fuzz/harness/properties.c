@@ -8,10 +8,10 @@
 /* What any input may cost, on top of its share by the limit on expansion. */
 #define MEMORY_FLOOR (UINT64_C(32) << 20)
 
-typedef struct trace_check {
+typedef struct listing_check {
     pv_string input;
     bool *covered;
-} trace_check;
+} listing_check;
 
 static pvf_verdict check_with(pvf_session *session, pv_string input, pv_read_options options, pv_profile **profile) {
     pvf_verdict verdict = {0};
@@ -38,28 +38,30 @@ static bool same_verdict(pvf_verdict a, pvf_verdict b) {
 }
 
 static void on_field(void *user, const pv_field *field) {
-    trace_check *check = user;
+    listing_check *check = user;
     if (field->kind == PV_FIELD_MEANING) return;
-    pvf_require(NULL, field->name[0], "a traced field has a name");
+    pvf_require(NULL, field->name[0], "a listed field has a name");
     if (field->place.kind != PV_AT_OFFSET) return;
     uint64_t at = field->place.position;
     pvf_require(NULL,
                 at <= check->input.size && field->bytes.size <= check->input.size - at &&
                     pvf_same_bytes(field->bytes, (pv_string){check->input.data + at, field->bytes.size}),
-                "a traced field shows the bytes at its place");
+                "a listed field shows the bytes at its place");
     memset(check->covered + at, true, field->bytes.size);
 }
 
-void pvf_require_same_when_traced(pv_string input, pvf_verdict expected) {
+void pvf_require_same_when_explained(pv_string input, pvf_verdict expected) {
     pvf_session session;
     pv_profile *profile;
-    trace_check check = {input, calloc(input.size + 1, sizeof(bool))};
+    listing_check check = {input, calloc(input.size + 1, sizeof(bool))};
     pvf_begin(&session, (pv_limits){0}, 2);
-    pvf_verdict traced = check_with(&session, input, (pv_read_options){.on_field = on_field, .user = &check}, &profile);
-    pvf_require(&session, same_verdict(traced, expected), "tracing never changes a verdict");
-    bool is_text = traced.info.format == PV_INSTR_TEXT || traced.info.format == PV_SAMPLE_TEXT;
+    pvf_verdict explained =
+        check_with(&session, input, (pv_read_options){.on_field = on_field, .user = &check}, &profile);
+    pvf_require(&session, same_verdict(explained, expected), "explaining never changes a verdict");
+    bool is_text = explained.info.format == PV_INSTR_TEXT || explained.info.format == PV_SAMPLE_TEXT;
     if (profile && !is_text)
-        pvf_require(&session, !memchr(check.covered, false, input.size), "the trace covers every byte of a valid file");
+        pvf_require(&session, !memchr(check.covered, false, input.size),
+                    "the field listing covers every byte of a valid file");
     free(check.covered);
     pv_profile_free(profile);
     pvf_end(&session);

@@ -13,8 +13,8 @@ typedef struct pvf_verdict {
 /* Reads as `check --llvm N` does, where the input's size picks N. The profile is NULL unless the read succeeds. */
 pvf_verdict pvf_check(pvf_session *session, pv_string input, pv_profile **profile);
 
-/* Tracing, as `explain` does it, and another hash seed change no finding. The trace covers a valid file. */
-void pvf_require_same_when_traced(pv_string input, pvf_verdict expected);
+/* Listing the fields, as `explain` does, and another hash seed change no finding. The listing covers a valid file. */
+void pvf_require_same_when_explained(pv_string input, pvf_verdict expected);
 /* Under tight limits the verdict is the same or a limit is named, and memory stays under its limit. */
 void pvf_require_limits_hold(pv_string input, pvf_verdict expected);
 

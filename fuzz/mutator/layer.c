@@ -39,18 +39,18 @@ void pvf_replace(pvf_buffer *buffer, size_t at, size_t size, pv_string with) {
     *buffer = (pvf_buffer){data, at + with.size + rest};
 }
 
-static void on_field(void *user, const pv_field *traced) {
+static void on_field(void *user, const pv_field *listed) {
     survey *state = user;
-    if (traced->kind == PV_FIELD_MEANING || traced->bytes.size == 0) return;
-    bool inflated = traced->place.kind == PV_IN_COMPRESSED;
+    if (listed->kind == PV_FIELD_MEANING || listed->bytes.size == 0) return;
+    bool inflated = listed->place.kind == PV_IN_COMPRESSED;
     pvf_field field = {
-        .at = inflated ? (size_t)traced->place.inflated_offset : (size_t)(traced->bytes.data - state->file.data),
-        .size = traced->bytes.size,
-        .stream = inflated ? traced->place.position : 0,
-        .value = traced->value,
-        .kind = traced->kind,
+        .at = inflated ? (size_t)listed->place.inflated_offset : (size_t)(listed->bytes.data - state->file.data),
+        .size = listed->bytes.size,
+        .stream = inflated ? listed->place.position : 0,
+        .value = listed->value,
+        .kind = listed->kind,
     };
-    memcpy(field.name, traced->name, strnlen(traced->name, sizeof field.name - 1));
+    memcpy(field.name, listed->name, strnlen(listed->name, sizeof field.name - 1));
     APPEND(state->fields, field);
 }
 

@@ -1,4 +1,4 @@
-/* A file, or the content of one of its zlib streams, with the fields that the library's trace found in it. */
+/* A file, or the content of one of its zlib streams, with the fields that the library lists in it. */
 #ifndef PROFVET_FUZZ_LAYER_H
 #define PROFVET_FUZZ_LAYER_H
 

@@ -1,5 +1,5 @@
-/* A structure-aware mutator. It learns each field's place and name from the library's trace, changes one, and then
- * repairs what would hide the change from a parser: zlib streams, name hashes, sizes and offsets. */
+/* A structure-aware mutator. It learns each field's place and name from the library's field listing, changes one, and
+ * then repairs what would hide the change from a parser: zlib streams, name hashes, sizes and offsets. */
 #ifndef PROFVET_FUZZ_MUTATOR_H
 #define PROFVET_FUZZ_MUTATOR_H
 

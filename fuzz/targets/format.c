@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pvf_verdict verdict = pvf_check(&session, input, &profile);
     bool is_ours = verdict.info.format == FUZZED_FORMAT;
     if (is_ours) {
-        pvf_require_same_when_traced(input, verdict);
+        pvf_require_same_when_explained(input, verdict);
         pvf_require_limits_hold(input, verdict);
     }
     if (is_ours && profile) {

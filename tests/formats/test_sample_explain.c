@@ -1,4 +1,4 @@
-/* The trace of a valid sample file names each byte once, inside compressed sections too. */
+/* The field listing of a valid sample file names each byte once, inside compressed sections too. */
 #include "support/harness.h"
 
 typedef struct coverage {
@@ -19,14 +19,14 @@ static void note(void *user, const pv_field *field) {
     }
 }
 
-static coverage trace(pvt_file file) {
+static coverage explain(pvt_file file) {
     coverage seen = {.times = memset(pvt_alloc(file.size), 0, file.size), .meanings = ""};
     pvt_expect_status(pvt_read(file, (pv_read_options){.on_field = note, .user = &seen}), PV_OK);
     return seen;
 }
 
 static void is_covered(pvt_file file) {
-    coverage seen = trace(file);
+    coverage seen = explain(file);
     for (size_t i = 0; i < file.size; i++)
         if (seen.times[i] != 1) fail_msg("%s: byte %zu is named %d times", file.name, i, seen.times[i]);
     assert_int_equal(seen.inflated_named, seen.inflated_declared);
@@ -42,7 +42,7 @@ static void every_byte_is_named_once(void **state) {
 }
 
 static void types_flags_and_indexes_are_explained(void **state) {
-    coverage seen = trace(pvt_load("corpus/extbinary/llvm22-compressed.prof"));
+    coverage seen = explain(pvt_load("corpus/extbinary/llvm22-compressed.prof"));
     assert_true(seen.inflated_named > 0);
     assert_non_null(strstr(seen.meanings, "|the summary section|compressed|"));
     assert_non_null(strstr(seen.meanings, "|main|by_road|"));

@@ -1,6 +1,5 @@
 #include "args/options.h"
 #include "commands/commands.h"
-#include "print/escape.h"
 #include "print/findings.h"
 #include "print/json_stream.h"
 #include "print/terminal.h"

@@ -9,9 +9,6 @@
 
 static inline uint64_t saturating_sum(uint64_t a, uint64_t b) { return a > UINT64_MAX - b ? UINT64_MAX : a + b; }
 
-/* For qsort, among uint64_t. */
-int compare_numbers(const void *a, const void *b);
-
 typedef struct decimal {
     char digits[20];
 } decimal;

@@ -10,8 +10,6 @@ static inline bool is_marked(const pv_instr_function *function) {
     return function->counter_count > 0 && function->counters[0] >= PV_MARK_WARM;
 }
 
-/* Exits if there is no memory to spell a context. */
-pv_function function_at(const pv_profile *profile, size_t index);
 size_t count_traces(const pv_profile *profile);
 
 static inline int compare_locations(pv_sample_location a, pv_sample_location b) {

@@ -16,8 +16,6 @@ typedef struct pv_family_ops {
     bool has_guid_names;  /* a decimal name stands for a name hash */
 
     const char *(*kind)(const pv_profile *profile);
-    /* Whether the counts of two profiles of this family mean the same, so that they can be added or compared. */
-    bool (*kinds_mix)(const pv_profile *a, const pv_profile *b);
     size_t (*function_count)(const pv_profile *profile);
     uint64_t (*total_count)(const pv_profile *profile);
     const pv_names *(*names)(const pv_profile *profile);

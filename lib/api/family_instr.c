@@ -6,9 +6,6 @@
 #include "transform/rename.h"
 
 static const char *kind(const pv_profile *profile) { return pv_instr_kind(profile->instr.flags); }
-static bool kinds_mix(const pv_profile *a, const pv_profile *b) {
-    return pv_instr_kinds_mix(a->instr.flags, b->instr.flags);
-}
 static size_t function_count(const pv_profile *profile) { return profile->instr.records.count; }
 static uint64_t total_count(const pv_profile *profile) { return pv_instr_total(&profile->instr); }
 static const pv_names *names(const pv_profile *profile) { return &profile->instr.names; }
@@ -80,7 +77,6 @@ const pv_family_ops pv_instr_ops = {
     .unit = "counts",
     .measured = "instrumented",
     .kind = kind,
-    .kinds_mix = kinds_mix,
     .function_count = function_count,
     .total_count = total_count,
     .names = names,

@@ -6,7 +6,6 @@
 #include "transform/rename.h"
 
 static const char *kind(const pv_profile *profile) { return pv_sample_kind(&profile->sample); }
-static bool kinds_mix(const pv_profile *a, const pv_profile *b) { return pv_samples_can_merge(&a->sample, &b->sample); }
 static size_t function_count(const pv_profile *profile) { return profile->sample.functions.count; }
 static uint64_t total_count(const pv_profile *profile) { return pv_sample_total(&profile->sample); }
 static const pv_names *names(const pv_profile *profile) { return &profile->sample.names; }
@@ -25,7 +24,8 @@ static pv_function describe(const pv_profile *profile, size_t index) {
                             .hash = stored->body.checksum,
                             .total = stored->body.total,
                             .max_count = pv_largest_line(&stored->body)};
-    /* From GUIDs and with no seed, so that a context is the same in every profile, named or not. */
+    /* A context's hash is made from its frames' GUIDs, with no random seed. So it is the same in every profile, whether
+     * that stores names or only GUIDs. */
     for (size_t i = 0; i < stored->caller_count; i++) {
         uint64_t caller = pv_hash_more(pv_name_at(names, stored->callers[i].name)->hash, stored->callers[i].location);
         function.name_hash = pv_hash_more(function.name_hash, caller);
@@ -85,7 +85,6 @@ const pv_family_ops pv_sample_ops = {
     .measured = "sampled",
     .has_guid_names = true,
     .kind = kind,
-    .kinds_mix = kinds_mix,
     .function_count = function_count,
     .total_count = total_count,
     .names = names,

@@ -29,7 +29,7 @@ void pv_explain_span(const pv_cur *span, pv_field_kind kind, const char *field, 
         (pv_field){.kind = kind, .place = pv_here(span), .bytes = pv_unread(span), .name = field, .value = value});
 }
 
-/* For a size that is known to be in bounds. */
+/* Moves past `size` bytes, which must be in bounds, and returns a cursor over them. */
 static pv_cur advance(pv_cur *c, size_t size) {
     pv_cur span = *c;
     span.left = size;
@@ -59,6 +59,7 @@ bool pv_uint_array(pv_cur *c, uint64_t count, size_t width, const char *field, p
 }
 
 bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
+    /* Nine bytes hold 63 bits, so the first loop needs no check for overflow or for the end of the input. */
     enum { BYTES_THAT_ALWAYS_FIT = 9 };
     uint64_t result = 0;
     size_t size = 0;
@@ -75,12 +76,8 @@ bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
                            field);
         result |= (uint64_t)(byte & 0x7f) << (7 * size++);
     }
-    if (pv_explaining(c->ps)) {
-        pv_cur span = *c;
-        span.left = size;
-        pv_explain_span(&span, PV_FIELD_NUMBER, field, result);
-    }
-    advance(c, size);
+    pv_cur span = advance(c, size);
+    if (pv_explaining(c->ps)) pv_explain_span(&span, PV_FIELD_NUMBER, field, result);
     *value = result;
     return true;
 }

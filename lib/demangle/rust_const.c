@@ -1,7 +1,7 @@
 /* The numbers, characters and strings that are arguments of Rust's const generics. */
 #include "demangle/rust.h"
 
-/* With the '_' that ends them. */
+/* Takes hex digits and the '_' after them, and returns the digits. */
 static pv_string take_hex_digits(attempt *run) {
     size_t size = 0;
     while (hex_value(peek_at(run, size)) >= 0) size++;
@@ -10,12 +10,11 @@ static pv_string take_hex_digits(attempt *run) {
     return digits;
 }
 
-/* UINT64_MAX if it is larger. */
+/* 0 for no digits, and UINT64_MAX for more than 64 bits of them. */
 static uint64_t value_of(pv_string digits) {
     if (digits.size > 16) return UINT64_MAX;
-    uint64_t value = 0;
-    for (size_t i = 0; i < digits.size; i++) value = (value << 4) | (uint64_t)hex_value(digits.data[i]);
-    return value;
+    uint64_t value;
+    return pv_str_to_u64(digits, 16, &value) ? value : 0;
 }
 
 void pv_read_rust_integer(attempt *run) {

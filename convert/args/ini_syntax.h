@@ -4,7 +4,7 @@
 
 #include "util/text.h"
 
-/* It points into the line. */
+/* The parts of one line. They point into its text. */
 typedef struct ini_line {
     char *section;     /* NULL unless the line starts one */
     char *key, *value; /* NULL unless it has a setting; the value still has its quotes and comment */
@@ -13,12 +13,12 @@ typedef struct ini_line {
 /* Cuts up a trimmed line in place. False if a part of it is no section, setting or comment. */
 bool split_ini_line(char *text, ini_line *line);
 
-/* The readings of a value, for the caller to free. */
-/* Of numbers and names, which hold no quote, '#' or ';'. */
+/* Three ways to read a value. Each returns a copy without the comment, for the caller to free. */
+/* For numbers and names: any '#' or ';' starts a comment, and pairs of quotes are dropped. */
 char *ini_words(const char *value);
-/* Of a pattern or a path: quotes around it all are dropped, and a comment is " ;" or " # ". */
+/* For a pattern or a path: only " ;" or " # " starts a comment, and only quotes around the whole are dropped. */
 char *ini_text(const char *value);
-/* The same with its quotes and any '#'. */
+/* As ini_text, but quotes stay, and only " ;" starts a comment. */
 char *ini_literal_text(const char *value);
 
 /* In place: lower case, and dashes for underscores. */

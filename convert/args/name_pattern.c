@@ -3,7 +3,7 @@
 #include "args/options.h"
 #include "util/numbers.h"
 
-/* No expression starts so. */
+/* MSVC's mangled names start with '?', which no regular expression can. */
 static bool is_msvc_name(const name_pattern *pattern) { return pattern->text[0] == '?'; }
 
 char *try_pattern(name_pattern *pattern) {

@@ -161,7 +161,8 @@ static const option *find_option(const command_line *line, const char *name, con
     return NULL;
 }
 
-static bool excluded(const option_group *group, const option *row) {
+/* Complains and returns true if another OPTION_SELECT has already set the same member. */
+static bool conflicts_with_earlier(const option_group *group, const option *row) {
     int selected;
     memcpy(&selected, (const char *)group->values + row->member, sizeof selected);
     for (const option *other = group->options; other->name; other++) {
@@ -197,7 +198,7 @@ static bool take_option(const command_line *line, char *const *words, size_t cou
     const option_group *group;
     const option *row = find_option(line, name, &group);
     free(name);
-    if (!row || (row->kind == OPTION_SELECT && excluded(group, row))) return false;
+    if (!row || (row->kind == OPTION_SELECT && conflicts_with_earlier(group, row))) return false;
     if (row->kind == OPTION_UNSUPPORTED)
         return give_up("--%s is an option of llvm-profdata that profvet does not support", row->name);
     if (!value && (row->kind == OPTION_FLAG || row->kind == OPTION_SELECT)) value = "true";

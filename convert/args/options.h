@@ -68,9 +68,10 @@ void print_version(void);
 
 /* Sets one option from its text. Returns NULL, or what was expected, for the caller to free. */
 char *set_option(const option *row, void *values, const char *text);
-/* Takes such a result. Unless it is NULL, complains of the option, frees it and returns false. */
+/* Takes set_option's result as `expected`. Returns true if it is NULL. Otherwise prints an error about the option,
+ * frees `expected` and returns false. */
 bool judge_value(const char *option_name, const char *text, char *expected);
-/* Complains and returns false if the two paths name one regular file. */
+/* Checks that writing the output spares the input. Complains and returns false if both paths name one regular file. */
 bool spares(const char *input_path, const char *output_path);
 /* Whether the option's member is other than zero. */
 bool is_given(const option *row, const void *values);

@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 void tune_allocator(void) {
-    /* Threads take turns, so one heap does; and a file buffer that is outgrown goes back to the system. */
+    /* The threads seldom allocate at the same time, so one heap serves them all. Large blocks are mapped, so that a
+     * file buffer that has been outgrown goes back to the system. */
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 8 << 20);

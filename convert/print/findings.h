@@ -46,7 +46,7 @@ void print_held_back(FILE *stream, log_filter *filter);
 char *advice_on_rule_name(const char *name);
 
 const char *severity_name(pv_severity severity);
-/* Rises from notes to errors, as the enum's numbers do not. */
+/* A number to sort by: notes, then warnings, then errors. pv_severity's own numbers put notes last. */
 int severity_rank(pv_severity severity);
 const char *paint_severity(FILE *stream, pv_severity severity);
 /* "0x188", "0x188+0x20" inside a zlib stream, or a line number; empty for no place. */

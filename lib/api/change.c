@@ -4,7 +4,8 @@
 #include "model/sample_sum.h"
 #include "transform/reshape.h"
 
-/* The labels go only now, since the call's own arguments may be among them. */
+/* Ends a call that may have changed names. The cached labels are freed only now, because the call's arguments may point
+ * into them. */
 static pv_status end_change(pv_profile *profile, bool ok) {
     pv_status status = pv_call_finish(profile->ctx, ok);
     if (status != PV_BAD_ARGUMENT) pv_forget_labels(profile);
@@ -17,7 +18,7 @@ static bool begin_sample_change(pv_profile *profile, const char *what) {
            pv_refuse(profile->ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "only a sample profile has %s", what);
 }
 
-/* They are input too, so the output may grow with them. */
+/* Checks a caller's names, and counts their bytes as input, so that the expansion limit lets the output hold them. */
 static bool take_strings(pv_profile *profile, const pv_string *strings, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (pv_str_has(strings[i], '\0'))

@@ -11,7 +11,7 @@ bool pv_draft_enter(pv_draft *draft, pv_family family) {
 
 pv_status pv_draft_leave(pv_draft *draft, bool ok) {
     pv_status status = pv_call_finish(draft->ctx, ok && !pv_found_error(draft->ctx));
-    /* What would be a damaged file here comes from the caller. */
+    /* The readers' checks fail with PV_INVALID, which blames a file. Here the caller's arguments are at fault. */
     if (draft->status == PV_OK) draft->status = status == PV_INVALID ? PV_BAD_ARGUMENT : status;
     return draft->status;
 }
@@ -60,7 +60,7 @@ pv_status pv_draft_finish(pv_draft *draft, pv_profile **profile) {
 
 void pv_draft_free(pv_draft *draft) {
     if (!draft) return;
-    /* Told of a failure, the builder only frees what it holds, and is false. */
+    /* With `false`, pv_builder_finish only frees the builder's memory, and always returns false. */
     if (draft->profile && !pv_builder_finish(&draft->samples, false)) pv_profile_free(draft->profile);
     pv_parse_end(&draft->ps);
     pv_release(draft->ctx, draft, sizeof *draft);

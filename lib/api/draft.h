@@ -23,7 +23,7 @@ pv_status pv_draft_leave(pv_draft *draft, bool ok);
 /* Refuses a name that is empty or holds a control character. */
 PV_MUST_USE bool pv_draft_check_name(pv_draft *draft, pv_string name);
 
-/* The two ends of each family's part. */
+/* What each family does in pv_draft_new and in pv_draft_finish. */
 PV_MUST_USE bool pv_draft_start_instr(pv_draft *draft, const pv_draft_options *options);
 PV_MUST_USE bool pv_draft_end_instr(pv_draft *draft);
 PV_MUST_USE bool pv_draft_start_samples(pv_draft *draft, const pv_draft_options *options);

@@ -54,7 +54,7 @@ pv_status pv_draft_add_record(pv_draft *draft, pv_string name, uint64_t hash, co
     return pv_draft_leave(draft, pv_draft_enter(draft, PV_INSTR) && add_record(draft, name, hash, counters, count));
 }
 
-/* NULL after a reported failure. */
+/* The bitmap and value sites of the record that was added last. NULL after a reported failure. */
 static pv_extras *last_extras(pv_draft *draft) {
     pv_instr *instr = &draft->profile->instr;
     if (instr->records.count) return pv_own_extras(&instr->arena, &instr->records.items[instr->records.count - 1]);
@@ -74,7 +74,7 @@ pv_status pv_draft_set_bitmap(pv_draft *draft, const uint8_t *bitmap, size_t siz
     return pv_draft_leave(draft, pv_draft_enter(draft, PV_INSTR) && set_bitmap(draft, bitmap, size));
 }
 
-/* The array is full at each power of two. */
+/* No capacity is stored: the array doubles whenever its count is a power of two. */
 static bool append_site(pv_arena *arena, pv_site **sites, uint32_t *count, pv_site site) {
     if ((*count & (*count - 1)) == 0) {
         pv_site *larger = pv_arena_alloc(arena, pv_max(1, 2 * (uint64_t)*count), sizeof site);

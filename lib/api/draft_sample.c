@@ -59,28 +59,25 @@ static bool set_total(pv_draft *draft, uint64_t total) {
     return true;
 }
 
-static bool open_function(pv_draft *draft, pv_sample_key key, uint64_t head) {
+static bool begin_function(pv_draft *draft, pv_string name, uint64_t head, const pv_draft_caller *callers,
+                           size_t caller_count) {
     pv_builder *b = &draft->samples;
+    pv_sample_key key;
+    if (!end_function(draft)) return false;
+    draft->ps.function = PV_NO_NAME;
+    if (!take_name(draft, name, &key.name)) return false;
+    pv_speak_of(b, key.name);
+    if (!take_callers(draft, callers, caller_count, &key)) return false;
     if (pv_sample_find(b->sample, key) != PV_NO_ID)
         return pv_draft_refuse(draft, "the draft already has this function");
     pv_check_count(&draft->ps, head, "head count", PV_NO_PLACE);
     return pv_open_function(b, key, b->sample->flags.contexts, head, PV_NO_PLACE);
 }
 
-static bool name_function(pv_draft *draft, pv_string name, pv_sample_key *key) {
-    draft->ps.function = PV_NO_NAME;
-    if (!take_name(draft, name, &key->name)) return false;
-    pv_speak_of(&draft->samples, key->name);
-    return true;
-}
-
 pv_status pv_draft_begin_function(pv_draft *draft, pv_string name, uint64_t total, uint64_t head,
                                   const pv_draft_caller *callers, size_t caller_count) {
-    pv_sample_key key;
-    return pv_draft_leave(draft, pv_draft_enter(draft, PV_SAMPLE) && end_function(draft) &&
-                                     name_function(draft, name, &key) &&
-                                     take_callers(draft, callers, caller_count, &key) &&
-                                     open_function(draft, key, head) && set_total(draft, total));
+    bool begun = pv_draft_enter(draft, PV_SAMPLE) && begin_function(draft, name, head, callers, caller_count);
+    return pv_draft_leave(draft, begun && set_total(draft, total));
 }
 
 static bool enter_body(pv_draft *draft) {
@@ -91,15 +88,15 @@ static bool enter_body(pv_draft *draft) {
 pv_status pv_draft_begin_callee(pv_draft *draft, pv_sample_location location, pv_string name, uint64_t total) {
     pv_location at;
     uint32_t id;
-    return pv_draft_leave(draft, enter_body(draft) && take_location(draft, location, &at) &&
-                                     take_name(draft, name, &id) &&
-                                     pv_open_callee(&draft->samples, at, id, PV_NO_PLACE) && set_total(draft, total));
+    bool valid = enter_body(draft) && take_location(draft, location, &at) && take_name(draft, name, &id);
+    bool begun = valid && pv_open_callee(&draft->samples, at, id, PV_NO_PLACE);
+    return pv_draft_leave(draft, begun && set_total(draft, total));
 }
 
 pv_status pv_draft_end_callee(pv_draft *draft) {
-    return pv_draft_leave(draft, enter_body(draft) &&
-                                     (draft->samples.open.count > 1 || pv_draft_refuse(draft, "no callee has begun")) &&
-                                     pv_close_callee(&draft->samples));
+    bool ok = enter_body(draft);
+    if (ok && draft->samples.open.count == 1) ok = pv_draft_refuse(draft, "no callee has begun");
+    return pv_draft_leave(draft, ok && pv_close_callee(&draft->samples));
 }
 
 static bool add_line(pv_draft *draft, pv_location location, uint64_t count) {

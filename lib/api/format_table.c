@@ -5,7 +5,8 @@
 #include "formats/instr_shared/entry_points.h"
 #include "formats/sample/entry_points.h"
 
-/* In the order of trying. A name and a hash on two lines cannot start a sample profile, whatever the name. */
+/* Formats are tried in this order. Instrumentation text goes before sample text: a function's name may look like a
+ * sample profile's first line, but a hash on the next line rules that out. */
 static const pv_format_row rows[] = {
     {PV_RAW, PV_INSTR, "raw", false, pv_raw_sniff, pv_raw_read, pv_raw_write, NULL, NULL},
     {PV_INDEXED, PV_INSTR, "indexed", false, pv_indexed_sniff, pv_indexed_read, pv_indexed_write, NULL, NULL},
@@ -23,11 +24,11 @@ static const pv_format_row rows[] = {
 };
 
 /* Files that are taken for profiles by mistake, or that are profiles we do not read. */
-static const struct stranger {
+static const struct lookalike {
     const char *start;
     pv_rule rule;
     const char *what;
-} strangers[] = {
+} lookalikes[] = {
     {"\x81rforpm\xff", PV_R_UNSUPPORTED_FORMAT, "a raw MemProf profile, which profvet does not read"},
     {"CTXP", PV_R_UNSUPPORTED_FORMAT, "a contextual profile, which profvet does not read"},
     {"\177ELF", PV_R_UNKNOWN_FORMAT, "an ELF binary, not a profile"},
@@ -83,6 +84,8 @@ static const pv_format_row *sniff(const pv_cur *file, bool text) {
 
 const pv_format_row *pv_sniff_binary(const pv_cur *file) { return sniff(file, false); }
 
+/* For a file with no binary format's magic number. Reports it and returns false if it is empty, cut off in a magic
+ * number, or in a wide encoding. */
 static bool may_be_text(const pv_cur *file) {
     pv_parse *ps = file->ps;
     pv_string bytes = pv_unread(file);
@@ -110,9 +113,9 @@ static bool is_binary(pv_string start) {
 
 static void report_unknown(const pv_cur *file) {
     pv_string bytes = pv_unread(file);
-    for (size_t i = 0; i < PV_COUNT_OF(strangers); i++) {
-        if (!pv_str_starts(bytes, pv_str(strangers[i].start))) continue;
-        pv_flag(file->ps, strangers[i].rule, pv_here(file), "this is %s", strangers[i].what);
+    for (size_t i = 0; i < PV_COUNT_OF(lookalikes); i++) {
+        if (!pv_str_starts(bytes, pv_str(lookalikes[i].start))) continue;
+        pv_flag(file->ps, lookalikes[i].rule, pv_here(file), "this is %s", lookalikes[i].what);
         return;
     }
     if (pv_flag_transit_damage(file, NULL)) return;
@@ -134,8 +137,8 @@ static void report_unknown(const pv_cur *file) {
 const pv_format_row *pv_detect_format(const pv_cur *file) {
     const pv_format_row *row = pv_sniff_binary(file);
     if (!row && !may_be_text(file)) return NULL;
-    if (!row && !(is_binary(pv_str_head(pv_unread(file), 8)) && pv_str_has(pv_unread(file), '\0')))
-        row = sniff(file, true);
+    bool looks_binary = row || (is_binary(pv_str_head(pv_unread(file), 8)) && pv_str_has(pv_unread(file), '\0'));
+    if (!looks_binary) row = sniff(file, true);
     if (!row) report_unknown(file);
     return row && !pv_flag_transit_damage(file, row) ? row : NULL;
 }

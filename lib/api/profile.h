@@ -8,7 +8,8 @@
 #include "model/instr.h"
 #include "model/sample_summary.h"
 
-/* What is made only when a caller first needs it. */
+/* A cache of what pv_function_at and pv_function_find build on first use. It lies behind a pointer, so that they can
+ * fill it in for a const profile. */
 typedef struct pv_labels {
     pv_arena arena;
     pv_string *of_function;  /* the names that pv_function_at has had to spell: contexts and GUIDs */
@@ -32,7 +33,8 @@ PV_MUST_USE pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const 
 /* Call after a change to a profile's functions or names. */
 void pv_forget_labels(pv_profile *profile);
 
-/* A file stores a name once, and each context spells it again. These refuse more than the expansion limit allows. */
+/* To spell a context is to write it out as text, such as "main:3 @ parse". A file stores each name once, so the text
+ * can be far larger than the file. These refuse more than the expansion limit allows. */
 PV_MUST_USE bool pv_may_spell(const pv_profile *profile, uint64_t bytes);
 PV_MUST_USE bool pv_may_spell_all_contexts(const pv_profile *profile);
 
@@ -45,7 +47,7 @@ const pv_instr *pv_merger_instr_sum(const pv_merger *merger);
 /* A sample summary in its public form. */
 pv_summary pv_summary_of_samples(const pv_sample_summary *samples, const pv_cutoff *cutoffs);
 
-/* The bytes that may be made of the profile, by the size of its inputs and of the binaries that they needed. */
+/* How many bytes of output or work the expansion limit grants to this profile. */
 static inline uint64_t pv_profile_allowance(const pv_profile *profile) {
     return pv_expansion_allowance(profile->ctx, pv_profile_input_size(profile));
 }

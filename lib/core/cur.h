@@ -29,7 +29,8 @@ static inline pv_place pv_here(const pv_cur *c) {
 /* The unread bytes, for comparing or hashing as a whole. Parsers do not index them. */
 static inline pv_string pv_unread(const pv_cur *c) { return (pv_string){(const char *)c->p, c->left}; }
 
-/* Unchecked, so not for input outside core/. `width` is 1 to 8. Compilers make each case one load. */
+/* Loads an integer of `width` bytes, 1 to 8. It checks no bounds, so only core/ may use it on input. Compilers make
+ * each case one load. */
 static inline uint64_t pv_load(const uint8_t *p, size_t width, bool big_endian) {
     uint64_t value = 0;
     if (width == 8) {
@@ -92,6 +93,7 @@ PV_MUST_USE static inline bool pv_ahead(const pv_cur *c, uint64_t distance, pv_c
     return true;
 }
 
+/* pv_uint's rare cases: the input is too short, or `explain` is listing the fields. */
 PV_COLD PV_MUST_USE bool pv_uint_slowly(pv_cur *c, size_t width, const char *field, uint64_t *value);
 
 /* An unsigned integer of `width` bytes, in the input's byte order. */
@@ -119,6 +121,7 @@ PV_MUST_USE static inline bool pv_u32(pv_cur *c, const char *field, uint32_t *va
 PV_MUST_USE bool pv_uint_array(pv_cur *c, uint64_t count, size_t width, const char *field, pv_arena *arena,
                                uint64_t **values);
 
+/* An unsigned LEB128 number. Parsers call pv_uleb, which reads one of a single byte itself. */
 PV_MUST_USE bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value);
 
 PV_MUST_USE static inline bool pv_uleb(pv_cur *c, const char *field, uint64_t *value) {
@@ -148,7 +151,8 @@ PV_MUST_USE static inline bool pv_text(pv_cur *c, uint64_t size, const char *fie
     return pv_span(c, size, PV_FIELD_TEXT, field, text);
 }
 
-/* How many bytes come before the next `byte`, or the end. A short line ends sooner than a call of memchr returns. */
+/* Returns how many bytes come before the next `byte`, or the end. Most lines are short, so the first bytes are searched
+ * a word at a time, which is faster than calling memchr. */
 static inline size_t pv_distance_to(const pv_cur *c, char byte) {
     enum { SHORT = 24 };
     const uint64_t ones = UINT64_MAX / UINT8_MAX;
@@ -204,6 +208,7 @@ PV_MUST_USE static inline bool pv_count_array(pv_cur *c, uint64_t count, const c
     return true;
 }
 
+/* Fails with trailing-data if any bytes are left. */
 PV_MUST_USE bool pv_expect_end(const pv_cur *c);
 
 #endif

@@ -13,7 +13,8 @@ static inline bool pv_survives(const pv_parse *ps) { return pv_salvaging(ps) && 
 /* The name of the rule that the latest silent fault broke. */
 static inline const char *pv_last_fault(const pv_parse *ps) { return pv_rule_describe(ps->ctx->last_fault)->name; }
 
-/* Says what is dropped, of ps->function if there is one. These findings are never cut down to a number. */
+/* Reports what salvage drops, naming ps->function if that is set. Each of these findings is delivered: they are never
+ * folded into "N more like the above". */
 #define pv_dropped(ps, place, ...) pv_flag(ps, PV_R_SALVAGED, place, __VA_ARGS__)
 
 #endif

@@ -93,13 +93,14 @@ static node *parse_callee(parser *in) {
     return callee->kind == NODE_ENCODING ? callee->a : callee;
 }
 
-/* So is a function in a scope whose address is taken, unless it has qualifiers. */
+/* Parses the operand of '&'. A function in a class or namespace is shown without its type, unless it has qualifiers. */
 static node *parse_addressed(parser *in) {
     node *value = pv_cxx_parse_expression(in);
     bool by_name = going(in->run) && value->kind == NODE_ENCODING && value->a->kind == NODE_SCOPED && !value->b->number;
     return by_name ? value->a : value;
 }
 
+/* `letter` is from the `operands` column of cxx_operators.c; 'e' is a plain expression. */
 static node *parse_operand(parser *in, char letter) {
     switch (letter) {
     case 't': return pv_cxx_parse_type(in);

@@ -11,7 +11,7 @@ node *pv_cxx_parse_source_name(parser *in) {
     return in->class_name;
 }
 
-/* It tells local entities of one name apart, and is not shown. */
+/* A discriminator tells local entities of one name apart, and is not shown. */
 static void skip_discriminator(parser *in) {
     if (!skip(in->run, "_")) return;
     bool is_long = skip(in->run, "_");
@@ -140,7 +140,7 @@ node *pv_cxx_parse_prefix(parser *in, bool substitutable) {
 static node *parse_local_name(parser *in, uint32_t *qualifiers) {
     node *function = pv_cxx_parse_encoding(in);
     expect(in->run, "E");
-    /* Its return type would read as that of the local name. */
+    /* The enclosing function's return type is dropped, since it would read as that of the local name. */
     if (going(in->run) && function->kind == NODE_ENCODING) function->b->a = NULL;
     if (skip(in->run, "d"))
         function =

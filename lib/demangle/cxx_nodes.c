@@ -3,7 +3,7 @@
 
 node *pv_cxx_make_node(parser *in, node_kind kind, node *a, node *b) {
     if (in->node_count == in->capacity) stop(in->run, PV_TOO_COSTLY);
-    /* After a failure the first node serves for all. */
+    /* After a failure every call reuses node 0, so that callers need not check for NULL. */
     node *made = &in->nodes[spend(in->run, STEPS_PER_VISIT) ? in->node_count++ : 0];
     *made = (node){.kind = kind, .a = a, .b = b};
     return made;

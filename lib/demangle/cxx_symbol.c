@@ -60,7 +60,7 @@ static node *parse_special_name(parser *in) {
     return parse_thunk(in);
 }
 
-/* Only a template has one, and not if it constructs, destroys or converts. */
+/* A symbol encodes a return type only for a template that is no constructor, destructor or conversion operator. */
 static bool has_return_type(parser *in, const node *name) {
     while (spend(in->run, 1) && name->kind == NODE_LOCAL) name = name->b;
     if (!going(in->run) || name->kind != NODE_TEMPLATE) return false;

@@ -118,7 +118,7 @@ static node *parse_qualified_type(parser *in) {
     return type;
 }
 
-/* For a type that comes after what is said about it. */
+/* Parses a type and wraps it in a node of `kind`. `detail`, such as an array's size, came before it in the symbol. */
 static node *parse_type_with(parser *in, node_kind kind, node *detail) {
     return pv_cxx_make_node(in, kind, pv_cxx_parse_type(in), detail);
 }

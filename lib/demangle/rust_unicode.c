@@ -1,7 +1,7 @@
 /* The characters beyond ASCII in Rust's identifiers. */
 #include "demangle/rust.h"
 
-/* Each costs those who escape the result as much as many plain bytes do. */
+/* A character beyond ASCII is charged extra, because escaping it for output is slow. */
 enum { STEPS_PER_WIDE_CHARACTER = 64 };
 
 void pv_rust_emit_character(attempt *run, uint64_t character) {

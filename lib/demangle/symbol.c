@@ -4,7 +4,7 @@
 #include "demangle/cxx_print.h"
 #include "demangle/rust.h"
 
-/* No part of the grammar makes more nodes of a byte. */
+/* No production makes more nodes than this for each byte that it reads. */
 enum { NODES_PER_BYTE = 3, SPARE_NODES = 16 };
 enum { STEPS_TO_START = 16, BYTES_PER_NODE = sizeof(node) + sizeof(node *) };
 

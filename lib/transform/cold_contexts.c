@@ -3,7 +3,7 @@
 #include "transform/regroup.h"
 #include "transform/reshape.h"
 
-/* As for a compiler, the first entry of the summary that reaches the cutoff gives it. */
+/* Finds the cold threshold as a compiler does: in the summary's first entry at or above the cutoff. */
 static bool find_threshold(const pv_sample *sample, uint32_t cutoff, uint64_t *threshold) {
     pv_cutoff entries[PV_STANDARD_CUTOFFS];
     pv_sample_summary summary;
@@ -22,7 +22,8 @@ static pv_sample_key last_frames(const pv_sample_function *function, uint32_t fr
     return key;
 }
 
-/* The others go first, so that one which a cold context joins keeps its attributes and its checksum. */
+/* Contexts that are not cold are added first, so that each keeps its attributes and checksum when a cold one joins
+ * it. */
 static bool merge_cold(pv_sample *sample, uint64_t threshold, uint32_t frames) {
     pv_regrouping groups = pv_regroup_begin(sample);
     pv_sample_function *functions = sample->functions.items;

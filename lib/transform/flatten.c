@@ -9,7 +9,7 @@ static bool flatten_contexts(pv_sample *sample) {
     bool ok = true;
     for (size_t i = 0; ok && i < sample->functions.count; i++) {
         pv_sample_function *function = &sample->functions.items[i];
-        /* They told of one context. */
+        /* Attributes describe one context, and do not hold for the sum. */
         function->body.attributes = 0;
         ok = pv_regroup_add(&groups, pv_plain_key(&function->body), &function->body, function->head);
     }
@@ -17,7 +17,7 @@ static bool flatten_contexts(pv_sample *sample) {
     return pv_regroup_end(&groups, ok, "flattening");
 }
 
-/* What an inlined callee leaves behind. */
+/* The call that replaces an inlined callee in its caller. `entries` estimates how often it was made. */
 typedef struct call {
     pv_location location;
     const pv_name *name;
@@ -38,7 +38,8 @@ static int compare_calls(const void *left, const void *right) {
     return order ? order : pv_order(a->name->hash, b->name->hash);
 }
 
-/* A total can be less than those of its callees. It then stops at 0, so that their order matters. */
+/* Replaces each callee's total with its calls in the caller's total. A subtraction stops at 0, so the result depends on
+ * the callees' order, and they are sorted first. */
 static uint64_t total_with_calls(flattening *f, uint64_t total, call *calls, size_t count) {
     pv_sort(calls, count, sizeof *calls, compare_calls);
     for (size_t i = 0; i < count; i++)
@@ -46,7 +47,8 @@ static uint64_t total_with_calls(flattening *f, uint64_t total, call *calls, siz
     return total;
 }
 
-/* Turns the body's callees into calls, and gives them to the regrouping. `*entries` is its estimate from before. */
+/* Replaces each inlined callee with a call, and adds the callee to the regrouping as a function of its own. `*entries`
+ * gets the estimate of how often the body was entered, as it was before this change. */
 static bool lift_callees(flattening *f, pv_body *body, uint64_t *entries) {
     *entries = pv_entry_estimate(body, 0);
     if (body->callee_count == 0) return true;

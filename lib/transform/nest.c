@@ -27,14 +27,15 @@ static pv_location called_from(const pv_sample_function *function, size_t frame)
     return frame ? function->callers[frame - 1].location : 0;
 }
 
-/* A function that several contexts join has the attributes of the first, so siblings need LLVM's order. */
+/* Orders the callees of one context as LLVM does, by a hash of name and call site. The order shows in the output: when
+ * several contexts join one function, it takes the attributes of the first. */
 static uint64_t sibling_rank(const node *n, size_t frame) {
     pv_location call = called_from(n->function, frame);
     uint64_t swapped = (uint64_t)pv_discriminator_of(call) << 32 | pv_line_of(call);
     return pv_name_at(n->names, name_at(n->function, frame))->hash + (33 * swapped);
 }
 
-/* A context comes after all that extend it. */
+/* Sorts each context after all that extend it, so that callees are nested before their callers. */
 static int compare_nodes(const void *left, const void *right) {
     const node *a = *(const node *const *)left;
     const node *b = *(const node *const *)right;
@@ -88,7 +89,8 @@ static pv_entry *find_entry(const pv_body *body, pv_entry wanted) {
                              : NULL;
 }
 
-/* The last `children` callees take the place of the calls to them. A line that is used up goes, with its targets. */
+/* The body's last `children` callees were just nested in it. Moves their samples into its total, and takes the calls to
+ * them out of its lines. A line with no samples left is removed, with its targets. */
 static bool remove_calls(nesting *work, pv_body *body, uint32_t children) {
     bool *gone = pv_arena_zeroed(&work->groups.scratch, body->entry_count, sizeof *gone);
     if (!gone) return false;
@@ -115,7 +117,7 @@ static bool remove_calls(nesting *work, pv_body *body, uint32_t children) {
     return true;
 }
 
-/* Its children are already in place. */
+/* Makes a context a callee of its parent, or a plain function if it has none. Its own children must be placed first. */
 static bool place_node(nesting *work, const node *n) {
     pv_body *body = &n->function->body;
     if (n->children && !remove_calls(work, body, n->children)) return false;

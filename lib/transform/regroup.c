@@ -86,7 +86,7 @@ static void swap_functions(pv_sample *a, pv_sample *b) {
 bool pv_regroup_end(pv_regrouping *groups, bool ok, const char *cause) {
     pv_sample *sample = groups->sample;
     pv_adder adder = {.arena = &groups->result.arena, .first_wins = true, .skips_conflicts = !groups->adds_conflicts};
-    /* The symbols lie in the arena that goes. */
+    /* The symbol list is copied, since the old arena that holds it is freed below. */
     ok = ok && sum_groups(groups, &adder, cause) &&
          pv_add_symbols(&groups->result, sample->symbols.items, sample->symbols.count);
     if (ok) swap_functions(sample, &groups->result);

@@ -20,8 +20,8 @@ typedef struct pv_regrouping {
 } pv_regrouping;
 
 pv_regrouping pv_regroup_begin(pv_sample *sample);
-/* The body has the key's name and location 0. It need not be in order, and is read only at the end. The first under a
- * key gives the attributes and the checksum. */
+/* Adds a body to the sum for `key`. It must have the key's name and location 0, but need not be sorted. It is read only
+ * by pv_regroup_end, and must last until then. The first body under a key gives the sum its attributes and checksum. */
 PV_MUST_USE bool pv_regroup_add(pv_regrouping *groups, pv_sample_key key, const pv_body *body, uint64_t head);
 /* Frees the regrouping, and if `ok`, first replaces the functions. `cause` reads like "renaming", for findings. */
 PV_MUST_USE bool pv_regroup_end(pv_regrouping *groups, bool ok, const char *cause);

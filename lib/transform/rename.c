@@ -37,7 +37,7 @@ static bool begin(renamer *r, const pv_renaming *renamings, size_t count, pv_fam
         uint32_t id;
         if (!pv_names_add(&r->old, (pv_name){.hash = read_name(renamings[i].from, family).hash}, &id)) return false;
         if (id < known) continue;
-        /* It may be one of the profile's own, which do not outlast the change. */
+        /* The new name is copied, since it may point into the name table that is about to be freed. */
         pv_string to = {pv_arena_copy(&r->scratch, renamings[i].to.data, renamings[i].to.size, 1),
                         renamings[i].to.size};
         if (!to.data) return false;
@@ -111,7 +111,8 @@ static bool rename_hash(renamer *r, uint64_t *hash) {
     return other != NULL;
 }
 
-/* Targets outside the profile all have the value 0, and stay apart. */
+/* Renames a site's targets, and adds up those that now have one name. Targets outside the profile all have the value 0,
+ * and stay apart. */
 static void rename_site(renamer *r, pv_site *site) {
     bool changed = false;
     for (uint32_t i = 0; i < site->count; i++) changed |= rename_hash(r, &site->values[i].value);

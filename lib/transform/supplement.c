@@ -46,7 +46,8 @@ static bool has_suffix(const pv_sample *sample, uint32_t name) {
     return pv_str_find(pv_name_at(&sample->names, name)->text, PV_UNIQUE_SUFFIX) != SIZE_MAX;
 }
 
-/* Only outermost names and contexts count, unless names are GUIDs, for which the file's flag must answer. */
+/* Whether the samples come from a build with .__uniq. suffixes. Inlined callees are not searched. GUIDs do not show a
+ * suffix, so for them the file's flag decides. */
 static bool has_suffixes(const pv_sample *sample) {
     if (sample->flags.unique_suffixes && pv_sample_has_guids(sample)) return true;
     for (size_t i = 0; i < sample->functions.count; i++) {
@@ -100,6 +101,8 @@ static void scale(pv_record *record, uint64_t numerator, uint64_t denominator) {
         }
 }
 
+/* Makes a cold record hot or warm: scales its counters up, or marks it if too many of them are zero to be worth
+ * scaling. */
 static void lift(pv_record *record, bool hot, thresholds instr, const pv_supplement_options *options) {
     uint64_t largest = 0;
     uint64_t zeros = 0;

@@ -4,7 +4,8 @@
 #include "core/out.h"
 #include "core/str.h"
 
-/* Splits a static function's name where LLVM does, at the first of these that it holds. */
+/* Splits a static function's name into file and symbol as LLVM does: at the first of `endings` that the name
+ * contains. */
 static bool split_static(pv_string name, pv_string *file, pv_string *symbol) {
     static const char *const endings[] = {".cpp;", "cc;", ".c;", ".hpp;", ".h;", ".cpp:", "cc:", ".c:", ".hpp:", ".h:"};
     if (!pv_str_has(name, ';') && !pv_str_has(name, ':')) return false;
@@ -20,7 +21,8 @@ static bool split_static(pv_string name, pv_string *file, pv_string *symbol) {
     return false;
 }
 
-/* As -funique-internal-linkage-names makes it: the file name's MD5 as one decimal number. */
+/* Writes the suffix that -funique-internal-linkage-names adds: the file name's MD5 as one decimal number, found here by
+ * long division. */
 static void put_suffix(pv_out *out, pv_string file) {
     uint8_t number[PV_MD5_SIZE];
     char digits[40];

@@ -16,7 +16,7 @@ typedef struct show_request {
 
 typedef LIST(uint32_t) cutoff_list;
 
-/* Their values are the request. */
+/* The options of these tables set members of a `show_request`. */
 extern const option show_common_options[];
 extern const option show_listing_options[];
 extern const option show_instr_options[];

@@ -5,7 +5,6 @@
 #include "util/numbers.h"
 
 enum { NESTED = 1, FLAT };
-enum { LAST_CUTOFF = 999999 };
 
 const option remapping_option[] = {
     {.name = "remapping-file",
@@ -63,13 +62,14 @@ const option reshaping_options[] = {
 };
 
 static bool take_cold_options(const transform *wanted, pv_cold_options *options) {
-    uint64_t cutoff = LAST_CUTOFF;
+    uint64_t cutoff = PV_COLD_CUTOFF;
     uint64_t count = 0;
-    if (wanted->cold_cutoff && (!parse_number(wanted->cold_cutoff, &cutoff) || cutoff > LAST_CUTOFF))
+    if (wanted->cold_cutoff && (!parse_number(wanted->cold_cutoff, &cutoff) || cutoff > PV_COLD_CUTOFF))
         return give_up("--profile-summary-cutoff-cold is \"%s\", expected a whole number from 0 to %d",
-                       wanted->cold_cutoff, LAST_CUTOFF);
+                       wanted->cold_cutoff, PV_COLD_CUTOFF);
     if (wanted->cold_count && !parse_number(wanted->cold_count, &count))
         return give_up("--profile-summary-cold-count is \"%s\", expected a whole number from 0 up", wanted->cold_count);
+    /* No total is below a threshold of 0, but the library would take 0 as "use the summary". */
     bool any_is_cold = !wanted->cold_count || count > 0;
     *options = (pv_cold_options){.size = sizeof *options,
                                  .merge = wanted->merge_cold && any_is_cold,

@@ -16,10 +16,10 @@ typedef struct transform {
     int layout; /* its place among the choices */
     bool copy_into_base, merge_cold, trim_cold;
     uint64_t cold_frames, size_limit;
-    const char *cold_cutoff, *cold_count; /* text, since 0 is not the default */
+    const char *cold_cutoff, *cold_count; /* kept as text, to tell a given 0 from no option */
 } transform;
 
-/* Their values are the transform. */
+/* The options of these two tables set members of a `transform`. */
 extern const option remapping_option[];
 extern const option reshaping_options[];
 

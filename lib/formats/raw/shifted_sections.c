@@ -5,6 +5,7 @@
 #include "formats/instr_shared/name_chunks.h"
 #include "formats/raw/reader.h"
 
+/* One guess at where a module's sections really lie, and at which releases wrote it. */
 typedef struct reading {
     pv_raw_frame frame;
     pv_cur after;                   /* the file from the value data on */
@@ -23,7 +24,7 @@ static uint64_t distance_between(const pv_raw_shape *shape, uint64_t a, uint64_t
     return pv_min(pv_raw_address(shape, a - b), pv_raw_address(shape, b - a));
 }
 
-/* An address lies near the names' address, and a relative pointer near zero. */
+/* Tells an absolute pointer, which lies near the names' address, from a relative one, which lies near zero. */
 static bool is_address(const pv_raw_frame *frame, uint64_t pointer) {
     return distance_between(&frame->shape, pointer, frame->header[H_NAMES_DELTA]) <
            distance_between(&frame->shape, pointer, 0);
@@ -45,7 +46,8 @@ static bool looks_ordinary(const pv_raw_frame *frame) {
            pv_raw_count_zeros(&frame->sections[S_NAMES]) == 0;
 }
 
-/* Where v10 counts vtable sites, each of which goes with an indirect call, v9 counts bitmap bytes. */
+/* Tells v9 records from v10's. The field that counts vtable sites in v10 counts bitmap bytes in v9, and a function
+ * never has more vtable sites than indirect calls. */
 static bool vtable_sites_fit(const pv_raw_frame *frame) {
     for (size_t i = 0; i < frame->header[H_NUM_DATA]; i++)
         if (pv_raw_peek_field(frame, i, D_VTABLE_SITES) > pv_raw_peek_field(frame, i, D_CALL_SITES)) return false;
@@ -76,7 +78,9 @@ static bool find_records(reading *r, const pv_raw_version *compiler) {
            (rest < r->runtime_record_size || pv_raw_count_zeros(&r->record_end) == rest);
 }
 
-/* Where the header's delta is of the other dialect, it is useless, and the counters must fill their section exactly. */
+/* Finds the range of counters that the records claim, and returns false if it leaves the section. `delta_fits` is false
+ * if the header's CountersDelta is an address and the records' pointers are relative, or the reverse. The delta is then
+ * worked out from the records, whose counters must fill the section exactly. */
 static bool find_counters(reading *r, bool relative, bool delta_fits) {
     pv_raw_frame *frame = &r->frame;
     uint64_t *header = frame->header;
@@ -123,7 +127,8 @@ static bool record_gaps_are_padding(const reading *r) {
            pv_raw_count_zeros(&unclaimed) == pv_left(&unclaimed);
 }
 
-/* `declared` has the module's start, flags and pointer size. */
+/* Reads the header as `runtime` writes it and the records as `compiler` does, and returns whether they agree. Only the
+ * module's start, flags and pointer size are taken from `declared`. */
 static bool try_reading(const pv_raw_frame *declared, const pv_raw_version *runtime, const pv_raw_version *compiler,
                         reading *r) {
     *r = (reading){.frame = *declared, .runtime = runtime};
@@ -143,7 +148,8 @@ static bool try_reading(const pv_raw_frame *declared, const pv_raw_version *runt
            split_off(frame, S_NAMES, pv_raw_count_zeros(&frame->sections[S_NAMES]), &r->names_gap);
 }
 
-/* The version word is the compiler's if it has any flag, and otherwise the runtime's. */
+/* Tries padding within the declared version, and then each other version for the compiler or the runtime. The declared
+ * version can be the compiler's only if the version word has a flag; otherwise the runtime wrote it. */
 static bool find_reading(const pv_raw_frame *declared, reading *r) {
     const pv_raw_version *row = declared->shape.row;
     if (try_reading(declared, row, row, r))
@@ -157,7 +163,8 @@ static bool find_reading(const pv_raw_frame *declared, reading *r) {
     return false;
 }
 
-/* Reports nothing but a limit or a want of memory, and then returns false. */
+/* Sets `*proven` if the names section holds every record's name. Faults in the names are not reported. Returns false
+ * only after reporting a limit or a lack of memory. */
 static bool prove_by_names(const pv_raw_frame *frame, bool *proven) {
     pv_parse *ps = frame->start.ps;
     pv_context *ctx = ps->ctx;
@@ -220,13 +227,14 @@ static void report(const reading *r) {
             pv_left(gap), pv_plural(pv_left(gap)), where);
 }
 
-/* However many bytes of padding lead the counters, the first one is then aligned. */
+/* Cuts off the padding before the first counter, so that the counters are aligned however long it was. */
 static bool close_counters_gap(reading *r) {
     r->frame.header[H_COUNTERS_DELTA] += r->counters_start;
     return split_off(&r->frame, S_COUNTERS, r->counters_start, &r->counters_gap);
 }
 
-/* A runtime finds value sites by its own idea of where the records lie. In salvage, `file` ends with the module. */
+/* A runtime that misread the records wrote value data for the wrong ones, so salvage drops it. `file` ends where the
+ * module does. */
 static bool pass_garbled_values(pv_cur *file, const reading *r) {
     if (r->runtime_record_size == r->frame.shape.record_size && pv_at_end(&r->records_gap)) return true;
     if (pv_raw_count_zeros(file) < pv_left(file))
@@ -235,7 +243,7 @@ static bool pass_garbled_values(pv_cur *file, const reading *r) {
     return pv_skip(file, pv_left(file), "the value data");
 }
 
-static bool find_misfit(const pv_cur *file, reading *r) {
+static bool find_shifted_reading(const pv_cur *file, reading *r) {
     pv_raw_frame declared;
     pv_cur rest;
     if (!pv_raw_peek_version(file, &declared) || (pv_raw_peek_sections(&declared, &rest) && looks_ordinary(&declared)))
@@ -250,7 +258,7 @@ bool pv_raw_open_module(pv_cur *file, pv_raw_frame *frame) {
     reading r;
     bool proven = false;
     /* When a merge fails to read an input by its fast path, it reads the input again by the plain one. */
-    if (!ps->stage && find_misfit(file, &r) && !prove_by_names(&r.frame, &proven)) return false;
+    if (!ps->stage && find_shifted_reading(file, &r) && !prove_by_names(&r.frame, &proven)) return false;
     if (!proven) return pv_raw_read_frame(file, frame);
     if (!pv_raw_read_header_as(file, r.runtime) || !close_counters_gap(&r)) return false;
     if (!pv_salvaging(ps)) {

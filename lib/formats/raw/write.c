@@ -42,13 +42,15 @@ static pv_capacity capacity_of(const pv_raw_version *row, const pv_write_options
     return holds;
 }
 
-/* Older releases lose the call targets of a file whose byte order is not their host's. */
+/* Releases before 19 lose the call targets of a file whose byte order is not their host's. For them the default is
+ * little-endian, whatever the input was. */
 static bool is_big_endian(const pv_instr *instr, const pv_write_options *options) {
     enum { FIRST_TO_SWAP_TARGETS = 19 };
     if (options->byte_order != PV_AS_INPUT) return options->byte_order == PV_BIG_ENDIAN;
     return instr->origin.big_endian && (!options->llvm_release || options->llvm_release >= FIRST_TO_SWAP_TARGETS);
 }
 
+/* The made-up address of a function or vtable, or 0 for a target that the file will not describe. */
 static uint64_t address_of(const void *table, pv_value_kind kind, uint64_t name_hash) {
     const raw_writer *writer = table;
     if (name_hash == 0) return 0;
@@ -62,16 +64,19 @@ static const uint64_t *uniform_of(const raw_writer *writer, const pv_record *rec
     return writer->plan.holds.uniform_counts && !extras->uniform_from_bits ? extras->uniform : NULL;
 }
 
+/* The record's counters, with those that its timestamp takes up. */
 static uint64_t slots_of(const raw_writer *writer, const pv_record *record) {
     return (uint64_t)record->counter_count + pv_raw_timestamp_slots(writer->plan.flags);
 }
 
-static bool check_record(const raw_writer *writer, const pv_named_record *named, uint64_t *flattened) {
+/* Refuses a record that a raw file cannot hold. Adds 1 to `clamped` for a coverage record with a count above 1, since a
+ * coverage byte says only whether the code ran. */
+static bool check_record(const raw_writer *writer, const pv_named_record *named, uint64_t *clamped) {
     const pv_record *record = named->record;
     pv_context *ctx = writer->plan.instr->ctx;
     uint64_t largest = 0;
     for (uint32_t i = 0; i < record->counter_count; i++) largest = pv_max(largest, record->counters[i]);
-    if (writer->plan.flags & PV_INSTR_SINGLE_BYTE) *flattened += largest > 1;
+    if (writer->plan.flags & PV_INSTR_SINGLE_BYTE) *clamped += largest > 1;
     else if (largest > PV_LARGEST_PLAUSIBLE)
         return pv_refuse(ctx, PV_R_CANNOT_WRITE, named->name,
                          "it has a mark or a count above 2^56 (%" PRIu64 "), for which LLVM refuses a raw file",
@@ -85,7 +90,7 @@ static bool check_record(const raw_writer *writer, const pv_named_record *named,
 }
 
 /* Gives each vtable an address, and counts the call targets that will have none. */
-static bool gather_targets(raw_writer *writer, const pv_record *record, uint64_t *strangers) {
+static bool gather_targets(raw_writer *writer, const pv_record *record, uint64_t *unknown_targets) {
     for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) {
         for (uint32_t i = 0; kind != PV_MEMOP_SIZE && i < pv_plan_sites(&writer->plan, record, kind); i++) {
             const pv_site *site = &record->extras->sites[kind][i];
@@ -93,7 +98,7 @@ static bool gather_targets(raw_writer *writer, const pv_record *record, uint64_t
                 uint64_t target = site->values[j].value;
                 uint32_t id;
                 if (target == 0) continue;
-                if (kind == PV_CALL_TARGET) *strangers += address_of(writer, kind, target) == 0;
+                if (kind == PV_CALL_TARGET) *unknown_targets += address_of(writer, kind, target) == 0;
                 else if (!pv_names_add(&writer->vtables, (pv_name){.hash = target}, &id)) return false;
             }
         }
@@ -103,27 +108,28 @@ static bool gather_targets(raw_writer *writer, const pv_record *record, uint64_t
 
 static bool survey_records(raw_writer *writer) {
     pv_plan *plan = &writer->plan;
-    uint64_t flattened = 0;
-    uint64_t strangers = 0;
+    uint64_t clamped = 0;
+    uint64_t unknown_targets = 0;
     for (const pv_named_record *named = writer->records; named < writer->records + writer->record_count; named++) {
-        if (!check_record(writer, named, &flattened) || !gather_targets(writer, named->record, &strangers))
+        if (!check_record(writer, named, &clamped) || !gather_targets(writer, named->record, &unknown_targets))
             return false;
         writer->header[H_NUM_COUNTERS] += slots_of(writer, named->record);
         writer->header[H_NUM_BITMAP_BYTES] += pv_plan_bitmap_size(plan, named->record);
         if (uniform_of(writer, named->record)) writer->header[H_NUM_UNIFORM] += slots_of(writer, named->record);
     }
-    if (flattened)
+    if (clamped)
         pv_lose_data(plan->instr->ctx, plan->options, plan->holds.name,
-                     "coverage counts above 1, which %" PRIu64 " function%s got from a merge", flattened,
-                     pv_plural(flattened));
-    if (strangers)
+                     "coverage counts above 1, which %" PRIu64 " function%s got from a merge", clamped,
+                     pv_plural(clamped));
+    if (unknown_targets)
         pv_lose_description(plan->instr->ctx, plan->holds.name,
-                            "the names of call targets that have no record (%" PRIu64 ")", strangers);
+                            "the names of call targets that have no record (%" PRIu64 ")", unknown_targets);
     return true;
 }
 
-/* A raw file has one trace, of weight 1, in which each function comes at most once. */
-static bool stamp_functions(raw_writer *writer) {
+/* Turns the first temporal trace into a timestamp for each function. A raw file holds only one trace, of weight 1, in
+ * which each function comes at most once, so anything more is a loss. */
+static bool assign_timestamps(raw_writer *writer) {
     pv_plan *plan = &writer->plan;
     const pv_instr *instr = plan->instr;
     writer->timestamps = pv_arena_zeroed(&plan->scratch, instr->names.all.count, sizeof *writer->timestamps);
@@ -163,7 +169,7 @@ static bool lay_out(raw_writer *writer) {
     pv_plan *plan = &writer->plan;
     writer->records = pv_plan_records_by_name(plan);
     writer->record_count = plan->instr->records.count;
-    if (!writer->records || !prepare_names(writer) || !survey_records(writer) || !stamp_functions(writer) ||
+    if (!writer->records || !prepare_names(writer) || !survey_records(writer) || !assign_timestamps(writer) ||
         (plan->holds.binary_ids && !pv_put_binary_ids(&writer->binary_ids, &plan->instr->binary_ids, writer->relative)))
         return false;
     uint64_t *header = writer->header;
@@ -225,7 +231,7 @@ static void put_counters(pv_out *out, raw_writer *writer) {
     for (size_t i = 0; i < writer->record_count; i++) {
         const pv_record *record = writer->records[i].record;
         if (writer->plan.flags & PV_INSTR_TEMPORAL) pv_put_u64(out, writer->timestamps[record->name]);
-        writer->timestamps[record->name] = 0; /* one record speaks for the name */
+        writer->timestamps[record->name] = 0; /* only a name's first record gets it */
         for (uint32_t j = 0; j < record->counter_count; j++) {
             if (writer->plan.flags & PV_INSTR_SINGLE_BYTE) pv_put_uint(out, 1, record->counters[j] ? 0 : 0xff);
             else pv_put_u64(out, record->counters[j]);

@@ -99,7 +99,7 @@ static bool may_be_text(const pv_cur *file) {
                            "cut off in the magic number, after %zu byte%s; was the process killed?", bytes.size,
                            pv_plural(bytes.size));
     const char *encoding = pv_wide_encoding(bytes);
-    if (encoding && !pv_flag_transit_damage(file, NULL))
+    if (encoding && !pv_flag_transfer_damage(file, NULL))
         pv_flag(ps, PV_R_TEXT_ENCODING, start, "the file is %s text, which no LLVM tool reads; save it as UTF-8",
                 encoding);
     return !encoding;
@@ -118,7 +118,7 @@ static void report_unknown(const pv_cur *file) {
         pv_flag(file->ps, lookalikes[i].rule, pv_here(file), "this is %s", lookalikes[i].what);
         return;
     }
-    if (pv_flag_transit_damage(file, NULL)) return;
+    if (pv_flag_transfer_damage(file, NULL)) return;
     pv_lines lines;
     if (is_binary(pv_str_head(bytes, 64))) {
         uint64_t start = 0;
@@ -140,5 +140,5 @@ const pv_format_row *pv_detect_format(const pv_cur *file) {
     bool looks_binary = row || (is_binary(pv_str_head(pv_unread(file), 8)) && pv_str_has(pv_unread(file), '\0'));
     if (!looks_binary) row = sniff(file, true);
     if (!row) report_unknown(file);
-    return row && !pv_flag_transit_damage(file, row) ? row : NULL;
+    return row && !pv_flag_transfer_damage(file, row) ? row : NULL;
 }

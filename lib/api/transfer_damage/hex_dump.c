@@ -1,4 +1,4 @@
-#include "api/hex_dump.h"
+#include "api/transfer_damage/hex_dump.h"
 
 #include "api/format_table.h"
 #include "core/salvage.h"
@@ -63,6 +63,7 @@ static pv_string without_stamp(pv_string line) {
     return pv_str_at(line, 0) == '[' && pv_str_split(line, ']', &stamp, &rest) ? rest : line;
 }
 
+/* Whether the line, read in this style, starts with a profile's magic number. Sets `columns` as in pv_hex_dump. */
 static bool starts_dump(const style *how, pv_string line, size_t *columns) {
     pv_string rest = line;
     uint64_t value;
@@ -74,13 +75,15 @@ static bool starts_dump(const style *how, pv_string line, size_t *columns) {
         for (size_t i = 0; i < how->unit_size; i++) start[size++] = (char)(value >> (8 * i));
     }
     if (pv_find_magic((pv_string){start, sizeof start}) != 0) return false;
-    /* The characters for gcov's magic number start with hex digits. */
+    /* Find where the column of characters starts. That of a gcov file starts with "adcg", which would pass for hex
+     * digits. */
     while (!pv_str_starts(skip_separators(rest), PV_LITERAL("adcg")) && take_unit(how, &rest, &value)) {}
     *columns = skip_separators(rest).size ? line.size - rest.size : SIZE_MAX;
     return true;
 }
 
-/* Each byte of a magic number has two digits, so only what follows tells whether small ones have one. */
+/* Tells a dump with two digits for each byte from one without leading zeros. The magic number looks the same in both,
+ * so this counts single digits in the first lines. */
 static const style *padded_or_not(const pv_hex_dump *dump) {
     enum { LINES_TO_SEE = 3 };
     const style *unpadded = &styles[PV_COUNT_OF(styles) - 1];

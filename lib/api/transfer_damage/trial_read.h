@@ -1,6 +1,6 @@
 /* Silent reads of some bytes, which test a guess about what happened to a file. */
-#ifndef PV_API_TRIAL_READ_H
-#define PV_API_TRIAL_READ_H
+#ifndef PV_API_TRANSFER_DAMAGE_TRIAL_READ_H
+#define PV_API_TRANSFER_DAMAGE_TRIAL_READ_H
 
 #include "api/format_table.h"
 

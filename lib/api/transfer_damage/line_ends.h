@@ -1,6 +1,6 @@
 /* Binary profiles whose line ends were translated. The proof is a trial read with the translation undone. */
-#ifndef PV_API_LINE_ENDS_H
-#define PV_API_LINE_ENDS_H
+#ifndef PV_API_TRANSFER_DAMAGE_LINE_ENDS_H
+#define PV_API_TRANSFER_DAMAGE_LINE_ENDS_H
 
 #include "api/format_table.h"
 

@@ -1,7 +1,7 @@
 /* Hex dumps of a profile: bare digits, C arrays, and the listings of xxd, hexdump and od. No library reads all these,
  * and `xxd -r` would need to be told the style. */
-#ifndef PV_API_HEX_DUMP_H
-#define PV_API_HEX_DUMP_H
+#ifndef PV_API_TRANSFER_DAMAGE_HEX_DUMP_H
+#define PV_API_TRANSFER_DAMAGE_HEX_DUMP_H
 
 #include "core/lines.h"
 #include "core/out.h"

@@ -1,4 +1,4 @@
-#include "api/trial_read.h"
+#include "api/transfer_damage/trial_read.h"
 
 pv_trials pv_begin_trials(const pv_cur *file, const pv_format_row *row) {
     const pv_parse *ps = file->ps;

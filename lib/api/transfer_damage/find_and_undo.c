@@ -1,12 +1,12 @@
 #include "api/transfer_damage.h"
 
-#include "api/hex_dump.h"
-#include "api/line_ends.h"
-#include "api/trial_read.h"
+#include "api/transfer_damage/hex_dump.h"
+#include "api/transfer_damage/line_ends.h"
+#include "api/transfer_damage/trial_read.h"
 #include "core/salvage.h"
 
-/* How far to look in a file that starts like a text profile, as a log can by chance. Nearly all of those are healthy.
- */
+/* A console log can by chance start like a text profile. Nearly all files that do are healthy, so only this many of
+ * their bytes are searched. */
 enum { REACH_FOR_A_DUMP = 1024, REACH_FOR_A_PROFILE = 1 << 20 };
 
 /* A serial line adds a few stray bytes. A program or an archive that holds a magic number has far more. */
@@ -23,7 +23,7 @@ static size_t leading_size(pv_string bytes) {
     return at != SIZE_MAX && is_console_output(pv_str_head(bytes, at)) ? at : 0;
 }
 
-bool pv_flag_transit_damage(const pv_cur *file, const pv_format_row *row) {
+bool pv_flag_transfer_damage(const pv_cur *file, const pv_format_row *row) {
     if (row && !row->is_text) return pv_flag_translated_line_ends(file, row);
     size_t leading = leading_size(pv_str_head(pv_unread(file), row ? REACH_FOR_A_PROFILE : SIZE_MAX));
     if (leading) {
@@ -75,7 +75,8 @@ static const pv_format_row *take_profile_out(pv_cur *file) {
 const pv_format_row *pv_undo_transit_damage(pv_cur *file) {
     const pv_format_row *row = take_profile_out(file);
     if (!row || file->ps->ctx->status != PV_OK) return NULL;
-    /* Salvage mistrusts what a sound file may have, such as zeros at its end. */
+    /* If the restored file is sound, read it normally: salvage would drop parts that only look damaged, such as zeros
+     * at its end. */
     pv_trials trials = pv_begin_trials(file, row);
     if (pv_try_reading(&trials, pv_unread(file)) == PV_SOUND && !trials.found_error) file->ps->ctx->salvaging = false;
     return row;

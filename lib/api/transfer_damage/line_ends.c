@@ -1,6 +1,6 @@
-#include "api/line_ends.h"
+#include "api/transfer_damage/line_ends.h"
 
-#include "api/trial_read.h"
+#include "api/transfer_damage/trial_read.h"
 #include "core/str.h"
 
 /* What a terminal driver or a firmware's putchar makes of an LF. */
@@ -11,8 +11,8 @@ typedef struct line_end {
 
 static const line_end line_ends[] = {{"\r\n", "CRLF", 1}, {"\r\r\n", "CR CRLF", 2}, {"\n\r", "LF CR", 0}};
 
-/* Whether the bytes have an LF, and each is part of `end`. Where a NUL comes next, as it never does in text, the offset
- * modulo 8 sets a bit of `alignments`. */
+/* Whether the bytes have an LF, and every LF is part of `end`. For each line end that a NUL follows, which shows that
+ * it lies in binary data, the bit for its offset modulo 8 is set in `alignments`. */
 static bool has_only(const line_end *end, pv_string bytes, unsigned *alignments) {
     pv_string translated = pv_str(end->bytes);
     pv_string rest = bytes;
@@ -40,7 +40,8 @@ static pv_string with_lf_for(const pv_cur *file, pv_string translated) {
 
 static bool reads_better_without(const line_end *end, const pv_cur *file, const pv_format_row *row,
                                  pv_string *restored) {
-    /* By chance, one LF in 256 stands beside a CR. Equal counts repeat that chance, but at one alignment. */
+    /* One LF in 256 stands beside a CR by chance. Equal counters repeat such a pair, but always at the same offset
+     * modulo 8, so pairs at this many different offsets are no accident. */
     enum { BEYOND_CHANCE = 4 };
     unsigned alignments = 0;
     if (!has_only(end, pv_unread(file), &alignments)) return false;
@@ -74,7 +75,8 @@ bool pv_without_added_crs(const pv_cur *file, const pv_format_row *row, pv_strin
     return find_added_crs(file, row, restored) != NULL;
 }
 
-/* A count's own CRs cannot be told from those that were LFs, so this is named and never undone. */
+/* Whether each LF became a CR. This is reported but never undone, since a CR that was an LF looks like any other byte
+ * 13 in a count. */
 static bool has_cr_for_lf(const pv_cur *file, const pv_format_row *row) {
     if (pv_str_has(pv_unread(file), '\n') || !pv_str_has(pv_unread(file), '\r')) return false;
     pv_trials t = pv_begin_trials(file, row);

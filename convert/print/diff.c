@@ -1,60 +1,13 @@
+/* The text and Markdown forms. */
 #include "print/diff.h"
 
+#include "print/diff_rows.h"
 #include "print/escape.h"
-#include "print/json_stream.h"
-#include "print/terminal.h"
-#include "util/function_name.h"
-#include "util/numbers.h"
 
 enum { BAR_WIDTH = 16 };
 
-static const struct {
-    const char *key, *title;
-    colour tint;
-} kinds[PV_STEADY] = {
-    [PV_CHANGED] = {"changed", "Changed in hash", YELLOW},
-    [PV_LOST] = {"lost", "Lost", RED},
-    [PV_GAINED] = {"gained", "Gained", GREEN},
-    [PV_COOLED] = {"cooled", "Cooled", BLUE},
-    [PV_HEATED] = {"heated", "Heated", RED},
-};
-
-static const char *const side_keys[PV_SIDES] = {"base", "new"};
-
-static size_t shown_of_kind(const diff_view *view, pv_change_kind kind) {
-    size_t count = pv_change_count(view->compared, kind);
-    return count < view->top ? count : (size_t)view->top;
-}
-
-/* What short_name makes of the function's whole name, for the caller to free. A context can be too long even to spell,
- * and its innermost function then stands for it. */
-static char *short_label(name_reader *reader, const pv_change *function) {
-    name_room room = {0};
-    bool affordable = spend_on_names(reader, unspelled_function(function->profile, function->index).name.size);
-    pv_string whole = affordable ? spell_function(&room, function->profile, function->index) : function->own_name;
-    char *name = short_name(reader, whole);
-    free(room.text);
-    return name;
-}
-
-static bool is_on(const pv_change *function, size_t side) {
-    return function->kind != (side == PV_BASE ? PV_GAINED : PV_LOST);
-}
-
-typedef struct cell {
-    char text[64];
-} cell;
-
-/* "8400 (84%)" */
-static cell count_cell(const pv_change *function, size_t side) {
-    cell made = {"-"};
-    if (is_on(function, side))
-        snprintf(made.text, sizeof made.text, "%" PRIu64 " (%s)", function->count[side],
-                 pv_spell_percent(function->share[side]).text);
-    return made;
-}
-
-static void print_figures(FILE *stream, const pv_comparison *compared) {
+static void print_figures(FILE *stream, const diff_view *view) {
+    const pv_comparison *compared = view->compared;
     fprintf(stream, "Overlap %s.", pv_spell_percent(compared->overlap).text);
     if (compared->total[PV_BASE])
         fprintf(stream, " Total %s of the base's.",
@@ -65,42 +18,54 @@ static void print_figures(FILE *stream, const pv_comparison *compared) {
         fprintf(stream, ": %" PRIu64 " of %" PRIu64 " counts, in %zu of %zu functions", compared->stale_count,
                 compared->total[PV_BASE], stale, pv_profile_function_count(compared->profile[PV_BASE]));
     fputs(".\n", stream);
-    size_t listed = 0;
+    if (view->renames->mended_count)
+        fprintf(stream, "Under the new names, %s would be stale; --write-remapping FILE writes them for -r.\n",
+                pv_spell_percent(view->renames->stale_after).text);
+    for (size_t side = 0; side < PV_SIDES; side++)
+        if (compared->left_out[side])
+            fprintf(stream,
+                    "Left out: %zu record%s of %s, from a stage of context-sensitive PGO that the other lacks.\n",
+                    compared->left_out[side], plural(compared->left_out[side]),
+                    side == PV_BASE ? "the base" : "the new profile");
+    size_t listed = view->renames->count;
     for (pv_change_kind kind = PV_CHANGED; kind < PV_STEADY; kind++) listed += pv_change_count(compared, kind);
     if (listed == 0) fputs("\nNo function changed, came, went or moved in share.\n", stream);
 }
 
-static void print_bar(FILE *stream, const pv_change *function, double heaviest) {
+static void print_budget_notes(FILE *stream, const diff_view *view) {
+    if (view->renames->too_costly)
+        fputs("\nThe demangler's budget ran out, so no functions were paired by their demangled names.\n", stream);
+    if (view->names->too_costly)
+        fputs("\nSome names are too costly for the demangler's budget, and stay mangled or lose their callers.\n",
+              stream);
+}
+
+static void print_bar(FILE *stream, colour tint, double weight, double heaviest) {
     /* The least weight still fills one cell. */
-    int filled = function->weight > 0 ? 1 + (int)((BAR_WIDTH - 1) * function->weight / heaviest) : 0;
-    fputs(paint(stream, kinds[function->kind].tint), stream);
+    int filled = weight > 0 ? 1 + (int)((BAR_WIDTH - 1) * weight / heaviest) : 0;
+    fputs(paint(stream, tint), stream);
     draw_bar(stream, filled, BAR_WIDTH);
     fprintf(stream, "%s  ", paint(stream, PLAIN));
 }
 
-static void print_row(FILE *stream, name_reader *names, const pv_change *function, int width, double heaviest) {
+static void print_row(FILE *stream, const diff_row *row, colour tint, int width, double heaviest) {
     fputs("  ", stream);
-    if (is_terminal(stream)) print_bar(stream, function, heaviest);
-    char *name = short_label(names, function);
-    fprintf(stream, "%*s -> %-*s  %s", width, count_cell(function, PV_BASE).text, width,
-            count_cell(function, PV_NEW).text, name);
-    free(name);
-    if (function->kind == PV_CHANGED && function->hash[PV_BASE] == function->hash[PV_NEW])
-        fputs("  (same hash, other counters)", stream);
-    else if (function->kind == PV_CHANGED)
-        fprintf(stream, "  (hash %" PRIu64 " -> %" PRIu64 ")", function->hash[PV_BASE], function->hash[PV_NEW]);
+    if (is_terminal(stream)) print_bar(stream, tint, row->weight, heaviest);
+    fprintf(stream, "%*s -> %-*s  %s", width, row->counts[PV_BASE].text, width, row->counts[PV_NEW].text, row->name);
+    if (row->new_name) fprintf(stream, " => %s", row->new_name);
+    if (row->remark) fprintf(stream, "  (%s)", row->remark);
+    if (row->shows_hashes)
+        fprintf(stream, "  (hash %" PRIu64 " -> %" PRIu64 ")", row->hash[PV_BASE], row->hash[PV_NEW]);
     fputc('\n', stream);
 }
 
-static void measure_rows(const diff_view *view, int *width, double *heaviest) {
-    for (pv_change_kind kind = PV_CHANGED; kind < PV_STEADY; kind++) {
-        for (size_t i = 0; i < shown_of_kind(view, kind); i++) {
-            const pv_change *function = pv_change_at(view->compared, kind, i);
-            if (function->weight > *heaviest) *heaviest = function->weight;
-            for (size_t side = 0; side < PV_SIDES; side++) {
-                int size = (int)strlen(count_cell(function, side).text);
-                if (size > *width) *width = size;
-            }
+static void measure_rows(const diff_list *list, int *width, double *heaviest) {
+    for (size_t i = 0; i < list->rows.count; i++) {
+        const diff_row *row = &list->rows.items[i];
+        if (row->weight > *heaviest) *heaviest = row->weight;
+        for (size_t side = 0; side < PV_SIDES; side++) {
+            int size = (int)strlen(row->counts[side].text);
+            if (size > *width) *width = size;
         }
     }
 }
@@ -109,24 +74,26 @@ void print_diff_text(FILE *stream, const diff_view *view) {
     const pv_comparison *compared = view->compared;
     for (size_t side = 0; side < PV_SIDES; side++) {
         size_t functions = pv_profile_function_count(compared->profile[side]);
-        fprintf(stream, "%-5s", side_keys[side]);
+        fprintf(stream, "%-5s", side_key(side));
         print_escaped(stream, string_of(view->path[side]));
         fprintf(stream, ": %s, %zu function%s, total count %" PRIu64 "\n", pv_profile_kind(compared->profile[side]),
                 functions, plural(functions), compared->total[side]);
     }
-    print_figures(stream, compared);
+    print_figures(stream, view);
+    diff_list lists[DIFF_LISTS];
+    make_diff_lists(view, lists);
     int width = 0;
     double heaviest = 0;
-    measure_rows(view, &width, &heaviest);
-    for (pv_change_kind kind = PV_CHANGED; kind < PV_STEADY; kind++) {
-        size_t count = pv_change_count(compared, kind);
-        size_t shown = shown_of_kind(view, kind);
-        if (count == 0) continue;
-        fprintf(stream, "\n%s%s (%zu)%s\n", paint(stream, BOLD), kinds[kind].title, count, paint(stream, PLAIN));
-        for (size_t i = 0; i < shown; i++)
-            print_row(stream, view->names, pv_change_at(view->compared, kind, i), width, heaviest);
-        if (shown < count) fprintf(stream, "  and %zu more; --top N lists N\n", count - shown);
+    for (size_t i = 0; i < DIFF_LISTS; i++) measure_rows(&lists[i], &width, &heaviest);
+    for (const diff_list *list = lists; list < lists + DIFF_LISTS; list++) {
+        if (list->count == 0) continue;
+        size_t shown = list->rows.count;
+        fprintf(stream, "\n%s%s (%zu)%s\n", paint(stream, BOLD), list->title, list->count, paint(stream, PLAIN));
+        for (size_t i = 0; i < shown; i++) print_row(stream, &list->rows.items[i], list->tint, width, heaviest);
+        if (shown < list->count) fprintf(stream, "  and %zu more; --top N lists N\n", list->count - shown);
     }
+    free_diff_lists(lists);
+    print_budget_notes(stream, view);
 }
 
 /* Prints text as a Markdown code span, in which no link, mention, tag or emphasis takes effect. A backtick cannot be
@@ -139,19 +106,20 @@ static void print_code(FILE *stream, const char *text) {
     fputc('`', stream);
 }
 
-static void print_markdown_table(FILE *stream, const diff_view *view, pv_change_kind kind) {
-    size_t count = pv_change_count(view->compared, kind);
-    size_t shown = shown_of_kind(view, kind);
-    fprintf(stream, "\n#### %s (%zu)\n\n| Function | Base | New |\n| --- | ---: | ---: |\n", kinds[kind].title, count);
-    for (size_t i = 0; i < shown; i++) {
-        const pv_change *function = pv_change_at(view->compared, kind, i);
-        char *name = short_label(view->names, function);
+static void print_markdown_table(FILE *stream, const diff_list *list) {
+    fprintf(stream, "\n#### %s (%zu)\n\n| Function | Base | New |\n| --- | ---: | ---: |\n", list->title, list->count);
+    for (size_t i = 0; i < list->rows.count; i++) {
+        const diff_row *row = &list->rows.items[i];
         fputs("| ", stream);
-        print_code(stream, name);
-        fprintf(stream, " | %s | %s |\n", count_cell(function, PV_BASE).text, count_cell(function, PV_NEW).text);
-        free(name);
+        print_code(stream, row->name);
+        if (row->new_name) {
+            fputs(" to ", stream);
+            print_code(stream, row->new_name);
+        }
+        if (row->remark) fprintf(stream, " (%s)", row->remark);
+        fprintf(stream, " | %s | %s |\n", row->counts[PV_BASE].text, row->counts[PV_NEW].text);
     }
-    if (shown < count) fprintf(stream, "| and %zu more | | |\n", count - shown);
+    if (list->rows.count < list->count) fprintf(stream, "| and %zu more | | |\n", list->count - list->rows.count);
 }
 
 void print_diff_markdown(FILE *stream, const diff_view *view) {
@@ -159,76 +127,17 @@ void print_diff_markdown(FILE *stream, const diff_view *view) {
     fputs("### Profile diff\n\n| | Profile | Kind | Functions | Total count |\n| --- | --- | --- | ---: | ---: |\n",
           stream);
     for (size_t side = 0; side < PV_SIDES; side++) {
-        fprintf(stream, "| %s | ", side_keys[side]);
+        fprintf(stream, "| %s | ", side_key(side));
         print_code(stream, view->path[side]);
         fprintf(stream, " | %s | %zu | %" PRIu64 " |\n", pv_profile_kind(compared->profile[side]),
                 pv_profile_function_count(compared->profile[side]), compared->total[side]);
     }
     fputc('\n', stream);
-    print_figures(stream, compared);
-    for (pv_change_kind kind = PV_CHANGED; kind < PV_STEADY; kind++)
-        if (pv_change_count(compared, kind)) print_markdown_table(stream, view, kind);
-}
-
-static void stream_change(json_stream *out, name_reader *names, const pv_change *function) {
-    name_room room = {0};
-    pv_string name = spell_function(&room, function->profile, function->index);
-    pv_string readable = read_name(names, name).whole;
-    bool affordable = readable.data == name.data || spend_on_names(names, cost_of_streaming(readable));
-    stream_new_line(out, true);
-    stream_open(out, NULL, '{');
-    stream_name(out, "name", name);
-    stream_text(out, "demangled", affordable ? readable : name);
-    free(room.text);
-    for (size_t side = 0; side < PV_SIDES; side++) {
-        if (!is_on(function, side)) continue;
-        stream_open(out, side_keys[side], '{');
-        stream_count(out, "hash", function->hash[side]);
-        stream_count(out, "count", function->count[side]);
-        stream_real(out, "percent", function->share[side]);
-        stream_close(out, '}');
-    }
-    stream_close(out, '}');
-}
-
-bool json_names_fit(const diff_view *view, uint64_t allowance) {
-    name_room room = {0};
-    uint64_t cost = 0;
-    for (pv_change_kind kind = PV_CHANGED; kind < PV_STEADY; kind++) {
-        for (size_t i = 0; i < shown_of_kind(view, kind) && cost <= allowance; i++) {
-            const pv_change *function = pv_change_at(view->compared, kind, i);
-            uint64_t own = unspelled_function(function->profile, function->index).name.size;
-            if (own <= allowance / 2)
-                own = cost_of_streaming(spell_function(&room, function->profile, function->index));
-            cost = saturating_sum(cost, 2 * own);
-        }
-    }
-    free(room.text);
-    return cost <= allowance;
-}
-
-void print_diff_json(FILE *stream, const diff_view *view) {
-    const pv_comparison *compared = view->compared;
-    json_stream out = {.file = stream, .allowance = UINT64_MAX};
-    stream_open(&out, NULL, '{');
-    stream_integer(&out, "schema", 1);
-    for (size_t side = 0; side < PV_SIDES; side++) {
-        stream_open(&out, side_keys[side], '{');
-        stream_string(&out, "kind", pv_profile_kind(compared->profile[side]));
-        stream_integer(&out, "functions", pv_profile_function_count(compared->profile[side]));
-        stream_count(&out, "total_count", compared->total[side]);
-        stream_name(&out, "path", string_of(view->path[side]));
-        stream_close(&out, '}');
-    }
-    stream_real(&out, "overlap_percent", compared->overlap);
-    stream_real(&out, "stale_percent", compared->stale);
-    stream_count(&out, "stale_count", compared->stale_count);
-    for (pv_change_kind kind = PV_CHANGED; kind < PV_STEADY; kind++) {
-        stream_new_line(&out, true);
-        stream_open(&out, kinds[kind].key, '[');
-        for (size_t i = 0; i < shown_of_kind(view, kind); i++)
-            stream_change(&out, view->names, pv_change_at(compared, kind, i));
-        stream_close(&out, ']');
-    }
-    stream_end(&out);
+    print_figures(stream, view);
+    diff_list lists[DIFF_LISTS];
+    make_diff_lists(view, lists);
+    for (size_t i = 0; i < DIFF_LISTS; i++)
+        if (lists[i].count) print_markdown_table(stream, &lists[i]);
+    free_diff_lists(lists);
+    print_budget_notes(stream, view);
 }

@@ -8,10 +8,16 @@
 
 typedef struct diff_view {
     const pv_comparison *compared;
+    const pv_renames *renames;
     const char *path[PV_SIDES];
     uint64_t top; /* the most functions to list of each kind */
     name_reader *names;
 } diff_view;
+
+static inline bool is_on(const pv_change *function, size_t side) {
+    return function->kind != (side == PV_BASE ? PV_GAINED : PV_LOST);
+}
+static inline const char *side_key(size_t side) { return side == PV_BASE ? "base" : "new"; }
 
 void print_diff_text(FILE *stream, const diff_view *view);
 void print_diff_json(FILE *stream, const diff_view *view);

@@ -9,6 +9,7 @@
 typedef struct name_reader {
     pv_context *context;
     pv_demangler *demangler;
+    bool too_costly; /* some name was left mangled, or was not spelled, for lack of budget */
 } name_reader;
 
 typedef pv_readable_name readable_name;
@@ -18,12 +19,11 @@ void free_name_reader(name_reader *reader);
 
 /* As pv_demangle. The result is not escaped. */
 readable_name read_name(name_reader *reader, pv_string name);
-/* The same, escaped, for the caller to free. A long one loses its parameters, and then its end. */
+/* As pv_demangle_short, but escaped, and for the caller to free. */
 char *short_name(name_reader *reader, pv_string name);
+/* As pv_demangler_spend. */
+bool spend_on_names(name_reader *reader, uint64_t steps);
 
-static inline bool spend_on_names(name_reader *reader, uint64_t steps) {
-    return pv_demangler_spend(reader->demangler, steps);
-}
 static inline pv_string without_file(pv_string name) { return pv_name_without_file(name); }
 
 #endif

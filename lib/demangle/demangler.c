@@ -26,3 +26,8 @@ pv_status pv_demangle(pv_demangler *demangler, pv_string name, const pv_demangle
     else pv_report(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "the options have a wrong size, or set an unknown member");
     return pv_call_finish(ctx, ok);
 }
+
+pv_status pv_demangle_short(pv_demangler *demangler, pv_string name, pv_readable_name *readable) {
+    pv_call_begin(demangler->symbols.ctx, NULL);
+    return pv_call_finish(demangler->symbols.ctx, pv_read_short_name(demangler, name, readable));
+}

@@ -13,6 +13,7 @@ pv_demangler pv_demangler_for(pv_context *ctx, uint64_t input_size) {
 void pv_demangler_release(pv_demangler *demangler) {
     PV_VEC_FREE(demangler->symbols.ctx, &demangler->whole);
     PV_VEC_FREE(demangler->symbols.ctx, &demangler->bare);
+    PV_VEC_FREE(demangler->symbols.ctx, &demangler->shortened);
     pv_symbol_reader_free(&demangler->symbols);
 }
 
@@ -71,6 +72,37 @@ bool pv_read_name(pv_demangler *demangler, pv_string name, const pv_demangle_opt
     }
     *readable = (pv_readable_name){
         .whole = {whole->items, whole->count}, .bare = {bare->items, bare->count}, .too_costly = too_costly};
+    return true;
+}
+
+static size_t character_start(pv_string text, size_t at) {
+    while (at > 0 && at < text.size && (pv_str_at(text, at) & 0xc0) == 0x80) at--;
+    return at;
+}
+
+/* How much to drop of a static function's path, so that it leaves room for the function. No symbol holds a slash. */
+static size_t excess_of_path(pv_string name) {
+    enum { LONGEST_PATH = 4096, LONGEST_FOLDERS = 80, KEPT_OF_FOLDERS = 40 };
+    pv_string folders;
+    pv_string rest;
+    if (!pv_str_split_last(pv_str_head(name, LONGEST_PATH), '/', &folders, &rest)) return 0;
+    return folders.size > LONGEST_FOLDERS ? character_start(name, folders.size - KEPT_OF_FOLDERS) : 0;
+}
+
+bool pv_read_short_name(pv_demangler *demangler, pv_string name, pv_readable_name *readable) {
+    enum { LONGEST_WITH_PARAMETERS = 80 };
+    const pv_demangle_options options = {.size = sizeof options, .omission = "(...)", .enough = PV_SHORT_NAME_SIZE};
+    const pv_string cut = PV_LITERAL("...");
+    size_t dropped = excess_of_path(name);
+    if (!pv_read_name(demangler, pv_str_drop(name, dropped), &options, readable)) return false;
+    pv_string shown = readable->whole.size > LONGEST_WITH_PARAMETERS ? readable->bare : readable->whole;
+    pv_string kept = pv_str_head(shown, character_start(shown, PV_SHORT_NAME_SIZE));
+    pv_context *ctx = demangler->symbols.ctx;
+    pv_name_text *text = &demangler->shortened;
+    text->count = 0;
+    if ((dropped && !append(ctx, text, cut)) || !append(ctx, text, kept)) return false;
+    if (kept.size < shown.size && !append(ctx, text, cut)) return false;
+    readable->whole = readable->bare = (pv_string){text->items, text->count};
     return true;
 }
 

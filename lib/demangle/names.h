@@ -10,7 +10,7 @@ typedef PV_VEC(char) pv_name_text;
 
 struct pv_demangler {
     pv_symbol_reader symbols; /* holds the context and the budget */
-    pv_name_text whole, bare;
+    pv_name_text whole, bare, shortened;
 };
 
 /* Allocates nothing until the first name is read. */
@@ -20,5 +20,6 @@ void pv_demangler_release(pv_demangler *demangler);
 /* False after a reported failure. `options` may be NULL. */
 PV_MUST_USE bool pv_read_name(pv_demangler *demangler, pv_string name, const pv_demangle_options *options,
                               pv_readable_name *readable);
+PV_MUST_USE bool pv_read_short_name(pv_demangler *demangler, pv_string name, pv_readable_name *readable);
 
 #endif

@@ -1,4 +1,6 @@
 #include "commands/transform/remapping_file.h"
+#include "job/write_profile.h"
+#include "print/bounded_output.h"
 #include "util/numbers.h"
 
 static const char blanks[] = " \t";
@@ -25,14 +27,18 @@ static bool split_lines(job *run, const char *path, char *rest, line_list *lines
     for (char *line; (line = next_trimmed_line(&rest)); number++) {
         if (!*line || *line == '#') continue;
         size_t words = count_words(line);
-        if (words != 2) {
-            add_finding(&run->findings, PV_R_SYNTAX, path, "found %zu word%s in \"%.200s\", expected OLD NEW%s", words,
-                        plural(words), line,
+        const char *tab = strchr(line, '\t');
+        bool has_spaced_names = words > 2 && tab && !strchr(tab + 1, '\t');
+        if (words != 2 && !has_spaced_names) {
+            add_finding(&run->findings, PV_R_SYNTAX, path, "found %zu word%s in \"%.200s\", expected OLD NEW%s%s",
+                        words, plural(words), line,
+                        words > 2 ? ", with one tab between them if a name holds a space" : "",
                         words == 3 ? "; for a file of KIND OLD NEW, llvm-cxxmap makes such lines" : "");
             place_last_finding(run, number);
             return false;
         }
-        const char *from = strsep(&line, blanks);
+        char *from = strsep(&line, has_spaced_names ? "\t" : blanks);
+        for (size_t size = strlen(from); from[size - 1] == ' '; size--) from[size - 1] = '\0';
         APPEND(lines, (mapped_line){from, line + strspn(line, blanks), number});
     }
     return true;
@@ -84,4 +90,41 @@ pv_status load_remapping(job *run, const char *path, remapping *map) {
 void free_remapping(remapping *map) {
     free(map->renamings.items);
     free(map->text.data);
+}
+
+static bool holds(pv_string name, char byte) { return memchr(name.data, byte, name.size); }
+
+/* Why split_lines would not read the name back, or NULL. */
+static const char *obstacle_in(pv_string name, bool starts_line) {
+    if (name.size == 0) return "is empty";
+    if (holds(name, '\t') || holds(name, '\n') || holds(name, '\r') || holds(name, '\0'))
+        return "holds a tab, a line break or a NUL byte";
+    if (name.data[0] == ' ' || name.data[name.size - 1] == ' ') return "starts or ends with a space";
+    return starts_line && name.data[0] == '#' ? "starts with #, as a comment does" : NULL;
+}
+
+static void print_renaming(job *run, printer *out, const pv_string name[PV_SIDES]) {
+    for (size_t side = 0; side < PV_SIDES; side++) {
+        const char *obstacle = obstacle_in(name[side], side == PV_BASE);
+        if (!obstacle) continue;
+        enum { MOST_QUOTED = 200 };
+        add_finding(&run->findings, PV_R_LOST_DATA, NULL, "a renaming is left out, since the name \"%.*s\" %s",
+                    (int)(name[side].size < MOST_QUOTED ? name[side].size : MOST_QUOTED), name[side].data, obstacle);
+        return;
+    }
+    put_name(out, name[PV_BASE]);
+    /* llvm-profdata takes only a space. */
+    put_text(out, holds(name[PV_BASE], ' ') || holds(name[PV_NEW], ' ') ? "\t" : " ");
+    put_name(out, name[PV_NEW]);
+    put_text(out, "\n");
+}
+
+pv_status save_remapping(job *run, const char *path, const pv_renames *renames) {
+    output file = output_at(path);
+    if (output_stream(&file)) {
+        printer out = printer_for(file.stream, UINT64_MAX); /* no name stands twice, so it cannot outgrow the names */
+        put_text(&out, "# OLD NEW\n");
+        for (size_t i = 0; i < renames->count; i++) print_renaming(run, &out, pv_renamed_at(renames, i)->name);
+    }
+    return finish_output(run, &file, PV_OK);
 }

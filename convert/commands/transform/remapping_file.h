@@ -14,4 +14,7 @@ typedef struct remapping {
 pv_status load_remapping(job *run, const char *path, remapping *map);
 void free_remapping(remapping *map);
 
+/* Writes a file that load_remapping reads, whole or not at all. Warns of each name that its syntax cannot hold. */
+pv_status save_remapping(job *run, const char *path, const pv_renames *renames);
+
 #endif

@@ -7,6 +7,8 @@
  * about one byte read or written. */
 typedef struct pv_demangler pv_demangler;
 
+enum { PV_SHORT_NAME_SIZE = 160 };
+
 typedef struct pv_demangle_options {
     size_t size;
     const char *omission; /* put in the bare form after each symbol that has lost something there; default nothing */
@@ -31,6 +33,10 @@ void pv_demangler_free(pv_demangler *demangler);
  * the demangler is still usable. */
 pv_status pv_demangle(pv_demangler *demangler, pv_string name, const pv_demangle_options *options,
                       pv_readable_name *readable);
+/* [alone, lends] Demangles and shortens a name as findings do, and sets both forms to the result. A long name loses its
+ * parameters, and the start of a long path. What is left is cut after PV_SHORT_NAME_SIZE bytes. Each cut is marked with
+ * "...". Fails only for lack of memory. */
+pv_status pv_demangle_short(pv_demangler *demangler, pv_string name, pv_readable_name *readable);
 /* [alone, plain] Charges the budget for the caller's own work on names, such as matching them. If fewer steps are left,
  * it takes none and returns false. */
 bool pv_demangler_spend(pv_demangler *demangler, uint64_t steps);

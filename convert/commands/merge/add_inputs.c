@@ -152,6 +152,10 @@ static bool settle_input(merge_run *merge, const taken_input *taken, pv_status s
     return !profile || flush_findings(merge->run, pv_merger_add(merge->merger, profile, taken->file->weight)) == PV_OK;
 }
 
+static pv_read_options options_for(const merge_run *merge, pv_file_info *info) {
+    return (pv_read_options){.info = info, .use_module = merge->policy->use_module, .module_user = merge->policy->user};
+}
+
 static bool add_raw_input(void *user, const taken_input *taken) {
     merge_run *merge = user;
     announce_input(merge, taken);
@@ -192,7 +196,7 @@ static bool add_input(void *user, const taken_input *taken) {
     job *run = merge->run;
     announce_input(merge, taken);
     pv_file_info info = {0};
-    pv_read_options options = {.info = &info};
+    pv_read_options options = options_for(merge, &info);
     pv_input_outline outline = {0};
     pv_profile *profile = NULL;
     pv_status status = taken->status;
@@ -220,7 +224,9 @@ static bool salvage_input(merge_run *merge, damaged_input *damaged) {
     job *run = merge->run;
     const char *path = damaged->taken.name;
     pv_file_info info = {0};
-    pv_read_options options = {.info = &info, .salvage = true, .like_inputs_of = merge->merger};
+    pv_read_options options = options_for(merge, &info);
+    options.salvage = true;
+    options.like_inputs_of = merge->merger;
     pv_profile *profile;
     pv_status status;
     if (damaged->bytes.data) {

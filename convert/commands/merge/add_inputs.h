@@ -16,6 +16,7 @@ typedef struct merge_policy {
 
     /* These are optional, and get `user`. `file` is an index in the list of inputs, which an archive's members share.
      */
+    pv_use_module_fn use_module;
     /* Asked before a profile that was read whole is added. False leaves it out, though it is not bad. */
     bool (*admits)(void *user, size_t file, const char *name, const pv_profile *profile, const pv_file_info *info);
     /* Told of each input before its findings are printed, and once of an archive with members that were not chosen. */

@@ -20,11 +20,13 @@ static bool begin_sample_change(pv_profile *profile, const char *what) {
 
 /* Checks a caller's names, and counts their bytes as input, so that the expansion limit lets the output hold them. */
 static bool take_strings(pv_profile *profile, const pv_string *strings, size_t count) {
+    uint64_t size = profile->input_size;
     for (size_t i = 0; i < count; i++) {
         if (pv_str_has(strings[i], '\0'))
             return pv_refuse(profile->ctx, PV_R_BAD_ARGUMENT, strings[i], "a name cannot hold a NUL byte");
-        profile->input_size = pv_add_sat(profile->input_size, (uint64_t)strings[i].size + 1);
+        size = pv_add_sat(size, (uint64_t)strings[i].size + 1);
     }
+    profile->input_size = size;
     return true;
 }
 

@@ -1,8 +1,8 @@
 #include "api/draft.h"
 
 bool pv_draft_enter(pv_draft *draft, pv_family family) {
+    if (draft->status != PV_OK) return false; /* and pv_context_error still says why */
     pv_call_begin(draft->ctx, NULL);
-    if (draft->status != PV_OK) return false;
     if (!draft->profile) return pv_draft_refuse(draft, "the draft is finished");
     return !family || family == draft->profile->family ||
            pv_draft_refuse(draft, "this call is for %s profile, but the draft is of %s profile", pv_family_name(family),
@@ -10,9 +10,10 @@ bool pv_draft_enter(pv_draft *draft, pv_family family) {
 }
 
 pv_status pv_draft_leave(pv_draft *draft, bool ok) {
+    if (draft->status != PV_OK) return draft->status;
     pv_status status = pv_call_finish(draft->ctx, ok && !pv_found_error(draft->ctx));
     /* The readers' checks fail with PV_INVALID, which blames a file. Here the caller's arguments are at fault. */
-    if (draft->status == PV_OK) draft->status = status == PV_INVALID ? PV_BAD_ARGUMENT : status;
+    draft->status = status == PV_INVALID ? PV_BAD_ARGUMENT : status;
     return draft->status;
 }
 

@@ -640,7 +640,7 @@ void pv_summary_free(pv_summary *summary);
 /* A profile in the making. Its calls return PV_BAD_ARGUMENT for whatever `profvet check` would call an error, for a
  * name that is empty or has control characters, for a call of the other family, and where their comments say so. After
  * a failure every call returns that status and does nothing, so it is enough to check pv_draft_finish. The finding
- * comes only once, and the next call clears pv_context_error. */
+ * comes only once, and pv_context_error keeps its message. */
 typedef struct pv_draft pv_draft;
 
 typedef struct pv_draft_options {

@@ -125,6 +125,7 @@ static void expect_failure(pv_draft *draft, pv_status status, pv_status expected
     assert_int_equal(pv_draft_add_line(draft, LINE(1), 1), expected);
     pvt_result end = pvt_outcome(pv_draft_finish(draft, &profile));
     assert_true(end.status == expected && end.finding_count == 0 && !profile);
+    assert_non_null(strstr(pv_context_error(pvt_context()), words));
     pv_draft_free(draft);
 }
 

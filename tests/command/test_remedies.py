@@ -114,7 +114,7 @@ CASES = [
 def advice(remedy):
     """The commands and options of profvet that a remedy names."""
     commands = re.findall(rf"\b(?:profvet ({COMMANDS})\b|({COMMANDS}) (?:--|command))", remedy)
-    options = re.findall(r"(?<!nm )(?<![\w-])--[a-z-]+", remedy)
+    options = re.findall(r"(?<!nm )(?<!-Wl,)(?<![\w-])--[a-z-]+", remedy)
     return {prefixed or bare for prefixed, bare in commands} | set(options)
 
 

@@ -97,6 +97,7 @@ int run_explain(char *const *words, size_t count) {
     parse_result parsed = parse_command_line(&line, words, count);
     int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
     if (parsed == PARSED && gather_one_path(&named, "explain", &inputs)) {
+        run.filter = &named.filter;
         start_job(&run);
         code = exit_code_for(explain_file(&run, inputs.items[0].path));
         end_job(&run);

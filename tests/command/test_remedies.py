@@ -107,6 +107,11 @@ CASES = [
     Case("sent-as-text", file(RAW, lambda content: content.replace(b"\n", b"\r\n")), REPAIR),
     Case("unfinished-file", file(FIELD / "merge-killed.profdata"), REPAIR),
     Case("wrong-version", file(FIELD / "gcov-v2-old-strings.afdo"), REPAIR),
+    Case(
+        "unknown-format",
+        text("Running main()\n"),
+        "check . --exclude in --exclude hash-sign --exclude *.elf --exclude *.debug",
+    ),
     Case("trailing-space", text("f\n1 \n1\n5\t\n"), TO_TEXT),
 ]
 

@@ -1,5 +1,6 @@
 #include "core/parallel.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 
 typedef struct slicing {
@@ -21,74 +22,120 @@ void pv_in_slices(const pv_context *ctx, size_t count, size_t slice_size, pv_sli
     else take_slices(&all);
 }
 
-enum { MOST_LANES = 16, MOST_ITEMS_OF_A_SLICE = 256, BYTES_OF_A_LANE = 128 * 1024 };
+typedef struct side_by_side {
+    slicing slices;
+    const int *calling_thread;
+    pv_task_fn own; /* NULL once it has begun */
+} side_by_side;
 
-/* Output is made in rounds. In each, every lane formats one slice into a buffer of its own, and then the calling
- * thread appends the buffers in order. */
+/* Each thread has an errno of its own, so its address tells threads apart in ISO C. */
+static const int *this_thread(void) { return &errno; }
+
+static void take_own_work_or_slices(void *work) {
+    side_by_side *both = work;
+    if (this_thread() == both->calling_thread && both->own) {
+        pv_task_fn own = both->own;
+        both->own = NULL;
+        own(both->slices.user);
+    }
+    take_slices(&both->slices);
+}
+
+void pv_in_slices_beside(const pv_context *ctx, size_t count, size_t slice_size, pv_slice_fn run, pv_task_fn own,
+                         void *user) {
+    if (!pv_can_share(ctx) || !ctx->tasks_may_call_back || count == 0) {
+        own(user);
+        pv_in_slices(ctx, count, slice_size, run, user);
+        return;
+    }
+    side_by_side both = {{.count = count, .slice_size = slice_size, .run = run, .user = user}, this_thread(), own};
+    ctx->share(ctx->user, take_own_work_or_slices, &both);
+}
+
+enum { LANES_OF_A_ROUND = 8, MOST_ITEMS_OF_A_SLICE = 256, BYTES_OF_A_LANE = 128 * 1024 };
+
+/* Output is made in rounds. In each, every lane formats one slice of the items into a buffer of its own. */
 typedef struct lane_round {
-    pv_out parts[MOST_LANES];
-    uint8_t *room; /* their buffers */
-    size_t lanes, slice_size;
-    size_t first, count; /* the round's first item, and the number of all items */
-    pv_put_slice_fn put;
-    void *user;
+    pv_out parts[LANES_OF_A_ROUND];
+    size_t first_lane, lanes;
+    size_t first_item, slice_size;
 } lane_round;
 
-static void put_lane(const lane_round *turn, size_t lane, pv_out *out) {
-    size_t from = (size_t)pv_min(turn->first + (lane * turn->slice_size), turn->count);
-    size_t to = (size_t)pv_min(from + turn->slice_size, turn->count);
-    turn->put(turn->user, out, lane, from, to);
+/* While the threads fill one round, the calling thread appends the one before it to the output. */
+typedef struct sliced_output {
+    pv_out *out;
+    size_t count;
+    pv_put_slice_fn put;
+    void *user;
+    lane_round filling, filled;
+    size_t next_slice_size;
+} sliced_output;
+
+static void put_slice(const sliced_output *output, const lane_round *round, size_t nth, pv_out *out) {
+    size_t from = round->first_item + (nth * round->slice_size);
+    size_t to = (size_t)pv_min(from + round->slice_size, output->count);
+    output->put(output->user, out, round->first_lane + nth, from, to);
 }
 
 static void fill_parts(void *user, size_t from, size_t to) {
-    lane_round *turn = user;
-    for (size_t lane = from; lane < to; lane++) {
-        pv_out part = turn->parts[lane]; /* neighbours would fight over a cache line */
-        put_lane(turn, lane, &part);
-        turn->parts[lane] = part;
+    sliced_output *output = user;
+    for (size_t nth = from; nth < to; nth++) {
+        pv_out part = output->filling.parts[nth]; /* neighbours would fight over a cache line */
+        put_slice(output, &output->filling, nth, &part);
+        output->filling.parts[nth] = part;
     }
 }
 
-static void put_round(lane_round *turn, pv_out *out) {
-    for (size_t lane = 0; lane < turn->lanes; lane++)
-        turn->parts[lane] = (pv_out){
-            .data = turn->room + (lane * BYTES_OF_A_LANE), .capacity = BYTES_OF_A_LANE, .big_endian = out->big_endian};
-    pv_in_slices(out->ctx, turn->lanes, 1, fill_parts, turn);
-    for (size_t lane = 0; lane < turn->lanes; lane++) {
+static void append_parts(void *user) {
+    sliced_output *output = user;
+    const lane_round *round = &output->filled;
+    if (round->lanes == 0) return;
+    uint64_t start = pv_out_offset(output->out);
+    for (size_t nth = 0; nth < round->lanes; nth++) {
         /* A lane cannot allocate, so a slice that did not fit is formatted again, straight into the output. */
-        if (turn->parts[lane].failed) put_lane(turn, lane, out);
-        else pv_put_slowly(out, turn->parts[lane].data, turn->parts[lane].size);
+        if (round->parts[nth].failed) put_slice(output, round, nth, output->out);
+        else pv_put_slowly(output->out, round->parts[nth].data, round->parts[nth].size);
     }
+    /* Later slices get as many items as fill half a lane, if they are like these. */
+    uint64_t bytes_of_an_item = ((pv_out_offset(output->out) - start) / round->lanes / round->slice_size) + 1;
+    output->next_slice_size = (size_t)pv_min((BYTES_OF_A_LANE / 2 / bytes_of_an_item) + 1, MOST_ITEMS_OF_A_SLICE);
 }
 
-/* As many items as fill half a lane, if they are like those of the last round. */
-static size_t next_slice_size(size_t items, uint64_t bytes) {
-    uint64_t bytes_of_an_item = (bytes / pv_max(items, 1)) + 1;
-    return (size_t)pv_min((BYTES_OF_A_LANE / 2 / bytes_of_an_item) + 1, MOST_ITEMS_OF_A_SLICE);
+/* Successive rounds take the two halves of the lanes in turn. After the last item, a round has no lanes. */
+static void begin_round(sliced_output *output, uint8_t *room, size_t half) {
+    const lane_round *last = &output->filled;
+    lane_round *round = &output->filling;
+    round->first_item = last->first_item + (last->lanes * last->slice_size);
+    round->first_lane = half - last->first_lane;
+    round->slice_size = output->next_slice_size;
+    round->lanes = 0;
+    while (round->lanes < half && round->first_item + (round->lanes * round->slice_size) < output->count) {
+        pv_out *part = &round->parts[round->lanes];
+        *part = (pv_out){.capacity = BYTES_OF_A_LANE, .big_endian = output->out->big_endian};
+        part->data = room + ((round->first_lane + round->lanes++) * BYTES_OF_A_LANE);
+    }
 }
 
 size_t pv_lanes(const pv_context *ctx, size_t count) {
     if (!pv_can_share(ctx) || count <= MOST_ITEMS_OF_A_SLICE) return 1;
-    return (size_t)pv_min((count / MOST_ITEMS_OF_A_SLICE) + 1, MOST_LANES);
+    return 2 * (size_t)pv_min(count / MOST_ITEMS_OF_A_SLICE, LANES_OF_A_ROUND);
 }
 
 void pv_put_in_slices(pv_out *out, size_t count, pv_put_slice_fn put, void *user) {
     enum { FIRST_SLICE_SIZE = 16 };
-    lane_round turn = {
-        .lanes = pv_lanes(out->ctx, count), .slice_size = FIRST_SLICE_SIZE, .count = count, .put = put, .user = user};
-    if (turn.lanes < 2 || out->failed) {
+    size_t lanes = pv_lanes(out->ctx, count);
+    if (lanes == 1 || out->failed) {
         put(user, out, 0, 0, count);
         return;
     }
-    size_t room_size = turn.lanes * BYTES_OF_A_LANE;
-    turn.room = pv_resize(out->ctx, NULL, 0, room_size);
-    out->failed = !turn.room;
-    while (turn.first < count && !out->failed) {
-        uint64_t start = pv_out_offset(out);
-        size_t items = turn.lanes * turn.slice_size;
-        put_round(&turn, out);
-        turn.first += items;
-        turn.slice_size = next_slice_size(items, pv_out_offset(out) - start);
+    uint8_t *room = pv_resize(out->ctx, NULL, 0, lanes * BYTES_OF_A_LANE);
+    out->failed = !room;
+    sliced_output output = {.out = out, .count = count, .put = put, .user = user, .next_slice_size = FIRST_SLICE_SIZE};
+    while (!out->failed) {
+        begin_round(&output, room, lanes / 2);
+        pv_in_slices_beside(out->ctx, output.filling.lanes, 1, fill_parts, append_parts, &output);
+        if (output.filling.lanes == 0) break;
+        output.filled = output.filling;
     }
-    pv_release(out->ctx, turn.room, room_size);
+    pv_release(out->ctx, room, lanes * BYTES_OF_A_LANE);
 }

@@ -9,7 +9,9 @@ enum { FUNCTIONS = 5000, HELPERS = 2 };
 
 typedef struct transcript {
     FILE *stream;
-    size_t shares;
+    size_t shares, open_shares;
+    pthread_t caller;
+    bool tasks_may_call_back;
 } transcript;
 
 typedef struct loan {
@@ -25,20 +27,30 @@ static void *help(void *user) {
 
 static void share(void *user, pv_task_fn task, void *work) {
     pthread_t helpers[HELPERS];
-    ((transcript *)user)->shares++;
+    transcript *seen = user;
+    seen->shares++;
+    seen->open_shares++;
     loan lent = {task, work};
     for (size_t i = 0; i < HELPERS; i++) assert_int_equal(pthread_create(&helpers[i], NULL, help, &lent), 0);
     task(work);
     for (size_t i = 0; i < HELPERS; i++) pthread_join(helpers[i], NULL);
+    seen->open_shares--;
+}
+
+/* Callbacks come on the caller's thread, and from within a task only if it has allowed that. */
+static FILE *stream_for_callback(const transcript *seen) {
+    assert_true(pthread_equal(pthread_self(), seen->caller));
+    assert_true(seen->open_shares == 0 || seen->tasks_may_call_back);
+    return seen->stream;
 }
 
 static void note_finding(void *user, const pv_finding *finding) {
-    fprintf(((transcript *)user)->stream, "%d %llu %s\n", (int)finding->rule,
-            (unsigned long long)finding->place.position, finding->message);
+    fprintf(stream_for_callback(user), "%d %llu %s\n", (int)finding->rule, (unsigned long long)finding->place.position,
+            finding->message);
 }
 
 static const char *note_bytes(void *user, const void *bytes, size_t size) {
-    return fwrite(bytes, 1, size, ((transcript *)user)->stream) == size ? NULL : "no memory";
+    return fwrite(bytes, 1, size, stream_for_callback(user)) == size ? NULL : "no memory";
 }
 
 static pvt_file close_into_file(FILE *stream, char **data, const size_t *size) {
@@ -49,12 +61,16 @@ static pvt_file close_into_file(FILE *stream, char **data, const size_t *size) {
 }
 
 /* The findings, and the bytes of the conversion. */
-static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, size_t *shares) {
+static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, bool may_call_back, size_t *shares) {
     char *data;
     size_t size;
-    transcript seen = {.stream = open_memstream(&data, &size)};
-    pv_context *context = pv_context_new(&(pv_context_options){
-        .size = sizeof(pv_context_options), .on_finding = note_finding, .share = lender, .user = &seen});
+    transcript seen = {
+        .stream = open_memstream(&data, &size), .caller = pthread_self(), .tasks_may_call_back = may_call_back};
+    pv_context *context = pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options),
+                                                               .on_finding = note_finding,
+                                                               .share = lender,
+                                                               .tasks_may_call_back = may_call_back,
+                                                               .user = &seen});
     pv_profile *profile = NULL;
     pv_write_options options = {.size = sizeof options, .format = format, .allow_loss = true};
     if (pv_read(context, input.data, input.size, NULL, &profile) == PV_OK)
@@ -68,8 +84,9 @@ static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, si
 /* Returns how often the library asked for threads. */
 static size_t expect_agreement(pvt_file input, pv_format format) {
     size_t shares;
-    pvt_file alone = convert(input, format, NULL, &shares);
-    pvt_expect_same(convert(input, format, share, &shares), alone);
+    pvt_file alone = convert(input, format, NULL, false, &shares);
+    pvt_expect_same(convert(input, format, share, true, &shares), alone);
+    pvt_expect_same(convert(input, format, share, false, &shares), alone);
     return shares;
 }
 

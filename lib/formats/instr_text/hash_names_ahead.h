@@ -5,11 +5,16 @@
 
 #include "core/cur.h"
 
-typedef struct pv_name_hasher pv_name_hasher;
+/* The hashes for one stretch of the file. */
+typedef struct pv_hashed_stretch pv_hashed_stretch;
 
-/* Sets `hasher` to NULL if there are no threads to use. It lies in the read's scratch arena. */
-PV_MUST_USE bool pv_begin_hashing_ahead(const pv_cur *file, pv_name_hasher **hasher);
+/* Reads the records that start before the offset `end`. False after a reported failure. */
+typedef bool (*pv_read_stretch_fn)(void *user, pv_hashed_stretch *hashed, uint64_t end);
+
+/* Calls `read` for one stretch after another, until the file ends or a call fails. Meanwhile the other threads hash the
+ * next stretch. Without such threads, the whole file is one stretch and `hashed` is NULL. */
+PV_MUST_USE bool pv_read_hashing_ahead(const pv_cur *file, pv_read_stretch_fn read, void *user);
 /* As pv_name_hash, for a name at this offset of the file. Offsets must rise. */
-uint64_t pv_hash_of_name_at(pv_name_hasher *hasher, uint64_t offset, pv_string name);
+uint64_t pv_hash_of_name_at(pv_hashed_stretch *hashed, uint64_t offset, pv_string name);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct text_reader {
     size_t trimmed;        /* the white space at the item's end, which LLVM does not allow */
     pv_parse *ps;
     pv_instr *instr;
-    pv_name_hasher *hasher;
+    pv_hashed_stretch *hashed;
 } text_reader;
 
 static inline bool is_item(pv_string line) {
@@ -319,7 +319,7 @@ static bool read_record(text_reader *reader) {
     if (pv_str_at(name, 0) == ':' && (find_directive(pv_str_drop(name, 1)) || pv_str_equal(name, PV_LITERAL(":fe"))))
         return pv_fail(reader->ps, PV_R_SYNTAX, place,
                        "a directive after the first function; were two files joined? Merge them instead");
-    pv_name hashed = {pv_hash_of_name_at(reader->hasher, reader->lines.span.offset, name), name};
+    pv_name hashed = {pv_hash_of_name_at(reader->hashed, reader->lines.span.offset, name), name};
     pass(reader, "function name");
     pv_names_prefetch(&reader->instr->names, hashed.hash);
     pv_record record = {0};
@@ -372,9 +372,20 @@ static bool expect_the_rest(const text_reader *reader) {
     return pv_instr_reserve(reader->instr, likely + (likely / 8));
 }
 
+static bool read_records(void *user, pv_hashed_stretch *hashed, uint64_t end) {
+    text_reader *reader = user;
+    reader->hashed = hashed;
+    while (!reader->at_end && reader->lines.span.offset < end) {
+        pv_place start = here(reader);
+        if (!read_record(reader) && !pass_damaged_record(reader, start)) return false;
+        if (!expect_the_rest(reader)) return false;
+    }
+    return true;
+}
+
 bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
     text_reader reader = {.ps = file->ps, .instr = instr};
-    if (!pv_lines_open(file, &reader.lines) || !pv_begin_hashing_ahead(file, &reader.hasher)) return false;
+    if (!pv_lines_open(file, &reader.lines)) return false;
     if (!pv_starts_in_ascii(pv_unread(file)))
         pv_read_only_by(file->ps, PV_NO_RELEASE, PV_NO_RELEASE, (pv_place){.kind = PV_AT_LINE, .position = 1},
                         "text whose first 8 bytes are not all ASCII");
@@ -383,11 +394,7 @@ bool pv_instr_text_read(pv_cur *file, pv_instr *instr) {
         if (count > 0) pv_read_only_by(file->ps, 12, PV_EVERY_LATER_RELEASE, here(&reader), "more than one directive");
         if (!read_directive(&reader)) return false;
     }
-    while (!reader.at_end) {
-        pv_place start = here(&reader);
-        if (!read_record(&reader) && !pass_damaged_record(&reader, start)) return false;
-        if (!expect_the_rest(&reader)) return false;
-    }
+    if (!pv_read_hashing_ahead(file, read_records, &reader)) return false;
     file->ps->function = PV_NO_NAME;
     pv_note_origin(instr, 0, (pv_origin){0});
     return true;

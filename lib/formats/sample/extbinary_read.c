@@ -89,8 +89,15 @@ static bool read_names(reader *r) {
     else if (fixed_size)
         return pv_fail(r->ps, PV_R_BAD_FIELD, section->place,
                        "the names are marked as 8 bytes each, but not as MD5; the flags are damaged");
+
+    /* Compressed names are inflated straight into the profile's memory, and stay there without being copied. */
+    pv_names *names = &r->sample->names;
+    names->borrows = encoding == PV_NAMES_AS_TEXT && (section->row.flags & PV_FLAG_COMPRESSED);
     pv_cur c;
-    return pv_ext_open(&r->table, section, &c) && pv_read_name_table(&r->parts, &c, encoding) && pv_expect_end(&c);
+    bool ok = pv_ext_open_in(&r->table, section, names->borrows ? &names->text : &r->ps->scratch, &c) &&
+              pv_read_name_table(&r->parts, &c, encoding) && pv_expect_end(&c);
+    names->borrows = false;
+    return ok;
 }
 
 static bool read_context(reader *r, pv_cur *c, pv_sample_key *key) {

@@ -206,7 +206,7 @@ static bool vouches_for_zeros(const pv_section_info *row, const pv_cur *trusted)
            (row->type == PV_SECTION_SYMBOLS && row->size - 1 == pv_left(trusted));
 }
 
-bool pv_ext_open(const pv_ext_table *table, const pv_ext_section *section, pv_cur *content) {
+bool pv_ext_open_in(const pv_ext_table *table, const pv_ext_section *section, pv_arena *arena, pv_cur *content) {
     const pv_section_info *row = &section->row;
     pv_cur rest;
     if (!seek(table, row, section->name, &rest)) return false;
@@ -225,7 +225,11 @@ bool pv_ext_open(const pv_ext_table *table, const pv_ext_section *section, pv_cu
     uint64_t plain_size;
     uint64_t packed_size;
     return pv_uleb(&packed, "inflated size", &plain_size) && pv_uleb(&packed, "deflated size", &packed_size) &&
-           pv_inflate(&packed, packed_size, plain_size, section->name, content) && pv_expect_end(&packed);
+           pv_inflate_into(&packed, packed_size, plain_size, section->name, arena, content) && pv_expect_end(&packed);
+}
+
+bool pv_ext_open(const pv_ext_table *table, const pv_ext_section *section, pv_cur *content) {
+    return pv_ext_open_in(table, section, &table->content.ps->scratch, content);
 }
 
 bool pv_ext_read_rest(const pv_ext_table *table, const pv_sample *sample) {

@@ -27,6 +27,9 @@ PV_MUST_USE bool pv_ext_read_table(pv_cur *file, pv_sample *sample, pv_ext_table
 /* A cursor over a section's content, inflated if need be. Where the file is cut in its profiles or metadata, the
  * cursor has no region and runs to the end of the file, since the functions before the cut are still whole. */
 PV_MUST_USE bool pv_ext_open(const pv_ext_table *table, const pv_ext_section *section, pv_cur *content);
+/* The same, but inflated bytes go in `arena`, and so can outlast the read. */
+PV_MUST_USE bool pv_ext_open_in(const pv_ext_table *table, const pv_ext_section *section, pv_arena *arena,
+                                pv_cur *content);
 
 /* Passes over the sections of unknown types, and checks that nothing follows the last section. */
 PV_MUST_USE bool pv_ext_read_rest(const pv_ext_table *table, const pv_sample *sample);

@@ -43,7 +43,7 @@ static void take_own_work_or_slices(void *work) {
 
 void pv_in_slices_beside(const pv_context *ctx, size_t count, size_t slice_size, pv_slice_fn run, pv_task_fn own,
                          void *user) {
-    if (!pv_can_share(ctx) || !ctx->tasks_may_call_back || count == 0) {
+    if (!pv_can_share(ctx) || !ctx->tasks_may_call_back || count <= slice_size) {
         own(user);
         pv_in_slices(ctx, count, slice_size, run, user);
         return;
@@ -118,7 +118,7 @@ static void begin_round(sliced_output *output, uint8_t *room, size_t half) {
 
 size_t pv_lanes(const pv_context *ctx, size_t count) {
     if (!pv_can_share(ctx) || count <= MOST_ITEMS_OF_A_SLICE) return 1;
-    return 2 * (size_t)pv_min(count / MOST_ITEMS_OF_A_SLICE, LANES_OF_A_ROUND);
+    return 2 * (size_t)pv_min((count / MOST_ITEMS_OF_A_SLICE) + 1, LANES_OF_A_ROUND);
 }
 
 void pv_put_in_slices(pv_out *out, size_t count, pv_put_slice_fn put, void *user) {

@@ -54,8 +54,8 @@ static void read_ready_stretch(void *user) {
 
 bool pv_read_hashing_ahead(const pv_cur *file, pv_read_stretch_fn read, void *user) {
     const pv_context *ctx = file->ps->ctx;
-    size_t count = (size_t)pv_min(pv_left(file) / WINDOW_BYTES, MOST_WINDOWS);
-    if (!pv_can_share(ctx) || count == 0) return read(user, NULL, UINT64_MAX);
+    if (!pv_can_share(ctx)) return read(user, NULL, UINT64_MAX);
+    size_t count = (size_t)pv_min((pv_left(file) / WINDOW_BYTES) + 1, MOST_WINDOWS);
     window *windows = pv_arena_alloc(&file->ps->scratch, 2 * count, sizeof *windows);
     if (!windows) return false;
 

@@ -1,37 +1,26 @@
-"""Times profvet beside llvm-profdata 22. A row holds only if llvm-profdata reads the same profile from both outputs."""
+"""Times profvet beside llvm-profdata 22. A job counts only if both tools give the same result.
+
+A run of all jobs rewrites the table in docs/performance.md, and the chart docs/images/speed.svg.
+"""
 
 import argparse
+import filecmp
 import glob
 import os
+import platform
 import re
+import statistics
 import subprocess
 import sys
-from typing import NamedTuple
+import tempfile
+from pathlib import Path
 
-from timing import PEER, medians
+import chart
+import table
+from jobs import JOBS, Job, Result
+from timing import CORES, PEER, medians, reading_time
 
-
-class Job(NamedTuple):
-    arguments: str
-    inputs: str
-    times_faster: int
-    memory_share: float
-
-
-JOBS = {
-    "one-binary": Job("-sparse", "one-binary/*", 25, 0.5),
-    "small-files": Job("-sparse", "small-files/*", 25, 0.5),
-    "value-profiles": Job("", "value-profiles/*", 15, 0.5),
-    "many-binaries": Job("-sparse", "many-binaries/*", 6, 0.5),
-    "indexed": Job("", "indexed/*", 3, 0.5),
-    "raw-to-indexed": Job("", "one-binary/app-0.profraw", 4, 0.5),
-    "indexed-to-text": Job("--text", "indexed/0.profdata", 4, 0.5),
-    "text-to-indexed": Job("", "instr.proftext", 4, 0.5),
-    "text-to-extbinary": Job("--sample --extbinary", "sample.proftext", 6, 0.33),
-    "extbinary-to-text": Job("--sample --text", "sample.afdo", 6, 0.33),
-    "contexts": Job("--sample --extbinary", "contexts.afdo", 6, 0.33),
-    "sample-hosts": Job("--sample --extbinary", "sample-hosts/*", 8, 0.33),
-}
+DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 
 def site_content(site: re.Match[str]) -> str:
@@ -41,27 +30,36 @@ def site_content(site: re.Match[str]) -> str:
 
 
 def content(job: Job, path: str) -> str:
+    """A report as it is, or a profile as llvm-profdata reads it."""
+    if not job.is_merge:
+        return Path(path).read_text("latin-1")
     sampled = "--sample" in job.arguments
     command = [PEER, "merge", "--sample" if sampled else "--instr", "--text", path, "-o", "-"]
     text = subprocess.run(command, capture_output=True, check=True).stdout.decode("latin-1")
     return text if sampled else re.sub(r"^(?:[^#\n].*:\d+\n)+", site_content, text, flags=re.MULTILINE)
 
 
-def run_job(name: str, tool: str, runs: int) -> bool:
-    job = JOBS[name]
+def run_job(job: Job, tool: str, runs: int) -> Result:
     inputs = sorted(glob.glob(job.inputs))
-    words = ["merge", *job.arguments.split(), *inputs, "-o"]
-    peer, ours = medians([[PEER, *words, "peer.out"], [tool, *words, "ours.out"]], runs)
-    speed = peer.wall / ours.wall
-    met = speed >= job.times_faster and ours.peak_mib <= peer.peak_mib * job.memory_share
-    verdict = "WRONG RESULT" if content(job, "peer.out") != content(job, "ours.out") else "met" if met else "short"
-    print(
-        f"| {name} | {sum(map(os.path.getsize, inputs)) / 1e6:.0f} | {peer.wall:.2f} | {ours.wall:.3f} "
-        f"| {speed:.1f} ({job.times_faster}) | {peer.peak_mib:.0f} "
-        f"| {ours.peak_mib:.0f} ({peer.peak_mib * job.memory_share:.0f}) | {verdict} |",
-        flush=True,
-    )
-    return verdict == "met"
+    if not inputs:
+        sys.exit(f"{job.name}: {Path.cwd()} has no {job.inputs}; remove the folder, and it is made again")
+    words = [*job.arguments.split(), *inputs]
+    with tempfile.TemporaryDirectory() as folder:
+        peer_output, our_output = f"{folder}/peer", f"{folder}/ours"
+        our_command = [tool, *words, "-o", our_output]
+        peer, ours = medians([[PEER, *words, "-o", peer_output], our_command], runs)
+        same_bytes = filecmp.cmp(peer_output, our_output, shallow=False)
+        if not same_bytes and content(job, peer_output) != content(job, our_output):
+            sys.exit(f"{job.name}: the two tools give different results")
+        one_thread, two_threads = medians([[*our_command, "-j", "1"], [*our_command, "-j", "2"]], runs)
+    floor = statistics.median(reading_time(inputs) for _ in range(runs))
+    return Result(job, sum(map(os.path.getsize, inputs)), peer, ours, floor, one_thread.wall / two_threads.wall)
+
+
+def describe_method(runs: int) -> str:
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    statistic = f"median of {runs} runs" if runs > 1 else "one run"
+    return f"Wall time, {statistic}, on {CORES} cores ({model[1] if model else platform.machine()})."
 
 
 def main() -> int:
@@ -70,11 +68,25 @@ def main() -> int:
     parser.add_argument("--only", default="", help="a pattern on the job's name")
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
-    print("| job | input MB | LLVM s | profvet s | times faster (goal) | LLVM MiB | profvet MiB (goal) | |")
-    print("| --- " * 8 + "|")
-    results = [run_job(name, options.tool, options.runs) for name in JOBS if re.search(options.only, name)]
-    print(f"\n{sum(results)} of {len(results)} goals met")
-    return 0 if results and all(results) else 1
+    jobs = [job for job in JOBS if re.search(options.only, job.name)]
+    if not jobs:
+        parser.error(f"the jobs are {', '.join(job.name for job in JOBS)}")
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+
+    print(table.HEADING)
+    results = []
+    for job in jobs:
+        results.append(run_job(job, options.tool, options.runs))
+        print(table.row(results[-1]), flush=True)
+    if jobs == JOBS:
+        method = describe_method(options.runs)
+        table.replace_in(DOCS / "performance.md", method, results)
+        (DOCS / "images").mkdir(exist_ok=True)
+        (DOCS / "images" / "speed.svg").write_text(chart.draw(method, results), "utf-8")
+    met = sum(result.is_fast_enough and result.is_small_enough for result in results)
+    print(f"\n{met} of {len(results)} goals met")
+    return 0 if met == len(results) else 1
 
 
 if __name__ == "__main__":

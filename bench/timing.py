@@ -1,35 +1,43 @@
-"""Times one command, with a warm page cache."""
+"""Times commands, with a warm page cache."""
 
 import os
 import statistics
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
 
 PEER = "llvm-profdata-22"
+CORES = len(os.sched_getaffinity(0))
 
 
 class Cost(NamedTuple):
     wall: float
-    cpu: float
     peak_mib: float
 
 
-def measure(*argv: str) -> Cost:
-    start = time.perf_counter()
-    command = ["/usr/bin/time", "-f", "%U %S %M", "-o", "usage", *argv]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    wall = time.perf_counter() - start
-    user, system, peak = map(float, Path("usage").read_text().split())
-    return Cost(wall, user + system, peak / 1024)
+def remove_output(argv: list[str]) -> None:
+    """Freeing the last run's output is no part of the next run's work."""
+    if "-o" in argv:
+        Path(argv[argv.index("-o") + 1]).unlink(missing_ok=True)
+
+
+def measure(argv: list[str]) -> Cost:
+    remove_output(argv)
+    with tempfile.NamedTemporaryFile("r") as usage:
+        command = ["/usr/bin/time", "-f", "%M", "-o", usage.name, *argv]
+        start = time.perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        wall = time.perf_counter() - start
+        return Cost(wall, int(usage.read()) / 1024)
 
 
 def bare_median(argv: list[str], runs: int) -> float:
-    """Wall seconds of a command so short that starting `time` would count. Its output is the word after -o."""
+    """Wall seconds of a command so short that starting `time` would count."""
     walls = []
     for _ in range(runs):
-        Path(argv[argv.index("-o") + 1]).unlink(missing_ok=True)
+        remove_output(argv)
         start = time.perf_counter()
         _, status = os.waitpid(os.posix_spawnp(argv[0], argv, os.environ), 0)
         walls.append(time.perf_counter() - start)
@@ -38,12 +46,23 @@ def bare_median(argv: list[str], runs: int) -> float:
     return statistics.median(walls)
 
 
+def reading_time(paths: list[str]) -> float:
+    """Wall seconds that one `cat` on each core takes to read its share of the files."""
+    shares = [paths[core::CORES] for core in range(min(CORES, len(paths)))]
+    start = time.perf_counter()
+    readers = [subprocess.Popen(["cat", *share], stdout=subprocess.DEVNULL) for share in shares]
+    for reader in readers:
+        if reader.wait():
+            raise subprocess.CalledProcessError(reader.returncode, "cat")
+    return time.perf_counter() - start
+
+
 def median_of(costs: tuple[Cost, ...]) -> Cost:
     return Cost._make(statistics.median(column) for column in zip(*costs, strict=True))
 
 
 def medians(commands: list[list[str]], runs: int) -> list[Cost]:
     """The commands take turns, so that a slow spell of the machine meets them all. The last also warms the cache."""
-    measure(*commands[-1])
-    rounds = [[measure(*command) for command in commands] for _ in range(runs)]
+    measure(commands[-1])
+    rounds = [[measure(command) for command in commands] for _ in range(runs)]
     return [median_of(costs) for costs in zip(*rounds, strict=True)]

@@ -16,7 +16,17 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-MODULES, FUNCTIONS = 40, 2000
+MODULES, FEW_MODULES, FUNCTIONS = 40, 8, 2000
+# For each kind of instrumentation: clang's flags, of which the first also links, and how many modules are built so.
+KINDS = {
+    "cov": (["-fprofile-instr-generate"], MODULES),
+    "pgo": (["-fprofile-generate"], MODULES),
+    "mcdc": (
+        ["-fprofile-instr-generate", "-fcoverage-mapping", "-fcoverage-mcdc", "-Dif(c)=if (x > 3 && (c))"],
+        FEW_MODULES,
+    ),
+    "bytes": (["-fprofile-generate", "-mllvm", "-pgo-block-coverage"], FEW_MODULES),
+}
 WORDS = re.findall(
     r"\w+",
     """buffer cache channel client codec context cursor decoder entry event frame graph
@@ -85,33 +95,29 @@ def module_source(rng: random.Random, number: int) -> str:
     return "\n".join(lines)
 
 
+def compile_unit(job: tuple[str, str]) -> None:
+    kind, unit = job
+    flags, _ = KINDS[kind]
+    sh("clang++-22", "-std=c++17", "-w", "-c", *flags, f"src/{unit}.cc", "-o", f"src/{unit}.{kind}.o")
+
+
+def profile(folder: str, name: str, kind: str, modules: Iterable[int], runs: int) -> None:
+    """Links the modules into a program, and leaves a raw profile of each of its runs in the folder."""
+    Path(folder).mkdir(exist_ok=True)
+    program = f"src/{folder}-{name}"
+    flags, _ = KINDS[kind]
+    objects = [f"src/m{number}.{kind}.o" for number in modules]
+    sh("clang-22", flags[0], "-Wl,--build-id", f"src/main.{kind}.o", *objects, "-o", program)
+    each(lambda run: sh(program, run, env={"LLVM_PROFILE_FILE": f"{folder}/{name}-{run}.profraw"}), range(runs))
+    os.unlink(program)
+
+
 def write_instrumented(rng: random.Random) -> None:
-    flags = {"cov": "-fprofile-instr-generate", "pgo": "-fprofile-generate"}
     Path("src/main.cc").write_text(MAIN)
     for number in range(MODULES):
         Path(f"src/m{number}.cc").write_text(module_source(rng, number))
     units = ["main"] + [f"m{number}" for number in range(MODULES)]
-    each(
-        lambda job: sh(
-            "clang++-22", "-std=c++17", "-w", "-c", flags[job[0]], f"src/{job[1]}.cc", "-o", f"src/{job[1]}.{job[0]}.o"
-        ),
-        [(kind, unit) for kind in flags for unit in units],
-    )
-
-    def profile(folder: str, name: str, kind: str, modules: Iterable[int], runs: int) -> None:
-        Path(folder).mkdir(exist_ok=True)
-        program = f"src/{folder}-{name}"
-        sh(
-            "clang-22",
-            flags[kind],
-            "-Wl,--build-id",
-            f"src/main.{kind}.o",
-            *(f"src/m{number}.{kind}.o" for number in modules),
-            "-o",
-            program,
-        )
-        each(lambda run: sh(program, run, env={"LLVM_PROFILE_FILE": f"{folder}/{name}-{run}.profraw"}), range(runs))
-        os.unlink(program)
+    each(compile_unit, [(kind, unit) for kind, (_, modules) in KINDS.items() for unit in units[: 1 + modules]])
 
     profile("one-binary", "app", "cov", range(MODULES), 100)
     profile("value-profiles", "app", "pgo", range(MODULES), 40)
@@ -119,6 +125,13 @@ def write_instrumented(rng: random.Random) -> None:
         profile("small-files", f"t{number}", "cov", [number], 500)
     for number in range(50):
         profile("many-binaries", f"t{number}", "cov", rng.sample(range(MODULES), rng.randint(5, 20)), 1)
+    profile("mcdc", "app", "mcdc", range(FEW_MODULES), 100)
+    profile("single-byte", "app", "bytes", range(FEW_MODULES), 200)
+    # The runtimes of a program and of its shared libraries append to one file.
+    Path("shared-libraries").mkdir()
+    for run in range(500):
+        modules = [Path(f"small-files/t{number}-{run}.profraw").read_bytes() for number in range(4)]
+        Path(f"shared-libraries/{run}.profraw").write_bytes(b"".join(modules))
     Path("indexed").mkdir()
     each(
         lambda run: sh(

@@ -1,81 +1,142 @@
 #include "commands/check/policy_binary.h"
 
-#include "print/terminal.h"
+#include "commands/check/build_functions.h"
 
-bool open_build(const word_list *paths, build *opened) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < paths->count; i++) {
-        elf_file file;
-        ok = open_elf_file(paths->items[i], &file);
-        APPEND(&opened->files, file);
-        APPEND(&opened->described,
-               (pv_build_file){.name = file.path, .build_id = file.build_id, .instrumented = file.instrumented});
+/* With a baseline, --max-stale is about that. */
+static bool limits_staleness(const build *opened) {
+    return opened->wanted->max_stale.given && !opened->wanted->baseline;
+}
+
+bool load_build(const pv_context *context, const policy *wanted, build *opened) {
+    *opened = (build){.context = context, .wanted = wanted};
+    opened->ids_may_mislead = limits_staleness(opened) || ignores(wanted, PV_R_WRONG_BINARY);
+    if (!list_binaries(context, &wanted->binaries, &opened->binaries)) return false;
+    size_t count = opened->binaries.count;
+    opened->described = allocated(calloc(count + 1, sizeof *opened->described));
+    opened->profiled = allocated(calloc(count + 1, sizeof *opened->profiled));
+    for (size_t i = 0; i < count; i++) {
+        const named_binary *binary = &opened->binaries.items[i];
+        opened->described[i] =
+            (pv_build_file){.name = binary->path, .build_id = binary->build_id, .instrumented = binary->instrumented};
     }
-    return ok;
-}
-
-void close_build(build *opened) {
-    for (size_t i = 0; i < opened->files.count; i++) close_elf_file(&opened->files.items[i]);
-    free(opened->files.items);
-    free(opened->described.items);
-}
-
-static pv_build describe(const build *opened, const char *source) {
-    return (pv_build){.size = sizeof(pv_build),
-                      .source = source,
-                      .files = opened->described.items,
-                      .file_count = opened->described.count};
-}
-
-void check_build_id(const build *opened, const pv_profile *profile, const char *source) {
-    pv_build described = describe(opened, source);
-    pv_check_build_id(profile, &described);
-}
-
-static bool read_hashes(const elf_file *file, const pv_profile *profile, key_list *keys) {
-    size_t before = keys->count;
-    if (pv_profile_family(profile) == PV_SAMPLE)
-        return !(pv_sample_flags(profile) & PV_SAMPLE_PROBES) || read_function_table(file, PROBED_FUNCTIONS, keys);
-    if (!read_function_table(file, COUNTED_FUNCTIONS, keys)) return false;
-    return keys->count > before || read_function_table(file, COVERED_FUNCTIONS, keys);
-}
-
-static bool read_names(const elf_file *file, key_list *keys) {
-    size_t before = keys->count;
-    if (!read_function_table(file, SYMBOL_NAMES, keys) || !read_function_table(file, DEBUG_NAMES, keys)) return false;
-    if (keys->count > before) return true;
-    return give_up("%s: the binary has no records, symbols or debug info to compare the profile with; name it as it "
-                   "was before it was stripped",
-                   file->path);
-}
-
-/* Reads the functions with their hashes if every file has those, and otherwise only their names. */
-static bool read_functions(const build *opened, const pv_profile *profile, key_list *keys, bool *has_hashes) {
-    *has_hashes = true;
-    for (size_t i = 0; *has_hashes && i < opened->files.count; i++) {
-        size_t before = keys->count;
-        if (!read_hashes(&opened->files.items[i], profile, keys)) return false;
-        *has_hashes = keys->count > before;
-    }
-    if (*has_hashes) return true;
-    keys->count = 0;
-    for (size_t i = 0; i < opened->files.count; i++)
-        if (!read_names(&opened->files.items[i], keys)) return false;
     return true;
 }
 
-bool check_functions(const build *opened, const subject *sum) {
-    if (opened->files.count == 0 || pv_profile_function_count(sum->profile) == 0) return true;
-    pv_build described = describe(opened, sum->source);
-    key_list keys = {0};
-    bool ok = read_functions(opened, sum->profile, &keys, &described.has_hashes);
-    pv_build_function *functions = allocated(calloc(keys.count + 1, sizeof *functions));
-    for (size_t i = 0; i < keys.count; i++)
-        functions[i] = (pv_build_function){keys.items[i].name_hash, keys.items[i].hash};
-    free(keys.items);
-    described.functions = functions;
-    described.function_count = keys.count;
-    if (ok) pv_check_build_functions(sum->profile, &described);
-    free(functions);
+bool open_build(const word_list *paths, build *opened) {
+    return load_build(NULL, (const policy *)(const void *)((const char *)paths - offsetof(policy, binaries)), opened);
+}
+
+void close_build(build *opened) {
+    free_binaries(&opened->binaries);
+    free(opened->described);
+    free(opened->profiled);
+}
+
+static pv_build describe(const build *opened, const char *source, const build_functions *found) {
+    return (pv_build){.size = sizeof(pv_build),
+                      .source = source,
+                      .files = opened->described,
+                      .file_count = opened->binaries.count,
+                      .functions = found->functions.items,
+                      .function_count = found->functions.count,
+                      .has_hashes = !found->lacks_hashes,
+                      .llvm_release = opened->wanted->llvm_release};
+}
+
+void check_build_id(build *opened, const pv_profile *profile, const char *source) {
+    pv_string id;
+    opened->has_inputs = true;
+    opened->ids_may_mislead |= !pv_instr_binary_id_at(profile, 0, &id);
+    for (size_t i = 0; pv_instr_binary_id_at(profile, i, &id); i++)
+        for (size_t j = 0; j < opened->binaries.count; j++)
+            opened->profiled[j] |= same_bytes(id, opened->binaries.items[j].build_id);
+    pv_build described = describe(opened, source, &(build_functions){0});
+    if (!limits_staleness(opened)) pv_check_build_id(profile, &described);
+}
+
+void name_damaged_build(const build *opened, pv_string build_id, finding_list *findings) {
+    enum { LONGEST_SHOWN = 64 };
+    size_t first = 0;
+    while (first < findings->count && findings->items[first].severity != PV_ERROR) first++;
+    if (first == findings->count || build_id.size == 0 || build_id.size > LONGEST_SHOWN) return;
+    pv_finding *finding = &findings->items[first];
+    const named_binary *binary = binary_with_id(&opened->binaries, build_id);
+    char *hex = hex_of(build_id);
+    replace_message(finding, binary
+                                 ? format_text("%s (written by %s, build ID %s)", finding->message, binary->path, hex)
+                                 : format_text("%s (written by build ID %s)", finding->message, hex));
+    free(hex);
+}
+
+/* One file is open at a time, since a folder can hold more than a process may keep open. */
+static bool read_binary(const build *opened, size_t index, read_functions_fn read, build_functions *found) {
+    elf_file file;
+    bool ok = open_binary(opened->context, opened->binaries.items[index].path, NULL, &file) && read(&file, found);
+    close_elf_file(&file);
     return ok;
+}
+
+static bool read_binaries(const build *opened, read_functions_fn read, build_functions *found) {
+    for (size_t i = 0; i < opened->binaries.count; i++)
+        if (!read_binary(opened, i, read, found)) return false;
+    return true;
+}
+
+static bool check_staleness(const build *opened, const subject *sum, build_functions *found) {
+    if (!read_binaries(opened, read_for_staleness, found)) return false;
+    pv_build described = describe(opened, sum->source, found);
+    pv_stale_limit limit = {.size = sizeof limit,
+                            .max_stale = opened->wanted->max_stale.value,
+                            .lines = found->lines.items,
+                            .line_count = found->lines.count};
+    pv_check_build_staleness(sum->profile, &described, &limit);
+    return true;
+}
+
+/* By hashes if every binary has those, and otherwise only by names. */
+static bool check_belonging(const build *opened, const subject *sum, build_functions *found) {
+    if (!read_binaries(opened, read_hashes, found)) return false;
+    if (found->lacks_hashes) {
+        free_build_functions(found);
+        if (!read_binaries(opened, read_names, found)) return false;
+    }
+    pv_build described = describe(opened, sum->source, found);
+    pv_check_build_functions(sum->profile, &described);
+    return true;
+}
+
+/* Where build IDs cannot tell whether a binary was profiled, its functions do. */
+static bool find_profiled(build *opened, const pv_profile *profile) {
+    bool ok = true;
+    for (size_t i = 0; ok && opened->binaries.count > 1 && i < opened->binaries.count; i++) {
+        const named_binary *binary = &opened->binaries.items[i];
+        if (opened->profiled[i] || (binary->instrumented && binary->build_id.size && !opened->ids_may_mislead))
+            continue;
+        build_functions found = {.profile = profile};
+        ok = read_binary(opened, i, read_distinctive, &found);
+        pv_build described = describe(opened, NULL, &found);
+        if (ok) pv_build_shares_functions(profile, &described, &opened->profiled[i]);
+        free_build_functions(&found);
+    }
+    return ok;
+}
+
+bool check_functions(build *opened, const subject *sum) {
+    if (opened->binaries.count == 0 || pv_profile_function_count(sum->profile) == 0) return true;
+    build_functions found = {.profile = sum->profile};
+    bool ok = limits_staleness(opened) ? check_staleness(opened, sum, &found) : check_belonging(opened, sum, &found);
+    free_build_functions(&found);
+    return ok && find_profiled(opened, sum->profile);
+}
+
+void check_all_profiled(const build *opened, finding_list *findings) {
+    bool some_profiled = false;
+    for (size_t i = 0; i < opened->binaries.count; i++) some_profiled |= opened->profiled[i];
+    /* Inputs that are of none of the binaries have had an error that says so. */
+    if (opened->has_inputs && !some_profiled) return;
+    for (size_t i = 0; i < opened->binaries.count; i++)
+        if (!opened->profiled[i])
+            add_finding(findings, PV_R_BINARY_WITHOUT_PROFILE, NULL,
+                        "no valid input has a profile of %s; did it run, and reach its end?",
+                        opened->binaries.items[i].path);
 }

@@ -107,7 +107,3 @@ bool show_debug_records(const pv_context *context, printer *out, const char *pat
     free_words(&list.names);
     return ok;
 }
-
-bool show_debug_info(printer *out, const char *path, const show_options *options) {
-    return show_debug_records(NULL, out, path, options);
-}

@@ -26,4 +26,3 @@ void report_elf_fault(const elf_file *file, const char *format, ...) {
     free(reason);
 }
 
-bool open_elf_file(const char *path, elf_file *file) { return open_binary(NULL, path, NULL, file); }

@@ -1,5 +1,6 @@
-/* Stands in for elf_file.c and debug_info.c in a build without elfutils. No file opens, so the rest is never called. */
+/* Stands in for the rest of this folder in a build without elfutils. No file opens, so the rest is never called. */
 #include "input/elf/debug_info.h"
+#include "input/elf/debug_lines.h"
 
 static bool lacks_elfutils(const elf_file *file) {
     return elf_fault(file, "this profvet cannot read ELF files, since it was built without elfutils; build it again "
@@ -29,5 +30,10 @@ bool read_debug_functions(const elf_file *file, bool with_origins, debug_functio
     (void)with_origins;
     (void)visit;
     (void)user;
+    return lacks_elfutils(file);
+}
+
+bool read_debug_lines(const elf_file *file, const line_visitor *visitor) {
+    (void)visitor;
     return lacks_elfutils(file);
 }

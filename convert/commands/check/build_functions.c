@@ -1,0 +1,103 @@
+#include "commands/check/build_functions.h"
+
+#include "input/elf/debug_info.h"
+#include "input/elf/debug_lines.h"
+
+static bool is_sampled(const build_functions *found) { return pv_profile_family(found->profile) == PV_SAMPLE; }
+static bool is_probed(const build_functions *found) { return pv_sample_flags(found->profile) & PV_SAMPLE_PROBES; }
+
+static bool read_table(const elf_file *file, function_table table, build_functions *found) {
+    key_list keys = {0};
+    bool ok = read_function_table(file, table, &keys);
+    for (size_t i = 0; ok && i < keys.count; i++) {
+        const function_key *key = &keys.items[i];
+        APPEND(&found->functions, (pv_build_function){key->name_hash, key->hash});
+        pv_string sought = is_sampled(found) ? pv_name_without_suffix(key->name) : key->name;
+        if (sought.size < key->name.size)
+            APPEND(&found->functions, (pv_build_function){pv_name_hash(sought), key->hash});
+    }
+    free(keys.items);
+    return ok;
+}
+
+static bool read_hash_tables(const elf_file *file, build_functions *found) {
+    size_t before = found->functions.count;
+    if (is_sampled(found)) return !is_probed(found) || read_table(file, PROBED_FUNCTIONS, found);
+    if (!read_table(file, COUNTED_FUNCTIONS, found)) return false;
+    return found->functions.count > before || read_table(file, COVERED_FUNCTIONS, found);
+}
+
+bool read_hashes(const elf_file *file, build_functions *found) {
+    size_t before = found->functions.count;
+    bool ok = read_hash_tables(file, found);
+    found->lacks_hashes |= found->functions.count == before;
+    return ok;
+}
+
+bool read_names(const elf_file *file, build_functions *found) {
+    size_t before = found->functions.count;
+    found->lacks_hashes = true;
+    if (!read_table(file, SYMBOL_NAMES, found) || !read_table(file, DEBUG_NAMES, found)) return false;
+    return found->functions.count > before ||
+           elf_fault(file, "the binary has no records, symbols or debug info to compare the profile with; name it as "
+                           "it was before it was stripped");
+}
+
+static uint64_t hash_name(void *user, pv_string linkage_name, bool is_defined) {
+    build_functions *found = user;
+    uint64_t name_hash = pv_name_hash(pv_name_without_suffix(linkage_name));
+    if (is_defined && count_sighting(&found->seen_names, name_hash, 0) == 1)
+        APPEND(&found->functions, (pv_build_function){.name_hash = name_hash});
+    return name_hash;
+}
+
+static void keep_line(void *user, pv_code_line line) {
+    build_functions *found = user;
+    if (count_sighting(&found->seen_lines, line.name_hash, line.callee_hash ^ line.offset) == 1)
+        APPEND(&found->lines, line);
+}
+
+static void keep_record(void *user, const debug_function *function) {
+    build_functions *found = user;
+    APPEND(&found->functions, (pv_build_function){function->record.name_hash, function->record.hash});
+}
+
+bool read_for_staleness(const elf_file *file, build_functions *found) {
+    if (is_sampled(found) && !is_probed(found)) {
+        found->lacks_hashes = true;
+        return read_debug_lines(file, &(line_visitor){hash_name, keep_line, found}) &&
+               read_table(file, SYMBOL_NAMES, found);
+    }
+    size_t before = found->functions.count;
+    if (!read_hash_tables(file, found)) return false;
+    if (found->functions.count > before) return true;
+    if (is_probed(found))
+        return elf_fault(file, "it has no probe checksums, which --max-stale needs for a probe-based profile; build "
+                               "the current sources with -fpseudo-probe-for-profiling");
+    if (file->instrumented) return read_debug_functions(file, false, keep_record, found);
+    return elf_fault(file, "it has no function hashes, which --max-stale needs for an instrumentation profile; build "
+                           "the current sources with the instrumentation that made the profile");
+}
+
+bool read_distinctive(const elf_file *file, build_functions *found) {
+    enum { TWO_SMALLEST_RECORDS = 80 };
+    elf_section records;
+    if (!read_hashes(file, found) || !read_elf_section(file, "__llvm_prf_data", &records)) return false;
+    if (found->lacks_hashes) return read_names(file, found);
+    /* Every program has a main, so that counts only where there is nothing else. */
+    uint64_t main_hash = pv_name_hash(string_of("main"));
+    size_t kept = 0;
+    for (size_t i = 0; i < found->functions.count; i++)
+        if (records.size < TWO_SMALLEST_RECORDS || found->functions.items[i].name_hash != main_hash)
+            found->functions.items[kept++] = found->functions.items[i];
+    found->functions.count = kept;
+    return true;
+}
+
+void free_build_functions(build_functions *found) {
+    free(found->functions.items);
+    free(found->lines.items);
+    free_sightings(&found->seen_lines);
+    free_sightings(&found->seen_names);
+    *found = (build_functions){.profile = found->profile};
+}

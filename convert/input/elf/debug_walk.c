@@ -1,0 +1,94 @@
+/* Only libdw's own functions are used here and by the visitors: those of libdwfl can ask a debuginfod server. */
+#include "input/elf/debug_walk.h"
+
+#include <dwarf.h>
+
+bool debug_info_is_damaged(const debug_walk *walk, const char *reason) {
+    return elf_fault(walk->file, "the debug info is damaged: %s", reason);
+}
+
+bool unit_is_missing(const debug_walk *walk) {
+    return elf_fault(walk->file,
+                     "its debug info is split, and %s is missing or of another build; keep the .dwo files where "
+                     "the compiler wrote them",
+                     walk->missing_unit);
+}
+
+const char *text_of(debug_walk *walk, Dwarf_Die *entry, unsigned attribute_name) {
+    Dwarf_Attribute attribute;
+    return guarded_string(&walk->guard, dwarf_attr_integrate(entry, attribute_name, &attribute));
+}
+
+const char *linkage_name_of(debug_walk *walk, Dwarf_Die *function) {
+    const char *name = text_of(walk, function, DW_AT_linkage_name);
+    if (!name) name = text_of(walk, function, DW_AT_MIPS_linkage_name); /* before DWARF 4 */
+    return name ? name : text_of(walk, function, DW_AT_name);
+}
+
+static bool walk_unit(debug_walk *walk, Dwarf_Die unit) {
+    Dwarf_Die path[DEEPEST_ENTRY + 1];
+    path[0] = unit;
+    size_t depth = 1;
+    const void *latest = unit.addr;
+    for (int end = dwarf_child(&path[0], &path[1]); end >= 0;) {
+        if (end) {
+            if (--depth == 0) return true;
+            end = dwarf_siblingof(&path[depth], &path[depth]);
+            continue;
+        }
+        /* A sibling link into an entry's own children would have them walked again and again. */
+        if ((uintptr_t)path[depth].addr <= (uintptr_t)latest) return debug_info_is_damaged(walk, "its entries overlap");
+        latest = path[depth].addr;
+        if (depth == DEEPEST_ENTRY) return debug_info_is_damaged(walk, "its entries nest more than 1024 deep");
+        if (!walk->visit_entry(walk, path, depth)) return false;
+        end = dwarf_child(&path[depth], &path[depth + 1]);
+        depth++;
+    }
+    return debug_info_is_damaged(walk, dwarf_errmsg(-1));
+}
+
+static bool walk_split_unit(debug_walk *walk, Dwarf_Die *skeleton) {
+    const char *dwo_name;
+    Dwarf_Die split;
+    if (!guard_skeleton(&walk->guard, skeleton, &dwo_name)) return false;
+    if (dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) == 0 && split.addr)
+        return guard_dwarf(&walk->guard, dwarf_cu_getdwarf(split.cu)) && walk_unit(walk, split);
+    if (!walk->missing_unit) walk->missing_unit = copy_text(dwo_name ? dwo_name : "a .dwo file");
+    return true;
+}
+
+static bool walk_units(debug_walk *walk, Dwarf *dwarf) {
+    Dwarf_CU *unit = NULL;
+    uint8_t type;
+    Dwarf_Die root;
+    int end;
+    while (!(end = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &root, NULL))) {
+        if (!root.addr) return debug_info_is_damaged(walk, "a unit has an unknown version or type");
+        if (type == DW_UT_type) continue;
+        if (!(type == DW_UT_skeleton ? walk_split_unit(walk, &root) : walk_unit(walk, root))) return false;
+        if (walk->end_unit && !walk->end_unit(walk, &root)) return false;
+    }
+    return end > 0 || debug_info_is_damaged(walk, dwarf_errmsg(-1));
+}
+
+bool walk_debug_info(debug_walk *walk) {
+    const elf_file *file = walk->file;
+    /* libdw takes a section that it cannot inflate for an absent one. */
+    static const char *const needed[] = {".debug_info",        ".debug_abbrev", ".debug_str",
+                                         ".debug_str_offsets", ".debug_addr",   ".zdebug_info"};
+    bool has_units = false;
+    for (size_t i = 0; i < COUNT_OF(needed); i++) {
+        elf_section found;
+        if (!read_elf_section(file, needed[i], &found)) return false;
+        has_units |= found.bytes.size && strstr(needed[i], "_info");
+    }
+    if (!has_units) return elf_fault(file, "it has no debug info; name the unstripped binary or its debug file");
+    if (!may_inflate(file, file->size, file->inflated_size)) return false;
+    walk->guard = guard_for(file);
+    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    bool ok = dwarf ? guard_dwarf(&walk->guard, dwarf) && walk_units(walk, dwarf)
+                    : debug_info_is_damaged(walk, dwarf_errmsg(-1));
+    dwarf_end(dwarf);
+    free_guard(&walk->guard);
+    return ok;
+}

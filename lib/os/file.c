@@ -4,6 +4,8 @@
 
 #include "os/file.h"
 
+#include "os/lock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -45,7 +47,8 @@ int pv_os_read_file(const char *path, uint64_t limit, pv_buffer *buffer, pv_room
     if (!path) return read_all(STDIN_FILENO, limit, buffer, make_room, user);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return errno;
-    int error = read_all(descriptor, limit, buffer, make_room, user);
+    int error = pv_os_lock_for_reading(descriptor);
+    if (!error) error = read_all(descriptor, limit, buffer, make_room, user);
     close(descriptor);
     return error;
 }

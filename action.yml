@@ -2,7 +2,13 @@ name: profvet check
 description: Builds profvet, puts it on PATH, and checks LLVM profiles. Needs a Debian or Ubuntu runner.
 inputs:
   paths:
-    description: Profiles and folders of profiles, one a line
+    description: Profiles, and folders and archives of them, one a line
+    default: ""
+  include:
+    description: In folders and archives, check only the files that match these patterns, one a line
+    default: ""
+  exclude:
+    description: In folders and archives, pass over the files that match these patterns, one a line
     default: ""
   options:
     description: Options of profvet check, separated by spaces or lines. Put quotes around a value that has spaces.
@@ -18,5 +24,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/ci/action"'
       env:
         INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_INCLUDE: ${{ inputs.include }}
+        INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_OPTIONS: ${{ inputs.options }}
         INPUT_INSTALL_ONLY: ${{ inputs.install-only }}

@@ -85,6 +85,8 @@ static bool start_reader(open_archive *archive, int64_t start, input_fault *faul
         bool verifies = archive->rules.verifies_first && start >= 0 && is_compression(streams->outer_kind);
         if (verifies && !verify(archive, start, fault)) return false;
         archive->reader = read_tar(streams->content);
+    } else if (is_empty_zip(streams->outer->peeked)) {
+        archive->ended = true;
     } else if (start == 0) {
         move_to(archive->descriptor, 0);
         archive->reader = read_zip_file(archive->descriptor);

@@ -24,8 +24,14 @@ static void report_failure(pv_context *ctx, int error) {
 
 /* Ends the call in progress. */
 static pv_status load(pv_context *ctx, const char *path, pv_buffer *buffer) {
-    buffer->size = 0;
-    int error = pv_os_read_file(path, ctx->limits.input_size, buffer, make_room, ctx);
+    /* In continuous mode a process counts in the file itself, with no lock, which now and then changes its time. */
+    enum { MOST_TRIES = 4 };
+    int error;
+    int tries = 0;
+    do {
+        buffer->size = 0;
+        error = pv_os_read_file(path, ctx->limits.input_size, buffer, make_room, ctx);
+    } while (error == ESTALE && path && ++tries < MOST_TRIES);
     pv_buffer_seal(buffer, !error);
     if (error && ctx->status == PV_OK) report_failure(ctx, error);
     pv_status status = pv_call_end(ctx);

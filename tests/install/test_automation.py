@@ -68,6 +68,15 @@ def test_action_checks(action):
     assert action(paths=paths, options="--format json").stdout.startswith("{")
 
 
+def test_action_filters(action):
+    copy_valid("a.profraw")
+    copy_valid("b.profraw")
+    write("test.log", "Running main()\n")
+    action(paths=".", status=1)
+    assert "2 of 2 files valid" in action(paths=".", include="a.*\r\n\nb.*\n").stdout
+    assert "1 of 1 file valid" in action(paths=".", include="*.profraw", exclude="b.*").stdout
+
+
 def test_action_takes_inputs_literally(action):
     name = "$(touch ran);*'.profraw"
     action(paths=str(copy_valid(name)), options=f'--baseline "{name}" --min-overlap 99')

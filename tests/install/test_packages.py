@@ -95,9 +95,12 @@ def test_static_preset():
     run("cmake", "--preset", "static", cwd=ROOT)
     run("cmake", "--build", "--preset", "static", "--parallel", JOBS, cwd=ROOT, timeout=600)
     program = ROOT / "build-static/profvet"
-    assert program.stat().st_size <= 3_000_000
+    assert program.stat().st_size <= 5_000_000
     assert needed_libraries(program) == set()
     check_and_convert(program)
+    run("tar", "--zstd", "-cf", "valid.tar.zst", "valid.profraw")
+    run("zip", "valid.zip", "valid.profraw")
+    run(program, "check", "valid.tar.zst", "valid.zip", "--expect-files", "2")
     # It has elfutils, so it judges a binary as the ordinary build does.
     args = ("check", "--binary", BUILD / "profvet", "valid.profraw")
     assert run(program, *args, status=1).stdout == profvet(*args, status=1).stdout

@@ -13,7 +13,6 @@ static const struct signature {
     {ZSTD, MAGIC("\x28\xb5\x2f\xfd")},
     {ZSTD, MAGIC("\x50\x2a\x4d\x18")}, /* a skippable frame, with which pzstd starts */
     {ZIP, MAGIC("PK\3\4")},
-    {ZIP, MAGIC("PK\5\6")}, /* with no members */
 };
 
 static bool has_at(pv_string head, size_t offset, pv_string part) {
@@ -39,9 +38,12 @@ static bool is_tar(pv_string head) {
     return sum == stated;
 }
 
+bool is_empty_zip(pv_string head) { return has_at(head, 0, (pv_string)MAGIC("PK\5\6\0\0\0\0\0\0\0\0")); }
+
 container_kind container_kind_of(pv_string head) {
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (has_at(head, 0, signatures[i].start)) return signatures[i].kind;
+    if (is_empty_zip(head)) return ZIP;
     if (is_bzip2(head)) return BZIP2;
     return is_tar(head) ? TAR : NO_CONTAINER;
 }

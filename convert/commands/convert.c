@@ -3,6 +3,7 @@
 #include "input/path_list.h"
 #include "job/idle_options.h"
 #include "print/bounded_output.h"
+#include "print/folded.h"
 #include "print/profile_json.h"
 #include "print/terminal.h"
 #include "util/exit_codes.h"
@@ -13,10 +14,11 @@ static const char usage[] = "Usage: profvet convert IN --to FORMAT -o OUT [OPTIO
 static const char examples[] = "  profvet convert default.profraw --to indexed -o app.profdata\n"
                                "  profvet convert app.profdata --to indexed --llvm 14 -o app-14.profdata\n"
                                "  profvet convert app.profdata --to json\n"
+                               "  profvet convert app.afdo --to folded -o app.folded\n"
                                "  profvet convert md5.prof --symbols names.txt --to text\n";
 
 /* In the order of the choices of --to. */
-enum { TO_RAW = 1, TO_INDEXED, TO_TEXT, TO_BINARY, TO_COMPBINARY, TO_EXTBINARY, TO_GCOV, TO_JSON };
+enum { TO_RAW = 1, TO_INDEXED, TO_TEXT, TO_BINARY, TO_COMPBINARY, TO_EXTBINARY, TO_GCOV, TO_JSON, TO_FOLDED };
 
 typedef struct conversion {
     int to;
@@ -31,7 +33,7 @@ static const option convert_options[] = {
     {.name = "to",
      .kind = OPTION_CHOICE,
      .member = offsetof(conversion, to),
-     .value_name = "raw|indexed|text|binary|compbinary|extbinary|gcov|json",
+     .value_name = "raw|indexed|text|binary|compbinary|extbinary|gcov|json|folded",
      .help = "the format to write"},
     {.name = "allow-loss",
      .kind = OPTION_FLAG,
@@ -72,21 +74,41 @@ static pv_format format_for(int to, pv_family family) {
     return to == TO_TEXT ? text_format_of(family) : formats[to];
 }
 
-static pv_status save_json(job *run, const conversion *wanted, const pv_profile *profile, pv_file_info info) {
+/* A listing is written for people and other tools, and cannot be read back. Returns what messages call it, or NULL. */
+static const char *listing_name(int to) {
+    if (to == TO_JSON) return "JSON";
+    return to == TO_FOLDED ? "folded output" : NULL;
+}
+
+static pv_status accept_unread_parts(job *run, const conversion *wanted, const pv_profile *profile) {
     pv_instr_unread unread = pv_instr_unread_parts(profile);
-    bool loses = unread.memprof_bytes || unread.uncorrelated_counters;
-    bool refused = loses && !wanted->write.allow_loss;
-    if (loses)
-        add_finding(&run->findings, refused ? PV_R_WOULD_LOSE_DATA : PV_R_LOST_DATA, NULL, "JSON cannot hold %s; %s",
-                    unread.memprof_bytes ? "the memory profile (a MemProf section)"
-                                         : "the counters of a correlated profile without its binary",
-                    refused ? "pass --allow-loss to go on without" : "left out");
+    if (!unread.memprof_bytes && !unread.uncorrelated_counters) return PV_OK;
+    bool refused = !wanted->write.allow_loss;
+    add_finding(&run->findings, refused ? PV_R_WOULD_LOSE_DATA : PV_R_LOST_DATA, NULL, "%s cannot hold %s; %s",
+                listing_name(wanted->to),
+                unread.memprof_bytes ? "the memory profile (a MemProf section)"
+                                     : "the counters of a correlated profile without its binary",
+                refused ? "pass --allow-loss to go on without" : "left out");
+    return refused ? PV_REFUSED : PV_OK;
+}
+
+static pv_status write_folded(job *run, output *out, const pv_profile *profile, uint64_t allowance) {
+    folded_stacks folded;
+    pv_status status = fold_stacks(profile, allowance, &folded);
+    if (status == PV_OK && folded.over) status = refuse_large_output(run);
+    if (status == PV_OK && output_stream(out)) print_folded(out->stream, &folded);
+    free_folded(&folded);
+    return status;
+}
+
+static pv_status save_listing(job *run, const conversion *wanted, const pv_profile *profile, pv_file_info info) {
+    uint64_t allowance = pv_expansion_allowance(run->context, pv_profile_input_size(profile));
     output out = output_at(wanted->save.path);
-    if (refused || !output_stream(&out) ||
-        print_profile_json(out.stream, profile, info,
-                           pv_expansion_allowance(run->context, pv_profile_input_size(profile))))
-        return finish_output(run, &out, refused ? PV_REFUSED : PV_OK);
-    return finish_output(run, &out, refuse_large_output(run));
+    pv_status status = accept_unread_parts(run, wanted, profile);
+    if (status == PV_OK && wanted->to == TO_FOLDED) status = write_folded(run, &out, profile, allowance);
+    else if (status == PV_OK && output_stream(&out) && !print_profile_json(out.stream, profile, info, allowance))
+        status = refuse_large_output(run);
+    return finish_output(run, &out, status);
 }
 
 static pv_status save_converted(job *run, const conversion *wanted, pv_profile *profile) {
@@ -108,7 +130,8 @@ static pv_status convert_file(job *run, conversion *wanted, const char *path) {
     if (status == PV_OK) status = settle_names(run, &wanted->change, profile);
     if (status == PV_OK) status = reshape(run, &wanted->change, profile);
     if (status == PV_OK)
-        status = wanted->to == TO_JSON ? save_json(run, wanted, profile, info) : save_converted(run, wanted, profile);
+        status =
+            listing_name(wanted->to) ? save_listing(run, wanted, profile, info) : save_converted(run, wanted, profile);
     pv_profile_free(profile);
     return status;
 }
@@ -118,16 +141,17 @@ static bool options_fit(const conversion *wanted) {
     if (wanted->to != TO_RAW &&
         (wanted->pointer_bits || wanted->byte_order || wanted->write.plain_names || wanted->write.development_v7))
         return give_up("--pointer-bits, --byte-order, --plain-names and --development-v7 are for --to raw");
-    if (wanted->to == TO_JSON && wanted->change.size_limit) return give_up("--output-size-limit is not for JSON");
-    return wanted->to != TO_JSON || !wanted->save.format_version || give_up("JSON has no format version");
+    const char *listing = listing_name(wanted->to);
+    if (listing && wanted->change.size_limit) return give_up("--output-size-limit is not for %s", listing);
+    return !listing || !wanted->save.format_version || give_up("%s has no format version", listing);
 }
 
 static int convert(job *run, conversion *wanted) {
     path_list inputs = {0};
     int code = EXIT_USAGE;
-    if (wanted->to == TO_JSON) wanted->named.report_path = wanted->save.path;
+    if (listing_name(wanted->to)) wanted->named.report_path = wanted->save.path;
     if (options_fit(wanted) && check_transform(&wanted->change) &&
-        prepare_saving(run, &wanted->save, wanted->to == TO_TEXT || wanted->to == TO_JSON) &&
+        prepare_saving(run, &wanted->save, wanted->to == TO_TEXT || listing_name(wanted->to)) &&
         gather_one_path(&wanted->named, "convert", &inputs)) {
         start_job(run);
         if (open_correlation(&run->correlation)) code = exit_code_for(convert_file(run, wanted, inputs.items[0].path));

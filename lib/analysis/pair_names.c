@@ -165,7 +165,7 @@ static bool respell_demangled(pairing *p, uint64_t input_size, bool *too_costly)
         pv_string rest;
         pv_readable_name readable;
         ok = pv_read_name(&demangler, without_module_suffix(name->symbol, &rest), NULL, &readable);
-        *too_costly = readable.too_costly && demangler.symbols.steps < name->symbol.size;
+        *too_costly = readable.too_costly && demangler.symbols.steps < PV_STEPS_FOR_ANY_SYMBOL + name->symbol.size;
         name->key = pv_hash_more(hash_without_anonymous_scopes(readable.whole), spelling_of(PV_LITERAL(""), rest));
     }
     for (size_t i = 0; i < p->strays.count; i++) {

@@ -27,6 +27,7 @@ typedef struct pv_family_ops {
     /* Completes `cutoffs`, whose `cutoff` members are set, and points the summary at them. */
     bool (*summarize)(const pv_profile *profile, bool context_sensitive, pv_cutoff *cutoffs, size_t count,
                       pv_summary *summary);
+    bool (*stacks)(pv_context *ctx, const pv_profile *profile, pv_stack_fn visit, void *user);
 
     bool (*read)(const struct pv_format_row *row, pv_cur *file, pv_profile *profile);
     bool (*write)(const struct pv_format_row *row, const pv_profile *profile, const pv_write_options *options,

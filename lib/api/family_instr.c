@@ -1,4 +1,5 @@
 /* The operations of instrumentation profiles. family.h describes each. */
+#include "analysis/stacks.h"
 #include "api/draft.h"
 #include "api/format_table.h"
 #include "api/merger.h"
@@ -84,6 +85,7 @@ const pv_family_ops pv_instr_ops = {
     .describe = describe,
     .search_key = search_key,
     .summarize = summarize,
+    .stacks = pv_instr_stacks,
     .read = read_format,
     .write = write_format,
     .filter = filter,

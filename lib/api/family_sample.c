@@ -1,4 +1,5 @@
 /* The operations of sample profiles. family.h describes each. */
+#include "analysis/stacks.h"
 #include "api/draft.h"
 #include "api/format_table.h"
 #include "api/merger.h"
@@ -92,6 +93,7 @@ const pv_family_ops pv_sample_ops = {
     .describe = describe,
     .search_key = search_key,
     .summarize = summarize,
+    .stacks = pv_sample_stacks,
     .read = read_format,
     .write = write_format,
     .filter = filter,

@@ -153,6 +153,7 @@ static int convert(job *run, conversion *wanted) {
     if (options_fit(wanted) && check_transform(&wanted->change) &&
         prepare_saving(run, &wanted->save, wanted->to == TO_TEXT || listing_name(wanted->to)) &&
         gather_one_path(&wanted->named, "convert", &inputs)) {
+        run->filter = &wanted->named.filter;
         start_job(run);
         if (open_correlation(&run->correlation)) code = exit_code_for(convert_file(run, wanted, inputs.items[0].path));
         end_job(run);

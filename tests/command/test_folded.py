@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from support.command import CORPUS, FIELD, ROOT, profvet, write
+from support.command import CORPUS, ROOT, profvet, write
 from support.reports import instr
 
 
@@ -82,5 +82,6 @@ def test_it_never_replaces_its_input():
 
 def test_the_example_in_the_manual():
     page = (ROOT / "docs/folded.md").read_text()
-    command, output = re.search(r"```console\n\$ profvet (.*?)\n(.*?)```", page, re.DOTALL).groups()
-    assert profvet(*command.split(), cwd=FIELD).stdout == output
+    text, command, output = re.search(r"\$ cat app.prof\n(.*?)\$ profvet (.*?)\n(.*?)```", page, re.DOTALL).groups()
+    write("app.prof", text)
+    assert profvet(*command.split()).stdout == output

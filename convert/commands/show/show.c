@@ -92,6 +92,7 @@ static bool show(job *run, show_request *request) {
     cutoff_list cutoffs = {0};
     path_list inputs = {0};
     request->named.report_path = request->output;
+    run->filter = &request->named.filter;
     start_job(run);
     bool ok = settle_show_options(run, request) && parse_cutoffs(&request->cutoffs, &cutoffs);
     if (ok && request->debug_info) ok = show_program(run, request);

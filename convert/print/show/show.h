@@ -25,8 +25,6 @@ typedef struct shown_profile {
 void show_instr(printer *out, const shown_profile *shown, const show_options *options);
 void show_samples(printer *out, const shown_profile *shown, const show_options *options);
 void show_sections(printer *out, const pv_profile *profile);
-/* Complains and returns false if the file has no records to show. */
-bool show_debug_info(printer *out, const char *path, const show_options *options);
 
 /* The index of the sampled function that --function names. */
 bool find_sampled_function(const pv_profile *profile, const char *name, size_t *index);

@@ -9,7 +9,9 @@ typedef struct comparer {
     pv_context *ctx;
     pv_compared *result;
     const pv_profile *const *profile;
-    double sum[PV_SIDES]; /* of the single counts, which for samples need not be the sum of the functions' totals */
+    double sum[PV_SIDES];   /* of the single counts, which for samples need not be the sum of the functions' totals */
+    pv_build_index sampled; /* every function that the new samples mention */
+    pv_change_list stale_callees;
 } comparer;
 
 /* ---- Overlap ---- */
@@ -54,6 +56,13 @@ static bool overlap_functions(comparer *c, size_t base, size_t current, bool *li
 
 /* ---- Changes ---- */
 
+static bool spell_guid(pv_arena *arena, uint64_t name_hash, pv_string *name) {
+    pv_guid_text room;
+    pv_string guid = pv_spell_name(&(pv_name){.hash = name_hash}, &room);
+    *name = (pv_string){pv_arena_copy(arena, guid.data, guid.size, 1), guid.size};
+    return name->data != NULL;
+}
+
 bool pv_name_change(pv_arena *arena, const pv_profile *profile, const pv_candidate *function, pv_change *change) {
     change->profile = profile;
     change->index = function->index;
@@ -65,10 +74,7 @@ bool pv_name_change(pv_arena *arena, const pv_profile *profile, const pv_candida
         change->own_name = pv_profile_name(profile, body.name_hash);
         return true;
     }
-    pv_guid_text room;
-    pv_string guid = pv_spell_name(&(pv_name){.hash = body.name_hash}, &room);
-    change->own_name = (pv_string){pv_arena_copy(arena, guid.data, guid.size, 1), guid.size};
-    return change->own_name.data != NULL;
+    return spell_guid(arena, body.name_hash, &change->own_name);
 }
 
 static bool starts_with_guid(const pv_profile *profile, const pv_candidate *function) {
@@ -87,13 +93,64 @@ static void weigh(pv_change *change) {
         change->kind = rise < 0 ? PV_COOLED : PV_HEATED;
 }
 
+/* A callee's total covers what is inlined in it, so the walk stops at a stale one. */
+static bool find_stale_callees(comparer *c, size_t function, const pv_sample_body *body) {
+    const pv_profile *base = c->profile[PV_BASE];
+    pv_sample_body callee;
+    for (size_t i = 0; pv_sample_callee_at(base, body, i, &callee); i++) {
+        pv_change change = {.profile = base,
+                            .index = function,
+                            .name_hash = callee.name_hash,
+                            .hash = {callee.checksum},
+                            .count = {callee.total},
+                            .inlined = true};
+        change.kind = pv_match_body_in_build(&c->sampled, base, &callee, &change.hash[PV_NEW]);
+        bool ok = change.kind == PV_STEADY ? find_stale_callees(c, function, &callee)
+                                           : PV_PUSH(c->ctx, &c->stale_callees, change);
+        if (!ok) return false;
+    }
+    return true;
+}
+
+static bool keep_change(comparer *c, pv_change change) {
+    pv_comparison *figures = &c->result->figures;
+    for (size_t side = 0; side < PV_SIDES; side++)
+        change.share[side] = pv_percent((double)change.count[side], (double)figures->total[side]);
+    weigh(&change);
+    if (pv_change_is_stale(&change)) figures->stale_count = pv_add_sat(figures->stale_count, change.count[PV_BASE]);
+    return PV_PUSH(c->ctx, &c->result->changes, change);
+}
+
+/* Makes one change of all the copies of a function. */
+static bool add_stale_callees(comparer *c) {
+    pv_change *copies = c->stale_callees.items;
+    size_t count = c->stale_callees.count;
+    pv_sort(copies, count, sizeof *copies, pv_compare_weights); /* with no weights or names yet, by name hash */
+    for (size_t i = 0; i < count;) {
+        pv_change change = copies[i];
+        for (i++; i < count && copies[i].name_hash == change.name_hash; i++)
+            change.count[PV_BASE] = pv_add_sat(change.count[PV_BASE], copies[i].count[PV_BASE]);
+        change.own_name = pv_profile_name(change.profile, change.name_hash);
+        if (!change.own_name.data && !spell_guid(&c->result->arena, change.name_hash, &change.own_name)) return false;
+        if (!keep_change(c, change)) return false;
+    }
+    return true;
+}
+
 static bool add_change(void *user, const pv_candidate *base, const pv_candidate *current, bool same_code) {
     comparer *c = user;
-    pv_comparison *figures = &c->result->figures;
     bool lined_up = false;
     if (same_code && !overlap_functions(c, base->index, current->index, &lined_up)) return false;
     pv_change change = {.kind = lined_up ? PV_STEADY : PV_CHANGED};
     if (!base || !current) change.kind = base ? PV_LOST : PV_GAINED;
+    change.other_scheme = base && current && base->other_scheme;
+    pv_sample_body body;
+    if (base && pv_sample_function_at(c->profile[PV_BASE], base->index, &body)) {
+        /* The compiler applies samples to a function that is now only inlined, or is called from elsewhere. */
+        if (!current)
+            change.kind = pv_match_body_in_build(&c->sampled, c->profile[PV_BASE], &body, &change.hash[PV_NEW]);
+        if (!pv_change_is_stale(&change) && !find_stale_callees(c, base->index, &body)) return false;
+    }
     const pv_candidate *sides[PV_SIDES] = {base, current};
     for (size_t side = 0; side < PV_SIDES; side++) {
         if (!sides[side]) continue;
@@ -101,11 +158,8 @@ static bool add_change(void *user, const pv_candidate *base, const pv_candidate 
         if (names_it && !pv_name_change(&c->result->arena, c->profile[side], sides[side], &change)) return false;
         change.hash[side] = sides[side]->function.hash;
         change.count[side] = sides[side]->function.total;
-        change.share[side] = pv_percent((double)change.count[side], (double)figures->total[side]);
     }
-    weigh(&change);
-    if (pv_change_is_stale(&change)) figures->stale_count = pv_add_sat(figures->stale_count, change.count[PV_BASE]);
-    return PV_PUSH(c->ctx, &c->result->changes, change);
+    return keep_change(c, change);
 }
 
 int pv_compare_weights(const void *left, const void *right) {
@@ -147,15 +201,37 @@ bool pv_require_comparable(pv_context *ctx, const pv_subject *base, const pv_pro
                      pv_profile_kind(current), base->name, pv_profile_kind(base->profile));
 }
 
-bool pv_compare_profiles(pv_context *ctx, const pv_profile *base, const pv_profile *current, pv_compared *result) {
+/* Counts only the stages that are compared. */
+static void add_up_side(comparer *c, size_t side, unsigned stages) {
+    const pv_profile *profile = c->profile[side];
+    pv_comparison *figures = &c->result->figures;
+    if (!(pv_stages_of(profile) & ~stages)) {
+        figures->total[side] = pv_profile_total_count(profile);
+        pv_for_each_count(profile, add_to_sum, &c->sum[side]);
+        return;
+    }
+    for (size_t i = 0; i < pv_profile_function_count(profile); i++) {
+        pv_candidate record = pv_candidate_at(profile, i);
+        if (record.stage & stages) figures->total[side] = pv_add_sat(figures->total[side], record.function.total);
+        else figures->left_out[side]++;
+    }
+    c->sum[side] = (double)figures->total[side];
+}
+
+bool pv_compare_profiles(pv_context *ctx, const pv_profile *base, const pv_profile *current, uint32_t release,
+                         pv_compared *result) {
     *result = (pv_compared){.figures.profile = {base, current}, .arena = pv_arena_new(ctx)};
     pv_comparison *figures = &result->figures;
     comparer c = {.ctx = ctx, .result = result, .profile = figures->profile};
-    for (size_t side = 0; side < PV_SIDES; side++) {
-        figures->total[side] = pv_profile_total_count(c.profile[side]);
-        pv_for_each_count(c.profile[side], add_to_sum, &c.sum[side]);
-    }
-    if (!pv_match_profiles(ctx, base, current, add_change, &c)) return false;
+    unsigned stages = pv_compared_stages(pv_stages_of(base), pv_stages_of(current));
+    for (size_t side = 0; side < PV_SIDES; side++) add_up_side(&c, side, stages);
+    bool ok = pv_index_sampled_build(ctx, current, base, &c.sampled) &&
+              pv_match_profiles(ctx, base, current, release, add_change, &c) && add_stale_callees(&c);
+    PV_VEC_FREE(ctx, &c.sampled.functions);
+    PV_VEC_FREE(ctx, &c.stale_callees);
+    if (!ok) return false;
+    /* Nothing makes a callee's total agree with its caller's. */
+    figures->stale_count = pv_min(figures->stale_count, figures->total[PV_BASE]);
     if (figures->overlap > 100 || (c.sum[PV_BASE] == 0 && c.sum[PV_NEW] == 0)) figures->overlap = 100;
     figures->stale = pv_percent((double)figures->stale_count, (double)figures->total[PV_BASE]);
     rank_changes(result);

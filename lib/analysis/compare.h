@@ -28,7 +28,7 @@ typedef struct pv_compared {
 PV_MUST_USE bool pv_require_comparable(pv_context *ctx, const pv_subject *base, const pv_profile *current);
 /* Release the result even after a failure. */
 PV_MUST_USE bool pv_compare_profiles(pv_context *ctx, const pv_profile *base, const pv_profile *current,
-                                     pv_compared *result);
+                                     uint32_t release, pv_compared *result);
 void pv_compared_release(pv_compared *compared);
 
 /* Sets the members of a change that name its function. */

@@ -1,16 +1,15 @@
 #include "analysis/match.h"
 
-#include "core/str.h"
-
-#include <stdlib.h>
+#include "formats/versions/static_names.h"
 
 pv_candidate pv_candidate_at(const pv_profile *profile, size_t index) {
     pv_candidate candidate = {.index = index};
     pv_function_peek(profile, index, NULL, 0, &candidate.function); /* with no room to spell in, it cannot fail */
+    candidate.name_key = candidate.function.name_hash;
+    candidate.hash_key = candidate.function.hash;
+    candidate.stage = (uint8_t)pv_stage_of(profile, candidate.function.hash);
     return candidate;
 }
-
-/* ---- Against another profile ---- */
 
 typedef PV_VEC(pv_candidate) candidate_list;
 
@@ -27,24 +26,92 @@ static bool list_candidates(pv_context *ctx, const pv_profile *profile, candidat
     return true;
 }
 
+/* Each static function of the code gets the spelling that the compiler finds in the base. */
+static bool key_static_names(pv_arena *scratch, const pv_profile *base, uint32_t release, candidate_list *code) {
+    const pv_instr *instr = pv_instr_model(base);
+    const bool *defined = pv_instr_defined_names(instr, scratch);
+    if (!defined) return false;
+    for (pv_candidate *function = code->items; function < code->items + code->count; function++) {
+        char separator = pv_file_separator(function->function.name);
+        if (!separator) continue;
+        uint64_t respelled;
+        if (!pv_respelled_hash(scratch, function->function.name, &respelled)) return false;
+        uint64_t with_semicolon = separator == ';' ? function->name_key : respelled;
+        uint64_t with_colon = separator == ';' ? respelled : function->name_key;
+        uint32_t id = pv_tries_semicolon(release, separator) ? pv_names_find(&instr->names, with_semicolon) : PV_NO_ID;
+        function->name_key = id != PV_NO_ID && defined[id] ? with_semicolon : with_colon;
+    }
+    return true;
+}
+
+static void key_sampled_names(const pv_profile *base, candidate_list *code) {
+    for (size_t i = 0; i < code->count; i++) {
+        const pv_function *function = &code->items[i].function;
+        if (function->name.data)
+            code->items[i].name_key = pv_sampled_name_key(base, function->name_hash, function->name);
+    }
+}
+
+static void key_digests(matcher *m, const pv_profile *base, const pv_profile *current, uint32_t release) {
+    pv_digest_rule rule = pv_digest_rule_for(base, pv_digests_of(base), pv_digests_of(current), release);
+    for (size_t i = 0; rule == PV_MASK_THE_CODE && i < m->current.count; i++)
+        if (pv_has_digest(current, i)) m->current.items[i].hash_key &= ~PV_DIGEST_TOP_BITS;
+    for (size_t i = 0; (rule == PV_MASK_THE_PROFILE || rule == PV_DIGESTS_IGNORED) && i < m->base.count; i++) {
+        if (!pv_has_digest(base, i)) continue;
+        m->base.items[i].hash_key &= ~PV_DIGEST_TOP_BITS;
+        m->base.items[i].other_scheme = rule == PV_DIGESTS_IGNORED;
+    }
+}
+
+static bool set_keys(pv_context *ctx, matcher *m, const pv_profile *base, const pv_profile *current, uint32_t release) {
+    if (pv_profile_family(base) == PV_SAMPLE) {
+        key_sampled_names(base, &m->current);
+        return true;
+    }
+    if (!(pv_instr_flags(base) & PV_INSTR_IR)) {
+        key_digests(m, base, current, release);
+        return true;
+    }
+    pv_arena scratch = pv_arena_new(ctx);
+    bool ok = m->current.count == 0 || key_static_names(&scratch, base, release, &m->current);
+    pv_arena_free(&scratch);
+    return ok;
+}
+
+static void pass_over_other_stage(candidate_list *list, unsigned stages) {
+    for (size_t i = 0; i < list->count; i++) list->items[i].paired = !(list->items[i].stage & stages);
+}
+
+static int compare_names(const pv_candidate *a, const pv_candidate *b) {
+    return a->name_key != b->name_key ? pv_order(a->name_key, b->name_key) : pv_order(a->stage, b->stage);
+}
+
+static int compare_keys(const pv_candidate *a, const pv_candidate *b) {
+    int order = compare_names(a, b);
+    return order ? order : pv_order(a->hash_key, b->hash_key);
+}
+
+/* Of several functions with one key, such as a function and its clones, the heaviest is paired. */
 static int compare_candidates(const void *left, const void *right) {
-    const pv_function *a = &((const pv_candidate *)left)->function;
-    const pv_function *b = &((const pv_candidate *)right)->function;
-    return a->name_hash != b->name_hash ? pv_order(a->name_hash, b->name_hash) : pv_order(a->hash, b->hash);
+    const pv_candidate *a = left;
+    const pv_candidate *b = right;
+    int order = compare_keys(a, b);
+    if (!order) order = pv_order(b->function.total, a->function.total);
+    return order ? order : pv_order(a->index, b->index);
 }
 
 static bool pair(const matcher *m, pv_candidate *base, pv_candidate *current, bool same_code) {
     if (base) base->paired = true;
     if (current) current->paired = true;
-    return m->visit(m->user, base, current, same_code);
+    return m->visit(m->user, base, current, same_code && !base->other_scheme);
 }
 
 /* An instrumentation profile has a hash table of its records. Using it first leaves few functions to sort. */
-static bool pair_by_table(const matcher *m, const pv_profile *current) {
-    for (size_t i = 0, found; i < m->base.count; i++) {
-        pv_candidate *base = &m->base.items[i];
-        if (!pv_instr_function_find(current, base->function.name_hash, base->function.hash, &found)) continue;
-        if (!pair(m, base, &m->current.items[found], true)) return false;
+static bool pair_by_table(const matcher *m, const pv_profile *base) {
+    for (size_t i = 0, found; i < m->current.count; i++) {
+        pv_candidate *current = &m->current.items[i];
+        if (current->paired || !pv_instr_function_find(base, current->name_key, current->hash_key, &found)) continue;
+        if (!m->base.items[found].paired && !pair(m, &m->base.items[found], current, true)) return false;
     }
     return true;
 }
@@ -61,7 +128,7 @@ static bool pair_by_name_and_hash(matcher *m) {
     sort_unpaired(&m->base);
     sort_unpaired(&m->current);
     for (size_t i = 0, j = 0; i < m->base.count && j < m->current.count;) {
-        int order = compare_candidates(&m->base.items[i], &m->current.items[j]);
+        int order = compare_keys(&m->base.items[i], &m->current.items[j]);
         if (order == 0 && !pair(m, &m->base.items[i], &m->current.items[j], true)) return false;
         i += order <= 0;
         j += order >= 0;
@@ -80,83 +147,21 @@ static bool pair_by_name(const matcher *m) {
         pv_candidate *base = next_unpaired(&m->base, &i);
         pv_candidate *current = next_unpaired(&m->current, &j);
         if (!base && !current) return true;
-        int order = base && current ? pv_order(base->function.name_hash, current->function.name_hash) : 0;
+        int order = base && current ? compare_names(base, current) : 0;
         if (!pair(m, order <= 0 ? base : NULL, order >= 0 ? current : NULL, false)) return false;
     }
 }
 
-bool pv_match_profiles(pv_context *ctx, const pv_profile *base, const pv_profile *current, pv_pair_fn visit,
-                       void *user) {
+bool pv_match_profiles(pv_context *ctx, const pv_profile *base, const pv_profile *current, uint32_t release,
+                       pv_pair_fn visit, void *user) {
     matcher m = {.visit = visit, .user = user};
     bool ok = list_candidates(ctx, base, &m.base) && list_candidates(ctx, current, &m.current);
-    ok = ok && pair_by_table(&m, current) && pair_by_name_and_hash(&m) && pair_by_name(&m);
+    unsigned stages = pv_compared_stages(pv_stages_of(base), pv_stages_of(current));
+    pass_over_other_stage(&m.base, stages);
+    pass_over_other_stage(&m.current, stages);
+    ok = ok && set_keys(ctx, &m, base, current, release);
+    ok = ok && pair_by_table(&m, base) && pair_by_name_and_hash(&m) && pair_by_name(&m);
     PV_VEC_FREE(ctx, &m.base);
     PV_VEC_FREE(ctx, &m.current);
     return ok;
-}
-
-/* ---- Against a build ---- */
-
-static int by_name(const void *left, const void *right) {
-    return pv_order(((const pv_build_function *)left)->name_hash, ((const pv_build_function *)right)->name_hash);
-}
-
-static int by_name_and_hash(const void *left, const void *right) {
-    int order = by_name(left, right);
-    return order ? order : pv_order(((const pv_build_function *)left)->hash, ((const pv_build_function *)right)->hash);
-}
-
-bool pv_index_build(pv_context *ctx, const pv_build *build, pv_build_index *index) {
-    *index = (pv_build_index){.has_hashes = build->has_hashes};
-    if (!PV_RESERVE(ctx, &index->functions, build->function_count)) return false;
-    for (size_t i = 0; i < build->function_count; i++) index->functions.items[i] = build->functions[i];
-    index->functions.count = build->function_count;
-    pv_sort(index->functions.items, index->functions.count, sizeof(pv_build_function), by_name_and_hash);
-    return true;
-}
-
-static const pv_build_function *find(const pv_build_index *build, pv_build_function key,
-                                     int (*compare)(const void *, const void *)) {
-    if (build->functions.count == 0) return NULL;
-    return bsearch(&key, build->functions.items, build->functions.count, sizeof key, compare);
-}
-
-static bool has_name(const pv_build_index *build, pv_string name) {
-    return find(build, (pv_build_function){.name_hash = pv_name_hash(name)}, by_name);
-}
-
-pv_string pv_name_without_suffix(pv_string symbol) {
-    static const char *const suffixes[] = {".llvm.",      ".part.",        ".cold",     ".isra.",
-                                           ".constprop.", ".specialized.", ".lto_priv."};
-    for (size_t i = 0; i < PV_COUNT_OF(suffixes); i++)
-        symbol = pv_str_head(symbol, pv_str_find(symbol, pv_str(suffixes[i])));
-    return symbol;
-}
-
-/* A static function that was inlined everywhere leaves only its file's name among the symbols. */
-static bool has_symbol_for(const pv_build_index *build, pv_string name) {
-    pv_string symbol = pv_name_without_file(name);
-    if (has_name(build, pv_name_without_suffix(symbol))) return true;
-    if (symbol.size == name.size) return false;
-    pv_string file = pv_str_head(name, name.size - symbol.size - 1);
-    pv_string directory;
-    pv_str_split_last(file, '/', &directory, &file);
-    return has_name(build, file);
-}
-
-pv_change_kind pv_match_in_build(const pv_build_index *build, const pv_profile *profile, const pv_candidate *function,
-                                 uint64_t *build_hash) {
-    pv_build_function key = {function->function.name_hash, function->function.hash};
-    pv_sample_body body;
-    bool is_sampled = pv_sample_function_at(profile, function->index, &body);
-    if (is_sampled) key.name_hash = body.name_hash; /* a context stands for its innermost function */
-    const pv_build_function *named = find(build, key, by_name);
-    if (!named) {
-        pv_string name = pv_profile_name(profile, key.name_hash);
-        return !build->has_hashes && name.data && has_symbol_for(build, name) ? PV_STEADY : PV_LOST;
-    }
-    bool both_have_hashes = build->has_hashes && (!is_sampled || key.hash != 0);
-    if (!both_have_hashes || find(build, key, by_name_and_hash)) return PV_STEADY;
-    *build_hash = named->hash;
-    return PV_CHANGED;
 }

@@ -17,6 +17,9 @@ PV_MUST_USE bool pv_judge_against_baseline(pv_context *ctx, const pv_subject sid
 PV_MUST_USE bool pv_judge_build_id(pv_context *ctx, const pv_profile *profile, const pv_build *build);
 PV_MUST_USE bool pv_judge_build_functions(pv_context *ctx, const pv_subject *subject, const pv_build *build);
 
+/* not-for-compiler. */
+PV_MUST_USE bool pv_judge_for_compiler(pv_context *ctx, const pv_profile *profile, pv_format format, uint32_t release);
+
 /* too-few-files, mixed-inputs and output-among-inputs. */
 void pv_judge_file_count(pv_context *ctx, size_t valid, size_t inputs, uint64_t expected);
 PV_MUST_USE bool pv_judge_input_groups(pv_context *ctx, const pv_input_group *groups, size_t count, size_t *largest);

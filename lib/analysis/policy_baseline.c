@@ -1,5 +1,6 @@
 /* The thresholds against a known good profile. */
 #include "analysis/policy_message.h"
+#include "analysis/renames.h"
 
 typedef struct baseline_check {
     pv_context *ctx;
@@ -66,9 +67,10 @@ static bool check_staleness(baseline_check *check) {
            "%s is stale: %s of its counts (%" PRIu64 " of %" PRIu64 ", in %zu of %zu functions) are for code that has "
            "changed, and the policy allows %g%%: ",
            base->name, pv_spell_percent(figures->stale).text, figures->stale_count, figures->total[PV_BASE],
-           check->culprits.count, pv_profile_function_count(base->profile), check->policy->max_stale);
+           pv_change_count(figures, PV_CHANGED) + pv_change_count(figures, PV_LOST),
+           pv_profile_function_count(base->profile) - figures->left_out[PV_BASE], check->policy->max_stale);
     pv_say_heaviest(&message, &check->culprits, check->sides, pv_describe_staleness);
-    pv_say(&message, ". A compiler ignores those counts; replace %s with a profile of the current sources", base->name);
+    pv_say_staleness_remedy(&message, figures, base->name, check->policy->max_stale);
     return pv_report_message(&message, PV_R_STALE_PROFILE);
 }
 
@@ -88,7 +90,8 @@ static bool check_overlap(baseline_check *check) {
 bool pv_judge_against_baseline(pv_context *ctx, const pv_subject sides[PV_SIDES], const pv_policy *policy) {
     if (!pv_require_comparable(ctx, &sides[PV_BASE], sides[PV_NEW].profile)) return false;
     baseline_check check = {.ctx = ctx, .policy = policy, .sides = sides};
-    bool ok = pv_compare_profiles(ctx, sides[PV_BASE].profile, sides[PV_NEW].profile, &check.compared);
+    bool ok =
+        pv_compare_profiles(ctx, sides[PV_BASE].profile, sides[PV_NEW].profile, policy->llvm_release, &check.compared);
     ok = ok && check_total(&check) && check_staleness(&check) && check_overlap(&check);
     PV_VEC_FREE(ctx, &check.culprits);
     pv_compared_release(&check.compared);

@@ -27,17 +27,9 @@ void pv_say(pv_out *message, const char *format, ...) {
 }
 
 static void say_name_with(pv_out *message, pv_demangler *demangler, pv_string name) {
-    enum { LONGEST_WITH_PARAMETERS = 80, LONGEST_SHOWN = 160 };
-    const pv_demangle_options options = {.size = sizeof options, .omission = "(...)", .enough = LONGEST_SHOWN};
     pv_readable_name readable;
-    if (message->failed || !pv_read_name(demangler, name, &options, &readable)) {
-        message->failed = true;
-        return;
-    }
-    pv_string shown = readable.whole.size > LONGEST_WITH_PARAMETERS ? readable.bare : readable.whole;
-    size_t size = pv_min(shown.size, LONGEST_SHOWN);
-    while (size > 0 && (pv_str_at(shown, size) & 0xc0) == 0x80) size--; /* never cut within a UTF-8 character */
-    pv_say(message, "%.*s%s", (int)size, size ? shown.data : "", size < shown.size ? "..." : "");
+    if (message->failed || !pv_read_short_name(demangler, name, &readable)) message->failed = true;
+    else pv_say(message, "%.*s", (int)readable.whole.size, readable.whole.data);
 }
 
 void pv_say_name(pv_out *message, pv_string name) {
@@ -50,7 +42,7 @@ void pv_say_name(pv_out *message, pv_string name) {
 static void say_function(pv_out *message, pv_demangler *demangler, const pv_sample *sample, const pv_change *change) {
     pv_string name = pv_candidate_at(change->profile, change->index).function.name;
     pv_out context = pv_out_memory(message->ctx);
-    if (!pv_demangler_spend(demangler, name.size)) {
+    if (change->inlined || !pv_demangler_spend(demangler, name.size)) {
         name = change->own_name;
     } else if (!name.data && name.size && !message->failed) {
         pv_put_display_name(&context, sample, &sample->functions.items[change->index]);
@@ -83,6 +75,7 @@ void pv_describe_staleness(pv_out *message, const pv_change *change) {
     const uint64_t *hash = change->hash;
     pv_say(message, "%s, ", pv_spell_percent(change->share[PV_BASE]).text);
     if (change->kind == PV_LOST) pv_say(message, "gone");
+    else if (change->other_scheme) pv_say(message, "the compiler hashes it differently under this indexed version");
     else if (hash[PV_BASE] == hash[PV_NEW]) pv_say(message, "its number of counters changed");
     else pv_say(message, "hash changed from %" PRIu64 " to %" PRIu64, hash[PV_BASE], hash[PV_NEW]);
 }

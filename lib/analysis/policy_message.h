@@ -5,7 +5,7 @@
 #include "analysis/policy.h"
 
 PV_PRINTF(2, 3) void pv_say(pv_out *message, const char *format, ...);
-/* Demangles a name. A long one loses its parameters, and then its end. */
+/* Demangles and shortens a name, as pv_demangle_short does. */
 void pv_say_name(pv_out *message, pv_string name);
 
 typedef void (*pv_describe_fn)(pv_out *message, const pv_change *change);

@@ -3,6 +3,9 @@
 #include "api/profile.h"
 #include "merge/sample.h"
 
+const pv_instr *pv_instr_model(const pv_profile *profile) { return &profile->instr; }
+const pv_sample *pv_sample_model(const pv_profile *profile) { return &profile->sample; }
+
 pv_kind pv_kind_of(const pv_profile *profile) {
     return (pv_kind){pv_profile_family(profile), pv_instr_flags(profile) | pv_sample_flags(profile)};
 }
@@ -32,7 +35,7 @@ pv_status pv_compare(const pv_profile *base, const pv_profile *current, const pv
     if (!known.allow_mixed_kinds && !pv_require_comparable(ctx, &baseline, current)) return pv_call_end(ctx);
     pv_compared *compared = pv_resize(ctx, NULL, 0, sizeof *compared);
     if (!compared) return pv_call_end(ctx);
-    if (pv_compare_profiles(ctx, base, current, compared)) *comparison = &compared->figures;
+    if (pv_compare_profiles(ctx, base, current, known.llvm_release, compared)) *comparison = &compared->figures;
     else pv_comparison_free(&compared->figures);
     return pv_call_end(ctx);
 }
@@ -101,6 +104,16 @@ pv_status pv_check_build_functions(const pv_profile *profile, const pv_build *bu
     pv_build known = {0};
     pv_subject subject = subject_of(profile, NULL);
     return verdict(ctx, begin_build_check(ctx, &known, build) && pv_judge_build_functions(ctx, &subject, &known));
+}
+
+pv_status pv_check_for_compiler(const pv_profile *profile, const pv_compiler_options *options) {
+    pv_context *ctx = profile->ctx;
+    pv_compiler_options known = {0};
+    pv_call_begin(ctx, NULL);
+    if (!pv_take_options(ctx, &known, sizeof known, options)) return pv_call_end(ctx);
+    ctx->source = known.source ? known.source : profile->source;
+    return verdict(ctx, pv_judge_for_compiler(ctx, profile, known.format ? known.format : PV_INDEXED,
+                                              known.llvm_release ? known.llvm_release : PV_NEWEST_RELEASE));
 }
 
 pv_status pv_check_file_count(pv_context *context, size_t valid, size_t inputs, uint64_t expected) {

@@ -39,12 +39,17 @@ const option policy_options[] = {
      .help = "a known good profile, for the next three"},
     PERCENT_ROW("min-overlap", min_overlap, "counts are spread at least P% like the baseline's"),
     PERCENT_ROW("min-total", min_total, "the total count is at least P% of the baseline's"),
-    PERCENT_ROW("max-stale", max_stale, "at most P% of its counts are in changed or lost functions"),
+    PERCENT_ROW("max-stale", max_stale,
+                "at most P% of the baseline's counts are stale, or with --binary alone, of the inputs'"),
     {.name = "binary",
      .kind = OPTION_WORDS,
      .member = offsetof(policy, binaries),
-     .value_name = "ELF",
-     .help = "the profile belongs to this build; repeat for libraries"},
+     .value_name = "PATH",
+     .help = "the profile belongs to this build, or to a folder's; repeatable"},
+    {.name = "for-compiler",
+     .kind = OPTION_FLAG,
+     .member = offsetof(policy, for_compiler),
+     .help = "the compiler of --llvm, or the newest, will use each file"},
     {0},
 };
 
@@ -86,8 +91,11 @@ static bool vet_words(const char *option_name, const word_list *words) {
 
 bool vet_policy(const policy *wanted) {
     bool compares = wanted->min_overlap.given || wanted->min_total.given || wanted->max_stale.given;
-    if (compares && !wanted->baseline)
-        return give_up("--min-overlap, --min-total and --max-stale need --baseline FILE, the profile to compare with");
+    bool needs_baseline = wanted->min_overlap.given || wanted->min_total.given ||
+                          (wanted->max_stale.given && wanted->binaries.count == 0);
+    if (needs_baseline && !wanted->baseline)
+        return give_up("--min-overlap, --min-total and --max-stale need --baseline FILE, the profile to compare with; "
+                       "for --max-stale, --binary will do too");
     if (wanted->baseline && !compares)
         return give_up("--baseline needs a threshold: --min-overlap P, --min-total P or --max-stale P; "
                        "profvet diff shows today's figures");

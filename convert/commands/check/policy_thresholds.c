@@ -37,7 +37,8 @@ void check_thresholds(const policy *wanted, const subject *sum, const pv_profile
                                   .min_overlap = wanted->min_overlap.value,
                                   .min_total = wanted->min_total.value,
                                   .max_stale = wanted->max_stale.value,
-                                  .limits_stale = wanted->max_stale.given};
+                                  .limits_stale = wanted->max_stale.given && baseline,
+                                  .llvm_release = wanted->llvm_release};
     pv_check_policy(sum->profile, &thresholds);
     for (size_t i = 0; i < raised->count; i++)
         if (raised->items[i].rule == PV_R_LOW_OVERLAP) suggest_diff(&raised->items[i], wanted->baseline);

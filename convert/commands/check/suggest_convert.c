@@ -18,10 +18,10 @@ static const char *stop_writing(void *user, const void *bytes, size_t size) {
 }
 
 /* A refusal comes before the first byte. */
-static bool would_lose_data(job *run, const pv_profile *profile, pv_format format) {
+static bool would_lose_data(job *run, const pv_profile *profile, pv_format format, uint32_t release) {
     finding_list findings = run->findings;
     run->findings = (finding_list){0};
-    pv_write_options options = {.size = sizeof options, .format = format, .llvm_release = (uint32_t)run->llvm_release};
+    pv_write_options options = {.size = sizeof options, .format = format, .llvm_release = release};
     pv_write(profile, &options, stop_writing, NULL);
     bool loses = has_finding(&run->findings, PV_R_WOULD_LOSE_DATA);
     free_findings(&run->findings);
@@ -31,18 +31,18 @@ static bool would_lose_data(job *run, const pv_profile *profile, pv_format forma
 
 void add_mending_command(job *run, const char *path, const pv_profile *profile, pv_format format) {
     if (!has_finding(&run->findings, PV_R_LLVM_RELEASE)) return;
-    format = format_for_release(profile, format, run->llvm_release);
-    bool loses = would_lose_data(run, profile, format);
-    char *mended = format_text("%s.llvm%" PRIu64, strcmp(path, "-") == 0 ? "profile" : path, run->llvm_release);
+    uint32_t release = run->llvm_release ? (uint32_t)run->llvm_release : PV_NEWEST_RELEASE; /* for --for-compiler */
+    format = format_for_release(profile, format, release);
+    bool loses = would_lose_data(run, profile, format, release);
+    char *mended = format_text("%s.llvm%" PRIu32, strcmp(path, "-") == 0 ? "profile" : path, release);
     char *in = shell_word(path);
     char *out = shell_word(mended);
     for (size_t i = 0; i < run->findings.count; i++) {
         pv_finding *finding = &run->findings.items[i];
         if (finding->rule != PV_R_LLVM_RELEASE) continue;
-        replace_message(finding,
-                        format_text("%s; %sto mend it: profvet convert %s --to %s --llvm %" PRIu64 "%s -o %s",
-                                    finding->message, loses ? "that release cannot hold all its data; " : "", in,
-                                    pv_format_name(format), run->llvm_release, loses ? " --allow-loss" : "", out));
+        replace_message(finding, format_text("%s; %sto mend it: profvet convert %s --to %s --llvm %" PRIu32 "%s -o %s",
+                                             finding->message, loses ? "that release cannot hold all its data; " : "",
+                                             in, pv_format_name(format), release, loses ? " --allow-loss" : "", out));
     }
     free(mended);
     free(in);

@@ -18,8 +18,7 @@ static bool is_rust(pv_string name) {
            pv_str_starts(pv_str_drop(symbol, symbol.size - LEGACY_SUFFIX), PV_LITERAL("17h"));
 }
 
-/* For a short function the hash is just its statement kinds, 1 to 32, packed six bits each. */
-static bool is_packed(uint64_t hash) {
+bool pv_hash_is_packed(uint64_t hash) {
     if (hash >> 60) return false;
     for (; hash; hash >>= 6)
         if ((hash & 63) == 0 || (hash & 63) > 32) return false;
@@ -27,7 +26,7 @@ static bool is_packed(uint64_t hash) {
 }
 
 bool pv_hash_is_digest(const pv_instr *instr, const pv_record *record) {
-    return !is_packed(record->hash) && !is_rust(pv_record_name(instr, record)->text);
+    return !pv_hash_is_packed(record->hash) && !is_rust(pv_record_name(instr, record)->text);
 }
 
 /* C++, or a static function with its file. Any other name may be C's, or that of a Rust #[no_mangle] function. */
@@ -58,7 +57,7 @@ static hash_census count_hashes(const pv_instr *instr, size_t first_record) {
         found.has_hashes |= record->hash != 0;
         if (is_rust(name)) {
             found.has_rust = true;
-        } else if (is_packed(record->hash)) {
+        } else if (pv_hash_is_packed(record->hash)) {
             found.has_clang = true;
         } else {
             bool of_clang = only_clang_spells(name);

@@ -11,6 +11,8 @@ enum { PV_STABLE_HASH_VERSION = 7, PV_MASKED_HASH_VERSION = 13 };
 /* Joins into the profile's origin what a file's version says, and what the records from `first_record` on show. */
 void pv_note_origin(pv_instr *instr, size_t first_record, pv_origin declared);
 
+/* For a short function the hash is just its statement kinds, 1 to 32, packed six bits each. */
+bool pv_hash_is_packed(uint64_t hash);
 /* Whether clang's hash for this record changes at PV_MASKED_HASH_VERSION, unless its top bits are clear by chance. */
 bool pv_hash_is_digest(const pv_instr *instr, const pv_record *record);
 

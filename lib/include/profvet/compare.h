@@ -44,6 +44,7 @@ typedef struct pv_change {
     /* It stands for the stale copies of `own_name` that are inlined in functions of the base which are not stale
      * themselves. `index` is that of one such function. */
     bool inlined;
+    bool other_scheme; /* its code may be the same, but the compiler hashes it otherwise than the base's maker did */
 } pv_change;
 
 /* The library allocates it, and may add members at the end. */
@@ -161,6 +162,22 @@ pv_status pv_check_build_id(const pv_profile *profile, const pv_build *build);
 pv_status pv_check_build_functions(const pv_profile *profile, const pv_build *build);
 /* [any, lends] Returns a symbol without the suffixes that optimisers give to clones, such as ".llvm.123" or ".cold". */
 pv_string pv_name_without_suffix(pv_string symbol);
+
+/* ---- Whether a compiler will use a profile ---- */
+
+typedef struct pv_compiler_options {
+    size_t size;
+    const char *source;    /* the `source` of the findings; default: the profile's own */
+    pv_format format;      /* of the file that the profile was read from; default: one that compilers take */
+    uint32_t llvm_release; /* default: the newest */
+} pv_compiler_options;
+
+/* [alone, plain] Reports not-for-compiler for what the compiler would refuse or ignore in a file that its release can
+ * read. Whether it can is for pv_read to say, with the same `llvm_release`. */
+pv_status pv_check_for_compiler(const pv_profile *profile, const pv_compiler_options *options);
+/* [shared, lends] Returns the start of `symbol` under which a compiler looks it up in this sample profile: without a
+ * clone's suffix, and without ".__uniq.N" if the profile is an extbinary file that has no such names. */
+pv_string pv_lookup_name(const pv_profile *samples, pv_string symbol);
 
 /* ---- Whether a set of inputs is fit to merge ---- */
 

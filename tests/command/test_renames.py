@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.command import ROOT, profvet, write
-from support.reports import instr, rules
+from support.reports import instr, only, rules
 from test_names import costly
 
 WITH_EDGES = (1 << 48) | (12 << 32) | 77  # a probe checksum
@@ -99,6 +99,9 @@ def test_a_function_that_was_edited_too_stays_stale():
     assert [(each["new"]["name"], each["edited"]) for each in found["renamed"]] == [("a.c;f", True), ("a.c;g", False)]
     assert (found["mended_count"], found["stale_after_renaming_percent"]) == ("3", 70)
     assert mended()["stale_percent"] == 70
+    message = only("stale-profile", "b", "--baseline", "a", "--max-stale", 5)
+    assert "still 70% would be stale; replace a" in message
+    assert "a remapping would mend a" in only("stale-profile", "b", "--baseline", "a", "--max-stale", 70)
 
 
 def test_every_format_lists_them():
@@ -119,6 +122,7 @@ def test_samples_are_paired_wherever_a_name_stands():
     write("a", shape.format(1, ""))
     write("b", shape.format(2, ".llvm.7"))
     assert pairs() == {f"{name}.__uniq.1": (f"{name}.__uniq.2", "symbol") for name in ("t", "in", "f")}
+    assert report("a", "b")["stale_after_renaming_percent"] == mended("text")["stale_percent"] == 0
 
 
 def test_contexts_and_md5_names_are_paired_by_checksum():
@@ -189,6 +193,7 @@ def test_shortened_rows_stay_distinct():
 def test_a_long_path_leaves_room_for_the_function():
     (row,) = lost_rows(["folder/" * 40 + "a.c;step"])
     assert re.fullmatch(r"\.\.\..{40}/a\.c;step", row)
+    assert row in only("stale-profile", "b", "--baseline", "a", "--max-stale", 0)
 
 
 def test_it_says_when_the_budget_runs_out():

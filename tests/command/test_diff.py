@@ -55,7 +55,7 @@ def test_sample_overlap_goes_down_into_callees():
 def test_contexts_are_functions_of_their_own():
     write("a", "[main:1 @ _Z1fv]:10:0\n 1: 10\n[main:2 @ _Z1fv]:10:0\n 1: 10\n")
     write("b", "[main:1 @ _Z1fv]:10:0\n 1: 10\n")
-    assert [each["demangled"] for each in diff("a", "b")["lost"]] == ["main:2 @ f()"]
+    assert [each["demangled"] for each in diff("a", "b")["cooled"]] == ["main:2 @ f()"]
 
 
 def test_a_name_is_preferred_to_its_md5():

@@ -12,17 +12,6 @@ typedef struct measurement {
     pv_staleness *result;
 } measurement;
 
-static pv_change_kind match_body(const pv_build_index *build, const pv_sample_body *body, uint64_t *build_hash) {
-    pv_change_kind kind = PV_LOST;
-    for (size_t i = 0; i < build->functions.count; i++) {
-        if (build->functions.items[i].name_hash != body->name_hash) continue;
-        *build_hash = build->functions.items[i].hash;
-        if (!build->has_hashes || *build_hash == body->checksum) return PV_STEADY;
-        kind = PV_CHANGED;
-    }
-    return kind;
-}
-
 static void add_count(uint64_t *sum, uint64_t count) { *sum = pv_add_sat(*sum, count); }
 
 static bool blame(measurement *m, pv_change culprit) {
@@ -35,10 +24,10 @@ static bool blame(measurement *m, pv_change culprit) {
 
 static bool measure_counters(measurement *m, size_t index) {
     pv_candidate candidate = pv_candidate_at(m->profile, index);
+    if (!pv_build_has_stage_of(&m->functions, m->profile, &candidate)) return true;
     const pv_function *function = &candidate.function;
     pv_change change = {.name_hash = function->name_hash, .hash = {function->hash}, .count = {function->total}};
     change.kind = pv_match_in_build(&m->functions, m->profile, &candidate, &change.hash[PV_NEW]);
-    m->result->compared++;
     add_count(&m->result->total, function->total);
     return blame(m, change);
 }
@@ -47,7 +36,7 @@ static bool measure_counters(measurement *m, size_t index) {
 
 static bool measure_probes(measurement *m, const pv_sample_body *body) {
     pv_change change = {.name_hash = body->name_hash, .hash = {body->checksum}, .count = {body->total}};
-    change.kind = match_body(&m->functions, body, &change.hash[PV_NEW]);
+    change.kind = pv_match_body_in_build(&m->functions, m->profile, body, &change.hash[PV_NEW]);
     if (change.kind != PV_STEADY) return blame(m, change);
     pv_sample_body callee;
     for (size_t i = 0; pv_sample_callee_at(m->profile, body, i, &callee); i++)
@@ -100,7 +89,7 @@ static bool measure_own_lines(measurement *m, const pv_sample_body *body) {
 
 static bool measure_without_lines(measurement *m, const pv_sample_body *body, bool is_inlined) {
     pv_change change = {.name_hash = body->name_hash, .count = {samples_of(m, body)}};
-    change.kind = match_body(&m->functions, body, &change.hash[PV_NEW]);
+    change.kind = pv_match_body_in_build(&m->functions, m->profile, body, &change.hash[PV_NEW]);
     if (change.kind == PV_LOST) return blame(m, change);
     /* A small inlined function often leaves no instruction of its own. */
     if (is_inlined || change.count[PV_BASE] == 0) return true;
@@ -127,7 +116,6 @@ static bool measure_function(measurement *m, size_t index) {
     pv_sample_body body;
     if (!pv_sample_function_at(m->profile, index, &body)) return measure_counters(m, index);
     bool by_lines = pv_is_line_based(m->profile);
-    m->result->compared++;
     add_count(&m->result->total, by_lines ? samples_of(m, &body) : body.total);
     return by_lines ? measure_lines(m, &body, body.caller_count > 0) : measure_probes(m, &body);
 }

@@ -7,7 +7,6 @@
 typedef struct pv_staleness {
     uint64_t total, stale;
     uint64_t unjudged; /* the samples of functions that the build has, but without lines */
-    size_t compared;   /* outermost functions */
     /* In these the profile is the base, and the build is the new side. Only kind, name_hash, hash and count are set. A
      * function can have several. For lines, hash[PV_BASE] is the offset at fault. */
     pv_change_list culprits, without_lines;

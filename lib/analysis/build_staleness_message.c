@@ -76,12 +76,6 @@ static void say_share(pv_out *message, uint64_t count, uint64_t total) {
 static bool report_staleness(pv_context *ctx, const pv_profile *profile, const pv_build *build,
                              const pv_stale_limit *limit, pv_staleness *found) {
     pv_out message = pv_out_memory(ctx);
-    if (found->compared == 0 && pv_profile_function_count(profile) > 0) {
-        say_build(&message, build);
-        pv_say(&message, " is instrumented for a stage of context-sensitive PGO that the profile has no records of, "
-                         "so nothing can be compared. Name a build for the profile's stage");
-        return pv_report_message(&message, PV_R_WRONG_BINARY);
-    }
     if (exceeds(limit, found->stale, found->total)) {
         pv_say(&message, "the profile is stale: ");
         say_share(&message, found->stale, found->total);

@@ -12,7 +12,7 @@ static bool read_table(const elf_file *file, function_table table, build_functio
     for (size_t i = 0; ok && i < keys.count; i++) {
         const function_key *key = &keys.items[i];
         APPEND(&found->functions, (pv_build_function){key->name_hash, key->hash});
-        pv_string sought = is_sampled(found) ? pv_name_without_suffix(key->name) : key->name;
+        pv_string sought = is_sampled(found) ? pv_lookup_name(found->profile, key->name) : key->name;
         if (sought.size < key->name.size)
             APPEND(&found->functions, (pv_build_function){pv_name_hash(sought), key->hash});
     }
@@ -45,7 +45,7 @@ bool read_names(const elf_file *file, build_functions *found) {
 
 static uint64_t hash_name(void *user, pv_string linkage_name, bool is_defined) {
     build_functions *found = user;
-    uint64_t name_hash = pv_name_hash(pv_name_without_suffix(linkage_name));
+    uint64_t name_hash = pv_name_hash(pv_lookup_name(found->profile, linkage_name));
     if (is_defined && count_sighting(&found->seen_names, name_hash, 0) == 1)
         APPEND(&found->functions, (pv_build_function){.name_hash = name_hash});
     return name_hash;
@@ -62,6 +62,18 @@ static void keep_record(void *user, const debug_function *function) {
     APPEND(&found->functions, (pv_build_function){function->record.name_hash, function->record.hash});
 }
 
+/* In a build of which only some units are correlated through debug info, the tables lack those. Walking the debug info
+ * is slow, so it is first searched for the name of the annotation that they have. */
+static bool read_correlated_part(const elf_file *file, build_functions *found) {
+    char *fault = NULL;
+    elf_file quiet = *file; /* most builds need no debug info here, so it may be of a kind that cannot be read */
+    quiet.fault = &fault;
+    elf_section strings;
+    bool is_annotated = read_elf_section(&quiet, ".debug_str", &strings) && find_text(strings.bytes, "CFG Hash");
+    free(fault);
+    return !is_annotated || read_debug_functions(file, false, keep_record, found);
+}
+
 bool read_for_staleness(const elf_file *file, build_functions *found) {
     if (is_sampled(found) && !is_probed(found)) {
         found->lacks_hashes = true;
@@ -70,7 +82,7 @@ bool read_for_staleness(const elf_file *file, build_functions *found) {
     }
     size_t before = found->functions.count;
     if (!read_hash_tables(file, found)) return false;
-    if (found->functions.count > before) return true;
+    if (found->functions.count > before) return is_probed(found) || read_correlated_part(file, found);
     if (is_probed(found))
         return elf_fault(file, "it has no probe checksums, which --max-stale needs for a probe-based profile; build "
                                "the current sources with -fpseudo-probe-for-profiling");
@@ -80,15 +92,13 @@ bool read_for_staleness(const elf_file *file, build_functions *found) {
 }
 
 bool read_distinctive(const elf_file *file, build_functions *found) {
-    enum { TWO_SMALLEST_RECORDS = 80 };
-    elf_section records;
-    if (!read_hashes(file, found) || !read_elf_section(file, "__llvm_prf_data", &records)) return false;
+    if (!read_hashes(file, found)) return false;
     if (found->lacks_hashes) return read_names(file, found);
     /* Every program has a main, so that counts only where there is nothing else. */
     uint64_t main_hash = pv_name_hash(string_of("main"));
     size_t kept = 0;
     for (size_t i = 0; i < found->functions.count; i++)
-        if (records.size < TWO_SMALLEST_RECORDS || found->functions.items[i].name_hash != main_hash)
+        if (found->functions.count == 1 || found->functions.items[i].name_hash != main_hash)
             found->functions.items[kept++] = found->functions.items[i];
     found->functions.count = kept;
     return true;

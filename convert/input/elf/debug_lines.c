@@ -40,9 +40,8 @@ static void visit_line(line_reader *reader, const scope *owner, Dwarf_Word line,
     if (!owner->name_hash) return;
     uint32_t offset = (uint16_t)(line - owner->first_line);
     reader->found_lines = true;
-    reader->visitor->visit(
-        reader->visitor->user,
-        (pv_code_line){.name_hash = owner->name_hash, .callee_hash = callee_hash, .offset = offset});
+    reader->visitor->visit(reader->visitor->user,
+                           (pv_code_line){.name_hash = owner->name_hash, .callee_hash = callee_hash, .offset = offset});
 }
 
 /* ---- A unit's entries ---- */
@@ -56,7 +55,9 @@ static uint64_t hash_name_of(debug_walk *walk, Dwarf_Die *function, bool is_defi
 static scope scope_of(Dwarf_Die *entry, uint64_t name_hash) {
     Dwarf_Attribute attribute;
     scope found = {0};
-    if (dwarf_formudata(dwarf_attr_integrate(entry, DW_AT_decl_line, &attribute), &found.first_line) == 0)
+    /* A function that the compiler made up, such as a file's initialiser, starts at line 0. */
+    if (dwarf_formudata(dwarf_attr_integrate(entry, DW_AT_decl_line, &attribute), &found.first_line) == 0 ||
+        dwarf_hasattr_integrate(entry, DW_AT_artificial))
         found.name_hash = name_hash;
     return found;
 }

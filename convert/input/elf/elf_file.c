@@ -101,11 +101,29 @@ static bool overrun(const table_reader *reader) {
     return damaged(reader->file, reader->at, "a record runs past its end");
 }
 
-/* The size of a record differs by release, and the binary does not state it. But every release's record is aligned to 8
- * and starts with the two hashes, and no other word will equal a name's MD5. So each pair of words is a key. */
+/* A pointer, an offset or a count has an upper half of all zeros or all ones, and a name's MD5 has not. */
+static bool has_name_hash_every(const table_reader *reader, pv_string bytes, size_t size) {
+    pv_string record;
+    uint64_t word;
+    while (take_bytes(&bytes, size, &record) && take_field(reader, &record, 8, &word))
+        if (word >> 32 == 0 || word >> 32 == UINT32_MAX) return false;
+    return bytes.size == 0;
+}
+
+/* The size of a record differs by release and by target, and the binary does not state it. But every record is aligned
+ * to 8 and starts with the two hashes. If no size fits, each pair of words is taken, since only a true record will have
+ * a name's MD5. */
 static bool read_counted(table_reader *reader, pv_string bytes) {
-    for (function_key key = {0}; take_field(reader, &bytes, 8, &key.hash); key.name_hash = key.hash)
+    enum { WORD = 8, SMALLEST_RECORD = 40, LARGEST_RECORD = 96 };
+    size_t size = SMALLEST_RECORD;
+    while (size <= LARGEST_RECORD && !has_name_hash_every(reader, bytes, size)) size += WORD;
+    if (size > LARGEST_RECORD) size = WORD;
+    for (; bytes.size; bytes = rest_of(bytes, size)) {
+        pv_string record = bytes;
+        function_key key = {0};
+        if (!take_field(reader, &record, WORD, &key.name_hash) || !take_field(reader, &record, WORD, &key.hash)) break;
         if (key.name_hash && !add_key(reader, key)) return false;
+    }
     return true;
 }
 

@@ -46,7 +46,7 @@ typedef struct function_key {
 typedef LIST(function_key) key_list;
 
 typedef enum function_table {
-    COUNTED_FUNCTIONS, /* the records of an instrumented build; among the keys are some of no function */
+    COUNTED_FUNCTIONS, /* the records of an instrumented build */
     COVERED_FUNCTIONS, /* the records of its coverage mapping */
     PROBED_FUNCTIONS,  /* the descriptors of pseudo probes, with their checksums */
     SYMBOL_NAMES,      /* functions, vtables and source files in the symbol table, with no hash */

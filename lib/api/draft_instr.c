@@ -97,7 +97,7 @@ static bool add_site(pv_draft *draft, pv_value_kind kind, const pv_value *values
     if (count > 0) {
         site.values = pv_arena_copy(arena, values, count, sizeof *values);
         if (!site.values || !pv_check_site(&draft->ps, kind, &site, PV_NO_PLACE)) return false;
-        pv_arena_clear(&draft->ps.scratch);
+        pv_arena_free(&draft->ps.scratch);
     }
     return append_site(arena, &extras->sites[kind], &extras->site_count[kind], site);
 }

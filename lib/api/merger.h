@@ -3,20 +3,19 @@
 #ifndef PV_API_MERGER_H
 #define PV_API_MERGER_H
 
-#include "api/profile.h"
-#include "merge/fast.h"
+#include "api/prepared.h"
+#include "merge/instr.h"
 #include "merge/sample.h"
 
 struct pv_merger {
     pv_context *ctx;
+    pv_preparer preparer;
     pv_arena source_names;
-    const char *latest_source;
     pv_family family;
     const char *family_source; /* the first input with functions; NULL until there is one */
     uint64_t input_size;
     bool spent; /* a failure may have left half an input in the sum, or the sum was handed over */
     pv_instr_merger instr;
-    pv_fast_merger fast;
     pv_sample_merger sample;
 };
 

@@ -1,86 +1,78 @@
-#include "api/profile.h"
+#include "api/prepared.h"
 #include "merge/raw.h"
 
 struct pv_raw_merger {
     pv_context *ctx;
-    pv_merger *validator; /* checks a known layout many times faster than pv_read; its own sum is not used */
+    pv_preparer preparer;
     pv_raw_sum sum;
 };
 
 pv_status pv_raw_merger_new(pv_context *context, pv_raw_merger **merger) {
-    pv_merger *validator;
-    *merger = NULL;
-    pv_status status = pv_merger_new(context, NULL, &validator);
-    if (status != PV_OK) return status;
     pv_call_begin(context, NULL);
     *merger = pv_resize(context, NULL, 0, sizeof **merger);
-    if (*merger) **merger = (pv_raw_merger){context, validator, {.arena = pv_arena_new(context)}};
-    else pv_merger_free(validator);
+    if (*merger) {
+        **merger = (pv_raw_merger){context, {.ctx = context, .uses_cache = true}, {.arena = pv_arena_new(context)}};
+        pv_cache_init(&(*merger)->preparer.cache, context);
+    }
     return pv_call_end(context);
 }
 
 void pv_raw_merger_free(pv_raw_merger *merger) {
     if (!merger) return;
-    pv_merger_free(merger->validator);
+    pv_cache_free(&merger->preparer.cache);
     pv_raw_sum_free(&merger->sum);
     pv_release(merger->ctx, merger, sizeof *merger);
 }
 
-static pv_status validate(pv_raw_merger *merger, pv_string bytes, const pv_read_options *options,
-                          pv_input_outline *outline) {
-    pv_status status = pv_merger_try_add(merger->validator, bytes.data, bytes.size, options, 1, outline);
-    merger->sum.spoilt |= status != PV_OK;
-    if (status != PV_OK || outline->added) return status;
-    pv_profile *profile;
-    status = pv_read(merger->ctx, bytes.data, bytes.size, options, &profile);
-    if (status != PV_OK) return status;
-    *outline = (pv_input_outline){.added = true,
-                                  .kind = pv_profile_kind(profile),
-                                  .function_count = pv_profile_function_count(profile),
-                                  .total_count = pv_profile_total_count(profile),
-                                  .instr_flags = profile->instr.flags};
-    pv_profile_free(profile);
-    /* A garbled coverage byte is only a finding elsewhere, but here it would stay in the sum. */
-    return options->info->format == PV_RAW && merger->ctx->finding_counts[PV_R_IMPLAUSIBLE_COUNT] ? PV_INVALID : PV_OK;
+pv_prepared *pv_raw_merger_prepare(const pv_raw_merger *merger, const void *data, size_t size,
+                                   const pv_read_options *options) {
+    return pv_prepare(&merger->preparer, (pv_string){data, size}, options, 0);
 }
 
-static bool add(pv_raw_merger *merger, pv_string bytes, const pv_read_options *options, uint64_t weight) {
-    pv_format format = options->info->format;
-    if (format != PV_RAW)
-        return pv_refuse(merger->ctx, PV_R_OTHER_LAYOUT, PV_NO_NAME,
-                         "the format is %s, expected raw; only a raw profile has the binary's layout",
-                         pv_format_name(format));
-    pv_parse ps;
-    pv_parse_begin(&ps, merger->ctx, &(pv_read_options){.source = options->source}, bytes.size);
-    bool ok = pv_raw_sum_add(&merger->sum, pv_cur_open(&ps, bytes.data, bytes.size), weight,
-                             &pv_merger_instr_sum(merger->validator)->names);
-    pv_parse_end(&ps);
-    return ok;
-}
-
-static bool can_add(const pv_raw_merger *merger, const pv_read_options *options, uint64_t weight) {
-    pv_context *ctx = merger->ctx;
+static bool can_add(const pv_raw_merger *merger, bool salvage, uint64_t weight) {
     return pv_raw_sum_is_whole(&merger->sum) &&
-           ((weight > 0 && !options->salvage) ||
-            pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "a raw merge takes a weight of at least 1, and no salvage"));
+           ((weight > 0 && !salvage) || pv_refuse(merger->ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
+                                                  "a raw merge takes a weight of at least 1, and no salvage"));
+}
+
+static bool add(pv_raw_merger *merger, pv_prepared *prepared, uint64_t weight) {
+    pv_context *ctx = merger->ctx;
+    pv_reading *reading = &prepared->reading;
+    if (prepared->preparer != &merger->preparer)
+        return pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "a raw merge takes only inputs that it has prepared");
+    if (reading->format != PV_RAW)
+        return pv_refuse(ctx, PV_R_OTHER_LAYOUT, PV_NO_NAME,
+                         "the format is %s, expected raw; only a raw profile has the binary's layout",
+                         pv_format_name(reading->format));
+    reading->ps.work_left = pv_expansion_allowance(ctx, reading->ps.input_size);
+    return pv_raw_sum_add(&merger->sum, &reading->ps, &reading->raw, weight);
+}
+
+static pv_status commit(void *user, pv_prepared *prepared, uint64_t weight) {
+    pv_raw_merger *merger = user;
+    const pv_reading *reading = &prepared->reading;
+    /* A garbled coverage byte is only a finding elsewhere, but here it would stay in the sum. */
+    if (reading->format == PV_RAW && prepared->worker.finding_counts[PV_R_IMPLAUSIBLE_COUNT]) return PV_INVALID;
+    pv_call_begin(merger->ctx, reading->ps.options.source);
+    return pv_call_finish(merger->ctx,
+                          can_add(merger, reading->ps.options.salvage, weight) && add(merger, prepared, weight));
+}
+
+pv_status pv_raw_merger_add_input(pv_raw_merger *merger, const pv_input *input, pv_input_outline *outline) {
+    pv_status status = pv_add_input(&merger->preparer, input, outline, commit, merger);
+    if (status != PV_OK) *outline = (pv_input_outline){0};
+    return status;
 }
 
 pv_status pv_raw_merger_add(pv_raw_merger *merger, const void *data, size_t size, const pv_read_options *options,
                             uint64_t weight, pv_input_outline *outline) {
     pv_context *ctx = merger->ctx;
     pv_read_options known;
-    pv_file_info info = {0};
     *outline = (pv_input_outline){0};
     pv_call_begin(ctx, NULL);
-    if (!pv_take_read_options(ctx, &known, options) || !can_add(merger, &known, weight)) return pv_call_end(ctx);
-    if (!known.info) known.info = &info;
-    pv_status status = validate(merger, (pv_string){data, size}, &known, outline);
-    if (status == PV_OK) {
-        pv_call_begin(ctx, known.source);
-        status = pv_call_finish(ctx, add(merger, (pv_string){data, size}, &known, weight));
-    }
-    if (status != PV_OK) *outline = (pv_input_outline){0};
-    return status;
+    if (!pv_take_read_options(ctx, &known, options) || !can_add(merger, known.salvage, weight)) return pv_call_end(ctx);
+    pv_input input = {.size = sizeof input, .bytes = {data, size}, .options = &known, .weight = weight};
+    return pv_raw_merger_add_input(merger, &input, outline);
 }
 
 pv_status pv_raw_merger_write(const pv_raw_merger *merger, pv_sink_fn sink, void *user) {

@@ -1,3 +1,5 @@
+#include "api/read.h"
+
 #include "api/format_table.h"
 #include "api/transfer_damage.h"
 #include "core/salvage.h"
@@ -20,6 +22,14 @@ static void audit_content(pv_parse *ps, const pv_profile *profile) {
                 functions, pv_plural(functions), pv_ops(profile)->measured);
 }
 
+/* A whole file has functions and a total, and needs its records only if those are zero. */
+static bool audit(pv_reading *reading) {
+    if (reading->raw.whole && reading->raw.total > 0) return true;
+    if (!pv_raw_make_records(&reading->raw)) return false;
+    audit_content(&reading->ps, reading->profile);
+    return true;
+}
+
 static const pv_format_row *choose_reader(const pv_cur *file) {
     pv_parse *ps = file->ps;
     const pv_read_options *options = &ps->options;
@@ -36,13 +46,17 @@ static const pv_format_row *choose_reader(const pv_cur *file) {
     return NULL;
 }
 
-/* Leaves a profile in `result` even after a fault, unless memory ran out. */
-static bool run_reader(const pv_format_row *row, pv_cur file, pv_profile **result) {
+/* Leaves a profile even after a fault, unless memory ran out. */
+static bool run_reader(const pv_format_row *row, pv_cur file, pv_reading *reading) {
     pv_parse *ps = file.ps;
-    pv_profile *profile = *result = pv_profile_new(ps->ctx, row->family, pv_source_of(&ps->options));
+    pv_profile *profile = reading->profile = pv_profile_new(ps->ctx, row->family, pv_source_of(&ps->options));
     if (!profile) return false;
     profile->input_size = ps->file_size;
-    bool ok = pv_ops(profile)->read(row, &file, profile);
+    reading->format = row->format;
+    profile->instr.names.borrows = ps->cache && row->format == PV_INDEXED;
+    bool keeps_runs = row->format == PV_RAW && !pv_salvaging(ps);
+    bool ok = keeps_runs ? pv_raw_read_runs(&file, &profile->instr, &reading->raw)
+                         : pv_ops(profile)->read(row, &file, profile);
     ps->function = PV_NO_NAME;
     return ok;
 }
@@ -71,7 +85,7 @@ static bool judge_salvage(pv_context *ctx, const pv_parse *ps, bool kept_any) {
 
 /* With no `row`, the profile is first taken out of what a console or a copy made of it. */
 static bool salvage(pv_context *ctx, const pv_format_row *row, pv_string bytes, pv_read_options options,
-                    pv_profile **profile) {
+                    pv_reading *reading) {
     options.on_field = NULL;
     options.audit = false;
     pv_parse ps;
@@ -81,43 +95,63 @@ static bool salvage(pv_context *ctx, const pv_format_row *row, pv_string bytes, 
     ctx->status = PV_OK;
     ctx->salvaging = true;
     pv_cur file = pv_cur_open(&ps, bytes.data, bytes.size);
-    if (!row) row = pv_undo_transit_damage(&file);
+    if (!row) row = pv_undo_transfer_damage(&file);
     if (row && options.info) options.info->format = row->format;
-    bool ok = row && (!options.family || options.family == row->family) && run_reader(row, file, profile);
+    bool ok = row && (!options.family || options.family == row->family) && run_reader(row, file, reading);
     ctx->salvaging = false;
-    ok = judge_salvage(ctx, &ps, ok && pv_profile_function_count(*profile));
+    ok = judge_salvage(ctx, &ps, ok && pv_profile_function_count(reading->profile));
     pv_parse_end(&ps);
     return ok;
 }
 
-static bool read_profile(pv_context *ctx, pv_string bytes, const pv_read_options *options, pv_profile **profile) {
-    pv_parse ps;
-    pv_parse_begin(&ps, ctx, options, bytes.size);
-    pv_cur file = pv_cur_open(&ps, bytes.data, bytes.size);
+void pv_reading_free(pv_reading *reading) {
+    pv_raw_file_free(&reading->raw);
+    pv_profile_free(reading->profile);
+    reading->profile = NULL;
+    pv_arena_free(&reading->ps.scratch);
+}
+
+static bool read_profile(pv_context *ctx, pv_string bytes, const pv_read_options *options, pv_cache *cache,
+                         pv_reading *reading) {
+    pv_parse *ps = &reading->ps;
+    pv_parse_begin(ps, ctx, options, bytes.size);
+    ps->cache = options->on_field ? NULL : cache;
+    pv_cur file = pv_cur_open(ps, bytes.data, bytes.size);
     const pv_format_row *row = choose_reader(&file);
-    bool ok = row && run_reader(row, file, profile);
-    if (ok && options->audit) audit_content(&ps, *profile);
-    if (options->info) options->info->version = ps.version;
-    pv_parse_end(&ps);
-    if (!options->salvage || !(row ? needs_salvage(ctx, row, bytes) : pv_found_transit_damage(ctx))) return ok;
-    pv_profile_free(*profile);
-    *profile = NULL;
-    return salvage(ctx, row, bytes, *options, profile);
+    bool ok = row && run_reader(row, file, reading) && (!options->audit || audit(reading));
+    if (options->info) options->info->version = ps->version;
+    if (!reading->raw.whole) pv_parse_end(ps);
+    if (!options->salvage || !(row ? needs_salvage(ctx, row, bytes) : pv_found_transfer_damage(ctx))) return ok;
+    pv_reading_free(reading);
+    return salvage(ctx, row, bytes, *options, reading);
+}
+
+pv_status pv_read_input(pv_context *ctx, pv_string bytes, const pv_read_options *options, pv_cache *cache,
+                        pv_reading *reading) {
+    pv_read_options known;
+    pv_call_begin(ctx, NULL);
+    if (!pv_take_read_options(ctx, &known, options)) return pv_call_end(ctx);
+    ctx->source = known.source;
+    known.audit |= known.salvage;
+    if (known.info) *known.info = (pv_file_info){0};
+    bool ok = read_profile(ctx, bytes, &known, cache, reading);
+    if (!ok) pv_reading_free(reading);
+    return pv_call_finish(ctx, ok);
+}
+
+pv_profile *pv_reading_take_profile(pv_reading *reading) {
+    pv_profile *profile = reading->profile;
+    if (!pv_raw_make_records(&reading->raw) || !pv_instr_own_text(&profile->instr)) return NULL;
+    pv_raw_file_free(&reading->raw);
+    reading->profile = NULL;
+    return profile;
 }
 
 pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
                   pv_profile **profile) {
-    pv_read_options known;
-    *profile = NULL;
-    pv_call_begin(context, NULL);
-    if (!pv_take_read_options(context, &known, options)) return pv_call_end(context);
-    context->source = known.source;
-    known.audit |= known.salvage;
-    if (known.info) *known.info = (pv_file_info){0};
-    bool ok = read_profile(context, (pv_string){data, size}, &known, profile);
-    if (!ok) {
-        pv_profile_free(*profile);
-        *profile = NULL;
-    }
-    return pv_call_finish(context, ok);
+    pv_reading reading = {0};
+    pv_status status = pv_read_input(context, (pv_string){data, size}, options, NULL, &reading);
+    *profile = reading.profile ? pv_reading_take_profile(&reading) : NULL;
+    pv_reading_free(&reading);
+    return status;
 }

@@ -9,12 +9,12 @@
 /* Reports such damage, if the bytes show it. `row` is the format that the file starts like, or NULL. */
 bool pv_flag_transfer_damage(const pv_cur *file, const pv_format_row *row);
 
-static inline bool pv_found_transit_damage(const pv_context *ctx) {
+static inline bool pv_found_transfer_damage(const pv_context *ctx) {
     return ctx->finding_counts[PV_R_LEADING_DATA] || ctx->finding_counts[PV_R_SENT_AS_TEXT];
 }
 
 /* For salvage: moves `file` to the profile as it was sent, as far as that is certain, and gives its format or NULL.
  * If that profile is sound, this also ends salvage mode. */
-const pv_format_row *pv_undo_transit_damage(pv_cur *file);
+const pv_format_row *pv_undo_transfer_damage(pv_cur *file);
 
 #endif

@@ -12,7 +12,8 @@ ENDS_WITH(pv_draft_options, traces_seen);
 ENDS_WITH(pv_supplement_options, max_zero_share);
 ENDS_WITH(pv_summary_options, cutoff_count);
 ENDS_WITH(pv_cold_options, threshold);
-ENDS_WITH(pv_merge_options, max_trace_length);
+ENDS_WITH(pv_merge_options, reserved);
+ENDS_WITH(pv_input, weight);
 ENDS_WITH(pv_write_options, reserved);
 
 /* A caller allocates these or steps through arrays of them, so their sizes never change. */

@@ -24,9 +24,7 @@ struct pv_arena_block {
 
 PV_COLD static uint8_t *add_block(pv_arena *arena, uint64_t payload_size) {
     uint64_t size = pv_add_sat(sizeof(struct pv_arena_block), payload_size);
-    struct pv_arena_block *block = size == LARGEST_BLOCK ? arena->spare_blocks : NULL;
-    if (block) arena->spare_blocks = block->older;
-    else block = pv_resize(arena->ctx, NULL, 0, size);
+    struct pv_arena_block *block = pv_resize(arena->ctx, NULL, 0, size);
     if (!block) return NULL;
     block->older = arena->blocks;
     block->size = (size_t)size;
@@ -39,7 +37,7 @@ static inline uint8_t *take(pv_arena *arena, uint64_t bytes) {
     if (bytes > arena->left) {
         size_t block_size = (size_t)pv_min(pv_max(FIRST_BLOCK, GROWTH * (uint64_t)arena->block_size), LARGEST_BLOCK);
         /* A large item gets a block of its own, so that the current block's rest is not wasted. */
-        if (bytes > block_size / 2) return add_block(arena, bytes);
+        if (arena->exact || bytes > block_size / 2) return add_block(arena, bytes);
         size_t room = block_size - sizeof(struct pv_arena_block);
         uint8_t *fresh = add_block(arena, room);
         if (!fresh) return NULL;
@@ -70,28 +68,28 @@ void *pv_arena_copy(pv_arena *arena, const void *items, uint64_t count, size_t s
     return copy && count ? memcpy(copy, items, (size_t)count * size) : copy;
 }
 
-static void release_blocks(pv_arena *arena, struct pv_arena_block *block, bool keep_large) {
-    for (struct pv_arena_block *older; block; block = older) {
-        older = block->older;
-        if (keep_large && block->size == LARGEST_BLOCK) {
-            ASAN_POISON_MEMORY_REGION(block->payload, block->size - sizeof *block);
-            block->older = arena->spare_blocks;
-            arena->spare_blocks = block;
-        } else {
-            ASAN_UNPOISON_MEMORY_REGION(block, block->size);
-            pv_release(arena->ctx, block, block->size);
-        }
-    }
+uint64_t pv_arena_size(const pv_arena *arena) {
+    uint64_t size = 0;
+    for (const struct pv_arena_block *block = arena->blocks; block; block = block->older) size += block->size;
+    return size;
 }
 
-void pv_arena_clear(pv_arena *arena) {
-    release_blocks(arena, arena->blocks, true);
-    *arena = (pv_arena){
-        .ctx = arena->ctx, .spare_blocks = arena->spare_blocks, .block_size = arena->spare_blocks ? LARGEST_BLOCK : 0};
+void pv_arena_absorb(pv_arena *arena, pv_arena *from) {
+    for (struct pv_arena_block *block = from->blocks, *older; block; block = older) {
+        older = block->older;
+        block->older = arena->blocks;
+        arena->blocks = block;
+        from->ctx->memory_used -= block->size;
+        arena->ctx->memory_used += block->size;
+    }
+    *from = pv_arena_new(from->ctx);
 }
 
 void pv_arena_free(pv_arena *arena) {
-    release_blocks(arena, arena->blocks, false);
-    release_blocks(arena, arena->spare_blocks, false);
+    for (struct pv_arena_block *block = arena->blocks, *older; block; block = older) {
+        older = block->older;
+        ASAN_UNPOISON_MEMORY_REGION(block, block->size);
+        pv_release(arena->ctx, block, block->size);
+    }
     *arena = pv_arena_new(arena->ctx);
 }

@@ -6,16 +6,21 @@
 
 typedef struct pv_arena {
     pv_context *ctx;
-    struct pv_arena_block *blocks, *spare_blocks;
+    struct pv_arena_block *blocks;
     uint8_t *next;
     size_t left;
     size_t block_size;
+    bool exact; /* each allocation is a block, so that none is wasted */
 } pv_arena;
 
 static inline pv_arena pv_arena_new(pv_context *ctx) { return (pv_arena){.ctx = ctx}; }
+static inline pv_arena pv_arena_exact(pv_context *ctx) { return (pv_arena){.ctx = ctx, .exact = true}; }
 void pv_arena_free(pv_arena *arena);
-/* Frees all that was allocated, but keeps the large blocks, whose pages would cost more to get again than to fill. */
-void pv_arena_clear(pv_arena *arena);
+
+/* The bytes that it has taken from the allocator. */
+uint64_t pv_arena_size(const pv_arena *arena);
+/* Takes over all that `from` holds, which stays where it is. The two contexts have one allocator. */
+void pv_arena_absorb(pv_arena *arena, pv_arena *from);
 
 /* Room for `count` items, aligned to 8. NULL only after a reported failure, even for no items. */
 PV_MUST_USE void *pv_arena_alloc_slowly(pv_arena *arena, uint64_t count, size_t size);

@@ -3,6 +3,7 @@
 #include "core/findings.h"
 #include "core/saturate.h"
 #include "os/memory.h"
+#include "os/vectors.h"
 
 enum { DEFAULT_INFLATE_RATIO = 256, DEFAULT_EXPANSION = 320 };
 
@@ -43,9 +44,24 @@ pv_context *pv_context_new(const pv_context_options *options) {
         .tasks_may_call_back = known.tasks_may_call_back,
         .limits = with_defaults(known.limits),
         .hash_seed = known.hash_seed ? known.hash_seed : pv_os_random(),
+        .wide_vectors = PV_HAS_WIDE_VECTORS(),
         .memory_ceiling = UINT64_MAX,
     };
     return ctx;
+}
+
+void pv_context_fork(pv_context *child, const pv_context *parent) {
+    *child = (pv_context){
+        .resize = parent->resize,
+        .share = parent->share,
+        .user = parent->user,
+        .wants_notes = parent->wants_notes,
+        .tasks_may_call_back = parent->tasks_may_call_back,
+        .limits = parent->limits,
+        .hash_seed = parent->hash_seed,
+        .wide_vectors = parent->wide_vectors,
+        .memory_ceiling = UINT64_MAX,
+    };
 }
 
 void pv_context_free(pv_context *context) {
@@ -68,6 +84,13 @@ uint64_t pv_expansion_allowance(const pv_context *context, uint64_t input_size) 
     return pv_add_sat(32 * PV_MIB, in_proportion(input_size, context->limits.expansion, DEFAULT_EXPANSION));
 }
 
+bool pv_may_use_memory(pv_context *ctx, uint64_t used) {
+    if (used > ctx->limits.memory)
+        return pv_refuse(ctx, PV_R_LIMIT, PV_NO_NAME,
+                         "more than %" PRIu64 " bytes of memory are needed (limit max-memory)", ctx->limits.memory);
+    return true;
+}
+
 void *pv_resize(pv_context *ctx, void *block, size_t old_size, uint64_t new_size) {
     uint64_t used = pv_add_sat(ctx->memory_used - old_size, new_size);
     if (used > ctx->memory_ceiling) {
@@ -76,11 +99,7 @@ void *pv_resize(pv_context *ctx, void *block, size_t old_size, uint64_t new_size
                   ctx->limits.expansion);
         return NULL;
     }
-    if (used > ctx->limits.memory) {
-        pv_report(ctx, PV_R_LIMIT, PV_NO_NAME, "more than %" PRIu64 " bytes of memory are needed (limit max-memory)",
-                  ctx->limits.memory);
-        return NULL;
-    }
+    if (!pv_may_use_memory(ctx, used)) return NULL;
     void *resized = new_size <= PTRDIFF_MAX ? ctx->resize(ctx->user, block, old_size, (size_t)new_size) : NULL;
     if (!resized) {
         pv_report(ctx, PV_R_OUT_OF_MEMORY, PV_NO_NAME, "cannot allocate %" PRIu64 " bytes", new_size);

@@ -19,6 +19,8 @@ struct pv_context {
     pv_limits limits;
     uint64_t hash_seed;
     uint64_t memory_used;
+    bool wide_vectors;          /* see bulk.h */
+    struct pv_finding_log *log; /* takes the findings in place of on_finding; or NULL */
 
     /* Of the public call in progress. */
     pv_status status;
@@ -32,6 +34,12 @@ struct pv_context {
     char error_message[PV_MESSAGE_SIZE]; /* for pv_context_error */
 };
 
+/* A context for one thread's share of the work, with its parent's allocator and limits. It reads only those members of
+ * `parent` that no call changes. */
+void pv_context_fork(pv_context *child, const pv_context *parent);
+
+/* Reports it if the limit does not allow this many bytes in all. */
+PV_MUST_USE bool pv_may_use_memory(pv_context *ctx, uint64_t used);
 /* The only way to memory. Reports a failure and returns NULL, leaving `block` as it was. */
 PV_MUST_USE void *pv_resize(pv_context *ctx, void *block, size_t old_size, uint64_t new_size);
 void pv_release(pv_context *ctx, void *block, size_t size);

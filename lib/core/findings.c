@@ -1,5 +1,7 @@
 #include "core/findings.h"
 
+#include "core/finding_log.h"
+
 #include <stdio.h>
 
 /* Beyond this many findings of one rule in one call, only their number is reported. */
@@ -25,7 +27,9 @@ static void deliver(const pv_context *ctx, pv_rule rule, pv_severity severity, p
         .function = function,
         .message = message,
     };
-    if (ctx->on_finding) ctx->on_finding(ctx->user, &finding);
+    if (ctx->hushed) return;
+    if (ctx->log) pv_log_keep(ctx->log, &finding);
+    else if (ctx->on_finding) ctx->on_finding(ctx->user, &finding);
 }
 
 void pv_call_begin(pv_context *ctx, const char *source) {
@@ -70,17 +74,21 @@ bool pv_found_error(const pv_context *ctx) {
     return false;
 }
 
+uint64_t pv_count_findings(const pv_context *ctx) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < PV_COUNT_OF(ctx->finding_counts); i++) count += ctx->finding_counts[i];
+    return count;
+}
+
 pv_hush pv_hush_begin(pv_context *ctx) {
-    pv_hush hush = {.on_finding = ctx->on_finding, .was_hushed = ctx->hushed};
+    pv_hush hush = {.was_hushed = ctx->hushed};
     ctx->hushed = true;
     memcpy(hush.finding_counts, ctx->finding_counts, sizeof hush.finding_counts);
-    ctx->on_finding = NULL;
     return hush;
 }
 
 void pv_hush_end(pv_context *ctx, const pv_hush *hush) {
     memcpy(ctx->finding_counts, hush->finding_counts, sizeof hush->finding_counts);
-    ctx->on_finding = hush->on_finding;
     ctx->hushed = hush->was_hushed;
 }
 

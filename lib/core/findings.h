@@ -30,9 +30,11 @@ static inline pv_status pv_call_finish(pv_context *ctx, bool ok) {
 /* Whether the call in progress, or else the last one, had a finding of severity error. */
 bool pv_found_error(const pv_context *ctx);
 
+/* How many findings and notes that call has had. */
+uint64_t pv_count_findings(const pv_context *ctx);
+
 /* Between these two, findings are neither delivered nor counted. They still set the status. */
 typedef struct pv_hush {
-    pv_finding_fn on_finding;
     bool was_hushed;
     uint64_t finding_counts[PV_RULE_END];
 } pv_hush;

@@ -17,8 +17,7 @@ typedef struct pv_parse {
     bool release_reported;
     uint32_t version;       /* set by the reader as soon as it is known */
     pv_string function;     /* what findings and `explain` name; a reader keeps it current */
-    uint64_t record_sum;    /* of the counters last read */
-    struct pv_stage *stage; /* set when the input is read for a merge; see merge_stage.h */
+    struct pv_cache *cache; /* of what other inputs had in common; or NULL */
 
     /* For salvage. */
     const struct pv_instr *like; /* another profile of the binary, for the names that a raw file lost; or NULL */

@@ -1,5 +1,6 @@
 #include "core/zlib_stream.h"
 
+#include "core/parallel.h"
 #include "core/saturate.h"
 
 #define ZLIB_CONST
@@ -29,7 +30,7 @@ static void refill(unsigned *available, uint64_t *left) {
     *left -= more;
 }
 
-bool pv_charge_inflation(pv_parse *ps, uint64_t plain_size, pv_place place) {
+static bool charge_inflation(pv_parse *ps, uint64_t plain_size, pv_place place) {
     const pv_limits *limits = &ps->ctx->limits;
     ps->inflated = pv_add_sat(ps->inflated, plain_size);
     if (ps->inflated > limits->inflated_size)
@@ -39,6 +40,8 @@ bool pv_charge_inflation(pv_parse *ps, uint64_t plain_size, pv_place place) {
         return pv_fail(ps, PV_R_LIMIT, place,
                        "inflates to more than %" PRIu64 " times the input's size (limit max-inflate-ratio)",
                        limits->inflate_ratio);
+    /* Inflated bytes have limits of their own. The expansion limit is for what is made of them. */
+    ps->ctx->memory_ceiling = pv_add_sat(ps->ctx->memory_ceiling, plain_size);
     return true;
 }
 
@@ -67,9 +70,7 @@ bool pv_inflate_into(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const
         return pv_fail(ps, PV_R_BAD_COMPRESSION, place,
                        "%" PRIu64 " bytes of zlib cannot hold the %" PRIu64 " declared for %s; a size is damaged",
                        packed_size, plain_size, region);
-    if (!pv_charge_inflation(ps, plain_size, place)) return false;
-    /* Inflated bytes have limits of their own. The expansion limit is for what is made of them. */
-    ps->ctx->memory_ceiling = pv_add_sat(ps->ctx->memory_ceiling, plain_size);
+    if (!charge_inflation(ps, plain_size, place)) return false;
     uint8_t *bytes = pv_arena_alloc(arena, plain_size, 1);
     if (!bytes) return false;
 
@@ -89,6 +90,47 @@ bool pv_inflate_into(pv_cur *c, uint64_t packed_size, uint64_t plain_size, const
                        plain_size, fault);
     *plain = (pv_cur){.p = bytes, .left = (size_t)plain_size, .stream_at = place.position, .region = region, .ps = ps};
     return true;
+}
+
+/* A slice may not allocate. zlib asks for about 7 KiB of state, and for a window of 32 KiB. */
+typedef struct fixed_room {
+    size_t used;
+    _Alignas(64) uint8_t bytes[48 * 1024];
+} fixed_room;
+
+static void *allocate_from_room(void *user, unsigned count, unsigned size) {
+    fixed_room *room = user;
+    uint64_t bytes = (((uint64_t)count * size) + 63) & ~UINT64_C(63);
+    if (bytes > sizeof room->bytes - room->used) return NULL;
+    room->used += (size_t)bytes;
+    return room->bytes + room->used - bytes;
+}
+
+static void inflate_slice(void *user, size_t from, size_t to) {
+    pv_stream_ahead *streams = user;
+    fixed_room room;
+    for (pv_stream_ahead *stream = streams + from; stream < streams + to; stream++) {
+        room.used = 0;
+        z_stream z = {.next_in = (const uint8_t *)stream->packed.data,
+                      .next_out = stream->plain,
+                      .zalloc = allocate_from_room,
+                      .zfree = leave_to_arena,
+                      .opaque = &room};
+        stream->inflated = !run_inflate(&z, stream->packed.size, stream->plain_size);
+    }
+}
+
+void pv_inflate_ahead(const pv_context *ctx, pv_stream_ahead *streams, size_t count) {
+    pv_in_slices(ctx, count, 1, inflate_slice, streams);
+}
+
+bool pv_take_inflated(pv_cur *c, const pv_stream_ahead *stream, const char *region, pv_cur *plain) {
+    pv_place place = pv_here(c);
+    pv_string packed;
+    *plain = (pv_cur){
+        .p = stream->plain, .left = stream->plain_size, .stream_at = place.position, .region = region, .ps = c->ps};
+    return pv_bytes(c, stream->packed.size, "zlib stream", &packed) &&
+           charge_inflation(c->ps, stream->plain_size, place);
 }
 
 void pv_put_compressed(pv_out *out, pv_string plain) {

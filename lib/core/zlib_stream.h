@@ -16,8 +16,18 @@ PV_MUST_USE static inline bool pv_inflate(pv_cur *c, uint64_t packed_size, uint6
     return pv_inflate_into(c, packed_size, plain_size, region, &c->ps->scratch, plain);
 }
 
-/* Counts bytes against the limits on inflation, as pv_inflate does. */
-PV_MUST_USE bool pv_charge_inflation(pv_parse *ps, uint64_t plain_size, pv_place place);
+/* A stream that is inflated ahead of the reader, beside others. */
+typedef struct pv_stream_ahead {
+    pv_string packed;
+    uint8_t *plain; /* room for `plain_size` bytes */
+    size_t plain_size;
+    bool inflated; /* if not, pv_inflate_into will say why */
+} pv_stream_ahead;
+
+/* Shares the streams among the caller's threads. Reports nothing. */
+void pv_inflate_ahead(const pv_context *ctx, pv_stream_ahead *streams, size_t count);
+/* pv_inflate_into for a stream that has been inflated, and stands at `c`. */
+PV_MUST_USE bool pv_take_inflated(pv_cur *c, const pv_stream_ahead *stream, const char *region, pv_cur *plain);
 
 /* Appends the form that both families use: the plain size and the packed size as ULEB128, then the stream. */
 void pv_put_compressed(pv_out *out, pv_string plain);

@@ -268,7 +268,9 @@ void pv_buffer_free(pv_context *context, pv_buffer *buffer);
 
 /* [alone, gives] Replaces the buffer's content with a whole file, or with standard input if `path` is NULL. Free the
  * buffer even after a failure. With PV_IO_ERROR from any function named _file, errno says why: ESTALE if the file
- * changed meanwhile. */
+ * changed meanwhile.
+ * A named file is read under the lock that the runtime takes on a %m file; errno is EWOULDBLOCK if a writer keeps it
+ * for ten seconds. As any close does, this ends the calling process's own fcntl locks on that file. */
 pv_status pv_load_file(pv_context *context, const char *path, pv_buffer *buffer);
 
 /* ---- Reading ---- */
@@ -784,6 +786,8 @@ typedef struct pv_merge_options {
     pv_family family;          /* of the result if nothing is added; default PV_INSTR */
     uint64_t trace_reservoir;  /* temporal traces kept; default 100 */
     uint64_t max_trace_length; /* default 10000 */
+    bool no_cache; /* reuse nothing of earlier inputs: the result is the same, and one input takes less memory */
+    uint8_t reserved[7];
 } pv_merge_options;
 
 /* [alone, gives] Starts an empty sum. Returns PV_BAD_ARGUMENT for an unknown family or option. */
@@ -800,7 +804,8 @@ typedef struct pv_input_outline {
     size_t function_count;
     uint64_t total_count;
     uint64_t instr_flags;
-    uint64_t reserved[3];
+    uint64_t known_modules; /* of a raw file, those that the cache spared parsing; it can vary with the threads */
+    uint64_t reserved[2];
 } pv_input_outline;
 
 /* [alone, plain] Does what pv_read and pv_merger_add would, with the same checks, findings and result, but many times
@@ -810,7 +815,7 @@ typedef struct pv_input_outline {
 pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, const pv_read_options *options,
                             uint64_t weight, pv_input_outline *outline);
 
-/* [alone, plain] Loads a file and adds it by the faster of those two ways. A file that cannot be read, or is
+/* [alone, plain] pv_merger_add_input for a file, with a weight of at least 1. A file that cannot be read, or is
  * PV_REFUSED, leaves the merger as it was. A failure while adding makes every later call fail. */
 pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_options *options, uint64_t weight);
 

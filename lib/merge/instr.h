@@ -2,8 +2,8 @@
 #ifndef PV_MERGE_INSTR_H
 #define PV_MERGE_INSTR_H
 
-#include "formats/instr_shared/merge_stage.h"
 #include "merge/temporal_traces.h"
+#include "merge/whole_runs.h"
 
 /* How often something happened, and the first case, so that thousands make one finding. */
 typedef struct pv_tally {
@@ -15,10 +15,11 @@ typedef struct pv_tally {
 
 typedef struct pv_instr_merger {
     pv_instr sum;
+    pv_whole_runs whole; /* counts that are not in the sum's records yet */
     PV_VEC(const char *) sources;
-    const char *kind_source; /* the input that settled the kind; NULL until one has */
-    uint64_t ceiling;        /* no counter of the sum is larger, marks aside */
-    bool has_marks;
+    PV_VEC(uint32_t) source_of; /* for each record of the sum, the input that brought it */
+    const char *kind_source;    /* the input that settled the kind; NULL until one has */
+    uint64_t ceiling;           /* no counter or value count of the sum is larger, marks aside */
     pv_reservoir reservoir;
     pv_tally conflicts, overflows, shared_mains;
 } pv_instr_merger;
@@ -28,9 +29,13 @@ void pv_instr_merger_free(pv_instr_merger *merger);
 
 /* May take over the input's storage, leaving it empty. `source` must outlive the merger. */
 PV_MUST_USE bool pv_instr_merger_add(pv_instr_merger *merger, pv_instr *input, uint64_t weight, const char *source);
-/* The same for an input that was read on a stage, with `total` as the sum of all its counters. */
-PV_MUST_USE bool pv_instr_merger_add_staged(pv_instr_merger *merger, pv_instr *input, pv_stage *stage, uint64_t total,
-                                            uint64_t weight, const char *source);
+/* The two steps for a whole raw file. The first makes such of its records as cannot be added by sections, and leaves
+ * the sum as it is. The second is for a file that is still whole after that. */
+PV_MUST_USE bool pv_instr_merger_match_runs(pv_instr_merger *merger, pv_raw_file *raw, uint64_t weight);
+PV_MUST_USE bool pv_instr_merger_add_runs(pv_instr_merger *merger, pv_raw_file *raw, uint64_t weight,
+                                          const char *source);
+/* Whether the counts of an input with these flags can be added. */
+bool pv_instr_merger_mixes_with(const pv_instr_merger *merger, uint64_t flags);
 /* Reports what was tallied, and moves the sum to `result`. */
 void pv_instr_merger_finish(pv_instr_merger *merger, pv_instr *result);
 

@@ -1,35 +1,30 @@
 /* Pairs an input's modules with the sum's. Nothing is added until all of them have their place. */
 #include "merge/raw.h"
 
-#include "formats/instr_shared/entry_points.h"
-
 typedef struct placed_run {
     pv_raw_run run;
     pv_raw_module *module;
-    bool big_endian;
 } placed_run;
 
 typedef struct placing {
     pv_raw_sum *sum;
     pv_parse *ps;
-    const pv_names *names;
+    const pv_raw_file *raw;
     PV_VEC(placed_run) runs;
     size_t likely; /* modules mostly come in the same order each time */
     size_t modules_met;
     uint64_t number;
 } placing;
 
-static bool cut_run(pv_cur *file, pv_raw_run *run) {
-    if (!pv_raw_read_frame(file, &run->frame) || !pv_raw_choose_dialect(&run->frame, &run->relative)) return false;
-    uint64_t size = 0;
-    uint64_t block;
-    uint16_t sites[PV_VALUE_KINDS];
-    bool has_values = !pv_at_end(file) && !pv_raw_sniff(file);
-    for (size_t i = 0; has_values && i < run->frame.header[H_NUM_DATA]; i++)
-        if (pv_raw_peek_sites(&run->frame, i, sites) && pv_peek(file, size, 4, &block)) size += block;
-    if (!pv_take(file, size, 1, "the value data", &run->values)) return false;
-    run->padding = pv_skip_zeros(file, "padding");
-    return true;
+/* A sum holds the file's own records, and none that a binary supplied. */
+static bool undo_correlation(pv_raw_run *run) {
+    if (!run->frame.binary) return true;
+    pv_raw_frame correlated = run->frame;
+    pv_cur after;
+    bool ok = pv_raw_peek_version(&correlated.start, &run->frame) && pv_raw_peek_sections(&run->frame, &after);
+    run->frame.omits_values = correlated.omits_values;
+    run->layout = NULL;
+    return ok;
 }
 
 static pv_raw_module *new_module(pv_raw_sum *sum, const pv_raw_run *run) {
@@ -39,7 +34,11 @@ static pv_raw_module *new_module(pv_raw_sum *sum, const pv_raw_run *run) {
     uint8_t *image = module ? pv_arena_copy(&sum->arena, pv_unread(start).data, size, 1) : NULL;
     if (!image) return NULL;
     *module = (pv_raw_module){.order = {.ctx = sum->arena.ctx, .big_endian = start->ps->big_endian},
-                              .first = {.frame = run->frame, .relative = run->relative, .padding = run->padding},
+                              .first = {.frame = run->frame,
+                                        .big_endian = run->big_endian,
+                                        .relative = run->relative,
+                                        .lead = run->lead,
+                                        .padding = run->padding},
                               .image = image,
                               .image_size = size};
     pv_raw_frame *frame = &module->first.frame;
@@ -55,8 +54,14 @@ static pv_raw_module *new_module(pv_raw_sum *sum, const pv_raw_run *run) {
     return ok ? module : NULL;
 }
 
-static bool refuse_layout(const placing *input, const pv_raw_difference *difference) {
-    if (difference->name_hash) input->ps->function = pv_names_text(input->names, difference->name_hash);
+static pv_string name_in(const placing *input, const pv_raw_layout *layout, uint64_t name_hash) {
+    for (size_t i = 0; layout && i < layout->count; i++)
+        if (layout->records[i].name.hash == name_hash) return layout->records[i].name.text;
+    return pv_names_text(&input->raw->instr->names, name_hash);
+}
+
+static bool refuse_layout(const placing *input, const pv_raw_run *run, const pv_raw_difference *difference) {
+    if (difference->name_hash) input->ps->function = name_in(input, run->layout, difference->name_hash);
     return pv_fail(input->ps, PV_R_OTHER_LAYOUT, difference->place,
                    "%s is %s, but %s in %s; are these runs of different binaries?", difference->what, difference->found,
                    difference->expected, input->sum->first_source);
@@ -69,6 +74,7 @@ static bool try_module(placing *input, placed_run *placed, size_t index, pv_raw_
         return pv_spend(input->ps, COST_OF_WORDING_A_DIFFERENCE + difference->bytes_compared,
                         pv_here(&placed->run.frame.start));
     placed->module = module;
+    if (placed->run.layout) module->first.layout = placed->run.layout;
     input->likely = index + 1;
     return true;
 }
@@ -89,31 +95,31 @@ static bool find_module(placing *input, placed_run *placed) {
         if (!try_module(input, placed, index, &difference)) return false;
         if (placed->module) return true;
     }
-    if (sum->first_source) return refuse_layout(input, &likeliest);
+    if (sum->first_source) return refuse_layout(input, &placed->run, &likeliest);
     placed->module = new_module(sum, &placed->run);
     return placed->module && pv_map_add(sum->arena.ctx, &sum->by_layout, hash, sum->modules.count - 1);
 }
 
-static bool place_runs(placing *input, pv_cur file) {
-    while (!pv_at_end(&file)) {
-        placed_run placed = {0};
-        if (!cut_run(&file, &placed.run) || !pv_raw_check_counts(&placed.run) || !find_module(input, &placed))
+static bool place_runs(placing *input) {
+    for (size_t i = 0; i < input->raw->runs.count; i++) {
+        placed_run placed = {.run = input->raw->runs.items[i]};
+        input->ps->big_endian = placed.run.big_endian;
+        if (!undo_correlation(&placed.run) || !pv_raw_check_counts(&placed.run) || !find_module(input, &placed))
             return false;
-        placed.big_endian = input->ps->big_endian;
         input->modules_met += placed.module->last_input != input->number;
         placed.module->last_input = input->number;
         if (!PV_PUSH(input->ps->ctx, &input->runs, placed)) return false;
     }
     size_t expected = input->sum->modules.count;
-    return input->modules_met == expected ||
-           pv_fail(input->ps, PV_R_OTHER_LAYOUT, pv_here(&file),
+    return input->runs.count == 0 || input->modules_met == expected ||
+           pv_fail(input->ps, PV_R_OTHER_LAYOUT, pv_offset_place(input->ps->file_size),
                    "the file has %zu of the %zu modules in %s; did this run load fewer libraries?", input->modules_met,
                    expected, input->sum->first_source);
 }
 
 static bool add_runs(const placing *input, uint64_t weight) {
     for (const placed_run *placed = input->runs.items; placed < input->runs.items + input->runs.count; placed++) {
-        input->ps->big_endian = placed->big_endian;
+        input->ps->big_endian = placed->run.big_endian;
         placed->module->runs++;
         placed->module->weighted |= weight > 1;
         pv_raw_add_counts(placed->module, &placed->run, weight);
@@ -127,10 +133,11 @@ bool pv_raw_sum_is_whole(const pv_raw_sum *sum) {
            pv_refuse(sum->arena.ctx, PV_R_LIMIT, PV_NO_NAME, "the sum is not whole: memory ran out within an input");
 }
 
-bool pv_raw_sum_add(pv_raw_sum *sum, pv_cur file, uint64_t weight, const pv_names *names) {
-    placing input = {.sum = sum, .ps = file.ps, .names = names, .number = ++sum->inputs};
-    const char *source = file.ps->options.source ? file.ps->options.source : "the first input";
-    bool ok = place_runs(&input, file);
+bool pv_raw_sum_add(pv_raw_sum *sum, pv_parse *ps, const pv_raw_file *raw, uint64_t weight) {
+    placing input = {.sum = sum, .ps = ps, .raw = raw, .number = ++sum->inputs};
+    const char *source = ps->options.source ? ps->options.source : "the first input";
+    bool ok = place_runs(&input);
+    if (ok && sum->modules.count == 0) return true; /* the caller turned every module down */
     if (ok && !sum->first_source) sum->first_source = pv_arena_copy(&sum->arena, source, strlen(source) + 1, 1);
     if (!sum->first_source) {
         sum->modules.count = 0;
@@ -138,7 +145,7 @@ bool pv_raw_sum_add(pv_raw_sum *sum, pv_cur file, uint64_t weight, const pv_name
         ok = false;
     }
     if (ok) sum->spoilt = !add_runs(&input, weight);
-    PV_VEC_FREE(file.ps->ctx, &input.runs);
+    PV_VEC_FREE(ps->ctx, &input.runs);
     return ok && !sum->spoilt;
 }
 
@@ -157,7 +164,8 @@ bool pv_raw_sum_write(const pv_raw_sum *sum, pv_out *out) {
     if (sum->modules.count == 0)
         return pv_refuse(out->ctx, PV_R_CANNOT_WRITE, PV_NO_NAME, "no raw profile was added, so there is no layout");
     for (size_t i = 0; i < sum->modules.count; i++) {
-        const pv_raw_module *module = sum->modules.items[i];
+        pv_raw_module *module = sum->modules.items[i];
+        pv_raw_store_counts(module);
         report_losses(out->ctx, module);
         out->big_endian = module->order.big_endian;
         pv_put(out, module->image, module->image_size);

@@ -6,15 +6,7 @@
 #define PV_MERGE_RAW_H
 
 #include "core/out.h"
-#include "formats/raw/reader.h"
-
-/* One module of an input that has been validated. */
-typedef struct pv_raw_run {
-    pv_raw_frame frame;
-    bool relative;
-    pv_cur values;  /* empty in continuous mode */
-    size_t padding; /* the zeros after it */
-} pv_raw_run;
+#include "merge/section_sums.h"
 
 /* The value sites of one record. Targets are addresses of the first run, or 0. */
 typedef struct pv_raw_sites {
@@ -28,6 +20,7 @@ typedef struct pv_raw_module {
     pv_raw_run first;
     uint8_t *image; /* from the magic up to the value data; `first` points into it */
     size_t image_size;
+    pv_section_sums sums;   /* the counters and bitmaps, which go into the image when it is written */
     bool *starts_timestamp; /* by counter; NULL unless temporal */
     pv_raw_sites *sites;
     size_t records_with_sites;
@@ -47,8 +40,8 @@ typedef struct pv_raw_sum {
 
 /* Refuses a spoilt sum. */
 PV_MUST_USE bool pv_raw_sum_is_whole(const pv_raw_sum *sum);
-/* `file` is a raw profile that pv_raw_read accepts. `names` serve only for messages. */
-PV_MUST_USE bool pv_raw_sum_add(pv_raw_sum *sum, pv_cur file, uint64_t weight, const pv_names *names);
+/* `raw` has been read without a fault, by `ps`. */
+PV_MUST_USE bool pv_raw_sum_add(pv_raw_sum *sum, pv_parse *ps, const pv_raw_file *raw, uint64_t weight);
 PV_MUST_USE bool pv_raw_sum_write(const pv_raw_sum *sum, pv_out *out);
 void pv_raw_sum_free(pv_raw_sum *sum);
 
@@ -80,6 +73,8 @@ PV_MUST_USE bool pv_raw_check_counts(const pv_raw_run *run);
 /* Makes the module's copy of the first run a sum of no runs. */
 PV_MUST_USE bool pv_raw_begin_counts(pv_raw_module *module, pv_arena *arena);
 void pv_raw_add_counts(pv_raw_module *module, const pv_raw_run *run, uint64_t weight);
+/* Brings the image up to date. */
+void pv_raw_store_counts(pv_raw_module *module);
 
 /* ---- Value data ---- */
 

@@ -1,11 +1,5 @@
-/* Counters add section by section, not record by record: records can share counters, and a correlated file has none. */
+/* The counters, bitmaps and timestamps of a raw sum. */
 #include "merge/raw.h"
-
-/* Windows puts a marker at the start of the section, after which the counters are aligned in memory. */
-static uint64_t bytes_before_counters(const pv_raw_run *run) {
-    const pv_raw_frame *frame = &run->frame;
-    return frame->header[H_NUM_DATA] ? pv_raw_array_at(run, 0, D_COUNTER_PTR) % pv_raw_counter_size(frame->flags) : 0;
-}
 
 /* The reader checks only the counters that a record claims. */
 static bool check_correlated(const pv_raw_frame *frame) {
@@ -26,9 +20,9 @@ static bool check_correlated(const pv_raw_frame *frame) {
 bool pv_raw_check_counts(const pv_raw_run *run) {
     const pv_raw_frame *frame = &run->frame;
     if (frame->header[H_NUM_DATA] == 0) return check_correlated(frame);
-    uint64_t lead = bytes_before_counters(run);
+    if (run->layout && run->layout->plain) return true;
     for (size_t i = 0; i < frame->header[H_NUM_DATA]; i++)
-        if (pv_raw_array_at(run, i, D_COUNTER_PTR) % pv_raw_counter_size(frame->flags) != lead ||
+        if (pv_raw_array_at(run, i, D_COUNTER_PTR) % pv_raw_counter_size(frame->flags) != run->lead ||
             pv_raw_array_at(run, i, D_UNIFORM_PTR) % 8)
             return pv_fail(frame->start.ps, PV_R_RAW_COUNTER_RANGE, pv_raw_record_place(frame, i, D_COUNTER_PTR),
                            "the counters of record %zu lie between those of the others; a pointer is damaged", i);
@@ -46,6 +40,7 @@ bool pv_raw_begin_counts(pv_raw_module *module, pv_arena *arena) {
     /* Adding bits or timestamps to themselves changes nothing, so only counts must start from 0. */
     if (size == 8) memset(section_of(module, S_COUNTERS), 0, (size_t)frame->sizes[S_COUNTERS]);
     memset(section_of(module, S_UNIFORM), 0, (size_t)frame->sizes[S_UNIFORM]);
+    if (!pv_section_sums_init(&module->sums, &module->first, arena)) return false;
     if (!(frame->flags & PV_INSTR_TEMPORAL)) return true;
     module->starts_timestamp = pv_arena_zeroed(arena, frame->header[H_NUM_COUNTERS], sizeof(bool));
     for (size_t i = 0; module->starts_timestamp && i < frame->header[H_NUM_DATA]; i++)
@@ -67,30 +62,40 @@ static void add_count(uint8_t *sum, uint64_t count, uint64_t weight, bool big_en
     pv_store(sum, 8, pv_min(total, PV_LARGEST_PLAUSIBLE), big_endian);
 }
 
-static void add_counters(pv_raw_module *module, const pv_raw_run *run, uint64_t weight) {
-    const pv_cur *counters = &run->frame.sections[S_COUNTERS];
-    bool big_endian = module->order.big_endian;
+static void add_timestamps(pv_raw_module *module, const pv_raw_run *run) {
     size_t size = pv_raw_counter_size(run->frame.flags);
-    uint8_t *sums = section_of(module, S_COUNTERS);
-    uint64_t count;
-    for (uint64_t at = bytes_before_counters(run); pv_peek(counters, at, size, &count); at += size) {
-        if (module->starts_timestamp && module->starts_timestamp[at / size] && pv_peek(counters, at, 8, &count)) {
-            keep_earlier(sums + at, count, big_endian);
-            at += 8 - size;
-        } else if (size == 1) {
-            sums[at] &= (uint8_t)count; /* 0 is covered */
-        } else if (count) {
-            add_count(sums + at, count, weight, big_endian, &module->counter_overflow);
-        }
+    uint64_t timestamp;
+    for (size_t i = 0; module->starts_timestamp && i < module->sums.counter_count; i++) {
+        size_t at = run->lead + (i * size);
+        if (module->starts_timestamp[i] && pv_peek(&run->frame.sections[S_COUNTERS], at, 8, &timestamp))
+            keep_earlier(section_of(module, S_COUNTERS) + at, timestamp, module->order.big_endian);
     }
 }
 
 void pv_raw_add_counts(pv_raw_module *module, const pv_raw_run *run, uint64_t weight) {
-    add_counters(module, run, weight);
+    pv_section_sums_add(&module->sums, run, weight);
+    add_timestamps(module, run);
     uint64_t value;
-    uint8_t *bitmap = section_of(module, S_BITMAP);
-    for (uint64_t at = 0; pv_peek(&run->frame.sections[S_BITMAP], at, 1, &value); at++) bitmap[at] |= (uint8_t)value;
     uint8_t *uniform = section_of(module, S_UNIFORM);
     for (uint64_t at = 0; pv_peek(&run->frame.sections[S_UNIFORM], at, 8, &value); at += 8)
         add_count(uniform + at, value, weight, module->order.big_endian, &module->counter_overflow);
+}
+
+void pv_raw_store_counts(pv_raw_module *module) {
+    const pv_raw_run *first = &module->first;
+    size_t size = pv_raw_counter_size(first->frame.flags);
+    size_t count = ((size_t)first->frame.sizes[S_COUNTERS] - first->lead) / size;
+    uint8_t *counters = section_of(module, S_COUNTERS) + first->lead;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t sum = module->sums.counters[i];
+        if (module->starts_timestamp && module->starts_timestamp[i]) {
+            i += pv_raw_timestamp_slots(first->frame.flags) - 1;
+        } else if (size == 1) {
+            if (sum) counters[i] = 0; /* covered */
+        } else {
+            module->counter_overflow |= sum > PV_LARGEST_PLAUSIBLE;
+            pv_store(counters + (8 * i), 8, pv_min(sum, PV_LARGEST_PLAUSIBLE), module->order.big_endian);
+        }
+    }
+    memcpy(section_of(module, S_BITMAP), module->sums.bitmap, module->sums.bitmap_size);
 }

@@ -176,10 +176,11 @@ bool pv_raw_runs_differ(const pv_raw_run *first, const pv_raw_run *later, pv_raw
     const pv_raw_frame *a = &first->frame;
     const pv_raw_frame *b = &later->frame;
     *difference = (pv_raw_difference){.bytes_compared = sizeof b->header};
+    bool same_layout = later->layout && later->layout == first->layout;
     return formats_differ(a, b, difference) || build_ids_differ(a, b, difference) || headers_differ(a, b, difference) ||
-           bytes_differ(a, b, S_BINARY_IDS, difference) || records_differ(first, later, difference) ||
-           bytes_differ(a, b, S_NAMES, difference) || vtables_differ(a, b, difference) ||
-           bytes_differ(a, b, S_VNAMES, difference);
+           bytes_differ(a, b, S_BINARY_IDS, difference) ||
+           (!same_layout && (records_differ(first, later, difference) || bytes_differ(a, b, S_NAMES, difference))) ||
+           vtables_differ(a, b, difference) || bytes_differ(a, b, S_VNAMES, difference);
 }
 
 uint64_t pv_raw_layout_hash(const pv_context *ctx, const pv_raw_run *run) {

@@ -23,21 +23,8 @@ void pv_instr_free(pv_instr *instr) {
     pv_arena_free(&instr->arena);
 }
 
-static void exchange_records(pv_instr *a, pv_instr *b) {
-    pv_instr held = *a;
-    a->arena = b->arena;
-    a->records = b->records;
-    b->arena = held.arena;
-    b->records = held.records;
-}
-
-void pv_instr_clear(pv_instr *instr) {
-    pv_instr old = *instr;
-    pv_instr_init(instr, old.ctx);
-    exchange_records(instr, &old);
-    pv_instr_free(&old);
-    pv_arena_clear(&instr->arena);
-    instr->records.count = 0;
+bool pv_instr_own_text(pv_instr *instr) {
+    return pv_names_own_text(&instr->names) && pv_names_own_text(&instr->vtable_names);
 }
 
 static uint64_t identity(const pv_instr *instr, uint64_t name_hash, uint64_t hash) {
@@ -67,20 +54,6 @@ bool pv_instr_append(pv_instr *instr, const pv_record *record) {
 bool pv_instr_reserve(pv_instr *instr, uint64_t records) {
     return PV_RESERVE(instr->ctx, &instr->records, records) &&
            pv_map_reserve(instr->ctx, &instr->by_identity, records) && pv_names_reserve(&instr->names, records);
-}
-
-bool pv_instr_take_records(pv_instr *instr, pv_instr *from) {
-    size_t count = from->records.count;
-    if (!pv_map_reserve(instr->ctx, &instr->by_identity, count)) return false;
-    exchange_records(instr, from);
-    const pv_record *records = instr->records.items;
-    for (size_t i = 0; i < count; i++) {
-        const pv_record *later = &records[pv_min(i + PV_LOOK_AHEAD, count - 1)];
-        pv_instr_prefetch(instr, pv_record_name(instr, later)->hash, later->hash);
-        uint64_t key = identity(instr, pv_record_name(instr, &records[i])->hash, records[i].hash);
-        if (!pv_map_add(instr->ctx, &instr->by_identity, key, i)) return false;
-    }
-    return true;
 }
 
 bool *pv_instr_defined_names(const pv_instr *instr, pv_arena *arena) {
@@ -124,18 +97,11 @@ uint32_t pv_instr_main_name(const pv_instr *instr) {
     return pv_names_find(&instr->names, pv_name_hash(PV_LITERAL("main")));
 }
 
-void pv_instr_locate_main(pv_instr *instr, size_t first_record, size_t first_id) {
-    if (instr->main_module || first_id == instr->binary_ids.all.count) return;
-    uint32_t main_name = pv_instr_main_name(instr);
-    for (size_t i = first_record; main_name != PV_NO_ID && i < instr->records.count; i++)
-        if (instr->records.items[i].name == main_name) instr->main_module = instr->binary_ids.all.items[first_id].hash;
-}
-
 uint64_t pv_instr_total(const pv_instr *instr) {
     uint64_t total = 0;
     for (size_t i = 0; i < instr->records.count; i++) {
         const pv_record *record = &instr->records.items[i];
-        if (pv_has_only_values(record) || pv_is_marked(record)) continue;
+        if (pv_is_marked(record)) continue;
         for (uint32_t j = 0; j < record->counter_count; j++) total = pv_add_sat(total, record->counters[j]);
     }
     return total;

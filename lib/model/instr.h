@@ -39,8 +39,8 @@ typedef struct pv_instr {
 
 void pv_instr_init(pv_instr *instr, pv_context *ctx);
 void pv_instr_free(pv_instr *instr);
-/* Empties it, but keeps the memory of its records for the next ones. */
-void pv_instr_clear(pv_instr *instr);
+/* Copies the names that it borrows from an input's bytes or from a cache. */
+PV_MUST_USE bool pv_instr_own_text(pv_instr *instr);
 
 static inline const pv_name *pv_record_name(const pv_instr *instr, const pv_record *record) {
     return pv_name_at(&instr->names, record->name);
@@ -48,12 +48,20 @@ static inline const pv_name *pv_record_name(const pv_instr *instr, const pv_reco
 
 /* NULL if absent. The pointer lasts until the next record is added. */
 pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
+
+/* The same for records that tend to be looked up in the profile's order. `next` is a guess, and is moved on. */
+static inline pv_record *pv_instr_find_next(const pv_instr *instr, size_t *next, uint64_t name_hash, uint64_t hash) {
+    pv_record *record = *next < instr->records.count ? &instr->records.items[*next] : NULL;
+    if (!record || record->hash != hash || pv_record_name(instr, record)->hash != name_hash)
+        record = pv_instr_find(instr, name_hash, hash);
+    *next = record ? (size_t)(record - instr->records.items) + 1 : instr->records.count;
+    return record;
+}
+
 void pv_instr_prefetch(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
 /* Adds a record of a new identity, whose name and arrays already belong to the profile. */
 PV_MUST_USE bool pv_instr_append(pv_instr *instr, const pv_record *record);
 PV_MUST_USE bool pv_instr_reserve(pv_instr *instr, uint64_t records);
-/* Gives an empty profile the records and the arena of `from`, whose name ids must be its own. */
-PV_MUST_USE bool pv_instr_take_records(pv_instr *instr, pv_instr *from);
 
 /* For a walk through the records in another order than their own: call with the record that is `distance` steps ahead,
  * for each distance up to PV_LOOK_AHEAD in steps of PV_LOOK_STEP. Each call fetches what the one before made known. */
@@ -84,8 +92,6 @@ PV_MUST_USE bool pv_instr_drop_unused(pv_instr *instr);
 
 /* The id of the name "main", or PV_NO_ID. */
 uint32_t pv_instr_main_name(const pv_instr *instr);
-/* Sets `main_module` after a raw module was read, whose records and binary IDs start at these indexes. */
-void pv_instr_locate_main(pv_instr *instr, size_t first_record, size_t first_id);
 
 uint64_t pv_instr_total(const pv_instr *instr);
 const char *pv_instr_kind(uint64_t flags);

@@ -26,7 +26,7 @@ bool pv_names_reserve(pv_names *names, uint64_t extra) {
     return PV_RESERVE(names->text.ctx, &names->all, extra) && pv_map_reserve(names->text.ctx, &names->by_hash, extra);
 }
 
-bool pv_names_add(pv_names *names, pv_name name, uint32_t *id) {
+static inline bool add(pv_names *names, pv_name name, bool lasts, uint32_t *id) {
     pv_context *ctx = names->text.ctx;
     *id = pv_names_find(names, name.hash);
     if (*id == PV_NO_ID) {
@@ -40,12 +40,27 @@ bool pv_names_add(pv_names *names, pv_name name, uint32_t *id) {
 
     pv_string *known = &names->all.items[*id].text;
     if (known->data)
-        return pv_str_equal(*known, name.text) ||
+        return (known->data == name.text.data && known->size == name.text.size) || pv_str_equal(*known, name.text) ||
                pv_refuse(ctx, PV_R_NAME_HASH, name.text,
                          "has the same name hash as %.*s, so no tool can tell them apart", PV_QUOTE(*known));
-    const char *copy = names->borrows ? name.text.data : pv_arena_copy(&names->text, name.text.data, name.text.size, 1);
+    const char *copy = lasts ? name.text.data : pv_arena_copy(&names->text, name.text.data, name.text.size, 1);
     if (!copy) return false;
     *known = (pv_string){copy, name.text.size};
+    return true;
+}
+
+bool pv_names_add(pv_names *names, pv_name name, uint32_t *id) { return add(names, name, names->borrows, id); }
+bool pv_names_add_lasting(pv_names *names, pv_name name, uint32_t *id) { return add(names, name, true, id); }
+
+bool pv_names_own_text(pv_names *names) {
+    for (size_t i = 0; names->borrows && i < names->all.count; i++) {
+        pv_string *text = &names->all.items[i].text;
+        if (!text->data) continue;
+        const char *copy = pv_arena_copy(&names->text, text->data, text->size, 1);
+        if (!copy) return false;
+        text->data = copy;
+    }
+    names->borrows = false;
     return true;
 }
 

@@ -18,7 +18,7 @@ typedef struct pv_names {
     pv_arena text;
     PV_VEC(pv_name) all;
     pv_map by_hash;
-    bool borrows; /* the text outlives the table, and is not copied */
+    bool borrows; /* text is not copied, and some of it may belong to another */
 } pv_names;
 
 static inline pv_names pv_names_new(pv_context *ctx) { return (pv_names){.text = pv_arena_new(ctx)}; }
@@ -40,6 +40,17 @@ PV_MUST_USE bool pv_names_reserve(pv_names *names, uint64_t extra);
 
 /* Finds or adds a name, copying its text. Text completes an entry that had only the hash. */
 PV_MUST_USE bool pv_names_add(pv_names *names, pv_name name, uint32_t *id);
+
+/* The same for text that lasts as long as the table needs it, and so is not copied. */
+PV_MUST_USE bool pv_names_add_lasting(pv_names *names, pv_name name, uint32_t *id);
+/* Copies the text of a table that borrows, so that it no longer does. */
+PV_MUST_USE bool pv_names_own_text(pv_names *names);
+
+/* pv_names_find for hashes that tend to come in the table's order. `previous` is the last result, or PV_NO_ID. */
+static inline uint32_t pv_names_find_after(const pv_names *names, uint32_t previous, uint64_t hash) {
+    uint32_t next = previous + 1;
+    return next < names->all.count && names->all.items[next].hash == hash ? next : pv_names_find(names, hash);
+}
 
 /* Adds every name of another table. */
 PV_MUST_USE bool pv_names_unite(pv_names *names, const pv_names *other);

@@ -22,6 +22,17 @@ bool pv_record_is_zero(const pv_record *record) {
     return true;
 }
 
+uint64_t pv_value_total(const pv_extras *extras) {
+    uint64_t total = 0;
+    for (int kind = 0; kind < PV_VALUE_KINDS; kind++) {
+        for (uint32_t i = 0; i < extras->site_count[kind]; i++) {
+            const pv_site *site = &extras->sites[kind][i];
+            for (uint32_t j = 0; j < site->count; j++) total = pv_add_sat(total, site->values[j].count);
+        }
+    }
+    return total;
+}
+
 static int compare_values(const void *left, const void *right) {
     const pv_value *a = left;
     const pv_value *b = right;
@@ -110,18 +121,8 @@ static unsigned add_bitmap(pv_extras *to, const pv_extras *from) {
     return 0;
 }
 
-bool pv_record_add_extras(pv_arena *arena, pv_record *record, const pv_extras *from, uint64_t weight, unsigned *met) {
-    pv_extras *to = pv_own_extras(arena, record);
-    if (!to) return false;
+bool pv_add_sites(pv_arena *arena, pv_extras *to, const pv_extras *from, uint64_t weight, unsigned *met) {
     bool overflow = false;
-    *met |= add_bitmap(to, from);
-    if (from->uniform) {
-        if (!to->uniform) to->uniform = pv_arena_zeroed(arena, record->counter_count, sizeof *to->uniform);
-        if (!to->uniform) return false;
-        add_counters(to->uniform, from->uniform, record->counter_count, weight, &overflow);
-        to->uniform_from_bits |= from->uniform_from_bits;
-    }
-    if (!to->wave_size) to->wave_size = from->wave_size;
     for (int kind = 0; kind < PV_VALUE_KINDS; kind++) {
         if (to->site_count[kind] != from->site_count[kind]) {
             *met |= PV_SITES_DIFFER;
@@ -132,6 +133,22 @@ bool pv_record_add_extras(pv_arena *arena, pv_record *record, const pv_extras *f
     }
     if (overflow) *met |= PV_OVERFLOWED;
     return true;
+}
+
+static bool add_extras(pv_arena *arena, pv_record *record, const pv_extras *from, uint64_t weight, unsigned *met) {
+    pv_extras *to = pv_own_extras(arena, record);
+    if (!to) return false;
+    *met |= add_bitmap(to, from);
+    if (from->uniform) {
+        if (!to->uniform) to->uniform = pv_arena_zeroed(arena, record->counter_count, sizeof *to->uniform);
+        if (!to->uniform) return false;
+        bool overflow = false;
+        add_counters(to->uniform, from->uniform, record->counter_count, weight, &overflow);
+        if (overflow) *met |= PV_OVERFLOWED;
+        to->uniform_from_bits |= from->uniform_from_bits;
+    }
+    if (!to->wave_size) to->wave_size = from->wave_size;
+    return pv_add_sites(arena, to, from, weight, met);
 }
 
 bool pv_record_add(pv_arena *arena, pv_record *to, pv_record *from, uint64_t weight, unsigned *met) {
@@ -147,7 +164,7 @@ bool pv_record_add(pv_arena *arena, pv_record *to, pv_record *from, uint64_t wei
     bool overflow = false;
     add_counters(to->counters, from->counters, to->counter_count, weight, &overflow);
     if (overflow) *met |= PV_OVERFLOWED;
-    return (!to->extras && !from->extras) || pv_record_add_extras(arena, to, pv_extras_of(from), weight, met);
+    return (!to->extras && !from->extras) || add_extras(arena, to, pv_extras_of(from), weight, met);
 }
 
 void pv_record_scale(pv_record *record, uint64_t weight, unsigned *met) {

@@ -34,12 +34,10 @@ typedef struct pv_extras {
 
 typedef struct pv_record {
     uint64_t hash;
-    uint64_t *counters; /* at least one, but see pv_has_only_values */
+    uint64_t *counters; /* at least one */
     pv_extras *extras;  /* or NULL */
     uint32_t counter_count;
     uint32_t name;
-    uint32_t source; /* in a merge, the input that brought it */
-    bool idle;       /* only on a stage: every counter is zero */
 } pv_record;
 
 extern const pv_extras pv_no_extras;
@@ -51,11 +49,11 @@ static inline const pv_extras *pv_extras_of(const pv_record *record) {
 /* The record's extras, made if it has none. NULL after a reported failure. */
 PV_MUST_USE pv_extras *pv_own_extras(pv_arena *arena, pv_record *record);
 
-/* Only on a stage: values for the sum's record `source`, whose counters a known layout adds. */
-static inline bool pv_has_only_values(const pv_record *record) { return record->counter_count == 0; }
-
 static inline bool pv_is_marked(const pv_record *record) { return record->counters[0] >= PV_MARK_WARM; }
 bool pv_record_is_zero(const pv_record *record);
+
+/* The sum of the counts at all sites, which stops at 2^64-1. */
+uint64_t pv_value_total(const pv_extras *extras);
 
 /* By rising value, and equal values by falling count. */
 void pv_site_sort(pv_site *site);
@@ -72,9 +70,8 @@ enum {
 
 /* Adds `weight` times `from`, whose sites it may reorder. New values go in `arena`. */
 PV_MUST_USE bool pv_record_add(pv_arena *arena, pv_record *to, pv_record *from, uint64_t weight, unsigned *met);
-/* The part of that which follows the counters. */
-PV_MUST_USE bool pv_record_add_extras(pv_arena *arena, pv_record *record, const pv_extras *from, uint64_t weight,
-                                      unsigned *met);
+/* The part of that for value sites. */
+PV_MUST_USE bool pv_add_sites(pv_arena *arena, pv_extras *to, const pv_extras *from, uint64_t weight, unsigned *met);
 /* Multiplies every count but a mark. */
 void pv_record_scale(pv_record *record, uint64_t weight, unsigned *met);
 /* Makes the record's arrays copies in `arena`. */

@@ -72,7 +72,7 @@ static const pv_format_row *take_profile_out(pv_cur *file) {
     return row;
 }
 
-const pv_format_row *pv_undo_transit_damage(pv_cur *file) {
+const pv_format_row *pv_undo_transfer_damage(pv_cur *file) {
     const pv_format_row *row = take_profile_out(file);
     if (!row || file->ps->ctx->status != PV_OK) return NULL;
     /* If the restored file is sound, read it normally: salvage would drop parts that only look damaged, such as zeros

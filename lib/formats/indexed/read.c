@@ -159,7 +159,7 @@ static bool read_binary_ids(pv_cur *file, const indexed_header *header, pv_instr
 static bool read_names_or_placeholder(pv_cur section, pv_instr *instr) {
     if (pv_str_equal(pv_unread(&section), PV_LITERAL("VTableNames")))
         return pv_skip(&section, pv_left(&section), "a placeholder for the vtable names");
-    return pv_read_name_chunks(section, &instr->vtable_names, NULL);
+    return pv_read_name_chunks(section, &instr->vtable_names);
 }
 
 static bool read_vtable_names(pv_cur *file, const indexed_header *header, pv_instr *instr) {

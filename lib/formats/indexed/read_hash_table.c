@@ -1,8 +1,7 @@
 /* The on-disk hash table. llvm-profdata walks the chains and a compiler goes through the buckets, so both ways must
  * lead to the same functions. */
+#include "core/str.h"
 #include "formats/indexed/reader.h"
-#include "formats/instr_shared/accept_record.h"
-#include "formats/instr_shared/merge_stage.h"
 
 enum { SMALLEST_ITEM = PV_ITEM_HEADER + 1 + 16 };
 
@@ -10,9 +9,10 @@ typedef struct table_reader {
     const pv_indexed_version *row;
     pv_instr *instr;
     pv_cur buckets;
-    uint64_t bucket_count;    /* 0 while the chains are only explained */
-    uint64_t names, chains;   /* met so far */
-    bool expects_known_names; /* in a merge, after the first input */
+    uint64_t bucket_count;  /* 0 while the chains are only explained */
+    uint64_t names, chains; /* met so far */
+    const pv_names *known;  /* another input's names, with their true hashes; or NULL */
+    uint32_t latest_known;
     bool hashes_proven;
 } table_reader;
 
@@ -31,16 +31,32 @@ static bool check_bucket(const table_reader *table, uint64_t name_hash, uint64_t
                    bucket, target, chain_at);
 }
 
-static uint64_t true_hash_of(const table_reader *table, pv_name *name, uint64_t chain_at) {
-    pv_names *names = &table->instr->names;
-    if (!table->expects_known_names) pv_names_prefetch(names, name->hash);
-    else if (pv_stage_knows(table->buckets.ps->stage, names, name)) return name->hash;
-    bool proven =
-        table->hashes_proven && name->text.size <= PV_LONGEST_PROVEN_NAME && chain_for(table, name->hash) == chain_at;
-    return proven ? name->hash : pv_name_hash(name->text);
+static bool is_known(table_reader *table, pv_name name) {
+    uint32_t id = table->known ? pv_names_find_after(table->known, table->latest_known, name.hash) : PV_NO_ID;
+    if (id == PV_NO_ID) return false;
+    table->latest_known = id;
+    return pv_str_equal(pv_name_at(table->known, id)->text, name.text);
 }
 
-static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
+static uint64_t true_hash_of(table_reader *table, pv_name name, uint64_t chain_at) {
+    bool proven =
+        table->hashes_proven && name.text.size <= PV_LONGEST_PROVEN_NAME && chain_for(table, name.hash) == chain_at;
+    return proven || is_known(table, name) ? name.hash : pv_name_hash(name.text);
+}
+
+/* Fetches the slots that the item `distance` bytes on will take in the profile's tables. */
+PV_PREFETCHER prefetch_item(const pv_instr *instr, const pv_cur *chains, uint64_t distance) {
+    uint64_t name_hash;
+    uint64_t name_size;
+    uint64_t hash;
+    if (!pv_peek(chains, distance, 8, &name_hash) || !pv_peek(chains, distance + 8, 8, &name_size) ||
+        !pv_peek(chains, distance + PV_ITEM_HEADER + name_size, 8, &hash))
+        return;
+    pv_names_prefetch(&instr->names, name_hash);
+    pv_instr_prefetch(instr, name_hash, hash);
+}
+
+static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at, bool is_last) {
     pv_parse *ps = chains->ps;
     uint64_t at = chains->offset;
     pv_name name;
@@ -54,7 +70,7 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
                        "a function has an empty name; the table is damaged");
     ps->function = name.text;
     pv_names *names = &table->instr->names;
-    uint64_t true_hash = true_hash_of(table, &name, chain_at);
+    uint64_t true_hash = true_hash_of(table, name, chain_at);
     if (true_hash != name.hash)
         return pv_fail(ps, PV_R_NAME_HASH, pv_offset_place(at),
                        "the stored name hash is 0x%016" PRIx64 ", but the name's is 0x%016" PRIx64
@@ -63,7 +79,8 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
     pv_cur data;
     if (!pv_take(chains, data_size, 1, "the function's data", &data) || !check_bucket(table, name.hash, chain_at))
         return false;
-    if (ps->stage ? pv_stage_has_record(ps->stage, names, name.hash) : pv_names_find(names, name.hash) != PV_NO_ID)
+    prefetch_item(table->instr, chains, is_last ? 2 : 0);
+    if (pv_names_find(names, name.hash) != PV_NO_ID)
         return pv_fail(ps, PV_R_LOOKUP_TABLE, pv_offset_place(at),
                        "the name has a second entry, which a compiler would never reach");
     if (!pv_indexed_read_records(&data, table->row, &name, table->instr)) return false;
@@ -83,7 +100,7 @@ static bool read_chains(table_reader *table, pv_cur *chains) {
             return pv_fail(chains->ps, PV_R_LOOKUP_TABLE, place,
                            "a chain has no items; was it overwritten with zeros?");
         for (uint64_t i = 0; i < items; i++)
-            if (!read_item(table, chains, place.position)) return false;
+            if (!read_item(table, chains, place.position, i + 1 == items)) return false;
         table->chains++;
     }
     return pv_skip(chains, pv_left(chains), "padding");
@@ -114,7 +131,8 @@ void pv_indexed_explain_chains(pv_cur file, const pv_indexed_version *row, uint6
 }
 
 bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t buckets_at, pv_instr *instr) {
-    table_reader table = {.row = row, .instr = instr, .expects_known_names = file->ps->stage && instr->names.all.count};
+    table_reader table = {
+        .row = row, .instr = instr, .known = pv_indexed_known_names(file->ps), .latest_known = PV_NO_ID};
     pv_cur chains;
     uint64_t name_count;
     if (!pv_take(file, buckets_at - file->offset, 1, "the table of functions", &chains)) return false;
@@ -127,7 +145,8 @@ bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t
                        "the table has %" PRIu64 " buckets, expected a power of two; it or its offset is damaged",
                        table.bucket_count);
     if (!pv_take(file, table.bucket_count, 8, "the bucket array", &table.buckets)) return false;
-    table.hashes_proven = !table.expects_known_names && pv_indexed_prove_hashes(&chains, &table.buckets);
-    return pv_expect_records(file->ps, instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
-           read_chains(&table, &chains) && read_buckets(&table, place, name_count);
+    table.hashes_proven = !table.known && pv_indexed_prove_hashes(&chains, &table.buckets);
+    return pv_instr_reserve(instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
+           read_chains(&table, &chains) && read_buckets(&table, place, name_count) &&
+           (table.known || pv_indexed_offer_names(file->ps, &instr->names));
 }

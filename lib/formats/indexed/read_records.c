@@ -86,7 +86,7 @@ bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const 
             (row->bitmap_byte_width && !read_bitmap(data, row, arena, &record)) ||
             (row->uniformity && !read_uniformity(data, arena, &record)) ||
             (row->value_kinds && !read_values(data, row, arena, &record)) ||
-            !pv_take_record(data->ps, instr, name, &record, at, false))
+            !pv_take_plain_record(data->ps, instr, *name, &record, pv_offset_place(at), false))
             return false;
     } while (!pv_at_end(data));
     return true;

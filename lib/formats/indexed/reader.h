@@ -38,4 +38,8 @@ enum { PV_ITEM_HEADER = 24, PV_LONGEST_PROVEN_NAME = 1024 };
 /* True if it has shown that in the chains that the buckets lead to, each name up to that length has its stored hash. */
 bool pv_indexed_prove_hashes(const pv_cur *chains, const pv_cur *buckets);
 
+/* The names of an earlier input, from the cache; or NULL. Comparing with one proves a hash faster than MD5 does. */
+const pv_names *pv_indexed_known_names(const pv_parse *ps);
+PV_MUST_USE bool pv_indexed_offer_names(const pv_parse *ps, const pv_names *names);
+
 #endif

@@ -109,7 +109,8 @@ static bool drop_record(pv_parse *ps, pv_place place) {
     return true;
 }
 
-bool pv_add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv_record *record, pv_place place, bool raw) {
+PV_COLD static bool add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv_record *record, pv_place place,
+                                   bool raw) {
     unsigned met = 0;
     if (flag_large_sum(ps, earlier, record, place) && pv_salvaging(ps)) return drop_record(ps, place);
     if (!pv_spend(ps, bytes_of_values(earlier), place) || !pv_record_add(&instr->arena, earlier, record, 1, &met))
@@ -131,21 +132,16 @@ bool pv_add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *earlier, pv_rec
     return true;
 }
 
-bool pv_expect_records(pv_parse *ps, pv_instr *instr, uint64_t count) {
-    if (!ps->stage) return pv_instr_reserve(instr, count);
-    return PV_RESERVE(instr->ctx, &instr->records, count) &&
-           (instr->names.all.count || pv_names_reserve(&instr->names, count));
-}
-
 bool pv_take_plain_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {
     if (PV_UNLIKELY(record->hash >= PV_LLVM_RESERVED_KEYS))
         pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function hash of 2^64-2 or more");
     /* Many records can share one long name, and each compares it. */
     if (!pv_spend(ps, name.text.size, place)) return false;
-    pv_record *earlier = pv_instr_find(instr, name.hash, record->hash);
-    if (!pv_names_add(&instr->names, name, &record->name)) return false;
+    size_t known_names = instr->names.all.count;
+    if (!(raw ? pv_names_add_lasting : pv_names_add)(&instr->names, name, &record->name)) return false;
+    pv_record *earlier = record->name < known_names ? pv_instr_find(instr, name.hash, record->hash) : NULL;
     if (pv_salvaging(ps) && ps->record_spoilt) return drop_record(ps, place);
-    if (earlier) return pv_add_to_earlier(ps, instr, earlier, record, place, raw);
+    if (earlier) return add_to_earlier(ps, instr, earlier, record, place, raw);
     pv_check_name(ps, name.text, place);
     return pv_instr_append(instr, record);
 }

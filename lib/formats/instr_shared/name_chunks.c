@@ -1,17 +1,34 @@
 #include "formats/instr_shared/name_chunks.h"
 
+#include "core/cache.h"
+#include "core/parallel.h"
 #include "core/str.h"
 #include "core/zlib_stream.h"
-#include "formats/instr_shared/merge_stage.h"
+#include "model/instr.h"
 
 enum { NAME_SEPARATOR = 1 };
 /* Hashing a name costs as much as this many bytes do, however short it is. */
 enum { COST_OF_A_NAME = 128 };
 
-static bool add_name(pv_names *names, pv_stage *stage, pv_name name) {
-    uint32_t id;
-    return stage ? pv_stage_list_name(stage, names, name) : pv_names_add(names, name, &id);
-}
+/* Each object file has a chunk, so different programs that link one object have it in common. */
+typedef struct known_chunk {
+    pv_string bytes; /* as stored, with the two lengths */
+    pv_cost cost;
+    const pv_name *names;
+    size_t count;
+} known_chunk;
+
+enum { MOST_AHEAD = 64, MOST_BYTES_AHEAD = 8 << 20 };
+
+typedef struct chunk_reader {
+    pv_names *names;
+    PV_VEC(pv_name) listed; /* the names of the chunk in hand, if there is a cache */
+
+    /* The chunks from the one in hand on, if they were inflated together. */
+    pv_stream_ahead ahead[MOST_AHEAD];
+    pv_arena memory_ahead[MOST_AHEAD];
+    size_t next_ahead, count_ahead;
+} chunk_reader;
 
 /* `c` stands at the name, which has been split off and hashed. */
 static bool pass_name(pv_cur *c, pv_name *name) {
@@ -24,31 +41,131 @@ static bool pass_name(pv_cur *c, pv_name *name) {
     return pv_skip(c, !pv_at_end(c), "separator");
 }
 
-static bool read_names(pv_cur c, pv_names *names, pv_stage *stage) {
+static bool add_names(pv_names *table, const pv_name *names, size_t count) {
+    uint32_t id;
+    for (size_t i = 0; i < count; i++) {
+        if (i + PV_LOOK_AHEAD < count) pv_names_prefetch(table, names[i + PV_LOOK_AHEAD].hash);
+        if (!pv_names_add_lasting(table, names[i], &id)) return false;
+    }
+    return true;
+}
+
+static bool read_names(chunk_reader *reader, pv_cur c) {
     enum { BATCH = 1024 };
     pv_name batch[BATCH];
+    reader->listed.count = 0;
     for (bool more = true; more;) {
         size_t count = 0;
         for (pv_cur ahead = c; more && count < BATCH; count++)
             batch[count].text = pv_until(&ahead, NAME_SEPARATOR, &more);
         pv_hash_names(c.ps->ctx, batch, count);
-        for (size_t i = 0; i < count; i++) {
-            if (i + PV_LOOK_AHEAD < count) pv_names_prefetch(names, batch[i + PV_LOOK_AHEAD].hash);
-            if (!pass_name(&c, &batch[i]) || !add_name(names, stage, batch[i])) return false;
-        }
+        for (size_t i = 0; i < count; i++)
+            if (!pass_name(&c, &batch[i]) || (c.ps->cache && !PV_PUSH(c.ps->ctx, &reader->listed, batch[i])))
+                return false;
+        if (!add_names(reader->names, batch, count)) return false;
     }
     return true;
 }
 
-static bool read_chunk_body(pv_cur *section, uint64_t packed_size, uint64_t plain_size, pv_names *names,
-                            pv_stage *stage) {
-    pv_cur plain;
-    return (packed_size ? pv_inflate(section, packed_size, plain_size, section->region, &plain)
-                        : pv_take(section, plain_size, 1, section->region, &plain)) &&
-           read_names(plain, names, stage);
+/* Puts the chunk's plain text in `arena`. */
+static bool unpack(pv_cur *section, uint64_t packed_size, uint64_t plain_size, pv_arena *arena, pv_cur *plain) {
+    if (packed_size) return pv_inflate_into(section, packed_size, plain_size, section->region, arena, plain);
+    pv_cur stored;
+    if (!pv_take(section, plain_size, 1, section->region, &stored)) return false;
+    const void *copy = pv_arena_copy(arena, pv_unread(&stored).data, plain_size, 1);
+    *plain = pv_cur_open(section->ps, copy, (size_t)plain_size);
+    plain->offset = stored.offset;
+    plain->region = stored.region;
+    return copy != NULL;
 }
 
-static bool read_chunk(pv_cur *section, pv_names *names, pv_stage *stage) {
+/* A zlib stream ends with a checksum, so a few words tell chunks apart. */
+static uint64_t hash_of_chunk(const pv_context *ctx, pv_string bytes) {
+    enum { SAMPLES = 8 };
+    uint64_t hash = pv_hash(ctx, bytes.size);
+    size_t width = (size_t)pv_min(bytes.size, 8);
+    for (uint64_t part = 0; part <= SAMPLES; part++)
+        hash = pv_hash_more(hash, pv_uint_in(bytes, (size_t)((bytes.size - width) * part / SAMPLES), width, false));
+    return hash;
+}
+
+static const known_chunk *recall_chunk(pv_parse *ps, const pv_candidates *found, pv_string bytes) {
+    for (size_t i = 0; i < found->count; i++) {
+        const known_chunk *known = found->values[i];
+        if (pv_str_equal(known->bytes, bytes) && pv_pay_if_able(ps, known->cost)) return known;
+    }
+    return NULL;
+}
+
+static bool peek_length(pv_cur *c, uint64_t *length) {
+    enum { MOST_BITS = 28 };
+    uint64_t byte = 0x80;
+    *length = 0;
+    for (unsigned shift = 0; byte & 0x80; shift += 7) {
+        if (shift == MOST_BITS || !pv_peek(c, 0, 1, &byte) || !pv_ahead(c, 1, c)) return false;
+        *length |= (byte & 0x7f) << shift;
+    }
+    return true;
+}
+
+static void forget_ahead(chunk_reader *reader) {
+    while (reader->count_ahead) pv_arena_free(&reader->memory_ahead[--reader->count_ahead]);
+    reader->next_ahead = 0;
+}
+
+/* Inflates the chunks at `c` on the caller's threads, up to the first that is odd, large or likely to be cached. */
+static bool inflate_ahead(chunk_reader *reader, pv_cur c) {
+    pv_context *ctx = c.ps->ctx;
+    uint64_t room = pv_min(MOST_BYTES_AHEAD, (ctx->limits.memory - ctx->memory_used) / 4);
+    forget_ahead(reader);
+    while (reader->count_ahead < MOST_AHEAD) {
+        pv_string whole = pv_unread(&c);
+        uint64_t plain_size;
+        uint64_t packed_size;
+        if (!peek_length(&c, &plain_size) || !peek_length(&c, &packed_size) || packed_size == 0 || plain_size > room)
+            break;
+        pv_string packed = pv_str_head(pv_unread(&c), (size_t)packed_size);
+        if (!pv_ahead(&c, packed_size, &c)) break;
+        whole.size -= pv_left(&c);
+        if (pv_cache_find(c.ps, PV_CACHED_NAME_CHUNK, hash_of_chunk(ctx, whole)).count) break;
+        pv_arena *memory = &reader->memory_ahead[reader->count_ahead];
+        *memory = pv_arena_exact(ctx);
+        uint8_t *plain = pv_arena_alloc(memory, plain_size, 1);
+        if (!plain) return false;
+        reader->ahead[reader->count_ahead++] = (pv_stream_ahead){packed, plain, (size_t)plain_size, false};
+        room -= plain_size;
+        pv_skip_zeros(&c, "padding");
+    }
+    pv_inflate_ahead(ctx, reader->ahead, reader->count_ahead);
+    return true;
+}
+
+/* The stream at `section`, if it was inflated ahead. Its memory then goes to `arena`. */
+static const pv_stream_ahead *take_ahead(chunk_reader *reader, const pv_cur *section, pv_arena *arena) {
+    while (reader->next_ahead < reader->count_ahead) {
+        size_t i = reader->next_ahead++;
+        if (reader->ahead[i].packed.data != pv_unread(section).data) continue;
+        if (!reader->ahead[i].inflated) break;
+        pv_arena_absorb(arena, &reader->memory_ahead[i]);
+        return &reader->ahead[i];
+    }
+    return NULL;
+}
+
+/* Offers the cache a chunk that was just read, whose text lies in `memory`. */
+static bool offer_chunk(const chunk_reader *reader, const pv_parse *ps, const pv_candidates *found, known_chunk chunk,
+                        pv_arena *memory) {
+    chunk.count = reader->listed.count;
+    chunk.names = pv_arena_copy(memory, reader->listed.items, chunk.count, sizeof *chunk.names);
+    chunk.bytes.data = chunk.names ? pv_arena_copy(memory, chunk.bytes.data, chunk.bytes.size, 1) : NULL;
+    const known_chunk *known = chunk.bytes.data ? pv_arena_copy(memory, &chunk, 1, sizeof chunk) : NULL;
+    if (known && pv_cache_keep(ps, found, known, memory)) reader->names->borrows = true;
+    return known != NULL;
+}
+
+static bool read_chunk(chunk_reader *reader, pv_cur *section) {
+    pv_parse *ps = section->ps;
+    const pv_cur start = *section;
     pv_string whole = pv_unread(section);
     pv_place place = pv_here(section);
     uint64_t plain_size;
@@ -58,33 +175,43 @@ static bool read_chunk(pv_cur *section, pv_names *names, pv_stage *stage) {
         return false;
     uint64_t stored = packed_size ? packed_size : plain_size;
     if (stored > pv_left(section))
-        return pv_fail(section->ps, PV_R_OVERRUN, place,
+        return pv_fail(ps, PV_R_OVERRUN, place,
                        "the chunk at byte %" PRIu64 " declares a length of %" PRIu64
                        ", but %s has only %zu bytes from there; the names or a size in the header are damaged",
                        place.position, stored, section->region, whole.size);
     whole.size -= pv_left(section) - (size_t)stored;
-    const pv_known_chunk *known = stage ? pv_stage_recall_chunk(stage, whole) : NULL;
-    if (known)
-        return pv_spend(section->ps, (uint64_t)known->name_count * COST_OF_A_NAME, place) &&
-               (!packed_size || pv_charge_inflation(section->ps, plain_size, place)) &&
-               pv_skip(section, stored, "names");
-    if (!stage) return read_chunk_body(section, packed_size, plain_size, names, NULL);
-    /* The stage copies the names, so each inflated chunk can go at once. */
-    pv_parse *ps = section->ps;
-    pv_arena scratch = ps->scratch;
-    ps->scratch = pv_arena_new(ps->ctx);
-    bool ok = read_chunk_body(section, packed_size, plain_size, names, stage) && pv_stage_remember_chunk(stage, whole);
-    pv_arena_free(&ps->scratch);
-    ps->scratch = scratch;
+    pv_candidates found = pv_cache_find(ps, PV_CACHED_NAME_CHUNK, hash_of_chunk(ps->ctx, whole));
+    const known_chunk *known = recall_chunk(ps, &found, whole);
+    if (known) {
+        reader->names->borrows = true;
+        return add_names(reader->names, known->names, known->count) && pv_skip(section, stored, "names");
+    }
+    bool looks_ahead = pv_can_share(ps->ctx) && !pv_explaining(ps) && reader->next_ahead == reader->count_ahead;
+    if (looks_ahead && !inflate_ahead(reader, start)) return false;
+    pv_parse before = *ps;
+    pv_arena memory = pv_arena_exact(ps->ctx);
+    pv_cur plain;
+    const pv_stream_ahead *stream = take_ahead(reader, section, &memory);
+    bool ok = (stream ? pv_take_inflated(section, stream, section->region, &plain)
+                      : unpack(section, packed_size, plain_size, &memory, &plain)) &&
+              read_names(reader, plain) &&
+              (!ps->cache || offer_chunk(reader, ps, &found,
+                                         (known_chunk){.bytes = whole, .cost = pv_cost_since(ps, &before)}, &memory));
+    pv_arena_absorb(&reader->names->text, &memory);
     return ok;
 }
 
-bool pv_read_name_chunks(pv_cur section, pv_names *names, pv_stage *stage) {
-    while (!pv_at_end(&section)) {
-        if (!read_chunk(&section, names, stage)) return false;
-        pv_skip_zeros(&section, "padding");
+bool pv_read_name_chunks(pv_cur section, pv_names *names) {
+    if (pv_at_end(&section)) return true;
+    chunk_reader reader = {.names = names};
+    bool ok = true;
+    while (ok && !pv_at_end(&section)) {
+        ok = read_chunk(&reader, &section);
+        if (ok) pv_skip_zeros(&section, "padding");
     }
-    return true;
+    forget_ahead(&reader);
+    PV_VEC_FREE(section.ps->ctx, &reader.listed);
+    return ok;
 }
 
 bool pv_put_name_chunk(pv_out *out, const pv_string *names, size_t count, bool compress) {

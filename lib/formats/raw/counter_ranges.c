@@ -67,7 +67,7 @@ static void flag_shared(const pv_raw_frame *frame, const pv_raw_layout *layout, 
                 : "the definition that never ran gets the other's counts");
 }
 
-bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout) {
+bool pv_raw_check_overlap(const pv_raw_frame *frame, pv_raw_layout *layout) {
     if (ranges_rise(frame, layout)) return true;
     pv_parse *ps = frame->start.ps;
     counter_range *ranges = pv_arena_alloc(&ps->scratch, layout->count, sizeof *ranges);
@@ -83,6 +83,7 @@ bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout
         pv_name name = layout->records[ranges[i].record].name;
         pv_name owner_name = layout->records[owner.record].name;
         if (ranges[i].start == owner.start && name.hash == owner_name.hash) {
+            layout->shares_counters = true;
             if (ps->options.audit) flag_shared(frame, layout, owner.record, ranges[i].record);
             owner.end = pv_min(owner.end, ranges[i].end);
             continue;

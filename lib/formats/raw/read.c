@@ -3,10 +3,8 @@
 #include "core/str.h"
 #include "formats/instr_shared/binary_ids.h"
 #include "formats/instr_shared/entry_points.h"
-#include "formats/instr_shared/merge_stage.h"
 #include "formats/instr_shared/name_chunks.h"
-#include "formats/raw/layout_cache.h"
-#include "formats/versions/front_end_hashes.h"
+#include "formats/raw/reader.h"
 
 bool pv_raw_sniff(const pv_cur *file) {
     unsigned pointer_size;
@@ -14,7 +12,8 @@ bool pv_raw_sniff(const pv_cur *file) {
     return pv_raw_magic_at(file, &pointer_size, &big_endian);
 }
 
-static bool take_flags(const pv_raw_frame *frame, pv_instr *instr) {
+static bool take_flags(const pv_raw_frame *frame, const pv_raw_file *raw) {
+    pv_instr *instr = raw->instr;
     pv_parse *ps = frame->start.ps;
     pv_place place = pv_here(&frame->start);
     uint64_t flags = frame->flags & ~PV_INSTR_DEBUG_INFO;
@@ -22,7 +21,7 @@ static bool take_flags(const pv_raw_frame *frame, pv_instr *instr) {
         return pv_fail(ps, PV_R_UNKNOWN_FLAG, place,
                        "the MemProf flag is set, which only an indexed file can have; the header is damaged");
     /* A module with no records, such as one that only links the runtime, has whatever flags the runtime defaults to. */
-    if (instr->records.count == 0) {
+    if (pv_raw_function_count(raw) == 0) {
         instr->flags = flags;
         return true;
     }
@@ -55,25 +54,6 @@ static void note_correlated(const pv_raw_frame *frame, pv_instr *instr) {
             counters, pv_plural(counters), frame->flags & PV_INSTR_DEBUG_INFO ? "debug info" : "binary or debug info");
 }
 
-/* On a cache hit, records and names were validated before. Only vtables and value data are left to read. Fails if
- * another module follows, since that one would have to be checked against the cached counters. */
-static bool read_known_module(pv_cur *file, const pv_layout_cache *cache, pv_raw_file *raw) {
-    pv_raw_addresses addresses = cache->hit->addresses;
-    addresses.slide = cache->slide;
-    if (!pv_raw_read_vtables(&cache->frame, &addresses) ||
-        !pv_raw_read_payload(file, &cache->frame, &cache->hit->rest, addresses, raw))
-        return false;
-    pv_skip_zeros(file, "padding");
-    return pv_at_end(file);
-}
-
-static bool read_addresses_and_vtables(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_instr *instr,
-                                       pv_raw_addresses *addresses) {
-    return frame->cut || (pv_read_name_chunks(frame->sections[S_VNAMES], &instr->vtable_names, NULL) &&
-                          pv_raw_read_vtables(frame, addresses) &&
-                          (!layout->has_sites || pv_raw_read_functions(frame, layout, addresses)));
-}
-
 static bool is_unwanted(const pv_raw_frame *frame) {
     const pv_parse *ps = frame->start.ps;
     const pv_read_options *options = &ps->options;
@@ -82,38 +62,37 @@ static bool is_unwanted(const pv_raw_frame *frame) {
     return true;
 }
 
-static bool read_module(pv_cur *file, pv_raw_file *raw) {
+static bool read_run(pv_cur *file, const pv_raw_frame *frame, pv_raw_file *raw) {
     pv_instr *instr = raw->instr;
-    size_t first_record = instr->records.count;
     size_t first_id = instr->binary_ids.all.count;
+    uint64_t slide = 0;
+    const pv_raw_layout *layout = read_ids(frame, instr) ? pv_raw_get_layout(frame, instr, &slide) : NULL;
+    if (!layout) return false;
+    if (layout->has_main && !instr->main_module && first_id < instr->binary_ids.all.count)
+        instr->main_module = instr->binary_ids.all.items[first_id].hash;
+
+    pv_raw_addresses addresses = layout->addresses;
+    addresses.slide = slide;
+    if (!frame->cut && (!pv_read_name_chunks(frame->sections[S_VNAMES], &instr->vtable_names) ||
+                        !pv_raw_read_vtables(frame, &addresses)))
+        return false;
+    pv_raw_run run = {.frame = *frame,
+                      .layout = layout,
+                      .big_endian = file->ps->big_endian,
+                      .relative = layout->relative,
+                      .lead = layout->count ? layout->records[0].counters_at % pv_raw_counter_size(frame->flags) : 0};
+    pv_cur values = *file;
+    return PV_PUSH(instr->ctx, &raw->runs, run) && pv_raw_read_payload(file, raw, addresses) &&
+           pv_take(&values, file->offset - values.offset, 1, "the value data",
+                   &raw->runs.items[raw->runs.count - 1].values);
+}
+
+static bool read_module(pv_cur *file, pv_raw_file *raw) {
     pv_raw_frame frame;
     if (!pv_raw_open_module(file, &frame)) return false;
     if (is_unwanted(&frame)) return pv_raw_pass_values(file, &frame);
-    if (!pv_raw_correlate(&frame, instr) || !take_flags(&frame, instr)) return false;
-    pv_layout_cache *cache = file->ps->stage ? file->ps->stage->layouts : NULL;
-    if (cache) pv_recall_layout(cache, &frame);
-    if (cache && cache->hit) return read_known_module(file, cache, raw);
-
-    pv_raw_layout layout;
-    pv_raw_addresses addresses = {0};
-    if (!read_ids(&frame, instr) || !pv_raw_read_layout(&frame, instr, &layout) ||
-        !read_addresses_and_vtables(&frame, &layout, instr, &addresses) ||
-        !pv_raw_read_payload(file, &frame, &layout, addresses, raw))
-        return false;
-    if (cache) {
-        cache->layout = layout;
-        cache->addresses = addresses;
-    }
-    pv_instr_locate_main(instr, first_record, first_id);
-    note_correlated(&frame, instr);
-    const pv_raw_version *row = frame.shape.row;
-    pv_note_origin(instr, first_record,
-                   (pv_origin){.newest_read = row->newest_read,
-                               .hashes = row->hashes,
-                               .release_unclear = row->release_unclear,
-                               .raw_version = row->version,
-                               .pointer_size = frame.shape.pointer_size,
-                               .big_endian = file->ps->big_endian});
+    if (!pv_raw_correlate(&frame, raw->instr) || !take_flags(&frame, raw) || !read_run(file, &frame, raw)) return false;
+    note_correlated(&frame, raw->instr);
     return true;
 }
 
@@ -161,6 +140,7 @@ static bool read_modules(pv_cur *file, pv_raw_file *raw) {
     pv_string magic = pv_str_head(pv_unread(file), 8);
     for (;;) {
         pv_cur module = *file;
+        size_t earlier_runs = raw->runs.count;
         if (!read_module(file, raw)) {
             note_build_id(module);
             if (file->ps->ctx->status == PV_INVALID) {
@@ -169,7 +149,8 @@ static bool read_modules(pv_cur *file, pv_raw_file *raw) {
             }
             return false;
         }
-        pv_skip_zeros(file, "padding");
+        size_t padding = pv_skip_zeros(file, "padding");
+        if (raw->runs.count > earlier_runs) raw->runs.items[earlier_runs].padding = padding;
         if (pv_at_end(file)) return true;
         if (!check_next_header(file, &module, magic)) return false;
     }
@@ -209,7 +190,7 @@ static bool is_sound(pv_cur piece) {
     pv_hush hush = pv_hush_begin(ctx);
     bool sound = salvage_piece(piece, &raw, &whole) && whole && ctx->finding_counts[PV_R_SALVAGED] == drops;
     pv_hush_end(ctx, &hush);
-    PV_VEC_FREE(ctx, &raw.first_calls);
+    pv_raw_file_free(&raw);
     pv_instr_free(&trial);
     return sound;
 }
@@ -251,10 +232,25 @@ static bool build_temporal_trace(pv_raw_file *raw) {
     return PV_PUSH(instr->ctx, &instr->traces, (pv_instr_trace){1, name_hashes, length});
 }
 
-bool pv_raw_read(pv_cur *file, pv_instr *instr) {
-    pv_raw_file raw = {.instr = instr};
+bool pv_raw_read_runs(pv_cur *file, pv_instr *instr, pv_raw_file *raw) {
+    raw->instr = instr;
     bool salvaging = pv_salvaging(file->ps);
-    bool ok = (salvaging ? salvage_modules(file, &raw) : read_modules(file, &raw)) && build_temporal_trace(&raw);
-    PV_VEC_FREE(instr->ctx, &raw.first_calls);
-    return ok && (salvaging || file->ps->options.accept_implausible || !raw.implausible);
+    bool ok = (salvaging ? salvage_modules(file, raw) : read_modules(file, raw)) && build_temporal_trace(raw);
+    for (size_t i = 0; i < raw->runs.count; i++)
+        if (!raw->runs.items[i].layout->cached) raw->runs.items[i].layout = NULL;
+    return ok && (salvaging || file->ps->options.accept_implausible || !raw->implausible);
+}
+
+void pv_raw_file_free(pv_raw_file *raw) {
+    if (!raw->instr) return;
+    PV_VEC_FREE(raw->instr->ctx, &raw->runs);
+    PV_VEC_FREE(raw->instr->ctx, &raw->first_calls);
+    *raw = (pv_raw_file){0};
+}
+
+bool pv_raw_read(pv_cur *file, pv_instr *instr) {
+    pv_raw_file raw = {0};
+    bool ok = pv_raw_read_runs(file, instr, &raw) && pv_raw_make_records(&raw);
+    pv_raw_file_free(&raw);
+    return ok;
 }

@@ -1,22 +1,21 @@
-/* Reads what a run wrote for each record of a raw module: counters, bitmaps and value data. */
+/* Makes a record of what a run wrote for each function of a raw module: counters, bitmaps and value data. */
 #include "core/salvage.h"
 #include "formats/instr_shared/accept_record.h"
-#include "formats/instr_shared/merge_stage.h"
 #include "formats/instr_shared/value_data.h"
 #include "formats/raw/reader.h"
+#include "formats/versions/front_end_hashes.h"
 
 enum { BYTE_COVERED = 0x00, BYTE_NOT_COVERED = 0xff };
 
 typedef struct payload_reader {
+    const pv_raw_run *run;
     const pv_raw_frame *frame;
     pv_parse *ps;
     pv_raw_file *raw;
     pv_arena *arena;
-    pv_cur *values; /* NULL if the module has no value data */
-    pv_value_map addresses;
+    const pv_raw_values *values;
     uint64_t record_at; /* the offset of the record being read */
     uint64_t wiped;     /* in salvage: the bytes at the start of the counters that damage may have zeroed */
-    size_t known_sites_read;
 } payload_reader;
 
 /* The layout has checked every offset, so a failure here would be a fault of ours; an empty cursor reports it. */
@@ -25,19 +24,20 @@ static inline pv_cur section_from(const payload_reader *reader, pv_raw_section s
     return pv_ahead(&reader->frame->sections[section], offset, &c) ? c : pv_cur_open(reader->ps, NULL, 0);
 }
 
+bool pv_raw_note_first_call(pv_raw_file *raw, uint64_t timestamp, uint64_t name_hash) {
+    bool ran = timestamp != 0 && timestamp != UINT64_MAX;
+    return !ran || PV_PUSH(raw->instr->ctx, &raw->first_calls, (pv_first_call){timestamp, name_hash});
+}
+
 static bool read_timestamp(const payload_reader *reader, pv_cur *counters, uint64_t name_hash) {
     uint64_t timestamp;
-    if (!pv_u64(counters, "timestamp", &timestamp)) return false;
-    bool ran = timestamp != 0 && timestamp != UINT64_MAX;
-    return !ran || PV_PUSH(reader->ps->ctx, &reader->raw->first_calls, (pv_first_call){timestamp, name_hash});
+    return pv_u64(counters, "timestamp", &timestamp) && pv_raw_note_first_call(reader->raw, timestamp, name_hash);
 }
 
 static void decode_bytes(pv_parse *ps, pv_record *record, pv_place first) {
-    ps->record_sum = 0;
     for (uint32_t i = 0; i < record->counter_count; i++) {
         uint64_t byte = record->counters[i];
         record->counters[i] = byte == BYTE_COVERED;
-        ps->record_sum += record->counters[i];
         if (byte == BYTE_COVERED || byte == BYTE_NOT_COVERED) continue;
         ps->record_spoilt = true;
         pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, pv_offset_place(first.position + i),
@@ -89,25 +89,36 @@ static bool add_empty_sites(const payload_reader *reader, const pv_raw_record *d
     return extras != NULL;
 }
 
-/* Reads the next block of value data, which must have as many sites of each kind as its record declares. */
-static bool read_value_block(const payload_reader *reader, const uint16_t *sites, pv_record *record) {
-    pv_place place = pv_here(reader->values);
-    if (!pv_read_value_block(reader->values, reader->frame->shape.row->value_kinds, &reader->addresses, reader->arena,
-                             record))
+bool pv_raw_read_block(const pv_raw_run *run, const pv_raw_values *values, const uint16_t *site_count, pv_arena *arena,
+                       pv_record *record) {
+    pv_place place = pv_here(values->file);
+    if (!pv_read_value_block(values->file, run->frame.shape.row->value_kinds, &values->addresses, arena, record))
         return false;
     for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
-        if (pv_extras_of(record)->site_count[kind] != sites[kind])
-            return pv_fail(reader->ps, PV_R_VALUE_DATA, place,
+        if (pv_extras_of(record)->site_count[kind] != site_count[kind])
+            return pv_fail(values->file->ps, PV_R_VALUE_DATA, place,
                            "the value data has %" PRIu32
                            " sites of %s, but the record declares %d; one of them is damaged",
-                           pv_extras_of(record)->site_count[kind], pv_value_kind_name(kind), sites[kind]);
+                           pv_extras_of(record)->site_count[kind], pv_value_kind_name(kind), site_count[kind]);
+    return true;
+}
+
+static bool take_sites(const payload_reader *reader, const pv_extras *sites, pv_record *record) {
+    pv_extras *extras = pv_own_extras(reader->arena, record);
+    if (!extras) return false;
+    memcpy((void *)extras->sites, (const void *)sites->sites, sizeof extras->sites);
+    memcpy(extras->site_count, sites->site_count, sizeof extras->site_count);
     return true;
 }
 
 static bool read_values(const payload_reader *reader, const pv_raw_record *declared, pv_record *record) {
     if (!pv_raw_has_sites(declared)) return true;
-    if (reader->values && !reader->raw->lost_track) {
-        if (read_value_block(reader, declared->site_count, record)) return true;
+    if (declared->site_record < reader->run->sites_read) {
+        const pv_extras *sites = reader->run->sites[declared->site_record];
+        return sites ? take_sites(reader, sites, record) : add_empty_sites(reader, declared, record);
+    }
+    if (reader->values->file && !reader->raw->lost_track) {
+        if (pv_raw_read_block(reader->run, reader->values, declared->site_count, reader->arena, record)) return true;
         if (!pv_survives(reader->ps)) return false;
         reader->raw->lost_track = true;
     }
@@ -147,24 +158,11 @@ static bool read_function(const payload_reader *reader, const pv_raw_record *dec
         if (declared->overlapped)
             pv_flag(ps, PV_R_COUNTER_OVERLAP, pv_offset_place(reader->record_at), "its counters overlap another's");
     }
-    if (ps->stage) ps->stage->near = declared->name_id;
     pv_record record = {.hash = declared->hash};
     return read_counters(reader, declared, &record) && read_extras(reader, declared, &record) &&
            read_values(reader, declared, &record) &&
-           pv_take_record(ps, reader->raw->instr, &declared->name, &record, reader->record_at, true);
-}
-
-/* On a cache hit the merge adds most records' counters in runs, and only their value data is read here, into records
- * without counters. False, with or without a finding, means that the input must be read again without the cache. */
-static bool read_known_sites(payload_reader *reader, const pv_raw_layout *layout, size_t end) {
-    for (; reader->values && reader->known_sites_read < end; reader->known_sites_read++) {
-        const pv_known_sites *known = &layout->known_sites[reader->known_sites_read];
-        if (pv_pass_empty_value_block(reader->values, known->site_count)) continue;
-        pv_record record = {.source = known->kept};
-        if (!read_value_block(reader, known->site_count, &record)) return false;
-        if (!PV_PUSH(reader->ps->ctx, &reader->raw->instr->records, record)) return false;
-    }
-    return true;
+           pv_take_plain_record(ps, reader->raw->instr, declared->name, &record, pv_offset_place(reader->record_at),
+                                true);
 }
 
 /* Zeros over the last record may run on into the counters. Returns how many bytes of those are in doubt. */
@@ -174,36 +172,6 @@ static uint64_t count_wiped_bytes(const pv_raw_frame *frame) {
     bool wiped = count && !pv_raw_peek_field(frame, count - 1, D_NUM_COUNTERS) &&
                  !pv_raw_peek_field(frame, count - 1, D_VALUES) && !pv_raw_peek_field(frame, count - 1, D_COUNTER_PTR);
     return wiped ? pv_skip_zeros(&counters, "counters") : 0;
-}
-
-static bool value_data_is_absent(const pv_cur *file) {
-    unsigned pointer_size;
-    bool big_endian;
-    if (!pv_at_end(file) && !pv_raw_magic_at(file, &pointer_size, &big_endian)) return false;
-    if (file->ps->options.info) file->ps->options.info->continuous = true;
-    pv_flag(file->ps, PV_R_MISSING_VALUE_DATA, pv_here(file),
-            "records declare value sites, but the value data is absent, as continuous mode (%%c) leaves it; all the "
-            "counters are whole, and merge keeps them");
-    return true;
-}
-
-bool pv_raw_pass_values(pv_cur *file, const pv_raw_frame *frame) {
-    unsigned pointer_size;
-    bool big_endian;
-    bool absent = pv_at_end(file) || pv_raw_magic_at(file, &pointer_size, &big_endian);
-    for (size_t i = 0; !frame->omits_values && i < frame->header[H_NUM_DATA]; i++) {
-        if (!pv_raw_peek_field(frame, i, D_CALL_SITES) && !pv_raw_peek_field(frame, i, D_MEMOP_SITES) &&
-            !pv_raw_peek_field(frame, i, D_VTABLE_SITES))
-            continue;
-        if (absent) {
-            if (file->ps->options.info) file->ps->options.info->continuous = true;
-            return true;
-        }
-        uint64_t size = 0;
-        bool has_size = pv_peek(file, 0, 4, &size);
-        if (!pv_skip(file, has_size ? size : 4, "the value data")) return false;
-    }
-    return true;
 }
 
 /* Lists for `explain` the bytes that no record claims: alignment gaps, and the counters of a correlated profile. */
@@ -227,32 +195,49 @@ static bool explain_unclaimed(const pv_raw_frame *frame, const pv_raw_layout *la
     return true;
 }
 
-bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout,
-                         pv_raw_addresses addresses, pv_raw_file *raw) {
-    pv_parse *ps = file->ps;
-    if (!pv_expect_records(ps, raw->instr, layout->count)) return false;
-    /* A runtime that writes to a buffer leaves out the value data. */
-    if (layout->has_sites && !pv_salvaging(ps) && pv_raw_fill_follows(file, &frame->start)) {
-        pv_raw_report_trailing(file, &frame->start);
-        return false;
-    }
-    payload_reader reader = {
-        .frame = frame,
-        .ps = ps,
-        .raw = raw,
-        .arena = &raw->instr->arena,
-        .values = layout->has_sites && value_data_is_absent(file) ? NULL : file,
-        .addresses = {pv_raw_resolve, &addresses},
-    };
+static payload_reader reader_of(pv_raw_file *raw, const pv_raw_run *run, const pv_raw_values *values) {
+    pv_parse *ps = run->frame.start.ps;
+    ps->big_endian = run->big_endian;
+    return (payload_reader){
+        .run = run, .frame = &run->frame, .ps = ps, .raw = raw, .arena = &raw->instr->arena, .values = values};
+}
+
+bool pv_raw_make_record(pv_raw_file *raw, const pv_raw_run *run, size_t index) {
+    const pv_raw_values none = {0};
+    payload_reader reader = reader_of(raw, run, &none);
+    reader.record_at = pv_raw_record_place(&run->frame, index, D_NAME_REF).position;
+    return read_function(&reader, &run->layout->records[index]);
+}
+
+static pv_origin origin_of(const pv_raw_run *run) {
+    const pv_raw_version *row = run->frame.shape.row;
+    return (pv_origin){.newest_read = row->newest_read,
+                       .hashes = row->hashes,
+                       .release_unclear = row->release_unclear,
+                       .raw_version = row->version,
+                       .pointer_size = run->frame.shape.pointer_size,
+                       .big_endian = run->big_endian};
+}
+
+bool pv_raw_read_functions(pv_raw_file *raw, const pv_raw_run *run, const pv_raw_values *values) {
+    const pv_raw_frame *frame = &run->frame;
+    const pv_raw_layout *layout = run->layout;
+    pv_instr *instr = raw->instr;
+    size_t first_record = instr->records.count;
+    payload_reader reader = reader_of(raw, run, values);
+    pv_parse *ps = reader.ps;
+    if (!pv_instr_reserve(instr, layout->count)) return false;
     raw->lost_track = frame->cut;
     if (pv_salvaging(ps)) reader.wiped = count_wiped_bytes(frame);
     for (size_t i = 0; i < layout->count; i++) {
-        if (!read_known_sites(&reader, layout, layout->records[i].sites_before)) return false;
+        const pv_raw_record *later = &layout->records[pv_min(i + PV_LOOK_STEP, layout->count - 1)];
+        pv_names_prefetch(&instr->names, later->name.hash);
+        pv_instr_prefetch(instr, later->name.hash, later->hash);
         reader.record_at = pv_raw_record_place(frame, i, D_NAME_REF).position;
         if (!read_function(&reader, &layout->records[i])) return false;
     }
     ps->function = PV_NO_NAME;
-    if (!read_known_sites(&reader, layout, layout->known_site_count)) return false;
+    pv_note_origin(instr, first_record, origin_of(run));
     return !pv_explaining(ps) ||
            (explain_unclaimed(frame, layout, S_COUNTERS) && explain_unclaimed(frame, layout, S_BITMAP) &&
             explain_unclaimed(frame, layout, S_UNIFORM));

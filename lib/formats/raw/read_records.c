@@ -1,6 +1,6 @@
 /* Reads and checks a raw module's records and names, which are the same in every run of a binary. */
 #include "core/salvage.h"
-#include "formats/instr_shared/merge_stage.h"
+#include "core/str.h"
 #include "formats/instr_shared/name_chunks.h"
 #include "formats/raw/reader.h"
 
@@ -8,6 +8,7 @@ typedef struct layout_reader {
     const pv_raw_frame *frame;
     pv_parse *ps;
     pv_names *names;
+    uint32_t latest_name;
     bool relative;
     uint8_t shifts[D_FIELDS];
     uint64_t masks[D_FIELDS];
@@ -121,13 +122,13 @@ static bool pay_for_items(const layout_reader *reader, size_t index, const pv_ra
     return pv_spend(reader->ps, items * COST_OF_AN_ITEM, pv_raw_record_place(reader->frame, index, D_NAME_REF));
 }
 
-static bool read_record(const layout_reader *reader, pv_cur *data, size_t index, uint64_t fields[D_FIELDS],
+static bool read_record(layout_reader *reader, pv_cur *data, size_t index, uint64_t fields[D_FIELDS],
                         pv_raw_record *record) {
     const pv_raw_frame *frame = reader->frame;
     uint64_t name_hash = pv_raw_peek_field(frame, index, D_NAME_REF);
-    pv_stage *stage = reader->ps->stage;
+    reader->latest_name = pv_names_find_after(reader->names, reader->latest_name, name_hash);
     pv_string name =
-        stage ? pv_stage_listed_name(stage, reader->names, name_hash) : pv_names_text(reader->names, name_hash);
+        reader->latest_name == PV_NO_ID ? PV_NO_NAME : pv_name_at(reader->names, reader->latest_name)->text;
     reader->ps->function = name;
     if (!read_fields(reader, data, fields)) return false;
     if (frame->omits_values) fields[D_CALL_SITES] = fields[D_MEMOP_SITES] = fields[D_VTABLE_SITES] = 0;
@@ -142,7 +143,6 @@ static bool read_record(const layout_reader *reader, pv_cur *data, size_t index,
                        index, name_hash, reader->names->all.count);
     *record = (pv_raw_record){
         .name = {name_hash, name},
-        .name_id = stage ? stage->near : 0,
         .hash = fields[D_FUNC_HASH],
         .counter_count = (uint32_t)fields[D_NUM_COUNTERS],
         .bitmap_size = (uint32_t)fields[D_NUM_BITMAP_BYTES],
@@ -174,13 +174,14 @@ static bool pass_damaged_record(const layout_reader *reader, size_t index, pv_ra
     return true;
 }
 
-static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
+static bool read_records(layout_reader *reader, pv_arena *arena, pv_raw_layout *layout) {
     pv_cur data = reader->frame->sections[S_DATA];
     size_t count = (size_t)reader->frame->header[H_NUM_DATA];
-    layout->records = pv_arena_alloc(&reader->ps->scratch, count, sizeof *layout->records);
+    layout->records = pv_arena_alloc(arena, count, sizeof *layout->records);
     if (!layout->records || !pv_raw_choose_dialect(reader->frame, &reader->relative)) return false;
     uint64_t fields[D_FIELDS] = {0};
     place_fields(reader);
+    layout->relative = reader->relative;
     for (; layout->count < count; layout->count++) {
         pv_raw_record *record = &layout->records[layout->count];
         if (!read_record(reader, &data, layout->count, fields, record) &&
@@ -188,8 +189,9 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
             return false;
         /* Uses the fields and not the record: one wide load of what was just stored in halves would stall the
          * processor. */
-        layout->has_sites |=
-            !record->unreadable && (fields[D_CALL_SITES] | fields[D_MEMOP_SITES] | fields[D_VTABLE_SITES]);
+        if (!record->unreadable && (fields[D_CALL_SITES] | fields[D_MEMOP_SITES] | fields[D_VTABLE_SITES]))
+            record->site_record = (uint32_t)layout->site_record_count++;
+        layout->has_main |= pv_str_equal(record->name.text, PV_LITERAL("main"));
     }
     reader->ps->function = PV_NO_NAME;
     return true;
@@ -199,7 +201,7 @@ static bool read_records(layout_reader *reader, pv_raw_layout *layout) {
 static bool read_borrowed_names(const pv_raw_frame *frame, pv_names *names) {
     pv_parse *ps = frame->start.ps;
     pv_hush hush = pv_hush_begin(ps->ctx);
-    bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names, ps->stage);
+    bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names);
     pv_hush_end(ps->ctx, &hush);
     if (ok) return true;
     pv_place place = pv_here(&frame->start);
@@ -215,21 +217,37 @@ static bool read_borrowed_names(const pv_raw_frame *frame, pv_names *names) {
 /* If the names were overwritten, and not just cut off, the counters before them may have been overwritten too. */
 static bool read_names(const pv_raw_frame *frame, pv_names *names) {
     if (frame->binary) return read_borrowed_names(frame, names);
-    bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names, frame->start.ps->stage);
+    bool ok = pv_read_name_chunks(frame->sections[S_NAMES], names);
     if (!ok && pv_explaining(frame->start.ps)) pv_raw_explain_unread(frame);
     if (pv_left(&frame->sections[S_NAMES]) == frame->sizes[S_NAMES]) return ok;
     return pv_survives(frame->start.ps) && pv_raw_borrow_names(frame, names);
 }
 
-bool pv_raw_read_layout(const pv_raw_frame *frame, pv_instr *instr, pv_raw_layout *layout) {
+static bool list_site_records(pv_raw_layout *layout, pv_arena *arena) {
+    layout->site_records = pv_arena_alloc(arena, layout->site_record_count, sizeof *layout->site_records);
+    for (size_t i = 0; layout->site_records && i < layout->count; i++) {
+        const pv_raw_record *record = &layout->records[i];
+        if (!pv_raw_has_sites(record)) continue;
+        pv_site_record *listed = &layout->site_records[record->site_record];
+        listed->record = (uint32_t)i;
+        memcpy(listed->site_count, record->site_count, sizeof listed->site_count);
+    }
+    return layout->site_records != NULL;
+}
+
+bool pv_raw_read_layout(const pv_raw_frame *frame, pv_instr *instr, pv_arena *arena, pv_raw_layout *layout,
+                        bool *self_contained) {
     pv_parse *ps = frame->start.ps;
-    pv_names own = pv_names_new(ps->ctx);
-    own.borrows = true;
-    layout_reader reader = {.frame = frame, .ps = ps, .names = ps->stage ? &instr->names : &own};
-    if (ps->stage) pv_stage_begin_module(ps->stage);
+    pv_names names = pv_names_new(ps->ctx);
+    layout_reader reader = {.frame = frame, .ps = ps, .names = &names, .latest_name = PV_NO_ID};
     *layout = (pv_raw_layout){0};
-    bool ok = (reader.names->all.count || pv_names_reserve(reader.names, frame->header[H_NUM_DATA])) &&
-              read_names(frame, reader.names) && read_records(&reader, layout) && pv_raw_check_overlap(frame, layout);
-    pv_names_free(&own);
+    bool ok = pv_names_reserve(&names, frame->header[H_NUM_DATA]) && read_names(frame, &names) &&
+              read_records(&reader, arena, layout) && pv_raw_check_overlap(frame, layout) &&
+              (layout->site_record_count == 0 ||
+               (list_site_records(layout, arena) && (frame->cut || pv_raw_read_addresses(frame, layout, arena))));
+    *self_contained = pv_arena_size(&names.text) == 0;
+    instr->names.borrows |= names.borrows;
+    pv_arena_absorb(&instr->names.text, &names.text);
+    pv_names_free(&names);
     return ok;
 }

@@ -1,11 +1,15 @@
 /* The raw reader's three stages, run for each module (executable or shared library) in a file.
  *
  * Frame cuts the module into sections. Layout validates the records and names, and reads nothing that differs between
- * two runs of one binary. Payload reads the counters, bitmaps and values against that layout. */
+ * two runs of one binary. Payload reads the counters, bitmaps and values against that layout.
+ *
+ * Payload makes a record for each function. Where the cache shows that this would find nothing, it checks whole
+ * sections and leaves the records unmade. The file is then "whole", and pv_raw_make_records can still make them. */
 #ifndef PV_FORMATS_RAW_READER_H
 #define PV_FORMATS_RAW_READER_H
 
-#include "core/cur.h"
+#include "core/bulk.h"
+#include "core/cache.h"
 #include "formats/instr_shared/value_data.h"
 #include "formats/versions/raw_versions.h"
 #include "model/instr.h"
@@ -63,8 +67,7 @@ typedef struct pv_raw_record {
     uint64_t counters_at, bitmap_at, uniform_at;
     uint32_t counter_count; /* with the timestamp */
     uint32_t bitmap_size;
-    uint32_t name_id;      /* in a staged read */
-    uint32_t sites_before; /* in a known layout: how many of its known_sites come first */
+    uint32_t site_record; /* its place among the layout's records with sites */
     uint16_t site_count[PV_VALUE_KINDS];
     uint16_t wave_size;
     bool has_uniform;
@@ -76,23 +79,52 @@ static inline bool pv_raw_has_sites(const pv_raw_record *record) {
     return record->site_count[PV_CALL_TARGET] || record->site_count[PV_MEMOP_SIZE] || record->site_count[PV_VTABLE];
 }
 
-/* A record of a known layout that is left out of its `records`, but has value data. */
-typedef struct pv_known_sites {
-    uint32_t kept; /* its record in the sum */
-    uint16_t site_count[PV_VALUE_KINDS];
-} pv_known_sites;
+/* One run's addresses of functions and vtables, with which value data is turned into name hashes. */
+typedef struct pv_address_range {
+    uint64_t start, size, name_hash;
+} pv_address_range;
 
-/* In the read's scratch arena. */
+typedef struct pv_raw_addresses {
+    pv_address_range *ranges[PV_VALUE_KINDS]; /* by rising start */
+    size_t count[PV_VALUE_KINDS];
+    uint64_t slide; /* how far the functions lie from their ranges */
+    /* The functions' addresses, cut into as many equal steps as there are functions: how many lie before each step. */
+    uint32_t *before_step;
+    unsigned step_bits;
+} pv_raw_addresses;
+
+/* A record that has a block of value data. */
+typedef struct pv_site_record {
+    uint32_t record;
+    uint16_t site_count[PV_VALUE_KINDS];
+} pv_site_record;
+
+/* What all runs of a module have in common. */
 typedef struct pv_raw_layout {
     pv_raw_record *records;
     size_t count;
-    bool has_sites;
-    const pv_known_sites *known_sites;
-    size_t known_site_count;
+    pv_site_record *site_records;
+    size_t site_record_count;
+    pv_raw_addresses addresses; /* of the functions in the run that was read, if there are sites */
+    bool relative;              /* see pv_raw_choose_dialect */
+    bool has_main;
+    bool shares_counters; /* as the definitions of a weak function do */
+
+    /* Only a layout in the cache has these. */
+    bool cached;
+    bool plain;               /* its counters are evenly spaced, and it has nothing of a GPU's */
+    const pv_extent *extents; /* the counters of each record in turn, without timestamps */
+    size_t extent_count;
+    uint64_t claimed; /* counters in them */
 } pv_raw_layout;
 
-/* Only a staged read touches `instr`, whose names it takes. */
-PV_MUST_USE bool pv_raw_read_layout(const pv_raw_frame *frame, pv_instr *instr, pv_raw_layout *layout);
+/* The layout's arrays go in `arena`. The text of its names goes to the profile, unless it is in the cache.
+ * `self_contained` is set if the layout refers to nothing but those arrays and the cache. */
+PV_MUST_USE bool pv_raw_read_layout(const pv_raw_frame *frame, pv_instr *instr, pv_arena *arena, pv_raw_layout *layout,
+                                    bool *self_contained);
+/* The module's layout, from the cache or else read. It lasts as long as the read's scratch arena. `slide` is how far
+ * this run's functions lie from the layout's addresses. NULL after a failure. */
+PV_MUST_USE const pv_raw_layout *pv_raw_get_layout(const pv_raw_frame *frame, pv_instr *instr, uint64_t *slide);
 
 PV_MUST_USE bool pv_raw_read_fields(pv_cur *data, const pv_raw_shape *shape, uint64_t fields[D_FIELDS]);
 
@@ -131,25 +163,10 @@ static inline uint64_t pv_raw_section_offset(const pv_raw_frame *frame, size_t i
 }
 
 /* Reports records that share counters: always if their names differ, and otherwise in an audit. */
-PV_MUST_USE bool pv_raw_check_overlap(const pv_raw_frame *frame, const pv_raw_layout *layout);
-
-/* One run's addresses of functions and vtables, with which value data is turned into name hashes. */
-typedef struct pv_address_range {
-    uint64_t start, size, name_hash;
-} pv_address_range;
-
-typedef struct pv_raw_addresses {
-    pv_address_range *ranges[PV_VALUE_KINDS]; /* by rising start */
-    size_t count[PV_VALUE_KINDS];
-    uint64_t slide; /* how far the functions lie from their ranges */
-    /* The functions' addresses, cut into as many equal steps as there are functions: how many lie before each step. */
-    uint32_t *before_step;
-    unsigned step_bits;
-} pv_raw_addresses;
+PV_MUST_USE bool pv_raw_check_overlap(const pv_raw_frame *frame, pv_raw_layout *layout);
 
 /* Each fills in its own kind. */
-PV_MUST_USE bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layout,
-                                       pv_raw_addresses *addresses);
+PV_MUST_USE bool pv_raw_read_addresses(const pv_raw_frame *frame, pv_raw_layout *layout, pv_arena *arena);
 PV_MUST_USE bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses);
 /* For a pv_value_map over pv_raw_addresses. */
 uint64_t pv_raw_resolve(const void *addresses, pv_value_kind kind, uint64_t address);
@@ -158,19 +175,76 @@ typedef struct pv_first_call {
     uint64_t timestamp, name_hash;
 } pv_first_call;
 
+/* One module of a file. */
+typedef struct pv_raw_run {
+    pv_raw_frame frame;
+    const pv_raw_layout *layout; /* once the read has ended, NULL unless it is in the cache */
+    bool big_endian, relative;
+    size_t lead;    /* the bytes before the first counter: Windows puts a marker there */
+    pv_cur values;  /* empty in continuous mode */
+    size_t padding; /* the zeros after it */
+
+    /* The value data of the layout's first `sites_read` site records, if it was read before the records were made. A
+     * block without values is NULL. */
+    pv_extras **sites;
+    size_t sites_read;
+} pv_raw_run;
+
+/* What making the records of some modules, one after another, has once given without a finding. It is in the cache. */
+typedef struct pv_raw_sequence {
+    const struct pv_raw_sequence *before; /* all but the last; NULL if there are none */
+    const pv_raw_layout *last;
+    size_t function_count;
+    pv_origin origin;
+    uint64_t name_bytes; /* of all the records */
+    uint64_t repeats;    /* records that were added to an earlier one */
+} pv_raw_sequence;
+
 /* What the modules of one file build up. */
 typedef struct pv_raw_file {
     pv_instr *instr;
+    PV_VEC(pv_raw_run) runs;
     PV_VEC(pv_first_call) first_calls;
     bool implausible; /* LLVM refuses a raw file with such a counter, but all of them are reported first */
     bool lost_track;  /* only in salvage: where the latest module ends is not known */
+
+    const pv_raw_sequence *sequence; /* of the runs; NULL if the cache lacks it */
+    bool whole;                      /* no run has had its records made */
+    uint64_t total, value_total;     /* of a whole file's counters and value counts */
+    uint64_t value_bytes;            /* of its blocks that have values */
 } pv_raw_file;
+
+/* pv_raw_read that leaves the file whole if it can. Start with a zeroed `raw`, and free it even after a failure. */
+PV_MUST_USE bool pv_raw_read_runs(pv_cur *file, pv_instr *instr, pv_raw_file *raw);
+void pv_raw_file_free(pv_raw_file *raw);
+
+static inline size_t pv_raw_function_count(const pv_raw_file *raw) {
+    return raw->whole ? raw->sequence->function_count : raw->instr->records.count;
+}
+
+/* Gives the profile the records of a whole file, which then is whole no longer. */
+PV_MUST_USE bool pv_raw_make_records(pv_raw_file *raw);
+/* Gives it one of them. */
+PV_MUST_USE bool pv_raw_make_record(pv_raw_file *raw, const pv_raw_run *run, size_t index);
+
+/* Reads the value data from `file`, and checks the counts of the latest run. */
+PV_MUST_USE bool pv_raw_read_payload(pv_cur *file, pv_raw_file *raw, pv_raw_addresses addresses);
+
+/* Where the blocks of a run's value data come from. */
+typedef struct pv_raw_values {
+    pv_cur *file; /* NULL if the module has none */
+    pv_value_map addresses;
+} pv_raw_values;
+
+/* Reads the next block, which must have as many sites of each kind as its record declares. */
+PV_MUST_USE bool pv_raw_read_block(const pv_raw_run *run, const pv_raw_values *values, const uint16_t *site_count,
+                                   pv_arena *arena, pv_record *record);
+/* Checks each function of a run, and makes its record. */
+PV_MUST_USE bool pv_raw_read_functions(pv_raw_file *raw, const pv_raw_run *run, const pv_raw_values *values);
+/* Notes a function's timestamp, if that shows that it ran. */
+PV_MUST_USE bool pv_raw_note_first_call(pv_raw_file *raw, uint64_t timestamp, uint64_t name_hash);
 
 /* Moves `file` past the value data of a module that is not used. */
 PV_MUST_USE bool pv_raw_pass_values(pv_cur *file, const pv_raw_frame *frame);
-
-/* Reads the value data from `file`, and adds the module's records to the profile. */
-PV_MUST_USE bool pv_raw_read_payload(pv_cur *file, const pv_raw_frame *frame, const pv_raw_layout *layout,
-                                     pv_raw_addresses addresses, pv_raw_file *raw);
 
 #endif

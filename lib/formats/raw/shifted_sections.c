@@ -174,11 +174,10 @@ static bool prove_by_names(const pv_raw_frame *frame, bool *proven) {
     pv_cur section = frame->sections[S_NAMES];
     section.ps = &trial;
     pv_names names = pv_names_new(ctx);
-    names.borrows = true;
 
     pv_status before = ctx->status;
     pv_hush hush = pv_hush_begin(ctx);
-    *proven = pv_read_name_chunks(section, &names, NULL);
+    *proven = pv_read_name_chunks(section, &names);
     pv_hush_end(ctx, &hush);
     for (size_t i = 0; *proven && i < frame->header[H_NUM_DATA]; i++)
         *proven = pv_names_find(&names, pv_raw_peek_field(frame, i, D_NAME_REF)) != PV_NO_ID;
@@ -257,8 +256,7 @@ bool pv_raw_open_module(pv_cur *file, pv_raw_frame *frame) {
     pv_parse *ps = file->ps;
     reading r;
     bool proven = false;
-    /* When a merge fails to read an input by its fast path, it reads the input again by the plain one. */
-    if (!ps->stage && find_shifted_reading(file, &r) && !prove_by_names(&r.frame, &proven)) return false;
+    if (find_shifted_reading(file, &r) && !prove_by_names(&r.frame, &proven)) return false;
     if (!proven) return pv_raw_read_frame(file, frame);
     if (!pv_raw_read_header_as(file, r.runtime) || !close_counters_gap(&r)) return false;
     if (!pv_salvaging(ps)) {

@@ -9,11 +9,11 @@ static int compare_ranges(const void *left, const void *right) {
 }
 
 /* The linker can fold several functions into one address. The name that we choose must be the same in every run. */
-static bool sort_ranges(pv_parse *ps, pv_raw_addresses *addresses, pv_value_kind kind) {
+static bool sort_ranges(pv_parse *ps, pv_arena *arena, pv_raw_addresses *addresses, pv_value_kind kind) {
     size_t count = addresses->count[kind];
     const pv_address_range *ranges = addresses->ranges[kind];
     pv_keyed *order = pv_arena_alloc(&ps->scratch, count, sizeof *order);
-    pv_address_range *sorted = order ? pv_arena_alloc(&ps->scratch, count, sizeof *sorted) : NULL;
+    pv_address_range *sorted = order ? pv_arena_alloc(arena, count, sizeof *sorted) : NULL;
     if (!sorted) return false;
     for (size_t i = 0; i < count; i++) order[i] = (pv_keyed){ranges[i].start, (uint32_t)i};
     if (!pv_sort_keyed(ps->ctx, order, count)) return false;
@@ -27,10 +27,10 @@ static bool sort_ranges(pv_parse *ps, pv_raw_addresses *addresses, pv_value_kind
 }
 
 /* Spares a search most of its halvings. */
-static bool index_functions(pv_parse *ps, pv_raw_addresses *addresses) {
+static bool index_functions(pv_arena *arena, pv_raw_addresses *addresses) {
     const pv_address_range *ranges = addresses->ranges[PV_CALL_TARGET];
     size_t count = addresses->count[PV_CALL_TARGET];
-    addresses->before_step = pv_arena_zeroed(&ps->scratch, (uint64_t)count + 1, sizeof *addresses->before_step);
+    addresses->before_step = pv_arena_zeroed(arena, (uint64_t)count + 1, sizeof *addresses->before_step);
     if (!addresses->before_step) return false;
     addresses->step_bits = 0;
     while (count && (ranges[count - 1].start - ranges[0].start) >> addresses->step_bits >= count)
@@ -41,7 +41,8 @@ static bool index_functions(pv_parse *ps, pv_raw_addresses *addresses) {
     return true;
 }
 
-bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layout, pv_raw_addresses *addresses) {
+bool pv_raw_read_addresses(const pv_raw_frame *frame, pv_raw_layout *layout, pv_arena *arena) {
+    pv_raw_addresses *addresses = &layout->addresses;
     pv_address_range *ranges = pv_arena_alloc(&frame->start.ps->scratch, layout->count, sizeof *ranges);
     if (!ranges) return false;
     addresses->count[PV_CALL_TARGET] = 0;
@@ -51,7 +52,7 @@ bool pv_raw_read_functions(const pv_raw_frame *frame, const pv_raw_layout *layou
         if (address && !layout->records[i].unreadable)
             ranges[addresses->count[PV_CALL_TARGET]++] = (pv_address_range){address, 1, layout->records[i].name.hash};
     }
-    return sort_ranges(frame->start.ps, addresses, PV_CALL_TARGET) && index_functions(frame->start.ps, addresses);
+    return sort_ranges(frame->start.ps, arena, addresses, PV_CALL_TARGET) && index_functions(arena, addresses);
 }
 
 bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses) {
@@ -70,7 +71,7 @@ bool pv_raw_read_vtables(const pv_raw_frame *frame, pv_raw_addresses *addresses)
             return false;
         if (range.start && range.size) ranges[addresses->count[PV_VTABLE]++] = range;
     }
-    return sort_ranges(c.ps, addresses, PV_VTABLE);
+    return sort_ranges(c.ps, &c.ps->scratch, addresses, PV_VTABLE);
 }
 
 static uint64_t search(const pv_address_range *ranges, size_t first, size_t end, uint64_t address) {

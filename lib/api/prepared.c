@@ -1,0 +1,144 @@
+#include "api/prepared.h"
+
+#include <errno.h>
+
+static pv_input_outline outline_of(const pv_reading *reading) {
+    const pv_profile *profile = reading->profile;
+    const pv_raw_file *raw = &reading->raw;
+    return (pv_input_outline){
+        .kind = pv_profile_kind(profile),
+        .function_count = raw->whole ? pv_raw_function_count(raw) : pv_profile_function_count(profile),
+        .total_count = raw->whole ? raw->total : pv_profile_total_count(profile),
+        .instr_flags = profile->instr.flags,
+        .known_modules = raw->whole ? raw->runs.count : 0,
+    };
+}
+
+pv_prepared *pv_prepare(const pv_preparer *preparer, pv_string bytes, const pv_read_options *options,
+                        uint64_t memory_in_use) {
+    /* The cache has a lock of its own. Its context is a copy of the merger's that no call changes. */
+    pv_cache *cache = (pv_cache *)&preparer->cache;
+    pv_prepared *prepared = cache->ctx.resize(cache->ctx.user, NULL, 0, sizeof *prepared);
+    if (!prepared) return NULL;
+    *prepared = (pv_prepared){.preparer = preparer, .memory_before = memory_in_use};
+    pv_context_fork(&prepared->worker, &cache->ctx);
+    prepared->worker.memory_used = memory_in_use;
+    pv_log_begin(&prepared->log, &prepared->worker);
+    pv_read_input(&prepared->worker, bytes, options, preparer->uses_cache ? cache : NULL, &prepared->reading);
+    if (prepared->reading.profile) prepared->outline = outline_of(&prepared->reading);
+    return prepared;
+}
+
+void pv_prepared_free(pv_prepared *prepared) {
+    if (!prepared) return;
+    pv_reading_free(&prepared->reading);
+    pv_log_free(&prepared->log);
+    prepared->worker.resize(prepared->worker.user, prepared, sizeof *prepared, 0);
+}
+
+static void set_context(pv_profile *profile, pv_context *ctx) {
+    pv_instr *instr = &profile->instr;
+    pv_arena *arenas[] = {&profile->labels->arena,    &instr->arena,           &instr->names.text,
+                          &instr->vtable_names.text,  &instr->binary_ids.text, &profile->sample.arena,
+                          &profile->sample.names.text};
+    for (size_t i = 0; i < PV_COUNT_OF(arenas); i++) arenas[i]->ctx = ctx;
+    profile->ctx = instr->ctx = ctx;
+}
+
+/* Makes the reading, and the memory that it has taken, the merger's context's. */
+static bool hand_over(pv_prepared *prepared, pv_context *ctx) {
+    uint64_t memory = prepared->worker.memory_used - prepared->memory_before;
+    if (!pv_may_use_memory(ctx, pv_add_sat(ctx->memory_used, memory))) return false;
+    ctx->memory_used += memory;
+    pv_reading *reading = &prepared->reading;
+    reading->ps.ctx = reading->ps.scratch.ctx = ctx;
+    set_context(reading->profile, ctx);
+    return true;
+}
+
+pv_status pv_prepared_report(pv_prepared *prepared, pv_input_outline *outline) {
+    pv_context *ctx = prepared->preparer->ctx;
+    if (!prepared->reported) {
+        const char *source = prepared->reading.ps.options.source;
+        prepared->reported = true;
+        prepared->status = pv_log_deliver(&prepared->worker, ctx, source);
+        ctx->source = source;
+        if (prepared->status == PV_OK && !hand_over(prepared, ctx)) prepared->status = ctx->status;
+        ctx->source = NULL;
+    }
+    *outline = prepared->status == PV_OK ? prepared->outline : (pv_input_outline){0};
+    return prepared->status;
+}
+
+/* Reports the input if that is still to do. */
+static pv_status make_ready(pv_prepared *prepared, pv_input_outline *outline) {
+    pv_context *ctx = prepared->preparer->ctx;
+    pv_status status = pv_prepared_report(prepared, outline);
+    if (status != PV_OK || (prepared->reading.profile && !prepared->used)) return status;
+    pv_call_begin(ctx, NULL);
+    pv_report(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "the prepared input has been used, and can only be freed");
+    return pv_call_end(ctx);
+}
+
+pv_status pv_prepared_profile(pv_prepared *prepared, pv_profile **profile) {
+    pv_context *ctx = prepared->preparer->ctx;
+    pv_input_outline outline;
+    *profile = NULL;
+    pv_status status = make_ready(prepared, &outline);
+    if (status != PV_OK) return status;
+    prepared->used = true;
+    pv_call_begin(ctx, prepared->reading.ps.options.source);
+    *profile = pv_reading_take_profile(&prepared->reading);
+    return pv_call_end(ctx);
+}
+
+static pv_status add_prepared(pv_prepared *prepared, uint64_t weight, pv_input_outline *outline, pv_commit_fn commit,
+                              void *merger) {
+    pv_status status = make_ready(prepared, outline);
+    if (status != PV_OK) return status;
+    prepared->used = true;
+    status = commit(merger, prepared, weight);
+    outline->added = status == PV_OK;
+    return status;
+}
+
+static bool take_input(pv_context *ctx, pv_input *known, const pv_input *given) {
+    if (!pv_take_options(ctx, known, sizeof *known, given)) return false;
+    if (known->weight == 0) known->weight = 1;
+    return !known->prepared || known->prepared->preparer->ctx == ctx ||
+           pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
+                     "a merge takes only inputs that were prepared in its own context");
+}
+
+pv_status pv_add_input(const pv_preparer *preparer, const pv_input *input, pv_input_outline *outline,
+                       pv_commit_fn commit, void *merger) {
+    pv_context *ctx = preparer->ctx;
+    pv_input known = {0};
+    pv_read_options options;
+    *outline = (pv_input_outline){0};
+    pv_call_begin(ctx, NULL);
+    if (!take_input(ctx, &known, input) || !pv_take_read_options(ctx, &options, known.options)) return pv_call_end(ctx);
+    if (known.prepared) return add_prepared(known.prepared, known.weight, outline, commit, merger);
+
+    pv_buffer file = {0};
+    pv_status status = PV_OK;
+    if (options.info) *options.info = (pv_file_info){0};
+    if (known.path) {
+        status = pv_load_file(ctx, known.path, &file);
+        known.bytes = (pv_string){file.data, file.size};
+        if (!options.source) options.source = known.path;
+    }
+    int error = errno;
+    pv_prepared *prepared = status == PV_OK ? pv_prepare(preparer, known.bytes, &options, ctx->memory_used) : NULL;
+    if (prepared) {
+        status = add_prepared(prepared, known.weight, outline, commit, merger);
+    } else if (status == PV_OK) {
+        pv_call_begin(ctx, options.source);
+        pv_report(ctx, PV_R_OUT_OF_MEMORY, PV_NO_NAME, "cannot allocate %zu bytes", sizeof *prepared);
+        status = pv_call_end(ctx);
+    }
+    pv_prepared_free(prepared);
+    pv_buffer_free(ctx, &file);
+    errno = error;
+    return status;
+}

@@ -1,6 +1,5 @@
 #include "job/job.h"
 
-#include "input/elf/elf_file.h"
 #include "print/flag_hints.h"
 #include "print/terminal.h"
 #include "util/exit_codes.h"
@@ -104,7 +103,6 @@ void start_job(job *run) {
                                   .wants_notes = true};
     run->context = allocated(pv_context_new(&options));
     run->correlation.context = run->context;
-    limit_elf_files(pv_context_limits(run->context));
 }
 
 void end_job(job *run) {

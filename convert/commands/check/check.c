@@ -88,6 +88,7 @@ static void check_file(check_run *check, const taken_input *taken) {
         status = try_adding_to_set(&check->set, taken, options, &outline);
     if (status == PV_OK && !outline.added) status = read_profile(run, path, options, &profile);
     if (status == PV_IO_ERROR) print_finding(stderr, &run->findings.items[0]);
+    if (status != PV_OK) name_damaged_build(&check->binaries, info.build_id, &run->findings);
     if (profile) add_mending_command(run, path, profile, info.format);
     file_report *file =
         add_file(&check->found, path, info, outline.added ? outline : outline_of(profile), &run->findings);
@@ -141,6 +142,7 @@ static int check_inputs(check_run *check) {
     input_sum sum = close_input_set(&check->set);
     drop_ignored_of_refused(&check->wanted, found);
     check_sum(check, &sum);
+    check_all_profiled(&check->binaries, &found->overall);
     pv_profile_free(sum.profile);
     if (check->uncompared || !(check->wanted.expect_files || took_some(found->files.count))) return EXIT_USAGE;
     for (size_t i = 0; i < found->files.count; i++)
@@ -157,7 +159,8 @@ static int prepare_and_check(check_run *check) {
     check->named.may_find_none = check->wanted.expect_files > 0;
     check->run.filter = &check->named.filter;
     bool ready = gather_paths(&check->named, &check->inputs) && reports_spare(&check->reports, &check->inputs) &&
-                 open_build(&check->wanted.binaries, &check->binaries) && open_correlation(&check->run.correlation);
+                 load_build(check->run.context, &check->wanted, &check->binaries) &&
+                 open_correlation(&check->run.correlation);
     check->run.kept = &check->found.overall; /* what is wrong with the baseline */
     int code = ready ? load_baseline(check) : EXIT_USAGE;
     check->run.kept = NULL;

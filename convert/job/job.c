@@ -144,7 +144,7 @@ pv_status load_file(job *run, const char *path) {
     return status;
 }
 
-static pv_read_options completed(job *run, const char *path, pv_read_options options) {
+pv_read_options complete_read_options(job *run, const char *path, pv_read_options options) {
     options.size = sizeof options;
     options.source = run->member_name && strcmp(path, run->archive_path) == 0 ? run->member_name : path;
     if (!options.family) options.family = (pv_family)run->family;
@@ -156,15 +156,9 @@ static pv_read_options completed(job *run, const char *path, pv_read_options opt
 }
 
 pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
-    options = completed(run, path, options);
+    options = complete_read_options(run, path, options);
     pv_status status = pv_read(run->context, run->buffer.data, run->buffer.size, &options, profile);
     return status == PV_NO_MEMORY ? PV_OVER_LIMIT : status; /* a failed read touches no sum */
-}
-
-pv_status try_adding(job *run, pv_merger *merger, const char *path, uint64_t weight, pv_read_options options,
-                     pv_input_outline *outline) {
-    options = completed(run, path, options);
-    return pv_merger_try_add(merger, run->buffer.data, run->buffer.size, &options, weight, outline);
 }
 
 pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {

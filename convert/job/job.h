@@ -48,9 +48,8 @@ pv_status load_file(job *run, const char *path);
 pv_status report_fault(job *run, const char *name, const input_fault *fault);
 /* Reads the profile in the job's buffer. `options` need no size, source or family. */
 pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
-/* Adds the profile in the job's buffer to a merger, if it suits pv_merger_try_add. */
-pv_status try_adding(job *run, pv_merger *merger, const char *path, uint64_t weight, pv_read_options options,
-                     pv_input_outline *outline);
+/* Gives the options their size, source and family, and the job's binaries. */
+pv_read_options complete_read_options(job *run, const char *path, pv_read_options options);
 /* load_file, then read_profile. */
 pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
 

@@ -36,18 +36,15 @@ static pv_status settle_empty_input(summing *sum, pv_status status) {
 static pv_status add_to_sum(summing *sum, const taken_input *taken) {
     job *run = sum->run;
     pv_status status = add_lone_input(sum);
-    pv_profile *profile = NULL;
     if (status == PV_OK) status = taken->status;
-    if (status == PV_OK) status = read_profile(run, taken->name, (pv_read_options){0}, &profile);
     if (has_finding(&run->findings, PV_R_EMPTY_FILE)) {
         sum->empty++;
         move_findings(&sum->of_empty, &run->findings);
         return PV_OK;
     }
     if (settle(run, sum->quiet, status) != PV_OK) return status;
-    if (taken->number > 0 || taken->file->weight != 1) return pv_merger_add(sum->merger, profile, taken->file->weight);
-    sum->lone = profile;
-    return PV_OK;
+    if (taken->number > 0 || taken->file->weight != 1) return add_taken(sum->merger, taken);
+    return profile_of_taken(taken, &sum->lone);
 }
 
 static bool take_input(void *user, const taken_input *taken) {
@@ -60,8 +57,10 @@ static bool take_input(void *user, const taken_input *taken) {
 
 loaded_sum load_sum_of(job *run, const path_list *inputs, bool quiet) {
     summing sum = {.run = run, .quiet = quiet};
-    sum.status = pv_merger_new(run->context, NULL, &sum.merger);
-    if (sum.status == PV_OK) for_each_input(run, inputs, (input_taker){.take = take_input, .user = &sum});
+    pv_merge_options options = {.size = sizeof options, .no_cache = is_one_input(inputs)};
+    sum.status = pv_merger_new(run->context, &options, &sum.merger);
+    if (sum.status == PV_OK)
+        for_each_input(run, inputs, (input_taker){.take = take_input, .user = &sum, .merger = sum.merger});
     if (sum.status == PV_OK && !took_some(sum.count)) sum.status = PV_BAD_ARGUMENT;
     if (sum.status == PV_OK) sum.status = settle_empty_input(&sum, sum.empty < sum.count ? PV_OK : PV_INVALID);
     pv_profile *profile = sum.lone;

@@ -8,17 +8,20 @@
 typedef struct waiting_input {
     loaded_input loaded;
     bool is_loaded;
+    pv_prepared *prepared;
+    pv_file_info info;
     atomic_size_t number_plus_one; /* set last */
 } waiting_input;
 
 /* What is loaded and taken in order: the files, or the members of one archive while the files wait. */
 typedef struct input_queue {
     struct crew *team;
-    open_archive *archive;               /* NULL for the files */
-    waiting_input waiting[MOST_THREADS]; /* item N is in place N % places */
-    atomic_size_t next, turn, count;     /* to be loaded, to be taken, and in all: SIZE_MAX until an archive's end */
-    atomic_size_t events;                /* that may give a waiting thread work */
-    atomic_size_t held_until;            /* nothing is loaded before this turn */
+    open_archive *archive;           /* NULL for the files */
+    waiting_input *waiting;          /* item N is in place N % places */
+    atomic_size_t next, turn, count; /* to be loaded, to be taken, and in all: SIZE_MAX until an archive's end */
+    atomic_size_t next_member;       /* to be prepared */
+    atomic_size_t events;            /* that may give a waiting thread work */
+    atomic_size_t held_until;        /* nothing is loaded before this turn */
     atomic_bool unpacking, taking, paused;
 } input_queue;
 
@@ -29,7 +32,8 @@ typedef struct crew {
     input_taker taker;
     load_rules rules;
     progress bar;
-    size_t places, taken;
+    size_t places;
+    atomic_size_t taken;
     atomic_bool ended;
 } crew;
 
@@ -43,8 +47,33 @@ static waiting_input *place_of(input_queue *queue, size_t number) {
     return &queue->waiting[number % queue->team->places];
 }
 
+static void prepare(const crew *team, waiting_input *place) {
+    const loaded_input *loaded = &place->loaded;
+    const input_taker *taker = &team->taker;
+    if (loaded->archive || loaded->fault.status != PV_OK) return;
+    pv_read_options options = taker->options;
+    options.source = name_of(loaded);
+    options.info = &place->info;
+    place->prepared = allocated(
+        taker->merger ? pv_merger_prepare(taker->merger, loaded->bytes.data, loaded->bytes.size, &options)
+                      : pv_raw_merger_prepare(taker->raw_merger, loaded->bytes.data, loaded->bytes.size, &options));
+}
+
+/* Finding binaries is for one thread at a time. */
+static void prepare_ahead(const crew *team, waiting_input *place) {
+    if (place->is_loaded && !team->taker.options.find_binary) prepare(team, place);
+}
+
+static void drop_prepared(waiting_input *place) {
+    pv_prepared_free(place->prepared);
+    place->prepared = NULL;
+    place->info = (pv_file_info){0};
+}
+
+/* The first input goes alone, with every thread's help, so that the others find its layout in the cache. */
 static bool has_room_for(const input_queue *queue, size_t number) {
-    return number < queue->count && number < queue->turn + queue->team->places && queue->turn >= queue->held_until;
+    size_t room = queue->team->taken ? queue->team->places : 1;
+    return number < queue->count && number < queue->turn + room && queue->turn >= queue->held_until;
 }
 
 /* Reading a pipe has effects, so that waits for its turn too. So does a compressed file that proves large, and one for
@@ -65,6 +94,18 @@ static bool load_next_file(input_queue *queue) {
     } while (!atomic_compare_exchange_weak(&queue->next, &number, number + 1));
     waiting_input *place = place_of(queue, number);
     place->is_loaded = load_ahead(queue->team, &queue->team->inputs->items[number], &place->loaded);
+    prepare_ahead(queue->team, place);
+    place->number_plus_one = number + 1;
+    return true;
+}
+
+static bool prepare_next_member(input_queue *queue) {
+    size_t number = queue->next_member;
+    do {
+        if (number >= queue->next) return false;
+    } while (!atomic_compare_exchange_weak(&queue->next_member, &number, number + 1));
+    waiting_input *place = place_of(queue, number);
+    prepare_ahead(queue->team, place);
     place->number_plus_one = number + 1;
     return true;
 }
@@ -77,7 +118,7 @@ static bool load_next_members(input_queue *queue) {
         waiting_input *place = place_of(queue, number);
         place->is_loaded = load_member(queue->archive, &place->loaded);
         if (place->loaded.bytes.size > LARGEST_READ_AHEAD) queue->held_until = number + 1;
-        if (place->is_loaded) place->number_plus_one = ++queue->next;
+        if (place->is_loaded) queue->next++;
         else queue->count = number;
         count_up(queue->team->run->pool, &queue->events);
     }
@@ -91,8 +132,22 @@ static const char *earlier_naming(const crew *team, const loaded_input *loaded) 
     return loaded->repeats_member ? loaded->member_name : NULL;
 }
 
-static void hand_over(crew *team, loaded_input *loaded) {
+/* Delivers the input's findings. Memory that was short beside the other inputs may do now. */
+static pv_status report_input(const crew *team, waiting_input *place, pv_input_outline *outline) {
+    if (place->prepared) {
+        pv_status status = pv_prepared_report(place->prepared, outline);
+        if (status != PV_NO_MEMORY) return status;
+        free_findings(&team->run->findings);
+        drop_prepared(place);
+    }
+    prepare(team, place);
+    pv_status status = pv_prepared_report(place->prepared, outline);
+    return status == PV_NO_MEMORY ? PV_OVER_LIMIT : status; /* a bad input like any other */
+}
+
+static void hand_over(crew *team, waiting_input *place) {
     job *run = team->run;
+    loaded_input *loaded = &place->loaded;
     taken_input taken = {.number = team->taken++,
                          .name = name_of(loaded),
                          .file = loaded->file,
@@ -100,8 +155,12 @@ static void hand_over(crew *team, loaded_input *loaded) {
                          .spoils_members = loaded->spoils_members,
                          .repeats = earlier_naming(team, loaded),
                          .status = report_fault(run, name_of(loaded), &loaded->fault)};
+    if (taken.status == PV_OK) taken.status = report_input(team, place, &taken.outline);
+    if (taken.status == PV_OK) taken.prepared = place->prepared;
+    taken.info = place->info;
     exchange(&loaded->bytes, &run->buffer);
     if (!team->taker.take(team->taker.user, &taken)) team->ended = true;
+    drop_prepared(place);
     exchange(&loaded->bytes, &run->buffer);
     if (loaded->bytes.capacity > LARGEST_READ_AHEAD) free_input(loaded); /* so that it does not starve the next */
 }
@@ -122,7 +181,7 @@ static void take_turn(input_queue *queue) {
         count_up(team->run->pool, &queue->events);
         return;
     }
-    hand_over(team, &place->loaded);
+    hand_over(team, place);
     finish_turn(queue);
 }
 
@@ -144,7 +203,9 @@ static bool take_ready(input_queue *queue) {
 static void work(void *shared) {
     input_queue *queue = shared;
     for (size_t events = queue->events; !is_stopped(queue); events = queue->events) {
-        if (take_ready(queue) || (queue->archive ? load_next_members(queue) : load_next_file(queue))) continue;
+        if (take_ready(queue) ||
+            (queue->archive ? load_next_members(queue) || prepare_next_member(queue) : load_next_file(queue)))
+            continue;
         if (queue->next == queue->count) return; /* whoever loads or takes the rest sees it through */
         await_change_from(queue->team->run->pool, &queue->events, events);
     }
@@ -156,11 +217,17 @@ static void work_through(input_queue *queue) {
 }
 
 static void free_queue(input_queue *queue) {
-    for (size_t i = 0; i < MOST_THREADS; i++) free_input(&queue->waiting[i].loaded);
+    for (size_t i = 0; i < queue->team->places; i++) {
+        drop_prepared(&queue->waiting[i]);
+        free_input(&queue->waiting[i].loaded);
+    }
+    free(queue->waiting);
 }
 
+static waiting_input *new_places(const crew *team) { return allocated(calloc(team->places, sizeof(waiting_input))); }
+
 static void take_members(crew *team, loaded_input *holder) {
-    input_queue members = {.team = team, .archive = holder->archive, .count = SIZE_MAX};
+    input_queue members = {.team = team, .archive = holder->archive, .waiting = new_places(team), .count = SIZE_MAX};
     work_through(&members);
     free_queue(&members);
     if (team->taker.on_unchosen && has_unchosen_members(holder->archive))
@@ -169,6 +236,7 @@ static void take_members(crew *team, loaded_input *holder) {
 }
 
 bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
+    taker.options = complete_read_options(run, "", taker.options);
     crew team = {.run = run,
                  .inputs = inputs,
                  .first_naming = find_repeated_paths(inputs),
@@ -176,7 +244,7 @@ bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
                  .rules = {pv_context_limits(run->context)->input_size, taker.skips_bad_inputs},
                  .places = count_threads(run->pool),
                  .bar = start_progress(taker.doing, inputs->count)};
-    input_queue files = {.team = &team, .count = inputs->count};
+    input_queue files = {.team = &team, .waiting = new_places(&team), .count = inputs->count};
     for (work_through(&files); files.paused; work_through(&files)) {
         take_members(&team, &place_of(&files, files.turn)->loaded);
         files.paused = false;
@@ -185,4 +253,19 @@ bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
     free_queue(&files);
     free(team.first_naming);
     return !team.ended;
+}
+
+pv_status add_taken(pv_merger *merger, const taken_input *taken) {
+    pv_input added = {.size = sizeof added, .prepared = taken->prepared, .weight = taken->file->weight};
+    pv_input_outline outline;
+    return pv_merger_add_input(merger, &added, &outline);
+}
+
+pv_status profile_of_taken(const taken_input *taken, pv_profile **profile) {
+    pv_status status = pv_prepared_profile(taken->prepared, profile);
+    return status == PV_NO_MEMORY ? PV_OVER_LIMIT : status;
+}
+
+bool is_one_input(const path_list *inputs) {
+    return inputs->count == 1 && inputs->items->inode && !is_archive(inputs->items->path);
 }

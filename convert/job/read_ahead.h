@@ -1,5 +1,5 @@
-/* Loads inputs on several threads, and hands them over one at a time and in order. Copying a file from the system's
- * cache costs about as much as adding it, and with a fixed order no result depends on the number of threads. */
+/* Loads and prepares inputs on all threads, and hands them over one at a time and in order. With a fixed order no
+ * result depends on the number of threads. */
 #ifndef PROFVET_JOB_READ_AHEAD_H
 #define PROFVET_JOB_READ_AHEAD_H
 
@@ -14,7 +14,10 @@ typedef struct taken_input {
     bool is_member;      /* and so cannot be loaded again */
     bool spoils_members; /* this fault of an archive shows that members taken before may hold wrong bytes */
     const char *repeats; /* the name of an earlier input that is the same file; or NULL */
-    pv_status status;    /* as from load_file */
+    pv_status status;    /* of loading and reading it, whose findings are the job's */
+    pv_file_info info;
+    pv_input_outline outline;
+    pv_prepared *prepared; /* NULL unless the status is PV_OK */
 } taken_input;
 
 /* Runs on any thread, but never beside another call. The job's buffer holds the input. False ends the run. */
@@ -26,9 +29,21 @@ typedef struct input_taker {
     take_input_fn take;
     void (*on_unchosen)(void *user, const input *archive); /* the filter passed over some members; or NULL */
     void *user;
+
+    /* One of these two prepares the inputs. */
+    const pv_merger *merger;
+    const pv_raw_merger *raw_merger;
+    pv_read_options options; /* as for read_profile, and without `info` */
 } input_taker;
 
 /* False if `take` ended the run. */
 bool for_each_input(job *run, const path_list *inputs, input_taker taker);
+
+/* These two use up the prepared input. */
+pv_status add_taken(pv_merger *merger, const taken_input *taken);
+pv_status profile_of_taken(const taken_input *taken, pv_profile **profile);
+
+/* Whether the paths give at most one input, so that a merger has no use for its cache. */
+bool is_one_input(const path_list *inputs);
 
 #endif

@@ -6,6 +6,9 @@
 /* Most waits are shorter than a sleep. */
 enum { YIELDS_BEFORE_SLEEP = 400 };
 
+/* How far -j may exceed the CPUs. More threads would only wait, each with a file in memory. */
+enum { MOST_EXTRA_THREADS = 64 };
+
 typedef struct offer {
     pv_task_fn task;
     void *work;
@@ -17,7 +20,7 @@ struct thread_pool {
     pthread_cond_t changed;
     atomic_size_t changes, closed;
     offer *_Atomic open[WORK_SCALES];
-    pthread_t helpers[MOST_THREADS];
+    pthread_t *helpers;
     size_t size, started, wanted;
 };
 
@@ -92,9 +95,11 @@ void share_work(thread_pool *pool, work_scale scale, pv_task_fn task, void *work
 
 thread_pool *new_thread_pool(uint64_t most) {
     cpu_set_t cpus;
-    if (most == 0) most = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint64_t)CPU_COUNT(&cpus) : MOST_THREADS;
+    size_t usable = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : MOST_EXTRA_THREADS;
+    if (most > usable + MOST_EXTRA_THREADS) most = usable + MOST_EXTRA_THREADS;
     thread_pool *pool = allocated(calloc(1, sizeof *pool));
-    pool->size = most < MOST_THREADS ? (size_t)most : MOST_THREADS;
+    pool->size = most ? (size_t)most : usable;
+    pool->helpers = allocated(calloc(pool->size, sizeof *pool->helpers));
     pool->wanted = pool->size - 1;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
@@ -109,5 +114,6 @@ void free_thread_pool(thread_pool *pool) {
     while (pool->started) pthread_join(pool->helpers[--pool->started], NULL);
     pthread_cond_destroy(&pool->changed);
     pthread_mutex_destroy(&pool->lock);
+    free(pool->helpers);
     free(pool);
 }

@@ -6,9 +6,6 @@
 
 #include <stdatomic.h>
 
-/* More would only wait for their turn, each with a file in memory. */
-enum { MOST_THREADS = 4 };
-
 typedef struct thread_pool thread_pool;
 
 /* `most` counts the calling thread; 0 stands for the CPUs that the process may use. */

@@ -6,7 +6,11 @@ typedef struct repeated_input {
 } repeated_input;
 
 input_set open_input_set(job *run, const path_list *inputs, report *found) {
-    return (input_set){.run = run, .inputs = inputs, .found = found};
+    input_set set = {.run = run, .inputs = inputs, .found = found};
+    pv_merge_options options = {.size = sizeof options, .no_cache = is_one_input(inputs)};
+    pv_merger_new(run->context, &options, &set.first_merger);
+    allocated(set.first_merger);
+    return set;
 }
 
 void announce_to_set(input_set *set, const taken_input *taken) {
@@ -20,39 +24,29 @@ static kind_group *group_for(input_set *set, pv_kind kind, size_t file) {
         if (pv_kinds_mix(set->groups.items[i].kind, kind)) return &set->groups.items[i];
     APPEND(&set->groups, (kind_group){.kind = kind, .first_file = file});
     kind_group *group = &set->groups.items[set->groups.count - 1];
-    set->incomplete |= pv_merger_new(set->run->context, NULL, &group->merger) != PV_OK;
+    if (set->groups.count == 1) group->merger = set->first_merger;
+    else set->incomplete |= pv_merger_new(set->run->context, NULL, &group->merger) != PV_OK;
     return group;
 }
 
-static void add_to_group(input_set *set, size_t file, uint64_t weight, pv_profile *profile) {
-    pv_kind kind = pv_kind_of(profile);
+static void add_to_group(input_set *set, const taken_input *taken, pv_profile *profile) {
+    size_t file = taken->number;
+    pv_kind kind = profile ? pv_kind_of(profile) : (pv_kind){PV_INSTR, taken->outline.instr_flags};
     kind_group *group = group_for(set, kind, file);
     group->kind.flags |= kind.flags;
-    set->latest_group = (size_t)(group - set->groups.items);
     if (set->incomplete) {
         pv_profile_free(profile);
     } else {
-        pv_status status = pv_merger_add(group->merger, profile, weight);
+        pv_status status =
+            profile ? pv_merger_add(group->merger, profile, taken->file->weight) : add_taken(group->merger, taken);
         group->file_count += status == PV_OK;
         set->incomplete = status != PV_OK && status != PV_REFUSED;
     }
     move_findings(&file_at(set, file)->findings, &set->run->findings);
 }
 
-pv_status try_adding_to_set(input_set *set, const taken_input *taken, pv_read_options options,
-                            pv_input_outline *outline) {
-    if ((set->inputs->count == 1 && !taken->is_member) || set->incomplete || taken->repeats) return PV_OK;
-    size_t file = taken->number;
-    bool is_first = set->groups.count == 0;
-    kind_group *group = is_first ? group_for(set, (pv_kind){PV_INSTR, 0}, file) : &set->groups.items[set->latest_group];
-    if (set->incomplete) return PV_NO_MEMORY;
-    pv_status status = try_adding(set->run, group->merger, taken->name, taken->file->weight, options, outline);
-    set->incomplete = status != PV_OK;
-    group->file_count += outline->added;
-    if (outline->added) note_summed_input(&set->summed, taken, options.info->format, outline->total_count);
-    if (outline->added) group->kind.flags |= outline->instr_flags;
-    else if (is_first) pv_merger_free(set->groups.items[--set->groups.count].merger);
-    return status;
+bool set_needs_profile(const taken_input *taken) {
+    return taken->repeats || taken->outline.total_count == 0 || pv_format_family(taken->info.format) != PV_INSTR;
 }
 
 static bool has_main(const pv_profile *profile) {
@@ -64,10 +58,10 @@ static bool has_main(const pv_profile *profile) {
 
 void add_to_set(input_set *set, const taken_input *taken, pv_profile *profile) {
     size_t file = taken->number;
-    if (file_at(set, file)->info.format == PV_RAW && !has_main(profile)) APPEND(&set->libraries, file);
-    if (!taken->repeats && pv_profile_function_count(profile) > 0) {
+    if (profile && taken->info.format == PV_RAW && !has_main(profile)) APPEND(&set->libraries, file);
+    if (!taken->repeats && taken->outline.function_count > 0) {
         note_summed_input(&set->summed, taken, file_at(set, file)->info.format, file_at(set, file)->total);
-        add_to_group(set, file, taken->file->weight, profile);
+        add_to_group(set, taken, profile);
     } else if (!set->spare) {
         set->spare = profile;
         set->spare_file = file;
@@ -140,6 +134,8 @@ input_sum close_input_set(input_set *set) {
     if (set->groups.count) {
         pv_profile_free(set->spare);
         sum = finish_groups(set);
+    } else {
+        pv_merger_free(set->first_merger);
     }
     sum.valid_files = warn_of_repeated_files(set);
     excuse_idle_libraries(set);

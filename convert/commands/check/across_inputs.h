@@ -19,10 +19,10 @@ typedef struct input_set {
     report *found;
     LIST(struct repeated_input) repeated;
     LIST(kind_group) groups;
-    size_t latest_group;
-    summed_inputs summed;   /* the files that are in a group */
-    LIST(size_t) libraries; /* raw files with no main, of those that were read into a profile */
-    pv_profile *spare;      /* one with no functions, which stands for the sum while there is no other */
+    pv_merger *first_merger; /* prepares every input, and becomes the first group's */
+    summed_inputs summed;    /* the files that are in a group */
+    LIST(size_t) libraries;  /* raw files with no main, of those that were read into a profile */
+    pv_profile *spare;       /* one with no functions, which stands for the sum while there is no other */
     size_t spare_file;
     bool incomplete; /* the sum lacks something, and an error says why */
 } input_set;
@@ -30,10 +30,9 @@ typedef struct input_set {
 input_set open_input_set(job *run, const path_list *inputs, report *found);
 /* Call first for each input. */
 void announce_to_set(input_set *set, const taken_input *taken);
-/* Offers the file that the job loaded last to the sum of the latest kind, without reading it into a profile. */
-pv_status try_adding_to_set(input_set *set, const taken_input *taken, pv_read_options options,
-                            pv_input_outline *outline);
-/* Adds the file that the job loaded last, and frees its profile. A file that was named before is passed over. */
+/* Whether add_to_set needs the input's profile. */
+bool set_needs_profile(const taken_input *taken);
+/* Adds an input, and frees its profile if there is one. A file that was named before is passed over. */
 void add_to_set(input_set *set, const taken_input *taken, pv_profile *profile);
 
 typedef struct input_sum {

@@ -74,32 +74,31 @@ static void apply_policy(check_run *check, const subject *tested) {
     move_findings(tested->findings, &check->run.findings);
 }
 
+/* Build IDs are compared file by file. */
+static bool needs_profile(const check_run *check, const taken_input *taken) {
+    return check->each || check->wanted.binaries.count > 0 || has_finding(&check->run.findings, PV_R_LLVM_RELEASE) ||
+           set_needs_profile(taken);
+}
+
 static void check_file(check_run *check, const taken_input *taken) {
     job *run = &check->run;
     const char *path = taken->name;
     pv_status status = taken->status;
-    pv_file_info info = {0};
+    pv_file_info info = taken->info;
     pv_profile *profile = NULL;
-    pv_read_options options = {
-        .llvm_release = (uint32_t)run->llvm_release, .audit = true, .accept_implausible = true, .info = &info};
-    pv_input_outline outline = {0};
-    /* Build IDs are compared file by file, which takes each one's profile. */
-    if (status == PV_OK && check->wanted.binaries.count == 0 && !check->each)
-        status = try_adding_to_set(&check->set, taken, options, &outline);
-    if (status == PV_OK && !outline.added) status = read_profile(run, path, options, &profile);
+    if (status == PV_OK && needs_profile(check, taken)) status = profile_of_taken(taken, &profile);
     if (status == PV_IO_ERROR) print_finding(stderr, &run->findings.items[0]);
     if (status != PV_OK) name_damaged_build(&check->binaries, info.build_id, &run->findings);
     if (profile) add_mending_command(run, path, profile, info.format);
     file_report *file =
-        add_file(&check->found, path, info, outline.added ? outline : outline_of(profile), &run->findings);
+        add_file(&check->found, path, info, status == PV_OK ? taken->outline : (pv_input_outline){0}, &run->findings);
     file->unopened = status == PV_IO_ERROR;
     check->unopened |= file->unopened;
     if (!file->kind) return;
 
     drop_ignored(&check->wanted, &file->findings);
     file->sound = is_valid(file);
-    if (!profile) return;
-    check_build_id(&check->binaries, profile, path);
+    if (profile) check_build_id(&check->binaries, profile, path);
     move_findings(&file->findings, &run->findings);
     drop_ignored(&check->wanted, &file->findings);
     /* One wrapped counter would meet any threshold. */
@@ -138,7 +137,12 @@ static int check_inputs(check_run *check) {
     for_each_input(
         &check->run, &check->inputs,
         (input_taker){
-            .doing = "checking", .skips_bad_inputs = check->max_bad != NULL, .take = take_file, .user = check});
+            .doing = "checking",
+            .skips_bad_inputs = check->max_bad != NULL,
+            .take = take_file,
+            .user = check,
+            .merger = check->set.first_merger,
+            .options = {.llvm_release = (uint32_t)check->run.llvm_release, .audit = true, .accept_implausible = true}});
     input_sum sum = close_input_set(&check->set);
     drop_ignored_of_refused(&check->wanted, found);
     check_sum(check, &sum);

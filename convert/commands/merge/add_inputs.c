@@ -140,16 +140,21 @@ static bool tally_input(merge_run *merge, const taken_input *taken, pv_status st
     return !fatal;
 }
 
-static bool settle_input(merge_run *merge, const taken_input *taken, pv_status status, pv_file_info info,
-                         pv_profile *profile) {
+/* Only an input that may be turned down is made into a profile. */
+static bool settle_input(merge_run *merge, const taken_input *taken, pv_status status) {
     const merge_policy *policy = merge->policy;
-    if (profile && policy->admits &&
-        !policy->admits(policy->user, index_of(merge, taken->file), taken->name, profile, &info)) {
+    pv_profile *profile = NULL;
+    bool may_be_turned_down = policy->admits && (taken->info.format != PV_RAW || taken->outline.function_count == 0);
+    if (status == PV_OK && may_be_turned_down) status = profile_of_taken(taken, &profile);
+    bool wanted = status == PV_OK && (!profile || policy->admits(policy->user, index_of(merge, taken->file),
+                                                                 taken->name, profile, &taken->info));
+    bool ok = tally_input(merge, taken, status, taken->info, wanted ? taken->outline : (pv_input_outline){0});
+    if (!ok || !wanted) {
         pv_profile_free(profile);
-        profile = NULL;
+        return ok;
     }
-    if (!tally_input(merge, taken, status, info, outline_of(profile))) return false;
-    return !profile || flush_findings(merge->run, pv_merger_add(merge->merger, profile, taken->file->weight)) == PV_OK;
+    status = profile ? pv_merger_add(merge->merger, profile, taken->file->weight) : add_taken(merge->merger, taken);
+    return flush_findings(merge->run, status) == PV_OK;
 }
 
 static pv_read_options options_for(const merge_run *merge, pv_file_info *info) {
@@ -159,22 +164,17 @@ static pv_read_options options_for(const merge_run *merge, pv_file_info *info) {
 static bool add_raw_input(void *user, const taken_input *taken) {
     merge_run *merge = user;
     announce_input(merge, taken);
-    const file_buffer *bytes = &merge->run->buffer;
-    pv_file_info info = {0};
-    pv_read_options options = {.size = sizeof options, .source = taken->name, .info = &info};
+    pv_input added = {.size = sizeof added, .prepared = taken->prepared, .weight = taken->file->weight};
     pv_input_outline outline = {0};
-    pv_status status = taken->status;
-    if (status == PV_OK)
-        status =
-            pv_raw_merger_add(merge->raw_merger, bytes->data, bytes->size, &options, taken->file->weight, &outline);
+    pv_status status = taken->prepared ? pv_raw_merger_add_input(merge->raw_merger, &added, &outline) : taken->status;
     if (status == PV_OK) drop_findings(&merge->run->findings, PV_R_NEEDS_BINARY); /* the counters are all kept */
-    return tally_input(merge, taken, status, info, outline);
+    return tally_input(merge, taken, status, taken->info, outline);
 }
 
 /* Whoever sets a budget or asks for salvage wants no wrapped counter in the result, and no input lost unawares. */
-static bool is_of_no_use(const merge_run *merge, const pv_profile *profile) {
+static bool is_of_no_use(const merge_run *merge, const taken_input *taken) {
     const finding_list *findings = &merge->run->findings;
-    bool only_correlated = has_finding(findings, PV_R_NEEDS_BINARY) && pv_profile_function_count(profile) == 0;
+    bool only_correlated = has_finding(findings, PV_R_NEEDS_BINARY) && taken->outline.function_count == 0;
     return (merge->policy->salvage || merge->policy->max_bad) &&
            (only_correlated || has_finding(findings, PV_R_IMPLAUSIBLE_COUNT));
 }
@@ -193,58 +193,51 @@ static void keep_for_salvage(merge_run *merge, const taken_input *taken) {
 
 static bool add_input(void *user, const taken_input *taken) {
     merge_run *merge = user;
-    job *run = merge->run;
     announce_input(merge, taken);
-    pv_file_info info = {0};
-    pv_read_options options = options_for(merge, &info);
-    pv_input_outline outline = {0};
-    pv_profile *profile = NULL;
-    pv_status status = taken->status;
-    if (status == PV_OK) {
-        status = try_adding(run, merge->merger, taken->name, taken->file->weight, options, &outline);
-        if (status != PV_OK || outline.added) {
-            note_outcome(merge, taken, info, outline, status);
-            return status == PV_OK;
-        }
-        status = read_profile(run, taken->name, options, &profile);
-    }
-    if (profile && is_of_no_use(merge, profile)) {
-        pv_profile_free(profile);
-        profile = NULL;
-        status = PV_INVALID;
-    }
-    bool damaged = info.format && !has_finding(&run->findings, PV_R_NEEDS_BINARY) &&
+    pv_status status = taken->status == PV_OK && is_of_no_use(merge, taken) ? PV_INVALID : taken->status;
+    bool damaged = taken->info.format && !has_finding(&merge->run->findings, PV_R_NEEDS_BINARY) &&
                    (status == PV_INVALID || status == PV_UNSUPPORTED || status == PV_REFUSED);
-    if (!damaged || !merge->policy->salvage) return settle_input(merge, taken, status, info, profile);
+    if (!damaged || !merge->policy->salvage) return settle_input(merge, taken, status);
     keep_for_salvage(merge, taken);
     return true;
 }
 
 static bool salvage_input(merge_run *merge, damaged_input *damaged) {
     job *run = merge->run;
-    const char *path = damaged->taken.name;
-    pv_file_info info = {0};
-    pv_read_options options = options_for(merge, &info);
-    options.salvage = true;
-    options.like_inputs_of = merge->merger;
-    pv_profile *profile;
-    pv_status status;
+    taken_input taken = damaged->taken;
+    pv_status status = PV_OK;
     if (damaged->bytes.data) {
         free(run->buffer.data);
         run->buffer = damaged->bytes;
         damaged->bytes.data = NULL;
-        status = read_profile(run, path, options, &profile);
     } else {
-        status = load_profile(run, path, options, &profile);
+        status = load_file(run, taken.name);
+    }
+    pv_read_options options = complete_read_options(run, taken.name, options_for(merge, &taken.info));
+    options.salvage = true;
+    options.like_inputs_of = merge->merger;
+    taken.prepared = NULL;
+    if (status == PV_OK) {
+        taken.prepared = allocated(pv_merger_prepare(merge->merger, run->buffer.data, run->buffer.size, &options));
+        status = pv_prepared_report(taken.prepared, &taken.outline);
     }
     merge->salvaged += status == PV_OK;
-    return settle_input(merge, &damaged->taken, status, info, profile);
+    bool ok = settle_input(merge, &taken, status == PV_NO_MEMORY ? PV_OVER_LIMIT : status);
+    pv_prepared_free(taken.prepared);
+    return ok;
 }
 
 static bool add_each_input(merge_run *merge, take_input_fn add) {
     job *run = merge->run;
     merge->output = status_of(merge->output_path);
-    input_taker taker = {"merging", tolerates_bad_inputs(merge->policy), add, note_unchosen, merge};
+    input_taker taker = {.doing = "merging",
+                         .skips_bad_inputs = tolerates_bad_inputs(merge->policy),
+                         .take = add,
+                         .on_unchosen = note_unchosen,
+                         .user = merge,
+                         .merger = merge->merger,
+                         .raw_merger = merge->raw_merger,
+                         .options = options_for(merge, NULL)};
     bool ok = for_each_input(run, merge->inputs, taker);
     for (size_t i = merge->files_reached; !ok && i < merge->inputs->count; i++)
         list_input(merge->report, merge->inputs->items[i].path);
@@ -299,6 +292,7 @@ pv_profile *add_inputs(job *run, const merge_policy *policy, const path_list *in
     pv_merge_options options = policy->library;
     options.size = sizeof options;
     options.family = (pv_family)run->family;
+    options.no_cache = is_one_input(inputs);
     pv_profile *sum = NULL;
     if (flush_findings(run, pv_merger_new(run->context, &options, &merge.merger)) == PV_OK &&
         add_each_input(&merge, add_input) && enough_inputs_are_good(&merge)) {

@@ -1,9 +1,9 @@
 #include "commands/check/across_inputs.h"
 #include "commands/check/bad_inputs.h"
 #include "commands/check/config_file.h"
+#include "commands/check/for_compiler.h"
 #include "commands/check/policy_binary.h"
 #include "commands/check/report_files.h"
-#include "commands/check/suggest_convert.h"
 #include "commands/commands.h"
 #include "job/bad_budget.h"
 #include "job/load_sum.h"
@@ -76,8 +76,8 @@ static void apply_policy(check_run *check, const subject *tested) {
 
 /* Build IDs are compared file by file. */
 static bool needs_profile(const check_run *check, const taken_input *taken) {
-    return check->each || check->wanted.binaries.count > 0 || has_finding(&check->run.findings, PV_R_LLVM_RELEASE) ||
-           set_needs_profile(taken);
+    return check->each || check->wanted.for_compiler || check->wanted.binaries.count > 0 ||
+           has_finding(&check->run.findings, PV_R_LLVM_RELEASE) || set_needs_profile(taken);
 }
 
 static void check_file(check_run *check, const taken_input *taken) {
@@ -89,7 +89,7 @@ static void check_file(check_run *check, const taken_input *taken) {
     if (status == PV_OK && needs_profile(check, taken)) status = profile_of_taken(taken, &profile);
     if (status == PV_IO_ERROR) print_finding(stderr, &run->findings.items[0]);
     if (status != PV_OK) name_damaged_build(&check->binaries, info.build_id, &run->findings);
-    if (profile) add_mending_command(run, path, profile, info.format);
+    if (profile) check_release(&check->wanted, run, path, profile, info.format);
     file_report *file =
         add_file(&check->found, path, info, status == PV_OK ? taken->outline : (pv_input_outline){0}, &run->findings);
     file->unopened = status == PV_IO_ERROR;
@@ -134,15 +134,15 @@ static void check_sum(check_run *check, const input_sum *sum) {
 static int check_inputs(check_run *check) {
     report *found = &check->found;
     check->set = open_input_set(&check->run, &check->inputs, found);
-    for_each_input(
-        &check->run, &check->inputs,
-        (input_taker){
-            .doing = "checking",
-            .skips_bad_inputs = check->max_bad != NULL,
-            .take = take_file,
-            .user = check,
-            .merger = check->set.first_merger,
-            .options = {.llvm_release = (uint32_t)check->run.llvm_release, .audit = true, .accept_implausible = true}});
+    for_each_input(&check->run, &check->inputs,
+                   (input_taker){.doing = "checking",
+                                 .skips_bad_inputs = check->max_bad != NULL,
+                                 .take = take_file,
+                                 .user = check,
+                                 .merger = check->set.first_merger,
+                                 .options = {.llvm_release = release_to_read_as(&check->wanted),
+                                             .audit = true,
+                                             .accept_implausible = true}});
     input_sum sum = close_input_set(&check->set);
     drop_ignored_of_refused(&check->wanted, found);
     check_sum(check, &sum);

@@ -60,6 +60,12 @@ static void add_up_repeats(pv_value_kind kind, pv_site *site) {
     site->count = last + 1;
 }
 
+static bool lists_zero_twice(const pv_site *site) {
+    uint32_t zeros = 0;
+    for (uint32_t i = 0; i < site->count; i++) zeros += site->values[i].value == 0;
+    return zeros > 1;
+}
+
 bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, pv_place place) {
     enum { SMALL_SITE = 24 };
     check_values(ps, kind, site, place);
@@ -73,7 +79,10 @@ bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, pv_place pla
     if (!repeat) return true;
     pv_flag(ps, PV_R_DUPLICATE_VALUE, place, "a site lists the %s %" PRIu64 " more than once; the counts are added up",
             kind == PV_MEMOP_SIZE ? "size" : "call target with name hash", repeat->value);
-    if (kind == PV_MEMOP_SIZE) pv_read_only_by(ps, PV_OLDEST_RELEASE, 15, place, "a repeated size without complaint");
+    /* Releases 13 to 15 notice only a repeated size of 0. */
+    if (kind == PV_MEMOP_SIZE)
+        pv_read_only_by(ps, PV_OLDEST_RELEASE, lists_zero_twice(site) ? 12 : 15, place,
+                        "a repeated size without complaint");
     add_up_repeats(kind, site);
     return true;
 }

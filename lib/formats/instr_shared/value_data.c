@@ -14,6 +14,9 @@ static bool read_site(pv_cur *block, pv_value_kind kind, const pv_value_map *map
         if (!pv_u64(block, "Value", &value->value)) return false;
         if (map && kind != PV_MEMOP_SIZE) {
             value->value = map->translate(map->table, kind, value->value);
+            if (PV_UNLIKELY(block->ps->big_endian) && value->value)
+                pv_read_only_by(block->ps, 19, PV_EVERY_LATER_RELEASE, place,
+                                "the call targets of a big-endian file on a little-endian host");
             if (value->value) PV_MEANS(block->ps, "the address of name hash 0x%016" PRIx64, value->value);
             else PV_MEANS(block->ps, "an address outside the profile");
         }

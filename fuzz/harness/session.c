@@ -59,7 +59,10 @@ static void on_finding(void *user, const pv_finding *finding) {
     session->damaged |= finding->severity == PV_ERROR && !is_about_tools;
     uint64_t digest = pvf_mix(pvf_mix(session->digest, finding->rule), finding->place.position);
     digest = pvf_mix_bytes(digest, (pv_string){finding->message, strlen(finding->message)});
-    session->digest = pvf_mix_bytes(digest, finding->function);
+    enum { LONGEST_KEPT_NAME = 65536 }; /* in the findings of a prepared input */
+    pv_string function = finding->function;
+    if (function.size > LONGEST_KEPT_NAME) function.size = LONGEST_KEPT_NAME;
+    session->digest = pvf_mix_bytes(digest, function);
 }
 
 static void share_with_nobody(void *user, pv_task_fn task, void *work) {

@@ -4,13 +4,15 @@
 
 #include "profvet.h"
 
+#include <stdatomic.h>
+
 /* What the engines call. Returning -1 keeps the input out of the corpus. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 typedef struct pvf_session {
     pv_context *context;
-    size_t memory, peak_memory;
-    uint64_t input_size; /* of the read under way, which bounds the places of findings */
+    atomic_size_t memory, peak_memory; /* inputs may be prepared on several threads */
+    uint64_t input_size;               /* of the read under way, which bounds the places of findings */
     pv_write_options last_write;
 
     /* Of the findings since pvf_forget. */

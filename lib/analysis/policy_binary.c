@@ -4,11 +4,6 @@
 #include "core/saturate.h"
 #include "core/str.h"
 
-static void say_build(pv_out *message, const pv_build *build) {
-    pv_put_text(message, build->files[0].name);
-    if (build->file_count > 1) pv_say(message, " (with %zu more)", build->file_count - 1);
-}
-
 static void say_id(pv_out *message, pv_string id) {
     for (size_t i = 0; i < id.size; i++) pv_say(message, "%02x", (unsigned)pv_str_at(id, i));
 }
@@ -41,7 +36,7 @@ bool pv_judge_build_id(pv_context *ctx, const pv_profile *profile, const pv_buil
     pv_say(&message, "the profile comes from build ID ");
     say_id(&message, id);
     pv_say(&message, ", but ");
-    say_build(&message, build);
+    pv_say_build(&message, build);
     pv_say(&message, " has build ID ");
     say_id(&message, build->files[0].build_id);
     pv_say(&message, "; name the binary that was profiled, or collect the profile from this one");
@@ -90,7 +85,7 @@ static bool report_mismatches(pv_context *ctx, const pv_subject *subject, const 
     pv_say(&message, "%s of the counts (%" PRIu64 " of %" PRIu64 ", in %zu of %zu functions) are for code that ",
            pv_spell_percent(pv_percent((double)found->stale_count, (double)found->total)).text, found->stale_count,
            found->total, found->stale.count, found->compared);
-    say_build(&message, build);
+    pv_say_build(&message, build);
     pv_say(&message, " does not have: ");
     pv_say_heaviest(&message, &found->stale, subject, pv_describe_staleness);
     pv_put_text(&message, of_libraries ? ". Other binaries wrote to this profile too, and must be named as well"
@@ -110,7 +105,7 @@ static bool report_findings(pv_context *ctx, const pv_subject *subject, const pv
     /* An instrumented function that was inlined everywhere has no symbol, so only the lack of all is a sign. */
     if (found->found_besides_main) return true;
     pv_out message = pv_out_memory(ctx);
-    say_build(&message, build);
+    pv_say_build(&message, build);
     pv_say(&message, " has no symbol for any of the profile's functions%s: ",
            found->stale.count < found->compared ? " but main" : "");
     pv_say_heaviest(&message, &found->stale, subject, pv_describe_staleness);

@@ -80,6 +80,11 @@ void pv_describe_staleness(pv_out *message, const pv_change *change) {
     else pv_say(message, "hash changed from %" PRIu64 " to %" PRIu64, hash[PV_BASE], hash[PV_NEW]);
 }
 
+void pv_say_build(pv_out *message, const pv_build *build) {
+    pv_put_text(message, build->files[0].name);
+    if (build->file_count > 1) pv_say(message, " (with %zu more)", build->file_count - 1);
+}
+
 bool pv_report_message_as(pv_out *message, pv_rule rule, pv_severity severity) {
     pv_put_char(message, '\0');
     bool built = !message->failed;

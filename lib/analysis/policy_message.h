@@ -7,6 +7,8 @@
 PV_PRINTF(2, 3) void pv_say(pv_out *message, const char *format, ...);
 /* Demangles and shortens a name, as pv_demangle_short does. */
 void pv_say_name(pv_out *message, pv_string name);
+/* "app (with 2 more)". */
+void pv_say_build(pv_out *message, const pv_build *build);
 
 typedef void (*pv_describe_fn)(pv_out *message, const pv_change *change);
 /* "a (...), b (...) and 3 more". Sorts the changes, heaviest first. Each is of one of the `subjects`. */

@@ -109,3 +109,36 @@ def test_an_old_release_gets_its_own_static_names(to):
 def test_traces_follow_the_renaming():
     write("new", ":ir\n:temporal_prof_traces\n1\n1\n1\na.c;f\n\na.c;f\n1\n1\n10\n")
     assert profvet("merge", "new", "--text", "--llvm", 17, "-o", "-").stdout.count("a.c:f") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "version", "release", "cause"),
+    [
+        (records("ir", ("a.c;f", 1)), 7, 16, "static function"),
+        (records("ir", ("a.c;f", 1), ("a.c:f", 1)), 7, 22, "static function"),
+        (records("fe", ("f", DIGEST)), 13, 22, "clang 21 or older"),
+        (records("fe", ("f", MASKED), ("g", MASKED)), 12, 22, "clang 22 or later"),
+        (records("csir", ("f", SECOND)), 7, 22, "second stage"),
+    ],
+)
+def test_what_a_compiler_ignores(text, version, release, cause):
+    profvet("check", indexed(text, version), "--llvm", release)
+    assert cause in profvet("check", "kept", "--llvm", release, "--for-compiler", status=1).stdout
+
+
+def test_formats_and_sampled_names_for_a_compiler():
+    text = records("ir", ("a.c:f", 1))
+    assert "only an indexed" in profvet("check", write("text", text), "--for-compiler", status=1).stdout
+    profvet("check", indexed(text, 7), "--for-compiler")
+    profvet("check", write("samples", "f:9:1\n 1: 9\n"), "--for-compiler")
+    assert "suffix" in profvet("check", write("clone", "f.llvm.1:9:1\n 1: 9\n"), "--for-compiler", status=1).stdout
+
+
+def test_what_a_release_misreads():
+    sizes = ":ir\nf\n1\n1\n5\n1\n1\n1\n2\n{0}:3\n{0}:4\n"
+    profvet("check", write("fives", sizes.format(5)), "--llvm", 15)
+    assert "repeated size" in profvet("check", write("zeros", sizes.format(0)), "--llvm", 15, status=1).stdout
+    write("calls", ":ir\nf\n1\n1\n10\n1\n0\n1\n1\nf:10\n")
+    for release, status in ((16, 1), (19, 0)):
+        profvet("convert", "calls", "--to", "raw", "--llvm", release, "--byte-order", "big", "-o", "big")
+        profvet("check", "big", "--llvm", release, status=status)

@@ -1,5 +1,6 @@
 """--binary with --max-stale, on real builds and with no training run of the new one."""
 
+import random
 import re
 from pathlib import Path
 
@@ -146,6 +147,23 @@ def test_a_build_that_cannot_tell_never_passes(profile, flags, complaint):
     for split in Path().glob("*.dwo"):
         split.unlink()
     assert complaint in profvet("check", write("p", profile), "--binary", "app", "--max-stale=99", status=2).stderr
+
+
+def test_damaged_debug_info_never_crashes():
+    llvm(22, "clang", "-O2", "-g", write("app.c", LINES), "-o", "app")
+    whole = Path("app").read_bytes()
+    places = re.findall(r"\.debug_\w+ +PROGBITS +\w+ (\w+) (\w+)", run("readelf", "-SW", "app").stdout)
+    offsets = [int(start, 16) + i for start, size in places for i in range(int(size, 16))]
+    chance = random.Random(1)
+    codes = set()
+    for _ in range(150):
+        content = bytearray(whole)
+        for offset in chance.sample(offsets, 3):
+            content[offset] = chance.randrange(256)
+        done = profvet("check", write("p", SAMPLES), "--binary", write("app", bytes(content)), *STRICT, status=None)
+        assert "Sanitizer" not in done.stderr
+        codes.add(done.returncode)
+    assert codes == {0, 1, 2}
 
 
 CPLUSPLUS = """

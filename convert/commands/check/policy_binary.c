@@ -22,10 +22,6 @@ bool load_build(const pv_context *context, const policy *wanted, build *opened) 
     return true;
 }
 
-bool open_build(const word_list *paths, build *opened) {
-    return load_build(NULL, (const policy *)(const void *)((const char *)paths - offsetof(policy, binaries)), opened);
-}
-
 void close_build(build *opened) {
     free_binaries(&opened->binaries);
     free(opened->described);

@@ -18,7 +18,6 @@ typedef struct build {
 
 /* Complains and returns false if a binary cannot be read. Close it either way. */
 bool load_build(const pv_context *context, const policy *wanted, build *opened);
-bool open_build(const word_list *paths, build *opened);
 void close_build(build *opened);
 
 /* For each input that was read. */

@@ -39,8 +39,7 @@ static void find_build_id(elf_file *file, Elf_Data *notes) {
 }
 
 bool open_binary(const pv_context *context, const char *path, char **fault, elf_file *file) {
-    *file =
-        (elf_file){.context = context_or_default(context), .path = path, .fault = fault, .fd = open_descriptor(path)};
+    *file = (elf_file){.context = context, .path = path, .fault = fault, .fd = open_descriptor(path)};
     file_status status = status_of_descriptor(file->fd);
     file_kind kind = status.kind;
     if (strcmp(path, "-") == 0) kind = SPECIAL_FILE;

@@ -17,10 +17,6 @@ typedef struct elf_file {
     char **fault; /* takes the first complaint, for the caller to free; NULL prints it */
 } elf_file;
 
-/* For the callers that pass no context yet. */
-void limit_elf_files(const pv_limits *limits);
-const pv_context *context_or_default(const pv_context *context);
-
 /* Complains of the file, or keeps the complaint. */
 PRINTF_LIKE(2, 3) void report_elf_fault(const elf_file *file, const char *format, ...);
 /* The same as an expression that is false. */

@@ -5,11 +5,6 @@
 
 enum { MOST_NAMED = 5 };
 
-static void say_build(pv_out *message, const pv_build *build) {
-    pv_put_text(message, build->files[0].name);
-    if (build->file_count > 1) pv_say(message, " (with %zu more)", build->file_count - 1);
-}
-
 static int by_name_then_count(const void *left, const void *right) {
     const pv_change *a = left;
     const pv_change *b = right;
@@ -80,7 +75,7 @@ static bool report_staleness(pv_context *ctx, const pv_profile *profile, const p
         pv_say(&message, "the profile is stale: ");
         say_share(&message, found->stale, found->total);
         pv_say(&message, " no longer apply to ");
-        say_build(&message, build);
+        pv_say_build(&message, build);
         pv_say(&message, ", and the policy allows %g%%: ", limit->max_stale);
         say_functions(&message, profile, &found->culprits, found->total);
         pv_say(&message, ". Collect the profile again from the current sources");
@@ -90,7 +85,7 @@ static bool report_staleness(pv_context *ctx, const pv_profile *profile, const p
     pv_say(&message, "the profile may be stale: ");
     say_share(&message, found->unjudged, found->total);
     pv_say(&message, " are in functions that have no line information in ");
-    say_build(&message, build);
+    pv_say_build(&message, build);
     pv_say(&message, ", and the policy allows %g%%: ", limit->max_stale);
     say_functions(&message, profile, &found->without_lines, found->total);
     pv_say(&message, ". Compile those with full debug info");

@@ -148,9 +148,12 @@ static uint64_t hash_without_anonymous_scopes(pv_string text) {
     const pv_string scope = PV_LITERAL("(anonymous namespace)::");
     uint64_t hash = 0;
     while (text.size) {
-        text = pv_str_drop(text, pv_str_starts(text, scope) ? scope.size : 0);
-        hash = pv_hash_more(hash + 1, (uint64_t)pv_str_at(text, 0));
-        text = pv_str_drop(text, 1);
+        uint64_t word = 1; /* a leading 1 and up to 7 bytes, since hashing each byte alone is slow for long names */
+        for (; text.size && word >> 56 == 0; text = pv_str_drop(text, 1)) {
+            if (pv_str_at(text, 0) == '(' && pv_str_starts(text, scope)) text = pv_str_drop(text, scope.size);
+            word = word << 8 | (uint8_t)pv_str_at(text, 0);
+        }
+        hash = pv_hash_more(hash, word);
     }
     return hash;
 }

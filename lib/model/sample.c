@@ -171,14 +171,21 @@ void pv_put_key(pv_out *out, const pv_sample *sample, const pv_sample_function *
     if (sample->flags.contexts) pv_put_char(out, ']');
 }
 
+/* Only a context or a GUID has to be spelled, in `room`. */
+static pv_string display_name(pv_out *room, const pv_sample *sample, const pv_sample_function *function) {
+    pv_string text = pv_name_at(&sample->names, function->body.name)->text;
+    if (function->caller_count == 0 && text.data) return text;
+    room->size = 0;
+    pv_put_display_name(room, sample, function);
+    return pv_out_content(room);
+}
+
 bool pv_sample_filter(pv_sample *sample, pv_keep_fn keep, void *user) {
     pv_out name = pv_out_memory(pv_sample_context(sample));
     for (size_t i = 0; i < sample->functions.count && !name.failed; i++) {
         pv_sample_function *function = &sample->functions.items[i];
-        name.size = 0;
-        pv_put_display_name(&name, sample, function);
-        if (!name.failed && !keep(user, name.size ? pv_out_content(&name) : PV_LITERAL("")))
-            pv_sample_mark_removed(function);
+        pv_string text = display_name(&name, sample, function);
+        if (!name.failed && !keep(user, text)) pv_sample_mark_removed(function);
     }
     pv_sample_sweep(sample);
     pv_out_free(&name);

@@ -1,4 +1,6 @@
-/* Checks the stored name hashes ahead of the reader, on the caller's threads. Hashing is half the work of reading. */
+/* Checks the stored name hashes ahead of the reader, on the caller's threads. Hashing is half the work of reading.
+ * Chains normally lie in the order of their buckets, so the reader takes one batch of buckets while the next is
+ * checked. */
 #include "core/parallel.h"
 #include "core/str.h"
 #include "formats/indexed/reader.h"
@@ -7,7 +9,11 @@
 
 typedef struct proof {
     const pv_cur *chains, *buckets;
+    uint64_t proven; /* the buckets below this have passed, and the batch starts here */
     atomic_bool failed;
+    pv_read_chains_fn read;
+    void *user;
+    bool read_ok;
 } proof;
 
 /* An item counts only in its own bucket, so chains that overlap cannot multiply the work. */
@@ -40,14 +46,31 @@ static bool chain_holds(const proof *table, uint64_t bucket) {
 static void prove_buckets(void *user, size_t from, size_t to) {
     proof *table = user;
     for (size_t bucket = from; bucket < to && !table->failed; bucket++)
-        if (!chain_holds(table, bucket)) table->failed = true;
+        if (!chain_holds(table, table->proven + bucket)) table->failed = true;
 }
 
-bool pv_indexed_prove_hashes(const pv_cur *chains, const pv_cur *buckets) {
-    enum { BUCKETS_OF_A_SLICE = 1024 };
+static void read_proven_chains(void *user) {
+    proof *table = user;
+    table->read_ok = table->read(table->user, table->proven, false);
+}
+
+bool pv_indexed_read_hashing_ahead(const pv_cur *chains, const pv_cur *buckets, pv_read_chains_fn read, void *user) {
+    enum { BUCKETS_OF_A_SLICE = 128, BUCKETS_OF_A_BATCH = 64 * BUCKETS_OF_A_SLICE };
     const pv_context *ctx = chains->ps->ctx;
-    if (!pv_can_share(ctx)) return false;
-    proof table = {.chains = chains, .buckets = buckets};
-    pv_in_slices(ctx, pv_left(buckets) / 8, BUCKETS_OF_A_SLICE, prove_buckets, &table);
-    return !table.failed;
+    /* The reader changes its cursor and its parse state all the time, so the other threads get copies. */
+    pv_parse byte_order = {.big_endian = chains->ps->big_endian};
+    pv_cur all_chains = *chains;
+    pv_cur all_buckets = *buckets;
+    all_chains.ps = all_buckets.ps = &byte_order;
+
+    proof table = {.chains = &all_chains, .buckets = &all_buckets, .read = read, .user = user};
+    uint64_t bucket_count = pv_left(buckets) / 8;
+    while (pv_can_share(ctx) && table.proven < bucket_count) {
+        size_t batch = (size_t)pv_min(BUCKETS_OF_A_BATCH, bucket_count - table.proven);
+        pv_in_slices_beside(ctx, batch, BUCKETS_OF_A_SLICE, prove_buckets, read_proven_chains, &table);
+        if (!table.read_ok) return false;
+        if (table.failed) break; /* the reader hashes the rest itself, and so finds and reports the fault */
+        table.proven += batch;
+    }
+    return read(user, table.proven, true);
 }

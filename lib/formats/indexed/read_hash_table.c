@@ -13,12 +13,17 @@ typedef struct table_reader {
     uint64_t names, chains; /* met so far */
     const pv_names *known;  /* another input's names, with their true hashes; or NULL */
     uint32_t latest_known;
-    bool hashes_proven;
+    pv_cur *unread_chains;
+    uint64_t proven_buckets; /* see pv_read_chains_fn */
 } table_reader;
 
 static uint64_t chain_for(const table_reader *table, uint64_t name_hash) {
     uint64_t target;
     return pv_peek(&table->buckets, (name_hash & (table->bucket_count - 1)) * 8, 8, &target) ? target : 0;
+}
+
+static bool is_in_proven_bucket(const table_reader *table, uint64_t name_hash) {
+    return (name_hash & (table->bucket_count - 1)) < table->proven_buckets;
 }
 
 static bool check_bucket(const table_reader *table, uint64_t name_hash, uint64_t chain_at) {
@@ -39,8 +44,8 @@ static bool is_known(table_reader *table, pv_name name) {
 }
 
 static uint64_t true_hash_of(table_reader *table, pv_name name, uint64_t chain_at) {
-    bool proven =
-        table->hashes_proven && name.text.size <= PV_LONGEST_PROVEN_NAME && chain_for(table, name.hash) == chain_at;
+    bool proven = is_in_proven_bucket(table, name.hash) && name.text.size <= PV_LONGEST_PROVEN_NAME &&
+                  chain_for(table, name.hash) == chain_at;
     return proven || is_known(table, name) ? name.hash : pv_name_hash(name.text);
 }
 
@@ -90,8 +95,13 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at, bo
 }
 
 /* Fewer than 8 bytes are the padding before the bucket array. */
-static bool read_chains(table_reader *table, pv_cur *chains) {
+static bool read_chains(void *user, uint64_t proven_buckets, bool to_the_end) {
+    table_reader *table = user;
+    pv_cur *chains = table->unread_chains;
+    table->proven_buckets = proven_buckets;
     while (pv_has(chains, 1, 8)) {
+        uint64_t first_hash;
+        if (!to_the_end && !(pv_peek(chains, 2, 8, &first_hash) && is_in_proven_bucket(table, first_hash))) break;
         pv_place place = pv_here(chains);
         uint64_t items;
         pv_prefetch_input(chains);
@@ -103,7 +113,13 @@ static bool read_chains(table_reader *table, pv_cur *chains) {
             if (!read_item(table, chains, place.position, i + 1 == items)) return false;
         table->chains++;
     }
-    return pv_skip(chains, pv_left(chains), "padding");
+    return !to_the_end || pv_skip(chains, pv_left(chains), "padding");
+}
+
+/* Names that another input has brought are compared, which is cheaper than hashing them. */
+static bool read_all_chains(table_reader *table) {
+    if (table->known) return read_chains(table, 0, true);
+    return pv_indexed_read_hashing_ahead(table->unread_chains, &table->buckets, read_chains, table);
 }
 
 static bool read_buckets(table_reader *table, pv_place place, uint64_t name_count) {
@@ -126,7 +142,7 @@ void pv_indexed_explain_chains(pv_cur file, const pv_indexed_version *row, uint6
     pv_cur chains;
     if (!pv_take(&file, pv_min(buckets_at - file.offset, pv_left(&file)), 1, "the table of functions", &chains)) return;
     pv_hush hush = pv_hush_begin(file.ps->ctx);
-    read_chains(&(table_reader){.row = row, .instr = instr}, &chains);
+    read_chains(&(table_reader){.row = row, .instr = instr, .unread_chains = &chains}, 0, true);
     pv_hush_end(file.ps->ctx, &hush);
 }
 
@@ -145,8 +161,7 @@ bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t
                        "the table has %" PRIu64 " buckets, expected a power of two; it or its offset is damaged",
                        table.bucket_count);
     if (!pv_take(file, table.bucket_count, 8, "the bucket array", &table.buckets)) return false;
-    table.hashes_proven = !table.known && pv_indexed_prove_hashes(&chains, &table.buckets);
-    return pv_instr_reserve(instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
-           read_chains(&table, &chains) && read_buckets(&table, place, name_count) &&
-           (table.known || pv_indexed_offer_names(file->ps, &instr->names));
+    table.unread_chains = &chains;
+    return pv_instr_reserve(instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) && read_all_chains(&table) &&
+           read_buckets(&table, place, name_count) && (table.known || pv_indexed_offer_names(file->ps, &instr->names));
 }

@@ -35,8 +35,13 @@ PV_MUST_USE bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version 
 /* The name's hash, its length and the data's length. */
 enum { PV_ITEM_HEADER = 24, PV_LONGEST_PROVEN_NAME = 1024 };
 
-/* True if it has shown that in the chains that the buckets lead to, each name up to that length has its stored hash. */
-bool pv_indexed_prove_hashes(const pv_cur *chains, const pv_cur *buckets);
+/* Reads on through the chains: to their end, or else only while they belong to the first `proven_buckets`. In the
+ * chains that those buckets lead to, each name up to PV_LONGEST_PROVEN_NAME is known to have its stored hash. */
+typedef bool (*pv_read_chains_fn)(void *user, uint64_t proven_buckets, bool to_the_end);
+
+/* Calls `read` until the chains end or a call fails, while the other threads check the hashes that come next. */
+PV_MUST_USE bool pv_indexed_read_hashing_ahead(const pv_cur *chains, const pv_cur *buckets, pv_read_chains_fn read,
+                                               void *user);
 
 /* The names of an earlier input, from the cache; or NULL. Comparing with one proves a hash faster than MD5 does. */
 const pv_names *pv_indexed_known_names(const pv_parse *ps);

@@ -83,13 +83,16 @@ pv_status pv_validate_file(pv_context *context, const char *path, const pv_read_
 
 pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_options *options, uint64_t weight) {
     pv_context *ctx = pv_merger_instr_sum(merger)->ctx;
+    if (weight == 0) {
+        pv_call_begin(ctx, path);
+        pv_report(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "a merge takes a weight of at least 1");
+        return pv_call_end(ctx);
+    }
     input in;
-    pv_input_outline outline = {0};
-    pv_profile *profile = NULL;
+    pv_input_outline outline;
     pv_status status = open_input(ctx, path, options, &in);
-    if (status == PV_OK)
-        status = pv_merger_try_add(merger, in.bytes.data, in.bytes.size, &in.options, weight, &outline);
-    if (status == PV_OK && !outline.added) status = pv_read(ctx, in.bytes.data, in.bytes.size, &in.options, &profile);
-    if (profile) status = pv_merger_add(merger, profile, weight);
+    pv_input added = {
+        .size = sizeof added, .bytes = {in.bytes.data, in.bytes.size}, .options = &in.options, .weight = weight};
+    if (status == PV_OK) status = pv_merger_add_input(merger, &added, &outline);
     return close_input(ctx, &in, status);
 }

@@ -51,6 +51,7 @@ pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t has
 
 /* The same for records that tend to be looked up in the profile's order. `next` is a guess, and is moved on. */
 static inline pv_record *pv_instr_find_next(const pv_instr *instr, size_t *next, uint64_t name_hash, uint64_t hash) {
+    if (!instr->records.items) return NULL;
     pv_record *record = *next < instr->records.count ? &instr->records.items[*next] : NULL;
     if (!record || record->hash != hash || pv_record_name(instr, record)->hash != name_hash)
         record = pv_instr_find(instr, name_hash, hash);

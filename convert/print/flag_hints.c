@@ -22,7 +22,7 @@ static const struct flag_hint {
     {PV_R_WOULD_LOSE_DATA, "GUID", NULL, "--symbols gives the names back"},
     {PV_R_LOST_DATA, "vtable counts turned off", NULL, "--extbinary-write-vtable-type-prof turns them on"},
     {PV_R_LOST_DATA, "GUID", NULL, "--symbols gives the names back"},
-    {PV_R_LOST_DATA, "temporal trace", "merge", "see --temporal-profile-max-trace-length"},
+    {PV_R_LOST_DATA, " cut to ", "merge", "see --temporal-profile-max-trace-length"},
     {PV_R_LOST_DESCRIPTION, "GUIDs that have none", NULL, "--symbols gives the names back"},
     {PV_R_LOST_DESCRIPTION, "cannot hold binary IDs", NULL, "indexed for --llvm 16 keeps them"},
     {PV_R_LOST_DESCRIPTION, "vtable names are left out", NULL, "--keep-vtable-symbols keeps them"},

@@ -111,7 +111,16 @@ void pvf_require_limits_hold(pv_string input, pvf_verdict expected) {
     pvf_end(&session);
 }
 
-static void require_reads_back(pvf_session *session, const pv_profile *profile, pv_string output) {
+/* Before release 18, a static function of an IR-level profile is FILE:NAME and not FILE;NAME. */
+static bool is_renamed_for(uint32_t release, const pv_profile *profile) {
+    if (!release || release >= 18 || !(pv_instr_flags(profile) & PV_INSTR_IR)) return false;
+    pv_string name;
+    for (size_t i = 0; pv_profile_name_at(profile, i, &name); i++)
+        if (name.size && memchr(name.data, ';', name.size)) return true;
+    return false;
+}
+
+static void require_reads_back(pvf_session *session, const pv_profile *profile, uint32_t release, pv_string output) {
     bool lost_data = session->fired[PV_R_LOST_DATA];
     bool lost_description = session->fired[PV_R_LOST_DESCRIPTION];
     pv_profile *again;
@@ -120,7 +129,10 @@ static void require_reads_back(pvf_session *session, const pv_profile *profile, 
     if (status == PV_OVER_LIMIT) return;
     pvf_require(session, status == PV_OK, "what is written passes the parser");
     pvf_require(session, !session->fired[PV_R_SUMMARY_MISMATCH], "a written summary is right");
-    if (!lost_data) {
+    if (!lost_data && is_renamed_for(release, profile)) {
+        pvf_require(session, pv_profile_total_count(again) == pv_profile_total_count(profile),
+                    "renaming for a release keeps the counts");
+    } else if (!lost_data) {
         pvf_require(session, pvf_measurements(again) == pvf_measurements(profile), "write then read is the identity");
         pvf_require(session, lost_description || pvf_descriptions(again) == pvf_descriptions(profile),
                     "write then read keeps the descriptions");
@@ -131,7 +143,7 @@ static void require_reads_back(pvf_session *session, const pv_profile *profile, 
 pv_status pvf_require_round_trip(pvf_session *session, const pv_profile *profile, pv_write_options options) {
     pvf_bytes output;
     pv_status status = pvf_write(session, profile, options, &output);
-    if (status == PV_OK) require_reads_back(session, profile, pvf_view(output));
+    if (status == PV_OK) require_reads_back(session, profile, options.llvm_release, pvf_view(output));
     free(output.data);
     return status;
 }

@@ -39,12 +39,18 @@ void pvf_replace(pvf_buffer *buffer, size_t at, size_t size, pv_string with) {
     *buffer = (pvf_buffer){data, at + with.size + rest};
 }
 
+/* In the file, or in its stream. The place of a text's field is a line, so there the pointer tells. */
+static uint64_t offset_of(const survey *state, const pv_field *field) {
+    if (field->place.kind == PV_AT_LINE) return (uint64_t)(field->bytes.data - state->file.data);
+    return field->place.kind == PV_IN_COMPRESSED ? field->place.inflated_offset : field->place.position;
+}
+
 static void on_field(void *user, const pv_field *listed) {
     survey *state = user;
     if (listed->kind == PV_FIELD_MEANING || listed->bytes.size == 0) return;
     bool inflated = listed->place.kind == PV_IN_COMPRESSED;
     pvf_field field = {
-        .at = inflated ? (size_t)listed->place.inflated_offset : (size_t)(listed->bytes.data - state->file.data),
+        .at = (size_t)offset_of(state, listed),
         .size = listed->bytes.size,
         .stream = inflated ? listed->place.position : 0,
         .value = listed->value,

@@ -31,7 +31,8 @@ static pv_status load(pv_context *ctx, const char *path, pv_buffer *buffer) {
     do {
         buffer->size = 0;
         error = pv_os_read_file(path, ctx->limits.input_size, buffer, make_room, ctx);
-    } while (error == ESTALE && path && ++tries < MOST_TRIES);
+    } while (error == EBUSY && path && ++tries < MOST_TRIES);
+    if (error == EBUSY) error = ESTALE;
     pv_buffer_seal(buffer, !error);
     if (error && ctx->status == PV_OK) report_failure(ctx, error);
     pv_status status = pv_call_end(ctx);

@@ -19,9 +19,9 @@ static size_t one_transfer(size_t size) { return size < LARGEST_TRANSFER ? size 
 static int check_unchanged(int descriptor, const struct stat *before) {
     struct stat after;
     if (fstat(descriptor, &after) != 0) return errno;
-    bool same = after.st_size == before->st_size && after.st_mtim.tv_sec == before->st_mtim.tv_sec &&
-                after.st_mtim.tv_nsec == before->st_mtim.tv_nsec;
-    return same ? 0 : ESTALE;
+    if (after.st_size != before->st_size) return ESTALE;
+    bool same = after.st_mtim.tv_sec == before->st_mtim.tv_sec && after.st_mtim.tv_nsec == before->st_mtim.tv_nsec;
+    return same ? 0 : EBUSY;
 }
 
 static int read_all(int descriptor, uint64_t limit, pv_buffer *buffer, pv_room_fn make_room, void *user) {

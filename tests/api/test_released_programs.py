@@ -21,6 +21,8 @@ def program(request):
         # A copy, so that the header beside the original is not found first.
         source = write(f"{name}.c", (RELEASED / f"{name}.c").read_text())
         compiler = [CACHE.get("CMAKE_C_COMPILER", "cc"), *shlex.split(CACHE["CMAKE_C_FLAGS"]), "-Wall", "-Werror"]
+        if CACHE["PROFVET_SANITIZE"]:
+            compiler.append(f"-fsanitize={CACHE['PROFVET_SANITIZE']}")
         linking = [f"-L{LIBRARIES}", f"-Wl,-rpath,{LIBRARIES}", "-lprofvet"]
         run(*compiler, f"-I{request.param}", source, "-o", name, *linking)
         return [*CACHE.get("CMAKE_CROSSCOMPILING_EMULATOR", "").replace(";", " ").split(), f"./{name}"]

@@ -149,7 +149,7 @@ pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile) {
         (*profile)->input_size = merger->input_size;
         pv_ops(*profile)->merge_finish(merger, *profile);
     }
-    pv_cache_clear(&merger->preparer.cache);
+    pv_cache_free(&merger->preparer.cache);
     /* Even a report can run out of memory. */
     pv_status status = pv_call_end(merger->ctx);
     if (status == PV_OK) return status;

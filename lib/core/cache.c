@@ -5,18 +5,12 @@
 void pv_cache_init(pv_cache *cache, const pv_context *parent) {
     *cache = (pv_cache){.arena = pv_arena_new(&cache->ctx)};
     pv_context_fork(&cache->ctx, parent);
-    pv_os_mutex_init(&cache->lock);
-}
-
-void pv_cache_clear(pv_cache *cache) {
-    PV_VEC_FREE(&cache->ctx, &cache->entries);
-    pv_map_free(&cache->ctx, &cache->by_hash);
-    pv_arena_free(&cache->arena);
 }
 
 void pv_cache_free(pv_cache *cache) {
-    pv_cache_clear(cache);
-    pv_os_mutex_free(&cache->lock);
+    PV_VEC_FREE(&cache->ctx, &cache->entries);
+    pv_map_free(&cache->ctx, &cache->by_hash);
+    pv_arena_free(&cache->arena);
 }
 
 uint64_t pv_cache_size(pv_cache *cache, pv_cache_kind kind) {

@@ -33,7 +33,7 @@ typedef struct pv_cache {
 } pv_cache;
 
 void pv_cache_init(pv_cache *cache, const pv_context *parent);
-void pv_cache_clear(pv_cache *cache);
+/* Leaves it empty. */
 void pv_cache_free(pv_cache *cache);
 
 /* The bytes that the values of one kind take. */

@@ -1,14 +1,12 @@
-/* A lock between the caller's threads. The library starts none of its own. */
+/* A lock between the caller's threads, for a few instructions at a time. A zeroed one is free. */
 #ifndef PV_OS_MUTEX_H
 #define PV_OS_MUTEX_H
 
-#include <pthread.h>
+#include <stdatomic.h>
 
-typedef pthread_mutex_t pv_os_mutex;
+typedef atomic_bool pv_os_mutex;
 
-static inline void pv_os_mutex_init(pv_os_mutex *lock) { pthread_mutex_init(lock, NULL); }
-static inline void pv_os_mutex_free(pv_os_mutex *lock) { pthread_mutex_destroy(lock); }
-static inline void pv_os_acquire(pv_os_mutex *lock) { pthread_mutex_lock(lock); }
-static inline void pv_os_release(pv_os_mutex *lock) { pthread_mutex_unlock(lock); }
+void pv_os_acquire(pv_os_mutex *mutex);
+void pv_os_release(pv_os_mutex *mutex);
 
 #endif

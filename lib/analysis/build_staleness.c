@@ -127,6 +127,8 @@ bool pv_measure_staleness(pv_context *ctx, const pv_profile *profile, const pv_b
     bool ok =
         pv_index_build(ctx, build, &m.functions) && pv_index_lines(ctx, limit->lines, limit->line_count, &m.lines);
     for (size_t i = 0; ok && i < pv_profile_function_count(profile); i++) ok = measure_function(&m, i);
+    result->other_stage =
+        (pv_instr_flags(profile) & PV_INSTR_IR) && (pv_stages_of(profile) ^ m.functions.stages) == PV_BOTH_STAGES;
     /* Nothing makes a file's inlined totals fit within their caller's. */
     result->stale = pv_min(result->stale, result->total);
     PV_VEC_FREE(ctx, &m.functions.functions);

@@ -7,6 +7,7 @@
 typedef struct pv_staleness {
     uint64_t total, stale;
     uint64_t unjudged; /* the samples of functions that the build has, but without lines */
+    bool other_stage;  /* the profile has only one stage of context-sensitive PGO, and the build only the other */
     /* In these the profile is the base, and the build is the new side. Only kind, name_hash, hash and count are set. A
      * function can have several. For lines, hash[PV_BASE] is the offset at fault. */
     pv_change_list culprits, without_lines;

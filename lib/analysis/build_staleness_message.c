@@ -78,7 +78,10 @@ static bool report_staleness(pv_context *ctx, const pv_profile *profile, const p
         pv_say_build(&message, build);
         pv_say(&message, ", and the policy allows %g%%: ", limit->max_stale);
         say_functions(&message, profile, &found->culprits, found->total);
-        pv_say(&message, ". Collect the profile again from the current sources");
+        if (found->other_stage)
+            pv_say(&message, ". The two are of different stages of context-sensitive PGO, which differ even if the "
+                             "sources do not; check a build of the profile's stage");
+        else pv_say(&message, ". Collect the profile again from the current sources");
         return pv_report_message(&message, PV_R_STALE_PROFILE);
     }
     if (!exceeds(limit, pv_min(pv_add_sat(found->stale, found->unjudged), found->total), found->total)) return true;

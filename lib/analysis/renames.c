@@ -111,6 +111,11 @@ void pv_found_renames_release(pv_found_renames *found) {
 
 void pv_say_staleness_remedy(pv_out *message, const pv_comparison *compared, const char *base_name,
                              double allowed_percent) {
+    if ((pv_stages_of(compared->profile[PV_BASE]) ^ pv_stages_of(compared->profile[PV_NEW])) == PV_BOTH_STAGES) {
+        pv_say(message, ". The two are of different stages of context-sensitive PGO, which differ even if the "
+                        "sources do not; check a profile of the baseline's stage");
+        return;
+    }
     pv_found_renames found;
     if (!pv_recognise_renames(message->ctx, compared, &found)) message->failed = true;
     const pv_renames *renames = &found.figures;

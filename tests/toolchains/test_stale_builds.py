@@ -51,7 +51,8 @@ def test_a_build_answers_for_its_own_stage():
     second = build(22, "second", SOURCE, "-O2", "-fprofile-use=p", "-fcs-profile-generate")
     profvet("merge", "p", train(second, "cs.profraw"), "-o", "both")
     assert rules("both", "--binary", "first", *STRICT) == rules("both", "--binary", second, *STRICT) == []
-    assert "100% of its counts" in only("stale-profile", "p", "--binary", second, *STRICT)
+    assert re.search("100% of its counts.*different stages", only("stale-profile", "p", "--binary", second, *STRICT))
+    assert "different stages" in only("stale-profile", "cs.profraw", "--baseline", "p", *STRICT)
 
 
 @pytest.mark.parametrize("release", [RELEASES[0], RELEASES[-1]])

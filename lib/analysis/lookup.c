@@ -65,11 +65,23 @@ bool pv_respelled_hash(pv_arena *scratch, pv_string name, uint64_t *hash) {
     return other.data != NULL;
 }
 
+/* Rust's legacy mangling spells "::" as "..", so a word after two dots is a module's name. */
+static pv_string cut_at_suffix(pv_string symbol, pv_string suffix) {
+    for (size_t start = 0;; start++) {
+        size_t distance = pv_str_find(pv_str_drop(symbol, start), suffix);
+        if (distance == SIZE_MAX) return symbol;
+        start += distance;
+        int next = pv_str_at(symbol, start + suffix.size);
+        bool is_whole_word = pv_str_last(suffix) == '.' || next == '.' || next < 0;
+        pv_string stem = pv_str_head(symbol, start);
+        if (is_whole_word && pv_str_last(stem) != '.') return stem;
+    }
+}
+
 pv_string pv_name_without_suffix(pv_string symbol) {
     static const char *const suffixes[] = {".llvm.",      ".part.",        ".cold",     ".isra.",
                                            ".constprop.", ".specialized.", ".lto_priv."};
-    for (size_t i = 0; i < PV_COUNT_OF(suffixes); i++)
-        symbol = pv_str_head(symbol, pv_str_find(symbol, pv_str(suffixes[i])));
+    for (size_t i = 0; i < PV_COUNT_OF(suffixes); i++) symbol = cut_at_suffix(symbol, pv_str(suffixes[i]));
     return symbol;
 }
 

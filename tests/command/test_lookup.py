@@ -78,6 +78,11 @@ def test_only_the_stage_that_both_have_is_compared():
     [
         ("f", ["text"], "f.llvm.7", []),
         ("f", ["extbinary", "--use-md5"], "f.llvm.7", []),
+        ("f", ["text"], "f.cold", []),
+        ("f", ["text"], "f.part.0.cold.1", []),
+        ("main", ["text"], "main.coldStart", ["main"]),
+        ("_ZN1k..part..S2goE", ["text"], "_ZN1k..part..S2goE.llvm.7", []),
+        ("_ZN1k..cold..S2goE", ["text"], "_ZN1k..cold..S2goE.cold", []),
         ("f.llvm.6", ["text"], "f.llvm.7", ["f.llvm.6"]),
         ("f", ["extbinary"], "f.__uniq.7", []),
         ("f", ["text"], "f.__uniq.7", ["f"]),
@@ -87,6 +92,13 @@ def test_only_the_stage_that_both_have_is_compared():
 def test_suffixes_of_sampled_names(kept, to, fresh, expected):
     profvet("convert", write("text", f"{kept}:9:1\n 1: 9\n"), "--to", *to, "-o", "kept")
     assert stale("kept", f"{fresh}:9:1\n 1: 9\n") == expected
+
+
+@pytest.mark.parametrize("module", ["part", "cold", "cold_store", "specialized"])
+def test_a_rust_module_is_no_suffix(module):
+    name = f"_ZN35_$LT$k..{module}..S$u20$as$u20$k..T$GT$2go17h721773b3947338caE"
+    assert "not-for-compiler" not in profvet("check", write("a", f"{name}:9:1\n 1: 9\n"), "--for-compiler").stdout
+    profvet("check", write("b", f"{name}.llvm.7:9:1\n 1: 9\n"), "--for-compiler", status=1)
 
 
 def test_inlining_makes_nothing_stale_but_a_changed_callee_is():

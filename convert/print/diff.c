@@ -12,7 +12,7 @@ static void print_figures(FILE *stream, const diff_view *view) {
     if (compared->total[PV_BASE])
         fprintf(stream, " Total %s of the base's.",
                 pv_spell_percent(100 * (double)compared->total[PV_NEW] / (double)compared->total[PV_BASE]).text);
-    size_t stale = pv_change_count(compared, PV_CHANGED) + pv_change_count(compared, PV_LOST);
+    size_t stale = compared->stale_functions;
     fprintf(stream, " Stale %s", pv_spell_percent(compared->stale).text);
     if (stale)
         fprintf(stream, ": %" PRIu64 " of %" PRIu64 " counts, in %zu of %zu functions", compared->stale_count,

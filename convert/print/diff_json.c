@@ -43,6 +43,7 @@ static void stream_change(json_stream *out, const diff_view *view, const pv_chan
     stream_both_spellings(out, view->names, name_of(&room, function));
     free(room.text);
     if (function->inlined) stream_bool(out, "inlined", true);
+    if (function->still_sampled) stream_bool(out, "still_sampled", true);
     if (pv_change_is_renamed(view->renames, function)) stream_bool(out, "renamed", true);
     for (size_t side = 0; side < PV_SIDES; side++) {
         if (!is_on(function, side)) continue;

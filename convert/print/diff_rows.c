@@ -26,6 +26,7 @@ static diff_row row_of_change(const pv_change *function) {
     }
     row.shows_hashes = function->kind == PV_CHANGED && row.hash[PV_BASE] != row.hash[PV_NEW];
     if (function->inlined) row.remark = "inlined";
+    else if (function->still_sampled) row.remark = "still sampled, so not stale";
     else if (function->kind == PV_CHANGED && !row.shows_hashes) row.remark = "same hash, other counters";
     return row;
 }

@@ -117,7 +117,10 @@ static bool keep_change(comparer *c, pv_change change) {
     for (size_t side = 0; side < PV_SIDES; side++)
         change.share[side] = pv_percent((double)change.count[side], (double)figures->total[side]);
     weigh(&change);
-    if (pv_change_is_stale(&change)) figures->stale_count = pv_add_sat(figures->stale_count, change.count[PV_BASE]);
+    if (pv_change_is_stale(&change)) {
+        figures->stale_count = pv_add_sat(figures->stale_count, change.count[PV_BASE]);
+        figures->stale_functions++;
+    }
     return PV_PUSH(c->ctx, &c->result->changes, change);
 }
 
@@ -147,8 +150,12 @@ static bool add_change(void *user, const pv_candidate *base, const pv_candidate 
     pv_sample_body body;
     if (base && pv_sample_function_at(c->profile[PV_BASE], base->index, &body)) {
         /* The compiler applies samples to a function that is now only inlined, or is called from elsewhere. */
-        if (!current)
-            change.kind = pv_match_body_in_build(&c->sampled, c->profile[PV_BASE], &body, &change.hash[PV_NEW]);
+        if (!current) {
+            pv_change_kind elsewhere =
+                pv_match_body_in_build(&c->sampled, c->profile[PV_BASE], &body, &change.hash[PV_NEW]);
+            change.still_sampled = elsewhere == PV_STEADY;
+            if (!change.still_sampled) change.kind = elsewhere;
+        }
         if (!pv_change_is_stale(&change) && !find_stale_callees(c, base->index, &body)) return false;
     }
     const pv_candidate *sides[PV_SIDES] = {base, current};

@@ -39,7 +39,7 @@ int pv_compare_weights(const void *left, const void *right);
 
 static inline double pv_percent(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
 static inline bool pv_change_is_stale(const pv_change *change) {
-    return change->kind == PV_CHANGED || change->kind == PV_LOST;
+    return change->kind == PV_CHANGED || (change->kind == PV_LOST && !change->still_sampled);
 }
 
 #endif

@@ -34,7 +34,7 @@ static bool find_culprits(baseline_check *check, double (*weigh)(const pv_change
 
 static void describe_counts(pv_out *message, const pv_change *change) {
     pv_say(message, "from %" PRIu64 " to %" PRIu64 "%s", change->count[PV_BASE], change->count[PV_NEW],
-           change->kind == PV_LOST ? ", gone" : "");
+           change->kind == PV_LOST && !change->still_sampled ? ", gone" : "");
 }
 
 static void describe_shares(pv_out *message, const pv_change *change) {
@@ -67,8 +67,8 @@ static bool check_staleness(baseline_check *check) {
            "%s is stale: %s of its counts (%" PRIu64 " of %" PRIu64 ", in %zu of %zu functions) are for code that has "
            "changed, and the policy allows %g%%: ",
            base->name, pv_spell_percent(figures->stale).text, figures->stale_count, figures->total[PV_BASE],
-           pv_change_count(figures, PV_CHANGED) + pv_change_count(figures, PV_LOST),
-           pv_profile_function_count(base->profile) - figures->left_out[PV_BASE], check->policy->max_stale);
+           figures->stale_functions, pv_profile_function_count(base->profile) - figures->left_out[PV_BASE],
+           check->policy->max_stale);
     pv_say_heaviest(&message, &check->culprits, check->sides, pv_describe_staleness);
     pv_say_staleness_remedy(&message, figures, base->name, check->policy->max_stale);
     return pv_report_message(&message, PV_R_STALE_PROFILE);

@@ -80,7 +80,7 @@ static void add_up_mended(pv_found_renames *found, const pv_comparison *compared
     uint64_t mended = 0;
     const pv_change *lost;
     for (size_t i = 0; (lost = pv_change_at(compared, PV_LOST, i)); i++)
-        mended = pv_add_sat(mended, mended_part(&found->census, compared, lost));
+        if (!lost->still_sampled) mended = pv_add_sat(mended, mended_part(&found->census, compared, lost));
     found->figures.mended_count = pv_min(mended, compared->stale_count);
     uint64_t left = compared->stale_count - found->figures.mended_count;
     found->figures.stale_after = pv_percent((double)left, (double)compared->total[PV_BASE]);

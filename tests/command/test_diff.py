@@ -55,7 +55,21 @@ def test_sample_overlap_goes_down_into_callees():
 def test_contexts_are_functions_of_their_own():
     write("a", "[main:1 @ _Z1fv]:10:0\n 1: 10\n[main:2 @ _Z1fv]:10:0\n 1: 10\n")
     write("b", "[main:1 @ _Z1fv]:10:0\n 1: 10\n")
-    assert [each["demangled"] for each in diff("a", "b")["cooled"]] == ["main:2 @ f()"]
+    assert [each["demangled"] for each in diff("a", "b")["lost"]] == ["main:2 @ f()"]
+
+
+def test_a_lost_function_that_is_still_sampled_is_not_stale():
+    write("a", "main:10:0\n 1: 10\nf:60:0\n 1: 60\ng:30:0\n 1: 30\n")
+    write("b", "main:70:0\n 1: 10\n 2: f:60\n  1: 60\n")
+    report = diff("a", "b")
+    assert [(each["name"], each.get("still_sampled"), "new" in each) for each in report["lost"]] == [
+        ("f", True, False),
+        ("g", None, False),
+    ]
+    assert report["stale_count"] == "30"
+    text = profvet("diff", "a", "b").stdout
+    assert "in 1 of 3 functions" in text
+    assert "f  (still sampled, so not stale)" in text
 
 
 def test_a_name_is_preferred_to_its_md5():

@@ -28,7 +28,7 @@ def stale(kept, fresh, *options):
     """The names that diff calls stale, after making sure that check agrees."""
     write("fresh", fresh)
     report = json.loads(profvet("diff", kept, "fresh", "--format", "json", *options).stdout)
-    names = sorted(row["name"] for row in report["changed"] + report["lost"])
+    names = sorted(row["name"] for row in report["changed"] + report["lost"] if "still_sampled" not in row)
     said = profvet("check", "fresh", "--baseline", kept, "--max-stale", 0, *options, status=int(bool(names))).stdout
     assert not names or f"in {len(names)} of" in said
     return names

@@ -93,7 +93,7 @@ def train(release, source, output, *flags):
 
 def stale_functions(release, kept, fresh):
     report = json.loads(profvet("diff", kept, fresh, "--llvm", release, "--format", "json", "--top", 1000).stdout)
-    names = [row["name"] for row in report["changed"] + report["lost"]]
+    names = [row["name"] for row in report["changed"] + report["lost"] if "still_sampled" not in row]
     return {step_in(name) for name in names} - {None}
 
 

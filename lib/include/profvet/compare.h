@@ -21,7 +21,7 @@ bool pv_kinds_mix(pv_kind kind, pv_kind other);
 /* The two profiles of a comparison, as indexes. */
 enum { PV_BASE, PV_NEW, PV_SIDES };
 
-/* The stale functions are the changed and the lost ones. */
+/* The stale functions are the changed and the lost ones, except those marked `still_sampled`. */
 typedef enum pv_change_kind {
     PV_CHANGED, /* it has another hash, or another number of counters */
     PV_LOST,    /* only the base has it */
@@ -45,6 +45,8 @@ typedef struct pv_change {
      * themselves. `index` is that of one such function. */
     bool inlined;
     bool other_scheme; /* its code may be the same, but the compiler hashes it otherwise than the base's maker did */
+    /* It is lost, but not stale: the new profile has the function inlined, in another context or as a name alone. */
+    bool still_sampled;
 } pv_change;
 
 /* The library allocates it, and may add members at the end. */
@@ -56,6 +58,7 @@ typedef struct pv_comparison {
     double stale;         /* the same, in percent of the base's total */
     /* Records of a stage of context-sensitive PGO that the other side lacks. They are in no figure and no change. */
     size_t left_out[PV_SIDES];
+    size_t stale_functions;
 } pv_comparison;
 
 typedef struct pv_compare_options {

@@ -80,6 +80,9 @@ void pvg_name(pvg_draft *draft, unsigned number, char name[PVG_LONGEST_NAME]) {
     const char *const *shape = shapes[pvg_one_in(draft, 2) ? 0 : pvg_between(draft, 0, PVG_COUNT_OF(shapes) - 1)];
     int digits = pvg_one_in(draft, 12) ? (int)pvg_between(draft, 120, 300) : 1;
     snprintf(name, PVG_LONGEST_NAME, "%s%0*u%s", shape[0], digits, number, shape[1]);
+    /* Writing for a release before 18 would give a static function this name anyway. */
+    char *separator = strchr(name, ';');
+    if (separator && draft->target->release && draft->target->release < 18) *separator = ':';
 }
 
 void pvg_open(pvg_text *text) {

@@ -15,7 +15,7 @@ typedef struct owned {
 static struct {
     owned *newest;
     pv_context *context;
-    size_t library_bytes;
+    _Atomic size_t library_bytes; /* threads that prepare inputs allocate at the same time */
     pvt_finding *first;
     pvt_finding *last;
     size_t finding_count;

@@ -1,5 +1,5 @@
 #include "commands/commands.h"
-#include "commands/merge/add_inputs.h"
+#include "commands/merge/chosen_inputs.h"
 #include "commands/merge/raw_option.h"
 #include "commands/merge/supplement_option.h"
 #include "commands/transform/transform.h"
@@ -13,7 +13,8 @@ static const char usage[] = "Usage: profvet merge [OPTION...] PATH... -o OUT\n\n
                             "Adds up profiles of any versions and formats. A PATH is a file, a directory, - or @FILE.\n"
                             "The syntax is llvm-profdata's, and every failure exits with 1.\n";
 static const char examples[] = "  profvet merge -sparse profiles/ -o coverage.profdata\n"
-                               "  profvet merge --llvm 16 a.profraw --weighted-input=3,b.profdata -o app.profdata\n";
+                               "  profvet merge --llvm 16 a.profraw --weighted-input=3,b.profdata -o app.profdata\n"
+                               "  profvet merge --consume profiles/ --built-by build/ -o sum.profdata\n";
 
 /* What llvm-profdata keeps of a value site, in text too. */
 enum { LLVM_SITE_VALUES = 255 };
@@ -24,7 +25,8 @@ enum { AS_BINARY = 1, AS_EXTBINARY, AS_COMPBINARY, AS_GCOV, AS_TEXT };
 
 typedef struct merge_request {
     int encoding;
-    bool raw, sparse, keep_vtable_symbols, previous_version, allow_loss, lists_inputs;
+    bool raw, sparse, keep_vtable_symbols, previous_version, allow_loss, lists_inputs, consumes;
+    build_choice builds;
     path_options named;
     merge_policy policy;
     report_request report;
@@ -139,7 +141,7 @@ static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
     pv_format format = format_for(request->encoding, pv_profile_family(sum), run->llvm_release);
     pv_write_options options = {
         .format = format,
-        .allow_loss = request->allow_loss || !changes_meaning(format, sum),
+        .allow_loss = request->allow_loss || (!request->consumes && !changes_meaning(format, sum)),
         .drop_vtable_counts = format == PV_SAMPLE_EXTBINARY && !request->change.sample.vtables,
         .drop_vtable_names = !request->keep_vtable_symbols,
         .max_site_values = LLVM_SITE_VALUES,
@@ -150,23 +152,72 @@ static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
     return save_transformed(run, &request->change, sum, &request->save, options) == PV_OK;
 }
 
+static const char *first_given(const option *table, const void *values) {
+    for (const option *row = table; row->name; row++)
+        if (is_given(row, values)) return row->name;
+    return NULL;
+}
+
+/* These drop or change counts, and would change the older sum again with each run. */
+static bool suits_consuming(const merge_request *request) {
+    const sample_options *sample = &request->change.sample;
+    const char *given[] = {
+        first_given(filter_options, &request->change.filter),
+        first_given(remapping_option, &request->change),
+        first_given(reshaping_options, &request->change),
+        first_given(supplement_options, &request->supplement),
+        request->policy.salvage ? "salvage" : NULL,
+        request->allow_loss ? "allow-loss" : NULL,
+        request->encoding == AS_COMPBINARY ? "compbinary" : NULL,
+        request->encoding == AS_GCOV ? "gcc" : NULL,
+        sample->use_md5 ? "use-md5" : NULL,
+        sample->drop_symbol_list ? "drop-profile-symbol-list" : NULL,
+        sample->last_pass ? "fs-discriminator-pass" : NULL,
+    };
+    for (size_t i = 0; i < COUNT_OF(given); i++)
+        if (given[i])
+            return give_up("--consume does not go with --%s, with which the output would not hold the inputs whole; "
+                           "apply it to the finished sum",
+                           given[i]);
+    return true;
+}
+
+static bool run_job(job *run, merge_request *request, const path_list *inputs, consumer *consuming) {
+    start_job(run);
+    start_report(run, &request->report);
+    output *held = &request->report.profile;
+    if (consuming) {
+        /* The journal comes between the writing and the commit. With nothing to add, there is nothing to commit. */
+        *held = (output){.path = request->save.path, .sealed = true};
+        request->save.held = held;
+    }
+    pv_profile *sum = NULL;
+    bool ok = load_transform(run, &request->change) == PV_OK &&
+              add_chosen_inputs((input_choice){run, &request->builds, consuming}, request->policy, inputs,
+                                request->save.path, &request->report, &sum);
+    if (ok && sum) ok = save_sum(run, request, sum) && (!consuming || record_sum(consuming, run, held));
+    pv_profile_free(sum);
+    if (consuming && !request->report.path) ok = finish_output(run, held, ok ? PV_OK : PV_REFUSED) == PV_OK;
+    ok = finish_report(run, &request->report, ok) == PV_OK && ok;
+    end_job(run);
+    return ok;
+}
+
 static bool merge(job *run, merge_request *request) {
     path_list inputs = {0};
+    consumer state = {0};
+    consumer *consuming = request->consumes ? &state : NULL;
     request->named.may_find_none = true; /* a failure that the report tells of */
+    request->named.may_vanish = request->consumes;
     bool ok = prepare_saving(run, &request->save, request->encoding == AS_TEXT) && check_transform(&request->change) &&
-              check_merge_policy(&request->policy) && gather_paths(&request->named, &inputs) &&
-              can_supplement(&request->supplement, &inputs) &&
-              prepare_report(&request->report, &inputs, &request->save);
-    if (ok) {
-        start_job(run);
-        start_report(run, &request->report);
-        ok = found_some(&inputs) && load_transform(run, &request->change) == PV_OK;
-        pv_profile *sum = !ok ? NULL : add_inputs(run, &request->policy, &inputs, request->save.path, &request->report);
-        ok = sum && save_sum(run, request, sum);
-        pv_profile_free(sum);
-        ok = finish_report(run, &request->report, ok) == PV_OK && ok;
-        end_job(run);
-    }
+              check_merge_policy(&request->policy) &&
+              (!consuming ||
+               (suits_consuming(request) && begin_consuming(consuming, request->save.path, &request->named.filter))) &&
+              gather_paths(&request->named, &inputs) && can_supplement(&request->supplement, &inputs) &&
+              prepare_report(&request->report, &inputs, &request->save) && run_job(run, request, &inputs, consuming);
+    if (consuming) ok = end_consuming(consuming) && ok;
+    if (!ok) report_early_failure(&request->report, request->save.path);
+    free_binaries(&request->builds.binaries);
     free_transform(&request->change);
     free_paths(&inputs);
     return ok;
@@ -193,6 +244,8 @@ int run_merge(char *const *words, size_t count) {
     const option_group groups[] = {
         {"Inputs", list_option, &request.named},
         {NULL, weighted_input_option, &request.named},
+        {NULL, built_by_option, &request.builds},
+        {NULL, consume_option, &request.consumes},
         {NULL, listing_option, &request},
         {NULL, family_options, &run},
         {NULL, run_options, &run},

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.command import PROFVET, ROOT, profvet, run, write
+from support.instr import counters_of
 from toolchain import llvm, missing, require_profile_runtime
 
 SOURCE = """
@@ -46,9 +47,19 @@ def job(name, source, status=0):
 @pytest.mark.parametrize("service", ["github", "gitlab"])
 def test_coverage(service):
     assert "TOTAL" in job(f"{service} coverage", SOURCE)
-    log = job(f"{service} coverage", SOURCE.replace("/* mishap */", "if (count == 3) _Exit(0);"), status=1)
-    assert "error[empty-file]" in log
-    assert "found 3 valid profiles in 4 inputs" in log
+    job(f"{service} coverage", SOURCE.replace("/* mishap */", "if (count == 3) _Exit(0);"))
+    assert counters_of("app.profdata")["main"][0] == 4
+    assert len(os.listdir("profiles")) == 1
+    damage = 'if (count == 4) system("truncate -s 100 profiles/*"), _Exit(0);'
+    assert "error[truncated]" in job(f"{service} coverage", SOURCE.replace("/* mishap */", damage), status=1)
+
+
+def test_merging_in_the_background():
+    source = write("app.c", SOURCE.replace("/* mishap */", 'system("sleep 0.4");'))
+    llvm(22, "clang", "-fprofile-instr-generate", source, "-o", "app")
+    (script,) = re.findall(r"```sh\n(while .*?)```", PAGE, re.DOTALL)
+    run("bash", "-e", "-c", script)
+    assert (counters_of("app.profdata")["main"][0], os.listdir("profiles")) == (4, [])
 
 
 @pytest.mark.parametrize("service", ["github", "gitlab"])

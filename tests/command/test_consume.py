@@ -95,6 +95,33 @@ def test_empty_files_and_links_stay():
         assert (runs_in("sum"), files_below("runs")) == (1, ["empty", "hard", "inner", "outer"])
 
 
+@pytest.mark.parametrize("text", ["# Profiles go here\n", "#!/bin/sh\n# to do\n", "\n"])
+def test_text_without_a_function_stays(text):
+    write("runs/notes", text)
+    assert "runs/notes: warning[left-in-place]" in consume("runs")
+    assert files_below() == ["runs/notes"]
+    add_runs("runs/a")
+    consume("runs")
+    assert (runs_in("sum"), files_below("runs")) == (1, ["notes"])
+
+
+def test_an_output_of_text_without_a_function_is_added_to():
+    write("sum", ":ir\n")
+    add_runs("a")
+    consume("a", "--text")
+    assert (runs_in("sum"), files_below()) == (1, ["sum"])
+
+
+@pytest.mark.parametrize("option", ["--text", "--binary"])
+@pytest.mark.parametrize("name", ["llvm22-symbol-list.prof", "llvm22-partial.prof"])
+def test_a_format_that_would_drop_a_symbol_list_or_a_flag_is_refused(name, option):
+    write("in", (CORPUS / "extbinary" / name).read_bytes())
+    assert "this format cannot hold" in consume("in", option, status=1)
+    assert files_below() == ["in"]
+    consume("in")
+    assert files_below() == ["sum"]
+
+
 def test_a_bad_file_fails_the_merge_or_stays():
     add_runs("runs/a")
     write("runs/bad", RUN + RUN[:200])

@@ -218,6 +218,19 @@ def test_a_merge_into_another_output_leaves_an_unfinished_one_alone(pattern):
     expect_exact_sum(ALL_RUNS, pattern)
 
 
+def test_an_output_whose_merge_begins_after_it_was_chosen_is_left_alone():
+    gather = ("work/sum", "-o", "total")
+    commit = first(calls_of_a_merge(), COMMIT)
+    lay_out()
+    chosen = first(file_calls(LOG, gather), "^mkdir")
+    os.remove("total")
+    lay_out()
+    with stopped_after(chosen, gather):
+        run(*under_strace("other.log", disturbing(commit, "signal=KILL"), MERGE), status=None, env=TRACED)
+    assert not Path("total").exists()
+    expect_exact_sum(ALL_RUNS, chosen)
+
+
 def test_an_output_that_changes_during_the_merge_is_not_replaced():
     call = first(calls_of_a_merge(), r"fsync\(.*claimed")
     lay_out()

@@ -11,6 +11,7 @@ static bool use_module(void *user, pv_string build_id) {
 
 static bool admits(void *user, size_t number, const char *name, const pv_profile *profile, const pv_file_info *info) {
     const input_choice *choice = user;
+    if (choice->consuming && !may_consume(choice->consuming, number, choice->run, name, profile, info)) return false;
     return !asks_for_build(choice, number) || admits_build(choice->run, choice->builds, name, profile, info);
 }
 

@@ -75,7 +75,6 @@ static bool choose(const journal *log, const char *path, finding_list *left, boo
     file_state state = state_of_file(path, ANY_USER, &stamp);
     if (!is_known(state, path)) return false;
     const char *reason = reason_to_stay(state);
-    if (!reason && has_journal(path)) reason = "it is the output of an unfinished merge";
     if (reason) leave(left, path, reason);
     *chosen = !reason;
     return true;
@@ -102,8 +101,13 @@ static bool plan_folder(journal *log, const input *file) {
     return ok;
 }
 
-/* A file that is gone was named twice, or another consumer has it. */
-static bool move_in(const char *path, const char *folder) {
+/* A file that is gone was named twice, or another consumer has it. The look for a journal comes last, since a merge
+ * into this file may have begun since it was chosen, and would put its runs into the new sum as well. */
+static bool move_in(const char *path, const char *folder, finding_list *left) {
+    if (has_journal(path)) {
+        leave(left, path, "it is the output of an unfinished merge");
+        return true;
+    }
     char *to = format_text("%s/%s", folder, path + directory_length(path));
     int error = move_to_free_name(path, to);
     free(to);
@@ -126,7 +130,7 @@ bool claim_inputs(journal *log, const path_list *inputs, finding_list *left) {
     for (size_t i = first_new; ok && i < log->claims.count; i++)
         ok = step_done(make_folder(log->claims.items[i].path), "make this folder", log->claims.items[i].path);
     for (size_t i = 0; ok && i < moves.count; i++)
-        ok = move_in(moves.items[i].file->path, log->claims.items[moves.items[i].claim].path);
+        ok = move_in(moves.items[i].file->path, log->claims.items[moves.items[i].claim].path, left);
     free(moves.items);
     return ok;
 }

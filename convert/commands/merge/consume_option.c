@@ -150,6 +150,16 @@ void start_sum(consumer *self, job *run) {
     self->losses = 0;
 }
 
+/* Any file of blank lines and lines that start with # is an empty text profile, and may be a README or a script. */
+bool may_consume(const consumer *self, size_t number, job *run, const char *name, const pv_profile *profile,
+                 const pv_file_info *info) {
+    bool is_text = info->format == text_format_of(pv_profile_family(profile));
+    if (!is_text || pv_profile_function_count(profile) || is_old_output(self, number)) return true;
+    add_finding(&run->findings, PV_R_LEFT_IN_PLACE, name,
+                "not added, since it is text without a function, and may be no profile");
+    return false;
+}
+
 void note_use(consumer *self, size_t number, const finding_list *findings, const pv_file_info *info, bool added) {
     size_t losses = 0;
     for (size_t i = 0; i < findings->count; i++)
@@ -188,6 +198,9 @@ bool record_sum(consumer *self, const job *run, const output *sum) {
     if (losses > self->losses)
         return give_up("nothing was written: --consume would delete counts that the output cannot hold; give each "
                        "build an output of its own, or choose one with --built-by");
+    if (run->warnings_of[PV_R_LOST_DESCRIPTION])
+        return give_up("nothing was written: --consume would delete what this format cannot hold; consume into the "
+                       "default format, and convert the finished sum");
     if (!sum->target) return step_done(ENOTSUP, "replace it", sum->path);
     pending_sum pending = {.old_digest = self->old_digest};
     for (size_t i = 0; i < self->files.count; i++) {

@@ -35,6 +35,9 @@ bool take_inputs(consumer *self, const path_list *found);
 static inline bool is_old_output(const consumer *self, size_t number) { return number == self->files.count; }
 /* Call before `inputs` are added up. */
 void start_sum(consumer *self, job *run);
+/* False, with a warning, for what reads as a profile but need not be one. `number` is its place in `inputs`. */
+bool may_consume(const consumer *self, size_t number, job *run, const char *name, const pv_profile *profile,
+                 const pv_file_info *info);
 /* Tells how an input, or a member of it, was merged. `number` is its place in `inputs`. */
 void note_use(consumer *self, size_t number, const finding_list *findings, const pv_file_info *info, bool added);
 /* Gives back each file that the sum holds, but not whole. If there is one, it sets `again`, and `inputs` must be added

@@ -18,7 +18,8 @@ from worst_sample import PROFILES, SUMMARY, chain, extbinary, fan, summary
 SMALL = Budget(MIB // 8, inflate_ratio=32)
 # The inputs that each limit refuses. All others are read.
 REFUSED_BY = {
-    "max-inflate-ratio": r"(raw|indexed|extbinary)-long-(\w+-)?name(-.*)?|raw-(repeated-(long-)?name|hard-to-deflate|similar-symbols)"
+    "max-inflate-ratio": r"(raw|indexed|extbinary)-long-(\w+-)?name(-.*)?"
+    r"|raw-(repeated-(long-)?name|hard-to-deflate|similar-symbols)"
     r"|extbinary-(similar-names|repeated-(names|symbols|function)|context-strings|many-cutoffs)",
     "max-expansion": r"(raw|indexed)-one-name.*|raw-shared-.*|raw-absent-sites|instr-text-growing-site"
     r"|binary-repeated-context|extbinary-(many-lines|.*-callees|deep|long-.*contexts)",

@@ -131,7 +131,7 @@ bool pv_measure_staleness(pv_context *ctx, const pv_profile *profile, const pv_b
         (pv_instr_flags(profile) & PV_INSTR_IR) && (pv_stages_of(profile) ^ m.functions.stages) == PV_BOTH_STAGES;
     /* Nothing makes a file's inlined totals fit within their caller's. */
     result->stale = pv_min(result->stale, result->total);
-    PV_VEC_FREE(ctx, &m.functions.functions);
+    pv_free_build_index(&m.functions);
     PV_VEC_FREE(ctx, &m.lines);
     return ok;
 }
@@ -144,6 +144,6 @@ bool pv_find_shared_function(pv_context *ctx, const pv_profile *profile, const p
         uint64_t build_hash;
         *shared = pv_match_in_build(&index, profile, &candidate, &build_hash) != PV_LOST;
     }
-    PV_VEC_FREE(ctx, &index.functions);
+    pv_free_build_index(&index);
     return ok;
 }

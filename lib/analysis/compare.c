@@ -234,7 +234,7 @@ bool pv_compare_profiles(pv_context *ctx, const pv_profile *base, const pv_profi
     for (size_t side = 0; side < PV_SIDES; side++) add_up_side(&c, side, stages);
     bool ok = pv_index_sampled_build(ctx, current, base, &c.sampled) &&
               pv_match_profiles(ctx, base, current, release, add_change, &c) && add_stale_callees(&c);
-    PV_VEC_FREE(ctx, &c.sampled.functions);
+    pv_free_build_index(&c.sampled);
     PV_VEC_FREE(ctx, &c.stale_callees);
     if (!ok) return false;
     /* Nothing makes a callee's total agree with its caller's. */

@@ -65,9 +65,15 @@ bool pv_respelled_hash(pv_arena *scratch, pv_string name, uint64_t *hash) {
     return other.data != NULL;
 }
 
+/* Suffixes are short, and names can have megabytes, so only a name's end is searched. */
+static size_t start_of_suffixes(pv_string symbol) {
+    enum { ROOM_FOR_SUFFIXES = 256 };
+    return symbol.size - (size_t)pv_min(symbol.size, ROOM_FOR_SUFFIXES);
+}
+
 /* Rust's legacy mangling spells "::" as "..", so a word after two dots is a module's name. */
 static pv_string cut_at_suffix(pv_string symbol, pv_string suffix) {
-    for (size_t start = 0;; start++) {
+    for (size_t start = start_of_suffixes(symbol);; start++) {
         size_t distance = pv_str_find(pv_str_drop(symbol, start), suffix);
         if (distance == SIZE_MAX) return symbol;
         start += distance;
@@ -90,7 +96,9 @@ pv_string pv_lookup_name(const pv_profile *samples, pv_string symbol) {
     const pv_sample *sample = pv_sample_model(samples);
     symbol = pv_name_without_suffix(symbol);
     if (!sample->sections || sample->flags.unique_suffixes) return symbol;
-    return pv_str_head(symbol, pv_str_find(symbol, PV_UNIQUE_SUFFIX));
+    size_t start = start_of_suffixes(symbol);
+    size_t distance = pv_str_find(pv_str_drop(symbol, start), PV_UNIQUE_SUFFIX);
+    return distance == SIZE_MAX ? symbol : pv_str_head(symbol, start + distance);
 }
 
 uint64_t pv_sampled_name_key(const pv_profile *samples, uint64_t name_hash, pv_string name) {

@@ -36,7 +36,10 @@ typedef struct pv_build_index {
     const pv_profile *profile;
     unsigned compared_stages;
     pv_digest_rule rule;
+    PV_VEC(uint8_t) symbol_verdicts; /* for each name of a sample profile, once it has been sought */
 } pv_build_index;
+
+void pv_free_build_index(pv_build_index *index);
 
 PV_MUST_USE bool pv_index_build(pv_context *ctx, const pv_build *build, pv_build_index *index);
 /* The build that `fresh` was sampled from, as far as it shows: every function that it mentions anywhere. */
@@ -49,7 +52,7 @@ bool pv_build_has_stage_of(pv_build_index *build, const pv_profile *profile, con
  * context's status. */
 pv_change_kind pv_match_in_build(pv_build_index *build, const pv_profile *profile, const pv_candidate *function,
                                  uint64_t *build_hash);
-pv_change_kind pv_match_body_in_build(const pv_build_index *build, const pv_profile *profile,
-                                      const pv_sample_body *body, uint64_t *build_hash);
+pv_change_kind pv_match_body_in_build(pv_build_index *build, const pv_profile *profile, const pv_sample_body *body,
+                                      uint64_t *build_hash);
 
 #endif

@@ -33,21 +33,28 @@ bool pv_index_build(pv_context *ctx, const pv_build *build, pv_build_index *inde
     return true;
 }
 
+void pv_free_build_index(pv_build_index *index) {
+    PV_VEC_FREE(index->ctx, &index->functions);
+    PV_VEC_FREE(index->ctx, &index->symbol_verdicts);
+}
+
 /* ---- A build as its samples show it ---- */
 
 typedef struct sampled_build {
     pv_build_index *index;
-    const pv_profile *fresh, *profile;
+    const pv_profile *fresh;
+    const uint64_t *keys; /* for each of its names. A long name can be mentioned very often. */
 } sampled_build;
 
 /* A checksum of 0 is not known. */
-static bool add_name(const sampled_build *build, uint64_t name_hash, pv_string name, uint64_t checksum) {
-    pv_build_function function = {.name_hash = pv_sampled_name_key(build->profile, name_hash, name), .hash = checksum};
-    return PV_PUSH(build->index->ctx, &build->index->functions, function);
+static bool add_key(pv_build_index *index, uint64_t key, uint64_t checksum) {
+    pv_build_function function = {.name_hash = key, .hash = checksum};
+    return PV_PUSH(index->ctx, &index->functions, function);
 }
 
 static bool add_mention(const sampled_build *build, uint64_t name_hash, uint64_t checksum) {
-    return add_name(build, name_hash, pv_profile_name(build->fresh, name_hash), checksum);
+    uint32_t id = pv_names_find(&pv_sample_model(build->fresh)->names, name_hash);
+    return add_key(build->index, id == PV_NO_ID ? name_hash : build->keys[id], checksum);
 }
 
 static bool add_body(const sampled_build *build, const pv_sample_body *body) {
@@ -63,8 +70,13 @@ static bool add_body(const sampled_build *build, const pv_sample_body *body) {
 bool pv_index_sampled_build(pv_context *ctx, const pv_profile *fresh, const pv_profile *profile,
                             pv_build_index *index) {
     *index = (pv_build_index){.has_hashes = true, .ctx = ctx};
-    const sampled_build build = {index, fresh, profile};
-    bool ok = true;
+    const pv_names *names = &pv_sample_model(fresh)->names;
+    pv_arena scratch = pv_arena_new(ctx);
+    uint64_t *keys = pv_arena_alloc(&scratch, names->all.count, sizeof *keys);
+    bool ok = keys != NULL;
+    for (size_t i = 0; ok && i < names->all.count; i++)
+        keys[i] = pv_sampled_name_key(profile, names->all.items[i].hash, names->all.items[i].text);
+    const sampled_build build = {index, fresh, keys};
     pv_sample_body body;
     for (size_t i = 0; ok && pv_sample_function_at(fresh, i, &body); i++) {
         ok = add_body(&build, &body);
@@ -74,7 +86,8 @@ bool pv_index_sampled_build(pv_context *ctx, const pv_profile *fresh, const pv_p
     }
     pv_string symbol;
     for (size_t i = 0; ok && pv_sample_symbol_at(fresh, i, &symbol); i++)
-        ok = add_name(&build, pv_name_hash(symbol), symbol, 0);
+        ok = add_key(index, pv_sampled_name_key(profile, pv_name_hash(symbol), symbol), 0);
+    pv_arena_free(&scratch);
     sort_functions(index);
     return ok;
 }
@@ -115,10 +128,23 @@ static bool has_symbol_for(const pv_build_index *build, pv_string name) {
     return find_name(build, pv_name_hash(file));
 }
 
-pv_change_kind pv_match_body_in_build(const pv_build_index *build, const pv_profile *profile,
-                                      const pv_sample_body *body, uint64_t *build_hash) {
+/* has_symbol_for, worked out once for a name, since any number of bodies can share a long one. */
+static bool has_symbol_for_body(pv_build_index *build, const pv_profile *profile, uint64_t name_hash) {
+    enum { NOT_SOUGHT, ABSENT, PRESENT };
+    const pv_names *names = &pv_sample_model(profile)->names;
+    uint32_t id = build->has_hashes ? PV_NO_ID : pv_names_find(names, name_hash);
+    if (id == PV_NO_ID || build->ctx->status != PV_OK) return false;
+    while (build->symbol_verdicts.count <= id)
+        if (!PV_PUSH(build->ctx, &build->symbol_verdicts, NOT_SOUGHT)) return false;
+    uint8_t *verdict = &build->symbol_verdicts.items[id];
+    if (*verdict == NOT_SOUGHT) *verdict = has_symbol_for(build, pv_name_at(names, id)->text) ? PRESENT : ABSENT;
+    return *verdict == PRESENT;
+}
+
+pv_change_kind pv_match_body_in_build(pv_build_index *build, const pv_profile *profile, const pv_sample_body *body,
+                                      uint64_t *build_hash) {
     const pv_build_function *named = find_name(build, body->name_hash);
-    if (!named) return has_symbol_for(build, pv_profile_name(profile, body->name_hash)) ? PV_STEADY : PV_LOST;
+    if (!named) return has_symbol_for_body(build, profile, body->name_hash) ? PV_STEADY : PV_LOST;
     bool both_have_checksums = build->has_hashes && named->hash && body->checksum;
     if (!both_have_checksums || has_function(build, body->name_hash, body->checksum)) return PV_STEADY;
     *build_hash = named->hash;

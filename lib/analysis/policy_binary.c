@@ -73,7 +73,7 @@ static bool tally_passes(pv_arena *arena, const pv_profile *profile, const pv_bu
         mismatches *found = &of_pass[two_passes && (candidate.function.hash & PV_CS_HASH_BIT)];
         ok = pv_name_change(arena, profile, &candidate, &change) && tally_function(arena->ctx, found, change);
     }
-    PV_VEC_FREE(arena->ctx, &index.functions);
+    pv_free_build_index(&index);
     return ok;
 }
 

@@ -26,6 +26,12 @@ def read_with(release, path, status=0):
     return llvm(release, "llvm-profdata", "merge", "--text", *options, path, "-o", "-", status=status)
 
 
+def text_for(file, release):
+    """Before release 18, a static function of an IR-level profile is FILE:NAME."""
+    text = stored_text(file).read_text()
+    return text.replace(";", ":") if release < 18 else text
+
+
 CONVERSIONS = [(file, release) for file in FILES if convertible(file) for release in RELEASES]
 
 
@@ -37,7 +43,7 @@ def test_release_reads_what_was_written_for_it(file, release, target):
     profvet("convert", CORPUS / file, "--to", target, "--llvm", release, *order, "-o", "out")
     done = read_with(release, "out")
     assert done.stderr == ""
-    assert content(done.stdout, release) == content(stored_text(file).read_text(), release)
+    assert content(done.stdout, release) == content(text_for(file, release), release)
     profvet("check", "--llvm", release, "out")
 
 
@@ -53,7 +59,7 @@ def test_release_reads_what_is_left_after_an_allowed_loss(file, release, target)
     counters = re.compile(r"^(.+)\n# Func Hash:\n(\d+)\n# Num Counters:\n\d+\n# Counter Values:\n((?:\d+\n)+)", re.M)
     kept = sorted(counters.findall(done.stdout))
     assert kept
-    assert kept == sorted(counters.findall(stored_text(file).read_text()))
+    assert kept == sorted(counters.findall(text_for(file, release)))
 
 
 @pytest.mark.parametrize("release", RELEASES)

@@ -50,7 +50,9 @@ static void on_finding(void *user, const pv_finding *finding) {
         snprintf(session->last_error, sizeof session->last_error, "[%s] %s", rule->name, finding->message);
     /* A line can be the one after the last. */
     uint64_t last_place = session->input_size + (finding->place.kind == PV_AT_LINE);
-    pvf_require(session, finding->place.position <= last_place, "a finding's place is in the input");
+    /* In a decoded hex dump, places count in the bytes that it stands for, which can be more. */
+    pvf_require(session, finding->place.position <= last_place || session->fired[PV_R_SENT_AS_TEXT],
+                "a finding's place is in the input");
 
     session->fired[finding->rule] = true;
     /* These say that another tool would stumble, not that the content is damaged. */

@@ -29,13 +29,14 @@ static void repair(pvf_session *session, pv_string input, const pv_profile *like
     bool intact = whole && !session->damaged && !may_be_cut;
     pv_profile_free(whole);
 
-    pvf_read(session, input, (pv_read_options){.salvage = true, .like = like}, &kept);
+    pv_file_info salvaged; /* the format of a profile inside console output shows only now */
+    pvf_read(session, input, (pv_read_options){.salvage = true, .like = like, .info = &salvaged}, &kept);
     if (intact)
         pvf_require(session, kept && pvf_measurements(kept) == verdict.measurements && !session->fired[PV_R_SALVAGED],
                     "an intact profile is kept whole");
     else if (kept) {
         pvf_require(session, pv_profile_function_count(kept) > 0, "a repair that succeeds keeps a function");
-        require_clean_when_written(session, kept, verdict.info.format);
+        require_clean_when_written(session, kept, salvaged.format);
     }
     pv_profile_free(kept);
 }

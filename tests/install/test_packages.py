@@ -24,6 +24,7 @@ def test_installed_files(prefix):
         "cmake/profvet/profvet-config.cmake",
         "cmake/profvet/profvet-targets.cmake",
         "include/profvet.h",
+        *(f"include/profvet/{path.name}" for path in (ROOT / "lib/include/profvet").iterdir()),
         "libexec/profvet/llvm-profdata",
         "libprofvet.a",
         "libprofvet.so",

@@ -70,7 +70,7 @@ static bool enrol_stem(pv_name_census *census, uint32_t id) {
 static pv_name_use *mention(const sample_walk *walk, uint64_t name_hash) {
     pv_name_census *census = walk->census;
     uint32_t id = pv_names_find(&census->names, name_hash);
-    bool is_first = id == PV_NO_ID || !census->facts.items[id].on[walk->side].present;
+    bool is_first = id >= census->facts.count || !census->facts.items[id].on[walk->side].present;
     /* Enrolling compares the text, and a long name can be mentioned very often. */
     if (is_first && !enrol(census, (pv_name){name_hash, pv_profile_name(walk->profile, name_hash)}, &id)) return NULL;
     census->facts.items[id].on[walk->side].present = true;

@@ -5,9 +5,6 @@
 #include "formats/versions/front_end_hashes.h"
 #include "formats/versions/static_names.h"
 
-/* Five digests without top bits happen by chance once in a million times. */
-enum { CONVINCING_DIGESTS = 5 };
-
 static int by_name_and_hash(const void *left, const void *right) {
     const pv_build_function *a = left;
     const pv_build_function *b = right;
@@ -28,7 +25,7 @@ bool pv_index_build(pv_context *ctx, const pv_build *build, pv_build_index *inde
         index->digests.whole += (hash & PV_DIGEST_TOP_BITS) != 0;
     }
     index->digests.may_be_masked = index->digests.whole == 0;
-    index->digests.masked = index->digests.whole == 0 && index->digests.count >= CONVINCING_DIGESTS;
+    index->digests.masked = index->digests.whole == 0 && index->digests.count >= PV_CONVINCING_DIGESTS;
     sort_functions(index);
     return true;
 }

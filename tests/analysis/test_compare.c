@@ -1,4 +1,5 @@
 /* The public interface for comparing profiles and holding them to a policy. */
+#include "support/failing_allocator.h"
 #include "support/harness.h"
 
 #include <stdlib.h>
@@ -109,24 +110,6 @@ static void inputs_are_judged_together(void **state) {
     assert_string_equal(pvt_expect(result, PV_R_OUTPUT_AMONG_INPUTS, PVT_NOWHERE, "exactly")->source, "sum");
 }
 
-typedef struct allocator {
-    size_t countdown; /* the allocation that brings this to zero fails */
-    size_t bytes;
-    bool failed;
-} allocator;
-
-static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
-    allocator *memory = user;
-    if (new_size && memory->countdown && --memory->countdown == 0) {
-        memory->failed = true;
-        return NULL;
-    }
-    memory->bytes += new_size - old_size;
-    if (new_size) return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
 static pv_status analyse(const pv_profile *base, const pv_profile *current) {
     pv_comparison *compared;
     pv_status status = pv_compare(base, current, NULL, &compared);
@@ -146,9 +129,9 @@ static pv_status analyse(const pv_profile *base, const pv_profile *current) {
 }
 
 static void fail_each_allocation(const char *base_text, const char *new_text) {
-    allocator memory = {0};
-    pv_context *context =
-        pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options), .resize = resize, .user = &memory});
+    pvt_failing_allocator memory = {0};
+    pv_context *context = pv_context_new(
+        &(pv_context_options){.size = sizeof(pv_context_options), .resize = pvt_failing_resize, .user = &memory});
     pv_profile *base;
     pv_profile *current;
     assert_int_equal(pv_read(context, base_text, strlen(base_text), NULL, &base), PV_OK);
@@ -156,7 +139,7 @@ static void fail_each_allocation(const char *base_text, const char *new_text) {
     size_t held = memory.bytes;
     size_t failing = 0;
     do {
-        memory = (allocator){.countdown = ++failing, .bytes = held};
+        memory = (pvt_failing_allocator){.countdown = ++failing, .bytes = held};
         pv_status status = analyse(base, current);
         assert_int_equal(status, memory.failed ? PV_NO_MEMORY : PV_INVALID);
         assert_int_equal(memory.bytes, held);

@@ -1,24 +1,8 @@
 /* pv_find_renames and pv_for_each_stack, with each allocation failing in turn. */
+#include "support/failing_allocator.h"
 #include "support/harness.h"
 
 #include <stdlib.h>
-
-typedef struct allocator {
-    size_t bytes, countdown;
-    bool failed;
-} allocator;
-
-static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
-    allocator *memory = user;
-    if (new_size && memory->countdown && --memory->countdown == 0) {
-        memory->failed = true;
-        return NULL;
-    }
-    memory->bytes += new_size - old_size;
-    if (new_size) return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
 
 static bool add_count(void *sum, const uint64_t *frames, size_t depth, uint64_t count) {
     *(uint64_t *)sum += count;
@@ -42,8 +26,8 @@ static pv_status analyse(const pv_comparison *compared, size_t pairs) {
 }
 
 static void fail_each_allocation(const char *const text[PV_SIDES], size_t pairs) {
-    allocator memory = {0};
-    const pv_context_options options = {.size = sizeof options, .resize = resize, .user = &memory};
+    pvt_failing_allocator memory = {0};
+    const pv_context_options options = {.size = sizeof options, .resize = pvt_failing_resize, .user = &memory};
     pv_context *context = pv_context_new(&options);
     pv_profile *profile[PV_SIDES];
     for (size_t side = 0; side < PV_SIDES; side++)

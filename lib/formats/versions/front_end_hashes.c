@@ -2,9 +2,6 @@
 
 #include "core/str.h"
 
-/* An unmasked digest has clear top bits once in 16 times, so this many in a row happen once in a million. */
-enum { CONVINCING_DIGESTS = 5 };
-
 /* rustc has its own hash, which no version changes. */
 static bool is_rust(pv_string name) {
     enum { LEGACY_SUFFIX = 20 }; /* "17h", 16 hexadecimal digits, "E" */
@@ -52,7 +49,7 @@ static hash_census count_hashes(const pv_instr *instr, size_t first_record) {
     for (size_t i = first_record; i < instr->records.count && !found.of_clang.used; i++) {
         const pv_record *record = &instr->records.items[i];
         bool top_bits_used = record->hash >> 60;
-        if (found.of_clang.clear >= CONVINCING_DIGESTS && !top_bits_used) continue;
+        if (found.of_clang.clear >= PV_CONVINCING_DIGESTS && !top_bits_used) continue;
         pv_string name = pv_record_name(instr, record)->text;
         found.has_hashes |= record->hash != 0;
         if (is_rust(name)) {
@@ -76,7 +73,7 @@ static tally clangs_digests(const hash_census *found) {
     tally sure = found->of_clang;
     tally plain = found->of_either;
     if (!found->has_rust) return (tally){sure.clear + plain.clear, sure.used + plain.used};
-    if (plain.clear >= CONVINCING_DIGESTS + plain.used) return (tally){sure.clear + plain.clear, sure.used};
+    if (plain.clear >= PV_CONVINCING_DIGESTS + plain.used) return (tally){sure.clear + plain.clear, sure.used};
     if (sure.clear || sure.used) return sure;
     return found->has_clang ? plain : (tally){0};
 }
@@ -94,7 +91,7 @@ static bool weigh_hashes(const pv_instr *instr, size_t first_record, pv_origin *
     if (range->first >= PV_MASKED_HASH_VERSION || range->last != 0) return true;
     if (digests.used) {
         range->last = PV_MASKED_HASH_VERSION - 1;
-    } else if (digests.clear >= CONVINCING_DIGESTS) {
+    } else if (digests.clear >= PV_CONVINCING_DIGESTS) {
         range->first = PV_MASKED_HASH_VERSION;
     } else {
         origin->may_be_masked = true;

@@ -4,6 +4,9 @@
 
 #include "model/instr.h"
 
+/* An unmasked digest has clear top bits once in 16 times, so this many in a row happen once in a million. */
+enum { PV_CONVINCING_DIGESTS = 5 };
+
 /* Indexed versions: from the first, only long functions' hashes depend on the version; from the second, clang clears
  * their top four bits. */
 enum { PV_STABLE_HASH_VERSION = 7, PV_MASKED_HASH_VERSION = 13 };

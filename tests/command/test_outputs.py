@@ -73,7 +73,7 @@ def test_a_write_that_fails_leaves_the_older_file(command, status):
 def stop_while_writing(process, folder):
     """Lets the process run in short steps, and leaves it stopped once it is partway through a file in the folder."""
     while True:
-        process.send_signal(signal.SIGSTOP)
+        os.kill(process.pid, signal.SIGSTOP)  # send_signal would reap a process that has just ended
         state = os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         if state.si_code != os.CLD_STOPPED:
             return False

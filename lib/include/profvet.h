@@ -919,6 +919,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 
 #include "profvet/stacks.h"
 
+#include "profvet/memprof.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -921,6 +921,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 
 #include "profvet/memprof.h"
 
+#include "profvet/raw_memory.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -168,6 +168,7 @@ typedef enum pv_rule {
     PV_R_NEEDS_PROFILED_BINARY = 90,
     PV_R_NO_MAPPING = 91,
     PV_R_BAD_MAPPING = 92,
+    PV_R_INCOMPLETE_DECISION = 93,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 

@@ -169,6 +169,7 @@ typedef enum pv_rule {
     PV_R_NO_MAPPING = 91,
     PV_R_BAD_MAPPING = 92,
     PV_R_INCOMPLETE_DECISION = 93,
+    PV_R_LOW_COVERAGE = 94,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 

@@ -928,6 +928,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 
 #include "profvet/raw_memory.h"
 
+#include "profvet/mapping.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -930,6 +930,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 
 #include "profvet/mapping.h"
 
+#include "profvet/coverage.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -170,6 +170,7 @@ typedef enum pv_rule {
     PV_R_BAD_MAPPING = 92,
     PV_R_INCOMPLETE_DECISION = 93,
     PV_R_LOW_COVERAGE = 94,
+    PV_R_STALE_FUNCTION = 95,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 

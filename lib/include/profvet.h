@@ -934,6 +934,8 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 
 #include "profvet/coverage.h"
 
+#include "profvet/objects.h"
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

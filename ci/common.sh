@@ -19,8 +19,8 @@ die() {
 packages_for() {
     case $1 in
     build)
-        echo gcc libc6-dev make cmake zlib1g-dev libmd-dev
-        echo libelf-dev libdw-dev libarchive-dev libzstd-dev
+        echo gcc libc6-dev make cmake zlib1g-dev libmd-dev libyaml-dev
+        echo libelf-dev libdw-dev libarchive-dev liblzma-dev libzstd-dev libbz2-dev nettle-dev
         ;;
     test) echo libcmocka-dev python3-pytest parallel g++ zstd xz-utils bzip2 zip strace ;;
     lint) echo git clang-22 clang-format-22 clang-tidy-22 shellcheck mypy ;;
@@ -32,6 +32,8 @@ packages_for() {
     install) echo git file dpkg-dev pkgconf man-db zsh pre-commit python3-yaml shellcheck ;;
     i386) echo gcc-i686-linux-gnu libc6-dev-i386-cross ;;
     s390x) echo gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user ;;
+    aarch64) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
+    windows) echo gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev wine wine64 ;;
     fresh-root) echo git debootstrap ;;
     toolchains)
         local release
@@ -81,6 +83,22 @@ debian_sources() {
         'Origin: Debian' 'Identifier: Packages' 'Component: main' | sort -u)
     [[ $sources ]] || die "apt knows no source of Debian's packages. This needs Debian, after apt-get update."
     echo "$sources"
+}
+
+# apt_fetch FOLDER ARCHITECTURE APT_COMMAND...: downloads packages or their sources into FOLDER. apt gets a state of its
+# own, which leaves the machine's sources and its list of architectures as they are.
+apt_fetch() {
+    local state=$1/apt
+    mkdir -p "$state"/{lists/partial,no-sources}
+    debian_sources >"$state/sources.list"
+    [[ $3 != source ]] || sed -i 's/^deb /deb-src /' "$state/sources.list"
+    local apt=(apt-get -qq -o "APT::Architecture=$2" -o "APT::Architectures=$2"
+        -o "APT::Sandbox::User=$(id -un)" -o "Dir::Etc::SourceList=$state/sources.list"
+        -o "Dir::Etc::SourceParts=$state/no-sources" -o "Dir::State::Lists=$state/lists"
+        -o Dir::State::Status=/dev/null -o "Dir::Cache=$state")
+    "${apt[@]}" update >&2
+    (cd "$1" && "${apt[@]}" "${@:3}" >&2)
+    rm -r "$state"
 }
 
 # conda_install DIR SPEC...: installs from conda-forge into DIR, unless the same specs are there already.

@@ -26,7 +26,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 
-add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 PRINTF_DIALECT=$<IF:$<BOOL:${MINGW}>,gnu_printf,printf>)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes
                     -Wmissing-prototypes -Werror=unused-result)
 if(PROFVET_WERROR)
@@ -38,6 +38,7 @@ if(PROFVET_SANITIZE)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/sources.cmake)
 if(PROFVET_STATIC_COMMAND)
     include(cmake/static.cmake)
 endif()

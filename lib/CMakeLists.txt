@@ -3,7 +3,7 @@ option(PROFVET_SHARED "Build the shared library as well as the static one" ON)
 profvet_find_library(z zlib.h zlib1g-dev)
 profvet_find_library(md md5.h libmd-dev)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+profvet_sources(sources *.c)
 add_library(profvet_objects OBJECT ${sources})
 set_target_properties(profvet_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(profvet_objects PRIVATE include .)

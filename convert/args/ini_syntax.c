@@ -28,11 +28,11 @@ bool split_ini_line(char *text, ini_line *line) {
     *line = (ini_line){0};
     if (*text == '[') {
         text++;
-        line->section = trim(strsep(&text, "]"));
+        line->section = trim(cut_word(&text, "]"));
         if (!text) return false;
     }
     if (only_comment_follows(text)) return true;
-    line->key = trim(strsep(&text, "=:"));
+    line->key = trim(cut_word(&text, "=:"));
     line->value = text;
     return text != NULL;
 }

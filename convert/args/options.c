@@ -9,8 +9,8 @@
 enum { HELP_COLUMN = 34 };
 
 static char *set_flag(bool *flag, const char *text) {
-    *flag = strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
-    return *flag || strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0 ? NULL : copy_text("true or false");
+    *flag = same_but_for_case(text, "true") || strcmp(text, "1") == 0;
+    return *flag || same_but_for_case(text, "false") || strcmp(text, "0") == 0 ? NULL : copy_text("true or false");
 }
 
 static char *set_choice(const option *row, int *choice, const char *text) {

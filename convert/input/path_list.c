@@ -5,6 +5,7 @@
 #include "os/paths.h"
 #include "print/terminal.h"
 #include "util/numbers.h"
+#include "util/sort.h"
 
 #include <errno.h>
 
@@ -197,7 +198,7 @@ size_t *find_repeated_paths(const path_list *inputs) {
     const input **sorted = (const input **)allocated(calloc(inputs->count + 1, sizeof *sorted));
     size_t *first = allocated(calloc(inputs->count + 1, sizeof *first));
     for (size_t i = 0; i < inputs->count; i++) sorted[i] = &inputs->items[i];
-    qsort((void *)sorted, inputs->count, sizeof *sorted, compare_files);
+    sort_items((void *)sorted, inputs->count, sizeof *sorted, compare_files);
     for (size_t i = 0, leader = 0; i < inputs->count; i++) {
         const input *file = sorted[i];
         if (!file->inode || file->inode != sorted[leader]->inode || file->device != sorted[leader]->device) leader = i;

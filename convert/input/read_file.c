@@ -15,7 +15,7 @@ static void *resize_aligned(void *user, void *block, size_t old_size, size_t new
     if (!fits_in_memory(new_size)) return NULL;
     size_t alignment = new_size < HUGE_PAGE / 2 ? CACHE_LINE : HUGE_PAGE;
     size_t rounded = new_size + ((0 - new_size) % alignment);
-    void *moved = new_size ? aligned_alloc(alignment, rounded) : NULL;
+    void *moved = new_size ? allocate_aligned(alignment, rounded) : NULL;
     if (new_size && !moved) return NULL;
     if (alignment == HUGE_PAGE) prefer_huge_pages(moved, rounded);
     if (moved && block) memcpy(moved, block, old_size < new_size ? old_size : new_size);
@@ -68,7 +68,7 @@ bool read_text_file(const char *path, const char *what, file_buffer *buffer) {
 
 char *next_trimmed_line(char **rest) {
     static const char blanks[] = " \t\r";
-    char *line = strsep(rest, "\n");
+    char *line = cut_word(rest, "\n");
     if (!line) return NULL;
     line += strspn(line, blanks);
     for (size_t size = strlen(line); size > 0 && strchr(blanks, line[size - 1]); size--) line[size - 1] = '\0';

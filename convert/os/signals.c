@@ -14,7 +14,7 @@ static void replace_name_to_remove(const char *was, const char *now) {
     if (i < MOST_AT_ONCE) names_to_remove[i] = now;
 }
 
-static void remove_unfinished(void) {
+void remove_unfinished(void) {
     for (size_t i = 0; i < MOST_AT_ONCE; i++) {
         const char *name = names_to_remove[i];
         if (name) unlink(name);

@@ -13,5 +13,7 @@ void ignore_ending_signals(void);
 /* pv_output_begin for any kind of file. Until end_guard, an exit or a signal removes what is unfinished. */
 int begin_guarded(pv_output *file, const char *path, bool is_special);
 void end_guard(const pv_output *file);
+/* For a signal's handler that ends the process. */
+void remove_unfinished(void);
 
 #endif

@@ -33,6 +33,8 @@ bool fits_in_memory(size_t size) {
            with_margin < container_memory();
 }
 
+void *allocate_aligned(size_t alignment, size_t size) { return aligned_alloc(alignment, size); }
+
 void prefer_huge_pages(void *block, size_t size) { madvise(block, size, MADV_HUGEPAGE); }
 
 int64_t milliseconds(void) {

@@ -13,6 +13,9 @@ void tune_allocator(void);
  * the process that uses it. */
 bool fits_in_memory(size_t size);
 
+/* Aligned where the system can free() such a block. The size is a multiple of the alignment. NULL if it fails. */
+void *allocate_aligned(size_t alignment, size_t size);
+
 enum { HUGE_PAGE = 2 << 20 };
 /* A hint, for a block that is aligned to HUGE_PAGE. */
 void prefer_huge_pages(void *block, size_t size);

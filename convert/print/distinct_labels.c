@@ -2,6 +2,7 @@
 
 #include "print/escape.h"
 #include "util/function_name.h"
+#include "util/sort.h"
 
 /* A label that is being told apart from others. */
 typedef struct rival {
@@ -53,7 +54,7 @@ static char *excerpt(const char *whole, size_t difference) {
 
 /* In sorted order, a name has most in common with one of its neighbours. Those with an equal name do not count. */
 static void label_by_neighbours(rival *group, size_t count) {
-    qsort(group, count, sizeof *group, by_whole_name);
+    sort_items(group, count, sizeof *group, by_whole_name);
     if (by_whole_name(&group[0], &group[count - 1]) == 0) return;
     for (size_t first = 0, end = 0; first < count; first = end) {
         const char *whole = group[first].whole;
@@ -86,7 +87,7 @@ static void add_name_hashes(name_reader *reader, rival *group, size_t count) {
 /* Calls `tell_apart` for each group of labels that read alike and are not all of one name. */
 static void for_each_clash(name_reader *reader, rival *all, size_t count,
                            void (*tell_apart)(name_reader *, rival *, size_t)) {
-    qsort(all, count, sizeof *all, by_label);
+    sort_items(all, count, sizeof *all, by_label);
     for (size_t first = 0, end = 0; first < count; first = end) {
         bool clashes = false;
         for (; end < count && by_label(&all[first], &all[end]) == 0; end++)

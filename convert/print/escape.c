@@ -79,10 +79,3 @@ char *shell_word(const char *path) {
     fputs(quote, stream);
     return end_text(&word);
 }
-
-FILE *begin_text(text_builder *builder) {
-    builder->stream = allocated(open_memstream(&builder->text, &builder->size));
-    return builder->stream;
-}
-
-char *end_text(text_builder *builder) { return allocated(fclose(builder->stream) == 0 ? builder->text : NULL); }

@@ -2,9 +2,7 @@
 #ifndef PROFVET_PRINT_ESCAPE_H
 #define PROFVET_PRINT_ESCAPE_H
 
-#include "util/text.h"
-
-#include <stdio.h>
+#include "os/streams.h"
 
 /* One line of valid UTF-8, in which broken bytes, controls, and characters that reorder or hide text stand as \xNN. */
 void print_escaped(FILE *stream, pv_string text);
@@ -22,16 +20,5 @@ void print_replacing(FILE *stream, pv_string text, const replacement *table);
 
 /* A path as a shell takes it, for the caller to free. */
 char *shell_word(const char *path);
-
-/* Collects what is printed to a stream. It must not move between the two calls. */
-typedef struct text_builder {
-    FILE *stream;
-    char *text;
-    size_t size;
-} text_builder;
-
-FILE *begin_text(text_builder *builder);
-/* For the caller to free. */
-char *end_text(text_builder *builder);
 
 #endif

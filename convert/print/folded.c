@@ -3,6 +3,7 @@
 #include "print/escape.h"
 #include "print/readable_names.h"
 #include "util/numbers.h"
+#include "util/sort.h"
 
 static bool take_allowance(folded_stacks *folded, uint64_t size) {
     folded->over |= size > folded->allowance;
@@ -62,7 +63,7 @@ typedef LIST(named_frame) frame_list;
 static frame_list name_frames(const pv_profile *profile, const folded_stacks *folded) {
     size_t count = folded->frames.count;
     uint64_t *hashes = memcpy(allocated(calloc(count, sizeof *hashes)), folded->frames.items, count * sizeof *hashes);
-    qsort(hashes, count, sizeof *hashes, by_value);
+    sort_items(hashes, count, sizeof *hashes, by_value);
     name_reader reader = name_reader_for(pv_profile_input_size(profile));
     frame_list names = {0};
     for (size_t i = 0; i < count; i++) {
@@ -80,14 +81,14 @@ static frame_list name_frames(const pv_profile *profile, const folded_stacks *fo
 static void label_frames(const pv_profile *profile, folded_stacks *folded) {
     frame_list names = name_frames(profile, folded);
     if (names.count == 0) return;
-    qsort(names.items, names.count, sizeof *names.items, by_text);
+    sort_items(names.items, names.count, sizeof *names.items, by_text);
     word_list *labels = &folded->labels;
     for (size_t i = 0; i < names.count; i++) {
         if (i > 0 && strcmp(names.items[i].text, labels->items[labels->count - 1]) == 0) free(names.items[i].text);
         else APPEND(labels, names.items[i].text);
         names.items[i].label = labels->count - 1;
     }
-    qsort(names.items, names.count, sizeof *names.items, by_hash);
+    sort_items(names.items, names.count, sizeof *names.items, by_hash);
     for (size_t i = 0; i < folded->frames.count; i++) {
         const named_frame key = {.name_hash = folded->frames.items[i]};
         const named_frame *found = bsearch(&key, names.items, names.count, sizeof key, by_hash);
@@ -109,7 +110,7 @@ static int by_frames(const void *left, const void *right, void *all_frames) {
 
 static void add_up_equal_stacks(folded_stacks *folded) {
     folded_stack *stacks = folded->stacks.items;
-    qsort_r(stacks, folded->stacks.count, sizeof *stacks, by_frames, folded->frames.items);
+    sort_with(stacks, folded->stacks.count, sizeof *stacks, by_frames, folded->frames.items);
     size_t last = 0;
     for (size_t i = 1; i < folded->stacks.count; i++) {
         if (by_frames(&stacks[last], &stacks[i], folded->frames.items) != 0) stacks[++last] = stacks[i];

@@ -108,7 +108,7 @@ void stream_real(json_stream *out, const char *key, double value) {
     if (exponent)
         snprintf(exponent + 1, sizeof "-308", "%hd", (short)strtol(exponent + 1, NULL, 10)); /* 1e-5, not 1e-05 */
     start_value(out, key);
-    put(out, text, strnlen(text, sizeof text));
+    put(out, text, before_nul((pv_string){text, sizeof text}).size);
     if (!strpbrk(text, ".e")) put(out, ".0", 2);
 }
 

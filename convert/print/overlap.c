@@ -2,6 +2,7 @@
 
 #include "util/function_name.h"
 #include "util/numbers.h"
+#include "util/sort.h"
 
 enum { BASE = PV_OVERLAP_BASE, TEST = PV_OVERLAP_TEST, SIDES = PV_OVERLAP_SIDES };
 
@@ -172,7 +173,7 @@ static void print_rows(printer *out, table *all) {
         if (wants_row(all, &all->rows.items[i])) all->rows.items[kept++] = all->rows.items[i];
     all->rows.count = kept;
     if (kept == 0) return;
-    qsort(all->rows.items, all->rows.count, sizeof(row), compare_rows);
+    sort_items(all->rows.items, all->rows.count, sizeof(row), compare_rows);
     put_text(out, "Function-level details:\n"
                   "Base weight    Test weight    Similarity   Overlap   Base unique   Test unique   Base samples   "
                   "Test samples   Function name\n");

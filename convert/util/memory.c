@@ -2,6 +2,7 @@
 
 #include "util/exit_codes.h"
 
+#include <stdint.h>
 #include <stdio.h>
 
 void *allocated(void *block) {
@@ -13,5 +14,5 @@ void *allocated(void *block) {
 void *room_for_one(void *items, size_t count, size_t *capacity, size_t item_size) {
     if (count < *capacity) return items;
     *capacity = count ? 2 * count : 8;
-    return allocated(reallocarray(items, *capacity, item_size));
+    return allocated(*capacity > SIZE_MAX / item_size ? NULL : realloc(items, *capacity * item_size));
 }

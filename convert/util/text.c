@@ -2,9 +2,10 @@
 
 #include "util/numbers.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
-char *copy_text(const char *text) { return allocated(strdup(text)); }
+char *copy_text(const char *text) { return copy_bytes(string_of(text)); }
 
 char *copy_bytes(pv_string bytes) {
     char *copy = allocated(malloc(bytes.size + 1));
@@ -14,8 +15,13 @@ char *copy_bytes(pv_string bytes) {
 }
 
 char *vformat_text(const char *format, va_list arguments) {
-    char *text;
-    return allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    va_list again;
+    va_copy(again, arguments);
+    int size = vsnprintf(NULL, 0, format, arguments);
+    char *text = allocated(size < 0 ? NULL : malloc((size_t)size + 1));
+    (void)vsnprintf(text, (size_t)size + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 char *format_text(const char *format, ...) {
@@ -30,6 +36,25 @@ char *hex_of(pv_string bytes) {
     char *hex = allocated(calloc(bytes.size + 1, 2));
     for (size_t i = 0; i < bytes.size; i++) snprintf(hex + (2 * i), 3, "%02x", (uint8_t)bytes.data[i]);
     return hex;
+}
+
+char *cut_word(char **rest, const char *separators) {
+    char *word = *rest;
+    char *end = word ? strpbrk(word, separators) : NULL;
+    *rest = end ? end + 1 : NULL;
+    if (end) *end = '\0';
+    return word;
+}
+
+bool same_but_for_case(const char *a, const char *b) {
+    for (; tolower((uint8_t)*a) == tolower((uint8_t)*b); a++, b++)
+        if (!*a) return true;
+    return false;
+}
+
+pv_string before_nul(pv_string bytes) {
+    const char *nul = bytes.size ? memchr(bytes.data, '\0', bytes.size) : NULL;
+    return nul ? (pv_string){bytes.data, (size_t)(nul - bytes.data)} : bytes;
 }
 
 void free_words(word_list *words) {
@@ -47,5 +72,8 @@ int compare_bytes(pv_string a, pv_string b) {
 }
 
 const char *find_text(pv_string text, const char *part) {
-    return text.size ? memmem(text.data, text.size, part, strlen(part)) : NULL;
+    size_t size = strlen(part);
+    for (size_t at = 0; text.size - at >= size; at++)
+        if (text.data[at] == *part && memcmp(text.data + at, part, size) == 0) return text.data + at;
+    return NULL;
 }

@@ -9,7 +9,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#define PRINTF_LIKE(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
+#define PRINTF_LIKE(format_index, first_argument) __attribute__((format(PRINTF_DIALECT, format_index, first_argument)))
 
 /* These return memory for the caller to free. */
 char *copy_text(const char *text);
@@ -18,6 +18,14 @@ char *copy_bytes(pv_string bytes);
 PRINTF_LIKE(1, 2) char *format_text(const char *format, ...);
 PRINTF_LIKE(1, 0) char *vformat_text(const char *format, va_list arguments);
 char *hex_of(pv_string bytes);
+
+/* Ends the word at `*rest` at the first of the separators, and moves `*rest` past that, or to NULL if there is none.
+ * Returns the word, which may be empty, or NULL if `*rest` was. */
+char *cut_word(char **rest, const char *separators);
+/* Of ASCII letters. */
+bool same_but_for_case(const char *a, const char *b);
+/* Up to the first NUL, or all of it. */
+pv_string before_nul(pv_string bytes);
 
 typedef LIST(char *) word_list;
 /* Frees the words too. */

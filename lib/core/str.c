@@ -1,5 +1,7 @@
 #include "core/str.h"
 
+#include "os/search.h"
+
 pv_string pv_string_of(const char *text) { return pv_str(text); }
 
 int pv_str_compare(pv_string a, pv_string b) {
@@ -23,7 +25,7 @@ bool pv_str_equal_any_case(pv_string a, pv_string b) {
 }
 
 size_t pv_str_find(pv_string s, pv_string needle) {
-    const char *found = s.size ? memmem(s.data, s.size, needle.data, needle.size) : NULL;
+    const char *found = s.size ? pv_os_find(s.data, s.size, needle.data, needle.size) : NULL;
     return found ? (size_t)(found - s.data) : SIZE_MAX;
 }
 

@@ -30,8 +30,15 @@
 extern "C" {
 #endif
 
-#ifdef __GNUC__
-#pragma GCC visibility push(default)
+/* Marks a public function. On Windows, a program that links the DLL may define PV_DLL, which makes its calls direct. */
+#if defined(_WIN32) && defined(PV_BUILDING_DLL)
+#define PV_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(PV_DLL)
+#define PV_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define PV_API __attribute__((visibility("default")))
+#else
+#define PV_API
 #endif
 
 #define PV_VERSION "0.2.0"
@@ -40,9 +47,9 @@ extern "C" {
 #define PV_NEWEST_RELEASE 23
 
 /* [any, static] Returns the version of the library that is running, which may be newer than this header. */
-const char *pv_version(void);
+PV_API const char *pv_version(void);
 /* [any, plain] Returns that version in the form of PV_VERSION_NUMBER. */
-uint32_t pv_version_number(void);
+PV_API uint32_t pv_version_number(void);
 
 /* Every status but PV_OK comes with a finding that gives the details. */
 typedef enum pv_status {
@@ -57,7 +64,7 @@ typedef enum pv_status {
 } pv_status;
 
 /* [any, static] Returns a status's name, such as "over-limit", or "unknown" for a number that is no status. */
-const char *pv_status_name(pv_status status);
+PV_API const char *pv_status_name(pv_status status);
 
 /* Bytes from a profile: not NUL-terminated, not escaped, and not always UTF-8. */
 typedef struct pv_string {
@@ -66,7 +73,7 @@ typedef struct pv_string {
 } pv_string;
 
 /* [any, lends] A view of NUL-terminated text. */
-pv_string pv_string_of(const char *text);
+PV_API pv_string pv_string_of(const char *text);
 
 /* ---- Rules and findings ---- */
 
@@ -186,9 +193,9 @@ typedef struct pv_rule_info {
 } pv_rule_info;
 
 /* [any, static] Returns a rule's name, severity and advice, or NULL if there is no such rule. */
-const pv_rule_info *pv_rule_describe(pv_rule rule);
+PV_API const pv_rule_info *pv_rule_describe(pv_rule rule);
 /* [any, plain] Looks a rule up by its name. Returns false if there is none. */
-bool pv_rule_find(const char *name, pv_rule *rule);
+PV_API bool pv_rule_find(const char *name, pv_rule *rule);
 
 typedef enum pv_place_kind { PV_NOWHERE = 0, PV_AT_OFFSET = 1, PV_AT_LINE = 2, PV_IN_COMPRESSED = 3 } pv_place_kind;
 
@@ -251,19 +258,19 @@ typedef struct pv_context pv_context;
 
 /* [any, gives] NULL if out of memory or if the options are not understood. Free a context after all that was made from
  * it. The callbacks and `user` must last as long. */
-pv_context *pv_context_new(const pv_context_options *options);
+PV_API pv_context *pv_context_new(const pv_context_options *options);
 /* [alone, takes] Frees a context. Free all that was made from it first. */
-void pv_context_free(pv_context *context);
+PV_API void pv_context_free(pv_context *context);
 /* [shared, lends] Returns the message of the error that made the context's last call fail, or else of that call's first
  * error, or "" if it had none. It needs no callback. The next `alone` call may replace it, but those that free do not.
  * It can hold any bytes from a profile: escape it. */
-const char *pv_context_error(const pv_context *context);
+PV_API const char *pv_context_error(const pv_context *context);
 /* [shared, lends] The limits in force, with defaults filled in. */
-const pv_limits *pv_context_limits(const pv_context *context);
+PV_API const pv_limits *pv_context_limits(const pv_context *context);
 /* [shared, plain] The bytes that `inflate_ratio` lets an input of this size inflate to. */
-uint64_t pv_inflation_allowance(const pv_context *context, uint64_t input_size);
+PV_API uint64_t pv_inflation_allowance(const pv_context *context, uint64_t input_size);
 /* [shared, plain] The bytes of memory, work or output that `expansion` grants to an input of this size. */
-uint64_t pv_expansion_allowance(const pv_context *context, uint64_t input_size);
+PV_API uint64_t pv_expansion_allowance(const pv_context *context, uint64_t input_size);
 
 /* Bytes from the context's allocator, with a NUL after them. Start with a zeroed one, and use it again to spare
  * allocations. The limits on input size and expansion bound it; the memory limit does not count it. */
@@ -273,14 +280,14 @@ typedef struct pv_buffer {
 } pv_buffer;
 
 /* [alone, takes] Frees the buffer's bytes, and leaves it zeroed. */
-void pv_buffer_free(pv_context *context, pv_buffer *buffer);
+PV_API void pv_buffer_free(pv_context *context, pv_buffer *buffer);
 
 /* [alone, gives] Replaces the buffer's content with a whole file, or with standard input if `path` is NULL. Free the
  * buffer even after a failure. With PV_IO_ERROR from any function named _file, errno says why: ESTALE if the file
  * changed meanwhile.
  * A named file is read under the lock that the runtime takes on a %m file; errno is EWOULDBLOCK if a writer keeps it
  * for ten seconds. As any close does, this ends the calling process's own fcntl locks on that file. */
-pv_status pv_load_file(pv_context *context, const char *path, pv_buffer *buffer);
+PV_API pv_status pv_load_file(pv_context *context, const char *path, pv_buffer *buffer);
 
 /* ---- Reading ---- */
 
@@ -299,9 +306,9 @@ typedef enum pv_format {
 } pv_format;
 
 /* [any, static] Returns a format's short name, which is also the command's, or "unknown" for PV_NO_FORMAT. */
-const char *pv_format_name(pv_format format);
+PV_API const char *pv_format_name(pv_format format);
 /* [any, plain] Returns the family that a format holds, or PV_ANY_FAMILY if there is no such format. */
-pv_family pv_format_family(pv_format format);
+PV_API pv_family pv_format_family(pv_format format);
 
 typedef enum pv_field_kind {
     PV_FIELD_NUMBER = 0,
@@ -403,40 +410,41 @@ typedef struct pv_read_options {
 
 /* [alone, gives] Reads a profile of any format. Content findings leave the status PV_OK, but for an implausible count
  * in a raw file (see accept_implausible). */
-pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
-                  pv_profile **profile);
+PV_API pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
+                         pv_profile **profile);
 /* [alone, gives] pv_load_file and pv_read. The path is the default `source`. */
-pv_status pv_read_file(pv_context *context, const char *path, const pv_read_options *options, pv_profile **profile);
+PV_API pv_status pv_read_file(pv_context *context, const char *path, const pv_read_options *options,
+                              pv_profile **profile);
 /* [alone, takes] Frees a profile, and all that it has lent. */
-void pv_profile_free(pv_profile *profile);
+PV_API void pv_profile_free(pv_profile *profile);
 
 /* [alone, plain] Reads with `audit`, and keeps nothing. PV_OK means that no finding was an error, as `profvet check`
  * judges. */
-pv_status pv_validate(pv_context *context, const void *data, size_t size, const pv_read_options *options);
+PV_API pv_status pv_validate(pv_context *context, const void *data, size_t size, const pv_read_options *options);
 /* [alone, plain] Loads a file and calls pv_validate. Returns PV_IO_ERROR if the file cannot be read. */
-pv_status pv_validate_file(pv_context *context, const char *path, const pv_read_options *options);
+PV_API pv_status pv_validate_file(pv_context *context, const char *path, const pv_read_options *options);
 
 /* ---- Looking into a profile ---- */
 
 /* [any, plain] The first 8 bytes of the name's MD5: its name hash, or GUID. */
-uint64_t pv_name_hash(pv_string name);
+PV_API uint64_t pv_name_hash(pv_string name);
 
 /* [shared, plain] Returns the profile's family, which is never PV_ANY_FAMILY. */
-pv_family pv_profile_family(const pv_profile *profile);
+PV_API pv_family pv_profile_family(const pv_profile *profile);
 /* [shared, static] What the counts mean, for people: "IR-level", "front-end single-byte coverage". */
-const char *pv_profile_kind(const pv_profile *profile);
+PV_API const char *pv_profile_kind(const pv_profile *profile);
 /* [shared, plain] Returns the number of records, or of outermost sampled functions and contexts. */
-size_t pv_profile_function_count(const pv_profile *profile);
+PV_API size_t pv_profile_function_count(const pv_profile *profile);
 /* [shared, plain] The sum of all counters, or of all functions' total samples. It stops at 2^64-1. */
-uint64_t pv_profile_total_count(const pv_profile *profile);
+PV_API uint64_t pv_profile_total_count(const pv_profile *profile);
 /* [shared, plain] The size of all that the profile was read from, with what correlated binaries supplied. */
-uint64_t pv_profile_input_size(const pv_profile *profile);
+PV_API uint64_t pv_profile_input_size(const pv_profile *profile);
 /* [shared, lends] The name that has this hash; `data` is NULL if the profile does not know it. */
-pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash);
+PV_API pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash);
 
 /* [shared, lends] The names that the profile mentions, in no particular order, and perhaps some that it no longer does.
  * `data` is NULL for one known only by its hash. */
-bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name);
+PV_API bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name);
 
 /* What functions of both families have in common. */
 typedef struct pv_function {
@@ -450,14 +458,15 @@ typedef struct pv_function {
 
 /* [alone, lends] Functions are in the order in which they were first met. False past the last one, and after a finding
  * if there is no memory to spell the name. The profile keeps the contexts that it spells, up to the expansion limit. */
-bool pv_function_at(const pv_profile *profile, size_t index, pv_function *function);
+PV_API bool pv_function_at(const pv_profile *profile, size_t index, pv_function *function);
 /* [alone, lends] The same, but keeps nothing: a context or a GUID is spelled in `room`, without a NUL. If it does not
  * fit, `name.data` is NULL and `name.size` is the room that it needs. */
-bool pv_function_peek(const pv_profile *profile, size_t index, char *room, size_t room_size, pv_function *function);
+PV_API bool pv_function_peek(const pv_profile *profile, size_t index, char *room, size_t room_size,
+                             pv_function *function);
 /* [alone, plain] The first function, from index `from` on, that has this name as pv_function spells it. Several records
  * can share a name, and a name also finds a function that is known only by its GUID. The first call builds an index,
  * and is false after a finding if that needs more than the memory or the expansion limit allows. */
-bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, size_t *index);
+PV_API bool pv_function_find(const pv_profile *profile, pv_string name, size_t from, size_t *index);
 
 /* The flags of an instrumentation profile, as they stand in the version word. */
 #define PV_INSTR_LOOP_ENTRIES (UINT64_C(1) << 55)
@@ -508,23 +517,23 @@ typedef struct pv_trace_info {
 /* Those that take an index return false past the last item. A sample profile has none of these items. */
 
 /* [shared, plain] Returns the profile's PV_INSTR_ flags. */
-uint64_t pv_instr_flags(const pv_profile *profile);
+PV_API uint64_t pv_instr_flags(const pv_profile *profile);
 /* [shared, lends] Gets a record's name, hash, counters and bitmap. Records are in the order in which they were first
  * met. */
-bool pv_instr_function_at(const pv_profile *profile, size_t index, pv_instr_function *function);
+PV_API bool pv_instr_function_at(const pv_profile *profile, size_t index, pv_instr_function *function);
 /* [shared, plain] Finds the index of the record with this name hash and function hash. Returns false if there is
  * none. */
-bool pv_instr_function_find(const pv_profile *profile, uint64_t name_hash, uint64_t hash, size_t *index);
+PV_API bool pv_instr_function_find(const pv_profile *profile, uint64_t name_hash, uint64_t hash, size_t *index);
 /* [shared, lends] Gets the values of one site of the record with index `function`, in no particular order. Returns
  * false if there is no such record, kind or site. */
-bool pv_instr_site_at(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site,
-                      const pv_value **values, size_t *count);
+PV_API bool pv_instr_site_at(const pv_profile *profile, size_t function, pv_value_kind kind, size_t site,
+                             const pv_value **values, size_t *count);
 /* [shared, lends] Gets the build ID of one of the profiled binaries. */
-bool pv_instr_binary_id_at(const pv_profile *profile, size_t index, pv_string *id);
+PV_API bool pv_instr_binary_id_at(const pv_profile *profile, size_t index, pv_string *id);
 /* [shared, lends] Gets a temporal trace: functions in the order of their first calls in one run. */
-bool pv_instr_trace_at(const pv_profile *profile, size_t index, pv_trace_info *trace);
+PV_API bool pv_instr_trace_at(const pv_profile *profile, size_t index, pv_trace_info *trace);
 /* [shared, plain] Returns how many temporal traces were collected. The profile may keep only some of them. */
-uint64_t pv_instr_traces_seen(const pv_profile *profile);
+PV_API uint64_t pv_instr_traces_seen(const pv_profile *profile);
 
 /* Measurements that the input has and the profile lacks. Writing such a profile loses them. */
 typedef struct pv_instr_unread {
@@ -534,7 +543,7 @@ typedef struct pv_instr_unread {
 } pv_instr_unread;
 
 /* [shared, plain] Returns how much of the input's measurements the profile lacks. */
-pv_instr_unread pv_instr_unread_parts(const pv_profile *profile);
+PV_API pv_instr_unread pv_instr_unread_parts(const pv_profile *profile);
 
 /* The flags of a sample profile. */
 #define PV_SAMPLE_CONTEXTS UINT64_C(1)
@@ -585,20 +594,22 @@ typedef struct pv_sample_frame {
 /* Those that take an index return false past the last item. An instrumentation profile has none of these items. */
 
 /* [shared, plain] Returns the profile's PV_SAMPLE_ flags. */
-uint64_t pv_sample_flags(const pv_profile *profile);
+PV_API uint64_t pv_sample_flags(const pv_profile *profile);
 /* [shared, lends] Gets the samples of an outermost function or context. The indexes are those of pv_function_at. */
-bool pv_sample_function_at(const pv_profile *profile, size_t index, pv_sample_body *function);
+PV_API bool pv_sample_function_at(const pv_profile *profile, size_t index, pv_sample_body *function);
 /* [shared, plain] Gets a frame of the context of the function with index `function`. The outermost caller comes first,
  * and the function itself is not among them. */
-bool pv_sample_caller_at(const pv_profile *profile, size_t function, size_t index, pv_sample_frame *caller);
+PV_API bool pv_sample_caller_at(const pv_profile *profile, size_t function, size_t index, pv_sample_frame *caller);
 /* [shared, plain] Gets a line, call target or vtable type of `body`. Entries are ordered by location and then by
  * kind. */
-bool pv_sample_entry_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_entry *entry);
+PV_API bool pv_sample_entry_at(const pv_profile *profile, const pv_sample_body *body, size_t index,
+                               pv_sample_entry *entry);
 /* [shared, lends] Gets one of the callees that are inlined in `body`. They are ordered by location. */
-bool pv_sample_callee_at(const pv_profile *profile, const pv_sample_body *body, size_t index, pv_sample_body *callee);
+PV_API bool pv_sample_callee_at(const pv_profile *profile, const pv_sample_body *body, size_t index,
+                                pv_sample_body *callee);
 /* [shared, lends] Gets a name from the symbol list, which says what the profiled binary held. The list is sorted, and
  * has each name once. */
-bool pv_sample_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
+PV_API bool pv_sample_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
 
 /* A row of an extbinary file's section table, with the numbers that the file gives. */
 typedef struct pv_section_info {
@@ -607,7 +618,7 @@ typedef struct pv_section_info {
 
 /* [shared, plain] Gets a row of the section table. A profile has rows only if it was read from an extbinary file and
  * its samples have not changed. */
-bool pv_sample_section_at(const pv_profile *profile, size_t index, pv_section_info *section);
+PV_API bool pv_sample_section_at(const pv_profile *profile, size_t index, pv_section_info *section);
 
 /* ---- Summaries ---- */
 
@@ -642,9 +653,9 @@ typedef struct pv_summary_options {
 
 /* [alone, gives] Summarises a profile, which stays as it is. Returns PV_BAD_ARGUMENT if the cutoffs fall or are too
  * large. */
-pv_status pv_summary_new(const pv_profile *profile, const pv_summary_options *options, pv_summary **summary);
+PV_API pv_status pv_summary_new(const pv_profile *profile, const pv_summary_options *options, pv_summary **summary);
 /* [alone, takes] Frees a summary and its cutoffs. */
-void pv_summary_free(pv_summary *summary);
+PV_API void pv_summary_free(pv_summary *summary);
 
 /* ---- Building a profile ---- */
 
@@ -662,29 +673,30 @@ typedef struct pv_draft_options {
 } pv_draft_options;
 
 /* [alone, gives] Starts an empty draft. Returns PV_BAD_ARGUMENT for an unknown family, or flags that it cannot have. */
-pv_status pv_draft_new(pv_context *context, const pv_draft_options *options, pv_draft **draft);
+PV_API pv_status pv_draft_new(pv_context *context, const pv_draft_options *options, pv_draft **draft);
 /* [alone, gives] Hands over the profile, or returns the status of the draft's first failure. Either way, the draft can
  * then only be freed. */
-pv_status pv_draft_finish(pv_draft *draft, pv_profile **profile);
+PV_API pv_status pv_draft_finish(pv_draft *draft, pv_profile **profile);
 /* [alone, takes] Frees a draft, finished or not. A profile that it handed over stays valid. */
-void pv_draft_free(pv_draft *draft);
+PV_API void pv_draft_free(pv_draft *draft);
 
 /* [alone, plain] Adds an instrumented function. Fails if it has no counter, if its hash is 2^64-2 or more, or if the
  * draft already has this name and hash. */
-pv_status pv_draft_add_record(pv_draft *draft, pv_string name, uint64_t hash, const uint64_t *counters, size_t count);
+PV_API pv_status pv_draft_add_record(pv_draft *draft, pv_string name, uint64_t hash, const uint64_t *counters,
+                                     size_t count);
 /* [alone, plain] Sets or replaces the MC/DC bitmap of the last record. Fails if there is no record yet. */
-pv_status pv_draft_set_bitmap(pv_draft *draft, const uint8_t *bitmap, size_t size);
+PV_API pv_status pv_draft_set_bitmap(pv_draft *draft, const uint8_t *bitmap, size_t size);
 /* [alone, plain] Gives the last record its next site of this kind, which may have no values. Fails if there is no
  * record yet, or no such kind. */
-pv_status pv_draft_add_site(pv_draft *draft, pv_value_kind kind, const pv_value *values, size_t count);
+PV_API pv_status pv_draft_add_site(pv_draft *draft, pv_value_kind kind, const pv_value *values, size_t count);
 /* [alone, plain] Makes known the name of a PV_VTABLE, or of a PV_CALL_TARGET or traced function that has no record.
  * Fails for any other kind. */
-pv_status pv_draft_add_name(pv_draft *draft, pv_value_kind kind, pv_string name);
+PV_API pv_status pv_draft_add_name(pv_draft *draft, pv_value_kind kind, pv_string name);
 /* [alone, plain] Adds the build ID of a profiled binary to an instrumentation draft. Fails if the ID is empty. */
-pv_status pv_draft_add_binary_id(pv_draft *draft, pv_string id);
+PV_API pv_status pv_draft_add_binary_id(pv_draft *draft, pv_string id);
 /* [alone, plain] Adds a temporal trace to an instrumentation draft, and sets PV_INSTR_TEMPORAL. Fails if the trace is
  * empty. */
-pv_status pv_draft_add_trace(pv_draft *draft, uint64_t weight, const uint64_t *name_hashes, size_t length);
+PV_API pv_status pv_draft_add_trace(pv_draft *draft, uint64_t weight, const uint64_t *name_hashes, size_t length);
 
 /* In a sample profile a decimal name is a GUID, and a line is at most 65535. */
 typedef struct pv_draft_caller {
@@ -695,21 +707,21 @@ typedef struct pv_draft_caller {
 /* [alone, plain] Ends the current sampled function with all its callees, and begins another, which becomes the current
  * body. `callers` is its context, outermost first. Fails if the draft already has this function, or if there are
  * callers without PV_SAMPLE_CONTEXTS. The five calls below fail until a function has begun. */
-pv_status pv_draft_begin_function(pv_draft *draft, pv_string name, uint64_t total, uint64_t head,
-                                  const pv_draft_caller *callers, size_t caller_count);
+PV_API pv_status pv_draft_begin_function(pv_draft *draft, pv_string name, uint64_t total, uint64_t head,
+                                         const pv_draft_caller *callers, size_t caller_count);
 /* [alone, plain] Begins a callee that is inlined in the current body. The callee is the current body until it ends. */
-pv_status pv_draft_begin_callee(pv_draft *draft, pv_sample_location location, pv_string name, uint64_t total);
+PV_API pv_status pv_draft_begin_callee(pv_draft *draft, pv_sample_location location, pv_string name, uint64_t total);
 /* [alone, plain] Ends the innermost callee, so that later calls add to its caller again. Fails if no callee is open. */
-pv_status pv_draft_end_callee(pv_draft *draft);
+PV_API pv_status pv_draft_end_callee(pv_draft *draft);
 /* [alone, plain] Adds a line's samples to the current body. Within a body, any order will do and repeats add up. */
-pv_status pv_draft_add_line(pv_draft *draft, pv_sample_location location, uint64_t count);
+PV_API pv_status pv_draft_add_line(pv_draft *draft, pv_sample_location location, uint64_t count);
 /* [alone, plain] Adds the count of a PV_ENTRY_TARGET or PV_ENTRY_VTABLE to the current body, and fails for any other
  * kind. A call target gets a line of 0 samples if there is none at its location. */
-pv_status pv_draft_add_target(pv_draft *draft, pv_entry_kind kind, pv_sample_location location, pv_string name,
-                              uint64_t count);
+PV_API pv_status pv_draft_add_target(pv_draft *draft, pv_entry_kind kind, pv_sample_location location, pv_string name,
+                                     uint64_t count);
 /* [alone, plain] Sets the current body's probe checksum and attribute bits. PV_SHOULD_BE_INLINED also sets
  * PV_SAMPLE_PRE_INLINED. Fails for a checksum other than 0 without PV_SAMPLE_PROBES. */
-pv_status pv_draft_set_metadata(pv_draft *draft, uint64_t checksum, uint32_t attributes);
+PV_API pv_status pv_draft_set_metadata(pv_draft *draft, uint64_t checksum, uint32_t attributes);
 
 /* ---- Changing a profile ---- */
 
@@ -721,25 +733,25 @@ typedef bool (*pv_keep_fn)(void *user, pv_string name);
 
 /* [alone, plain] Drops each function for which `keep` returns false. Returns PV_OVER_LIMIT, with the profile as it was,
  * if its contexts are too long to spell within the expansion limit. */
-pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user);
+PV_API pv_status pv_profile_filter(pv_profile *profile, pv_keep_fn keep, void *user);
 /* [alone, plain] Drops each name whose records all have only zero counters and bitmaps, as llvm-profdata's --sparse
  * does. It leaves a sample profile as it is. */
-pv_status pv_profile_drop_unused(pv_profile *profile);
+PV_API pv_status pv_profile_drop_unused(pv_profile *profile);
 
 /* These are for sample profiles, and return PV_BAD_ARGUMENT for others. */
 
 /* [alone, plain] Turns each GUID that matches one of `names`, with or without its .llvm.N suffix, into that name.
  * Returns PV_BAD_ARGUMENT if a name holds a NUL byte. */
-pv_status pv_sample_name_guids(pv_profile *profile, const pv_string *names, size_t count);
+PV_API pv_status pv_sample_name_guids(pv_profile *profile, const pv_string *names, size_t count);
 /* [alone, plain] Adds names to the symbol list. Returns PV_BAD_ARGUMENT if one holds a NUL byte. */
-pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, size_t count);
+PV_API pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, size_t count);
 /* [alone, plain] Empties the symbol list. */
-pv_status pv_sample_drop_symbols(pv_profile *profile);
+PV_API pv_status pv_sample_drop_symbols(pv_profile *profile);
 /* [alone, plain] Sets PV_SAMPLE_FS_DISCRIMINATORS, for a profile from a format that has no such flag. */
-pv_status pv_sample_mark_flow_sensitive(pv_profile *profile);
+PV_API pv_status pv_sample_mark_flow_sensitive(pv_profile *profile);
 /* [alone, plain] Keeps only the low `bits` bits of each discriminator, and adds up the counts that then share a
  * location. A profile without PV_SAMPLE_FS_DISCRIMINATORS stays as it is. */
-pv_status pv_sample_mask_discriminators(pv_profile *profile, unsigned bits);
+PV_API pv_status pv_sample_mask_discriminators(pv_profile *profile, unsigned bits);
 
 typedef struct pv_supplement_options {
     size_t size;
@@ -752,7 +764,8 @@ typedef struct pv_supplement_options {
 /* [alone, plain] Scales up, or marks hot or warm, each cold function of an instrumentation profile that the samples
  * show running. Returns PV_REFUSED if either profile is of the wrong family or `profile` is single-byte coverage, and
  * PV_BAD_ARGUMENT if they are of two contexts. A failure leaves the profile as it was. */
-pv_status pv_profile_supplement(pv_profile *profile, const pv_profile *samples, const pv_supplement_options *options);
+PV_API pv_status pv_profile_supplement(pv_profile *profile, const pv_profile *samples,
+                                       const pv_supplement_options *options);
 
 /* The next four calls can give several functions one name or context. Those add up as in a merge, with the same
  * findings. */
@@ -763,7 +776,7 @@ typedef struct pv_renaming {
 
 /* [alone, plain] Renames functions wherever they are named, even if only by a hash. Renamings do not chain, and the
  * first for a name wins. Returns PV_BAD_ARGUMENT if a new name is empty or holds a NUL byte. */
-pv_status pv_profile_rename(pv_profile *profile, const pv_renaming *renamings, size_t count);
+PV_API pv_status pv_profile_rename(pv_profile *profile, const pv_renaming *renamings, size_t count);
 
 typedef struct pv_cold_options {
     size_t size;
@@ -779,14 +792,14 @@ typedef struct pv_cold_options {
 
 /* [alone, plain] Merges or drops the cold contexts, as the options say. Returns PV_BAD_ARGUMENT for a cutoff above
  * PV_COLD_CUTOFF. */
-pv_status pv_sample_reduce_cold(pv_profile *profile, const pv_cold_options *options);
+PV_API pv_status pv_sample_reduce_cold(pv_profile *profile, const pv_cold_options *options);
 /* [alone, plain] Makes each context an inlined callee of its caller's context. A context whose caller has none is added
  * to the plain function of its name. With `copy_into_base` every context is, and the expansion limit bounds those
  * copies. */
-pv_status pv_sample_nest(pv_profile *profile, bool copy_into_base);
+PV_API pv_status pv_sample_nest(pv_profile *profile, bool copy_into_base);
 /* [alone, plain] Adds up each function's contexts. In a profile without contexts, turns each inlined callee into a
  * function, and leaves a call in its place. */
-pv_status pv_sample_flatten(pv_profile *profile);
+PV_API pv_status pv_sample_flatten(pv_profile *profile);
 
 /* ---- Merging ---- */
 
@@ -800,12 +813,12 @@ typedef struct pv_merge_options {
 } pv_merge_options;
 
 /* [alone, gives] Starts an empty sum. Returns PV_BAD_ARGUMENT for an unknown family or option. */
-pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger);
+PV_API pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv_merger **merger);
 /* [alone, takes] Adds a profile's counts, times `weight`, to the sum, and frees the profile. Returns PV_REFUSED if its
  * family or kind does not mix with the sum's, and PV_BAD_ARGUMENT for a weight of 0 or a profile of another context.
  * After those two the sum is as it was, and the merger takes further inputs. After any other failure the merger can
  * only be freed. Order matters only for conflicts, where the first record is kept. */
-pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight);
+PV_API pv_status pv_merger_add(pv_merger *merger, pv_profile *profile, uint64_t weight);
 
 typedef struct pv_input_outline {
     bool added;
@@ -821,17 +834,18 @@ typedef struct pv_input_outline {
  * faster, since it reuses what earlier inputs had in common with this one. It takes only a raw or indexed input that
  * fits the sum and has no error finding other than missing-value-data. For any other it returns PV_OK without `added`,
  * having reported nothing: go on with pv_read. After a failure the merger can only be freed. */
-pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, const pv_read_options *options,
-                            uint64_t weight, pv_input_outline *outline);
+PV_API pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, const pv_read_options *options,
+                                   uint64_t weight, pv_input_outline *outline);
 
 /* [alone, plain] pv_merger_add_input for a file, with a weight of at least 1. A file that cannot be read, or is
  * PV_REFUSED, leaves the merger as it was. A failure while adding makes every later call fail. */
-pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_options *options, uint64_t weight);
+PV_API pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_options *options,
+                                    uint64_t weight);
 
 /* [alone, gives] Reports conflicts and overflows, and hands over the result. The merger can then only be freed. */
-pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile);
+PV_API pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile);
 /* [alone, takes] Frees a merger, finished or not. A profile that it handed over stays valid. */
-void pv_merger_free(pv_merger *merger);
+PV_API void pv_merger_free(pv_merger *merger);
 
 /* ---- Writing ---- */
 
@@ -875,14 +889,14 @@ typedef const char *(*pv_sink_fn)(void *user, const void *bytes, size_t size);
  * give the same bytes. Returns PV_BAD_ARGUMENT for an unknown format or release, and PV_REFUSED, before the first byte,
  * if the target cannot hold the profile. Returns PV_IO_ERROR if the sink fails. After that, or when memory or a limit
  * runs out, the sink may have part of the output. */
-pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user);
+PV_API pv_status pv_write(const pv_profile *profile, const pv_write_options *options, pv_sink_fn sink, void *user);
 /* [alone, gives] Writes the profile into the buffer, replacing its content. It fails as pv_write does, and the buffer
  * is then empty. Free the buffer either way. */
-pv_status pv_write_buffer(const pv_profile *profile, const pv_write_options *options, pv_buffer *buffer);
+PV_API pv_status pv_write_buffer(const pv_profile *profile, const pv_write_options *options, pv_buffer *buffer);
 /* [alone, plain] Makes or replaces a regular file, whole or not at all: a file beside it is written and then renamed.
  * An older file's permissions stay, and a symbolic link to it is followed. It fails as pv_write does, or with
  * PV_IO_ERROR if the file cannot be written. For a pipe or a device, use pv_write. */
-pv_status pv_write_file(const pv_profile *profile, const pv_write_options *options, const char *path);
+PV_API pv_status pv_write_file(const pv_profile *profile, const pv_write_options *options, const char *path);
 
 /* Ends the name of that file beside it, which a kill can leave behind. */
 #define PV_UNFINISHED_SUFFIX ".profvet-unfinished"
@@ -890,7 +904,7 @@ pv_status pv_write_file(const pv_profile *profile, const pv_write_options *optio
 /* [alone, plain] Drops the sampled functions with the lowest totals until pv_write with these options takes at most
  * `size` bytes, and reports them. Returns PV_REFUSED if none would be left, PV_BAD_ARGUMENT for an instrumentation
  * profile, and any error of pv_write. A failure leaves the profile as it was. */
-pv_status pv_sample_fit(pv_profile *profile, const pv_write_options *options, uint64_t size);
+PV_API pv_status pv_sample_fit(pv_profile *profile, const pv_write_options *options, uint64_t size);
 
 /* ---- Merging raw profiles ---- */
 
@@ -898,17 +912,17 @@ pv_status pv_sample_fit(pv_profile *profile, const pv_write_options *options, ui
 typedef struct pv_raw_merger pv_raw_merger;
 
 /* [alone, gives] Starts an empty sum of raw profiles. */
-pv_status pv_raw_merger_new(pv_context *context, pv_raw_merger **merger);
+PV_API pv_status pv_raw_merger_new(pv_context *context, pv_raw_merger **merger);
 /* [alone, plain] Checks an input as pv_read would, and adds it. The first one that is added sets the layout and the
  * binary IDs; any other format, version or layout is PV_REFUSED. Salvage is PV_BAD_ARGUMENT. A failure leaves the sum
  * as it was, unless memory ran out while it was changed: then every later call fails. */
-pv_status pv_raw_merger_add(pv_raw_merger *merger, const void *data, size_t size, const pv_read_options *options,
-                            uint64_t weight, pv_input_outline *outline);
+PV_API pv_status pv_raw_merger_add(pv_raw_merger *merger, const void *data, size_t size, const pv_read_options *options,
+                                   uint64_t weight, pv_input_outline *outline);
 /* [alone, plain] Writes the sum so far, and reports overflows and losses. PV_REFUSED, before the first byte, if nothing
  * was added. */
-pv_status pv_raw_merger_write(const pv_raw_merger *merger, pv_sink_fn sink, void *user);
+PV_API pv_status pv_raw_merger_write(const pv_raw_merger *merger, pv_sink_fn sink, void *user);
 /* [alone, takes] Frees a raw merger and its sum. */
-void pv_raw_merger_free(pv_raw_merger *merger);
+PV_API void pv_raw_merger_free(pv_raw_merger *merger);
 
 /* ---- Topics with a header of their own ---- */
 
@@ -937,10 +951,6 @@ void pv_raw_merger_free(pv_raw_merger *merger);
 #include "profvet/coverage.h"
 
 #include "profvet/objects.h"
-
-#ifdef __GNUC__
-#pragma GCC visibility pop
-#endif
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,8 @@
 #define PV_OS_ATTRIBUTES_H
 
 #define PV_MUST_USE __attribute__((warn_unused_result))
-#define PV_PRINTF(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
+/* The build defines PRINTF_DIALECT: to mingw's gcc, plain printf means Microsoft's, which has no %zu. */
+#define PV_PRINTF(format_index, first_argument) __attribute__((format(PRINTF_DIALECT, format_index, first_argument)))
 #define PV_COLD __attribute__((cold))
 /* gcc drops a call to a function that only prefetches, unless it is inlined first. */
 #define PV_PREFETCHER static inline __attribute__((always_inline)) void

@@ -6,7 +6,7 @@ from support.command import PROFVET, ROOT, run
 
 LIBRARIES = PROFVET.parent / "lib"
 HEADER = "".join(path.read_text() for path in sorted((ROOT / "lib/include").rglob("*.h")))
-DECLARATION = r"^(?!typedef)[a-z][\w ]*[ *](pv_\w+)\("
+DECLARATION = r"^(?!typedef)(?:PV_API )?[a-z][\w ]*[ *](pv_\w+)\("
 DECLARED = set(re.findall(DECLARATION, HEADER, re.MULTILINE))
 
 

@@ -84,7 +84,7 @@ static char *value_for(const config_reader *reader, const option *row, const cha
 }
 
 static bool take_setting(config_reader *reader, const char *key, const char *written) {
-    if (*reader->section && strcasecmp(reader->section, "check") != 0)
+    if (*reader->section && !same_but_for_case(reader->section, "check"))
         return refuse(reader, "%s stands under [%s], expected [check] or no section", key, reader->section);
     void *values;
     const option *row = find_key(reader, key, &values);

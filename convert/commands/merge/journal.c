@@ -6,6 +6,7 @@
 
 #include "os/durable.h"
 #include "os/paths.h"
+#include "os/streams.h"
 #include "print/terminal.h"
 #include "util/numbers.h"
 
@@ -31,19 +32,21 @@ static void print_relative(FILE *stream, const char *folder, const char *path) {
 
 static char *absolute_from(const char *folder, const char *relative) {
     int size = (int)strlen(folder);
-    for (; strncmp(relative, "../", 3) == 0; relative += 3)
-        if (size > 1) size = (int)((const char *)memrchr(folder, '/', (size_t)size - 1) - folder) + 1;
+    for (; strncmp(relative, "../", 3) == 0; relative += 3) {
+        if (size > 1) size--;
+        while (folder[size - 1] != '/') size--;
+    }
     return format_text("%.*s%s", size, folder, relative);
 }
 
 static bool take_number(char **rest, uint64_t *number) {
-    const char *word = strsep(rest, " ");
+    const char *word = cut_word(rest, " ");
     return *rest && parse_number(word, number);
 }
 
 /* The names are checked because what they lead to gets deleted. */
 static bool parse_record(journal *log, char *rest) {
-    const char *kind = strsep(&rest, " ");
+    const char *kind = cut_word(&rest, " ");
     if (!rest || log->pending.unfinished) return false;
     if (strcmp(kind, "claim") == 0) {
         uint64_t weight;
@@ -63,7 +66,7 @@ static bool parse_record(journal *log, char *rest) {
 /* A last record that is cut short was never acted on. */
 static bool parse_records(journal *log, char *text, size_t size) {
     for (size_t start = 0; start < size;) {
-        size_t end = start + strnlen(text + start, size - start);
+        size_t end = start + before_nul((pv_string){text + start, size - start}).size;
         if (end == size || end == start || text[end - 1] != '\n') break;
         text[end - 1] = '\0';
         if (!parse_record(log, text + start))
@@ -91,22 +94,20 @@ bool open_journal(journal *log, const char *output_path) {
 }
 
 bool write_journal(journal *log) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = allocated(open_memstream(&text, &size));
+    text_builder records;
+    FILE *stream = begin_text(&records);
     for (size_t i = log->claims_written; i < log->claims.count; i++) {
         fprintf(stream, "claim %" PRIu64 " ", log->claims.items[i].weight);
         print_relative(stream, log->folder, log->claims.items[i].path);
         fprintf(stream, "\n%c", '\0');
     }
-    uint64_t claims_size = log->claims_size + (uint64_t)ftello(stream);
+    uint64_t claims_size = log->claims_size + (uint64_t)ftell(stream);
     const pending_sum *sum = &log->pending;
     if (sum->unfinished)
         fprintf(stream, "sum %" PRIu64 " %" PRIu64 " %" PRIu64 " %s\n%c", sum->old_digest, sum->new_digest,
                 sum->last_modified, sum->unfinished, '\0');
-    bool is_whole = !ferror(stream);
-    int error = fclose(stream) == 0 && is_whole ? 0 : ENOMEM;
-    if (!error) error = replace_tail(log->descriptor, log->claims_size, (pv_string){text, size});
+    char *text = end_text(&records);
+    int error = replace_tail(log->descriptor, log->claims_size, (pv_string){text, records.size});
     if (!error) error = sync_folder(log->folder);
     free(text);
     if (!error) {

@@ -3,6 +3,7 @@
 #include "job/idle_options.h"
 #include "print/terminal.h"
 #include "util/numbers.h"
+#include "util/sort.h"
 
 enum { AS_TEXT = 1, AS_JSON, AS_YAML };
 
@@ -141,7 +142,7 @@ static int compare_cutoffs(const void *left, const void *right) {
 bool parse_cutoffs(const word_list *words, cutoff_list *cutoffs) {
     for (size_t i = 0; i < words->count; i++) {
         for (char *rest = words->items[i]; rest;) {
-            const char *word = strsep(&rest, ",");
+            const char *word = cut_word(&rest, ",");
             uint64_t cutoff;
             if (!parse_number(word, &cutoff) || cutoff > PV_CUTOFF_SCALE)
                 return give_up("--detailed-summary-cutoffs has \"%s\", expected a whole number from 0 to %d", word,
@@ -149,7 +150,7 @@ bool parse_cutoffs(const word_list *words, cutoff_list *cutoffs) {
             APPEND(cutoffs, (uint32_t)cutoff);
         }
     }
-    if (cutoffs->count) qsort(cutoffs->items, cutoffs->count, sizeof *cutoffs->items, compare_cutoffs);
+    if (cutoffs->count) sort_items(cutoffs->items, cutoffs->count, sizeof *cutoffs->items, compare_cutoffs);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "job/write_profile.h"
 #include "print/bounded_output.h"
 #include "util/numbers.h"
+#include "util/sort.h"
 
 static const char blanks[] = " \t";
 
@@ -37,7 +38,7 @@ static bool split_lines(job *run, const char *path, char *rest, line_list *lines
             place_last_finding(run, number);
             return false;
         }
-        char *from = strsep(&line, has_spaced_names ? "\t" : blanks);
+        char *from = cut_word(&line, has_spaced_names ? "\t" : blanks);
         for (size_t size = strlen(from); from[size - 1] == ' '; size--) from[size - 1] = '\0';
         APPEND(lines, (mapped_line){from, line + strspn(line, blanks), number});
     }
@@ -53,7 +54,7 @@ static int compare_lines(const void *left, const void *right) {
 
 static void take_first_of_each(job *run, const char *path, line_list *lines, remapping *map) {
     enum { MOST_SHOWN = 10 };
-    if (lines->count) qsort(lines->items, lines->count, sizeof *lines->items, compare_lines);
+    if (lines->count) sort_items(lines->items, lines->count, sizeof *lines->items, compare_lines);
     const mapped_line *first = NULL;
     size_t contradictions = 0;
     for (size_t i = 0; i < lines->count; i++) {

@@ -1,4 +1,4 @@
-/* Decompressors and archive readers: libarchive.c, or without_libarchive.c, in which each fails at once. */
+/* Decompressors and archive readers: libarchive/, or without_libarchive.c, in which each fails at once. */
 #ifndef PROFVET_INPUT_CONTAINERS_UNPACK_H
 #define PROFVET_INPUT_CONTAINERS_UNPACK_H
 

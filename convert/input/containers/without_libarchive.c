@@ -1,4 +1,4 @@
-/* Stands in for libarchive.c, and refuses each container by name. */
+/* Stands in for libarchive/, and refuses each container by name. */
 #include "input/containers/unpack.h"
 
 struct archive_reader {

@@ -1,6 +1,7 @@
 #include "print/report/printers.h"
 #include "print/terminal.h"
 #include "util/numbers.h"
+#include "util/sort.h"
 
 pv_input_outline outline_of(const pv_profile *profile) {
     if (!profile) return (pv_input_outline){0};
@@ -103,7 +104,7 @@ static report_summary tally_rules(const report *found, bool with_notes) {
         summary.warnings += count_findings(list, PV_WARNING);
         summary.notes += count_findings(list, PV_NOTE);
     }
-    qsort(summary.rules, PV_RULE_END, sizeof summary.rules[0], compare_tallies);
+    sort_items(summary.rules, PV_RULE_END, sizeof summary.rules[0], compare_tallies);
     return summary;
 }
 

@@ -1,6 +1,7 @@
 #include "print/escape.h"
 #include "print/show/show.h"
 #include "util/profile_access.h"
+#include "util/sort.h"
 
 /* In the order in which they are printed. */
 static const struct value_wording {
@@ -222,7 +223,7 @@ static void show_peaks(listing *list, const pv_summary *summary) {
     printer *out = list->out;
     const peak *peaks = list->peaks.items;
     uint64_t top = list->options->top;
-    if (list->peaks.count) qsort(list->peaks.items, list->peaks.count, sizeof *peaks, compare_peaks);
+    if (list->peaks.count) sort_items(list->peaks.items, list->peaks.count, sizeof *peaks, compare_peaks);
     if (top) put_format(out, "Top %" PRIu64 " functions with the largest internal block counts: \n", top);
     for (size_t i = 0; i < list->peaks.count && i < top; i++) {
         put_name_line(out, "  ", name_at(list->profile, peaks[i].function), ", ");

@@ -1,5 +1,7 @@
 #include "print/show/sample_walk.h"
 
+#include "util/sort.h"
+
 pv_string spell_sampled_name(const sample_walk *walk, uint64_t name_hash, decimal *room) {
     pv_string name = pv_profile_name(walk->profile, name_hash);
     return name.data ? name : spell_decimal(name_hash, room);
@@ -54,7 +56,8 @@ static void sort_from(const sample_walk *walk, contender *items, size_t count, s
     if (count < 2) return;
     for (contender *item = items; item < items + count; item++)
         item->goes_on = frame_at(walk->profile, item->function.index, depth, &item->frame);
-    if (count_tied(walk, items, count) < count) qsort_r(items, count, sizeof *items, compare_contenders, (void *)walk);
+    if (count_tied(walk, items, count) < count)
+        sort_with(items, count, sizeof *items, compare_contenders, (void *)walk);
     for (size_t first = 0, tied; first < count; first += tied) {
         tied = count_tied(walk, items + first, count - first);
         if (items[first].goes_on) sort_from(walk, items + first, tied, depth + 1);
@@ -99,8 +102,8 @@ body_parts parts_of(const sample_walk *walk, const pv_sample_body *body) {
         parts.line_count += parts.entries[i].kind == PV_ENTRY_LINE;
     for (size_t i = 0; i < parts.callee_count; i++) pv_sample_callee_at(walk->profile, body, i, &parts.callees[i]);
     if (parts.line_count < parts.entry_count)
-        qsort_r(parts.entries, parts.entry_count, sizeof *parts.entries, compare_entries, (void *)walk);
-    qsort_r(parts.callees, parts.callee_count, sizeof *parts.callees, compare_callees, (void *)walk);
+        sort_with(parts.entries, parts.entry_count, sizeof *parts.entries, compare_entries, (void *)walk);
+    sort_with(parts.callees, parts.callee_count, sizeof *parts.callees, compare_callees, (void *)walk);
     return parts;
 }
 

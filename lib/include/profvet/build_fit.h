@@ -28,8 +28,9 @@ typedef struct pv_stale_limit {
  * build, whatever its build IDs. The finding is only a warning if it takes the samples of functions without lines to
  * pass the limit. Instrumentation and probes need a build with hashes, and other samples need lines; without those the
  * call is refused (bad-argument). It returns what every pv_check_ function does, and changes nothing. */
-pv_status pv_check_build_staleness(const pv_profile *profile, const pv_build *build, const pv_stale_limit *limit);
+PV_API pv_status pv_check_build_staleness(const pv_profile *profile, const pv_build *build,
+                                          const pv_stale_limit *limit);
 
 /* [alone, plain] Sets `*shared` to whether the build has any function of the profile, with whatever hash. That tells
  * whether a binary was profiled where build IDs cannot. It reports nothing, unless memory runs out. */
-pv_status pv_build_shares_functions(const pv_profile *profile, const pv_build *build, bool *shared);
+PV_API pv_status pv_build_shares_functions(const pv_profile *profile, const pv_build *build, bool *shared);

@@ -12,9 +12,9 @@ typedef struct pv_kind {
 } pv_kind;
 
 /* [alone, plain] Returns the profile's family and flags. */
-pv_kind pv_kind_of(const pv_profile *profile);
+PV_API pv_kind pv_kind_of(const pv_profile *profile);
 /* [any, plain] Says whether counts of these two kinds mean the same, so that they can be added or compared. */
-bool pv_kinds_mix(pv_kind kind, pv_kind other);
+PV_API bool pv_kinds_mix(pv_kind kind, pv_kind other);
 
 /* ---- Comparing ---- */
 
@@ -71,24 +71,24 @@ typedef struct pv_compare_options {
 /* [alone, gives] Compares two profiles function by function, in the context of `current`. Both must stay unchanged
  * until the comparison is freed. Refuses kinds that do not mix (mixed-kinds), unless a profile has no functions. It can
  * also run out of memory. After a failure `*comparison` is NULL. */
-pv_status pv_compare(const pv_profile *base, const pv_profile *current, const pv_compare_options *options,
-                     pv_comparison **comparison);
+PV_API pv_status pv_compare(const pv_profile *base, const pv_profile *current, const pv_compare_options *options,
+                            pv_comparison **comparison);
 /* [alone, takes] Frees a comparison and its changes, but not its profiles. NULL is allowed. */
-void pv_comparison_free(pv_comparison *comparison);
+PV_API void pv_comparison_free(pv_comparison *comparison);
 /* [any, plain] Says whether more than `allowed_percent` of the base's counts are in stale functions. */
-bool pv_is_stale(const pv_comparison *comparison, double allowed_percent);
+PV_API bool pv_is_stale(const pv_comparison *comparison, double allowed_percent);
 /* [any, plain] Returns the number of functions with this kind of change. */
-size_t pv_change_count(const pv_comparison *comparison, pv_change_kind kind);
+PV_API size_t pv_change_count(const pv_comparison *comparison, pv_change_kind kind);
 /* [any, lends] Returns a change of this kind, or NULL past the last. The heaviest comes first, except that the steady
  * functions have no order. */
-const pv_change *pv_change_at(const pv_comparison *comparison, pv_change_kind kind, size_t index);
+PV_API const pv_change *pv_change_at(const pv_comparison *comparison, pv_change_kind kind, size_t index);
 
 typedef struct pv_percent_text {
     char text[32];
 } pv_percent_text;
 
 /* [any, plain] Spells a percentage as findings do, with at most one decimal. Only 0 reads "0%", and only 100 "100%". */
-pv_percent_text pv_spell_percent(double percent);
+PV_API pv_percent_text pv_spell_percent(double percent);
 
 /* ---- Policies ----
  *
@@ -126,7 +126,7 @@ typedef struct pv_policy {
 
 /* [alone, plain] Holds a profile to a policy, and reports each threshold that it misses. Refuses a baseline whose kind
  * does not mix with the profile's (mixed-kinds), and thresholds that need a baseline if there is none. */
-pv_status pv_check_policy(const pv_profile *profile, const pv_policy *policy);
+PV_API pv_status pv_check_policy(const pv_profile *profile, const pv_policy *policy);
 
 /* ---- Whether a profile belongs to a build ---- */
 
@@ -158,13 +158,13 @@ typedef struct pv_build {
 
 /* [alone, plain] Reports wrong-binary if the profile has build IDs, and none is that of a file of the build. Says
  * nothing unless every file is instrumented and has an ID. It does not need the build's functions. */
-pv_status pv_check_build_id(const pv_profile *profile, const pv_build *build);
+PV_API pv_status pv_check_build_id(const pv_profile *profile, const pv_build *build);
 /* [alone, plain] Reports binary-mismatch for functions of the profile that the build lacks or has with another hash.
  * Symbols alone miss inlined functions, so for an instrumentation profile they give only wrong-binary, if none but main
  * is found. A build of no files passes. */
-pv_status pv_check_build_functions(const pv_profile *profile, const pv_build *build);
+PV_API pv_status pv_check_build_functions(const pv_profile *profile, const pv_build *build);
 /* [any, lends] Returns a symbol without the suffixes that optimisers give to clones, such as ".llvm.123" or ".cold". */
-pv_string pv_name_without_suffix(pv_string symbol);
+PV_API pv_string pv_name_without_suffix(pv_string symbol);
 
 /* ---- Whether a compiler will use a profile ---- */
 
@@ -177,15 +177,15 @@ typedef struct pv_compiler_options {
 
 /* [alone, plain] Reports not-for-compiler for what the compiler would refuse or ignore in a file that its release can
  * read. Whether it can is for pv_read to say, with the same `llvm_release`. */
-pv_status pv_check_for_compiler(const pv_profile *profile, const pv_compiler_options *options);
+PV_API pv_status pv_check_for_compiler(const pv_profile *profile, const pv_compiler_options *options);
 /* [shared, lends] Returns the start of `symbol` under which a compiler looks it up in this sample profile: without a
  * clone's suffix, and without ".__uniq.N" if the profile is an extbinary file that has no such names. */
-pv_string pv_lookup_name(const pv_profile *samples, pv_string symbol);
+PV_API pv_string pv_lookup_name(const pv_profile *samples, pv_string symbol);
 
 /* ---- Whether a set of inputs is fit to merge ---- */
 
 /* [alone, plain] Reports too-few-files if fewer than `expected` of the `inputs` files are `valid`. */
-pv_status pv_check_file_count(pv_context *context, size_t valid, size_t inputs, uint64_t expected);
+PV_API pv_status pv_check_file_count(pv_context *context, size_t valid, size_t inputs, uint64_t expected);
 
 /* Inputs whose kinds mix with each other. */
 typedef struct pv_input_group {
@@ -197,7 +197,8 @@ typedef struct pv_input_group {
 
 /* [alone, plain] Warns of mixed-inputs if there are several groups. Sets `*largest` to the index of the first group
  * with the most files, which is the one to hold to a policy. */
-pv_status pv_check_input_groups(pv_context *context, const pv_input_group *groups, size_t count, size_t *largest);
+PV_API pv_status pv_check_input_groups(pv_context *context, const pv_input_group *groups, size_t count,
+                                       size_t *largest);
 
 typedef struct pv_summed_input {
     const char *source;
@@ -209,4 +210,4 @@ typedef struct pv_summed_input {
 
 /* [alone, plain] Warns of output-among-inputs, in the inputs' order, for each that looks like an earlier merge of the
  * others. The finding has that input's `source`. It cannot fail. */
-pv_status pv_check_earlier_outputs(pv_context *context, const pv_summed_input *inputs, size_t count);
+PV_API pv_status pv_check_earlier_outputs(pv_context *context, const pv_summed_input *inputs, size_t count);

@@ -24,22 +24,22 @@ typedef struct pv_readable_name {
 
 /* [alone, gives] Makes a demangler with a budget that is ample for the names in `input_size` bytes of profiles. Fails
  * only for lack of memory. */
-pv_status pv_demangler_new(pv_context *context, uint64_t input_size, pv_demangler **demangler);
+PV_API pv_status pv_demangler_new(pv_context *context, uint64_t input_size, pv_demangler **demangler);
 /* [alone, takes] Frees the demangler and its last result. */
-void pv_demangler_free(pv_demangler *demangler);
+PV_API void pv_demangler_free(pv_demangler *demangler);
 /* [alone, lends] Demangles each C++ or Rust symbol in a function's name: the one after a static function's "file;", and
  * every frame of a context. Other text is copied, and a NUL byte becomes "\x00". The result lasts until the demangler's
  * next use, and may point into `name`. Fails for lack of memory or for unknown options; both forms are then `name`, and
  * the demangler is still usable. */
-pv_status pv_demangle(pv_demangler *demangler, pv_string name, const pv_demangle_options *options,
-                      pv_readable_name *readable);
+PV_API pv_status pv_demangle(pv_demangler *demangler, pv_string name, const pv_demangle_options *options,
+                             pv_readable_name *readable);
 /* [alone, lends] Demangles and shortens a name as findings do, and sets both forms to the result. A long name loses its
  * parameters, and the start of a long path. What is left is cut after PV_SHORT_NAME_SIZE bytes. Each cut is marked with
  * "...". Fails only for lack of memory. */
-pv_status pv_demangle_short(pv_demangler *demangler, pv_string name, pv_readable_name *readable);
+PV_API pv_status pv_demangle_short(pv_demangler *demangler, pv_string name, pv_readable_name *readable);
 /* [alone, plain] Charges the budget for the caller's own work on names, such as matching them. If fewer steps are left,
  * it takes none and returns false. */
-bool pv_demangler_spend(pv_demangler *demangler, uint64_t steps);
+PV_API bool pv_demangler_spend(pv_demangler *demangler, uint64_t steps);
 
 /* [any, lends] The part of `name` after the "file;" or "file:" that marks a static function, or else all of it. */
-pv_string pv_name_without_file(pv_string name);
+PV_API pv_string pv_name_without_file(pv_string name);

@@ -22,28 +22,29 @@ typedef struct pv_input {
 /* [alone, plain] Adds an input of any format, with the checks, findings and result of pv_read and pv_merger_add, and
  * describes it in `outline`. An input that cannot be read, is damaged, passes a limit or is PV_REFUSED leaves no trace
  * in the sum. If the sum itself outgrows the memory, the merger can only be freed: pv_merger_is_usable tells. */
-pv_status pv_merger_add_input(pv_merger *merger, const pv_input *input, pv_input_outline *outline);
+PV_API pv_status pv_merger_add_input(pv_merger *merger, const pv_input *input, pv_input_outline *outline);
 /* [alone, plain] The same for a raw merger, with the rules of pv_raw_merger_add. */
-pv_status pv_raw_merger_add_input(pv_raw_merger *merger, const pv_input *input, pv_input_outline *outline);
+PV_API pv_status pv_raw_merger_add_input(pv_raw_merger *merger, const pv_input *input, pv_input_outline *outline);
 /* [shared, plain] Returns false if the merger has finished, or has failed in a way that ends the merge. */
-bool pv_merger_is_usable(const pv_merger *merger);
+PV_API bool pv_merger_is_usable(const pv_merger *merger);
 
 /* [any, gives] Prepares an input, and keeps its status and findings for later. Returns NULL if there is no memory to
  * start. Calls may run beside each other and beside any other call, unless `like_inputs_of` is set. Whoever does that
  * vouches that `resize`, `share` and the options' callbacks can run at once on those threads; `on_finding` is not
  * called. The bytes and `source` must last until the result is freed, and that must be before the merger is finished or
  * freed. Each call may take as much memory as the limit allows. */
-pv_prepared *pv_merger_prepare(const pv_merger *merger, const void *data, size_t size, const pv_read_options *options);
+PV_API pv_prepared *pv_merger_prepare(const pv_merger *merger, const void *data, size_t size,
+                                      const pv_read_options *options);
 /* [any, gives] The same for a raw merger. */
-pv_prepared *pv_raw_merger_prepare(const pv_raw_merger *merger, const void *data, size_t size,
-                                   const pv_read_options *options);
+PV_API pv_prepared *pv_raw_merger_prepare(const pv_raw_merger *merger, const void *data, size_t size,
+                                          const pv_read_options *options);
 
 /* [alone, plain] Delivers the input's findings, unless that has been done, and returns the status that pv_read would
  * have. That lets a caller judge an input before adding it, to its own merger or to another of the context. A finding
  * has at most the first 65536 bytes of its function's name. */
-pv_status pv_prepared_report(pv_prepared *prepared, pv_input_outline *outline);
+PV_API pv_status pv_prepared_report(pv_prepared *prepared, pv_input_outline *outline);
 /* [alone, gives] Reports the input, and hands over the profile that pv_read would have given. The prepared input can
  * then only be freed. */
-pv_status pv_prepared_profile(pv_prepared *prepared, pv_profile **profile);
+PV_API pv_status pv_prepared_profile(pv_prepared *prepared, pv_profile **profile);
 /* [alone, takes] Frees a prepared input, used or not. */
-void pv_prepared_free(pv_prepared *prepared);
+PV_API void pv_prepared_free(pv_prepared *prepared);

@@ -21,6 +21,7 @@ typedef struct pv_function_order {
 /* [alone, gives] Orders the functions so that the profile's temporal traces touch few pages. A profile with no traces
  * gives an empty order and the finding empty-profile. Fails with PV_BAD_ARGUMENT for a sample profile or if the test
  * traces leave none to order by, and when memory or its limit runs out. The profile is never changed. */
-pv_status pv_function_order_new(const pv_profile *profile, const pv_order_options *options, pv_function_order **order);
+PV_API pv_status pv_function_order_new(const pv_profile *profile, const pv_order_options *options,
+                                       pv_function_order **order);
 /* [alone, takes] Frees the order and its name hashes. */
-void pv_function_order_free(pv_function_order *order);
+PV_API void pv_function_order_free(pv_function_order *order);

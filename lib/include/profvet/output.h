@@ -17,9 +17,9 @@ typedef struct pv_output {
 
 /* [any, gives] Starts the content beside `path`, with an older file's permissions, and leaves that file as it is.
  * Returns 0 or an errno: ENOTSUP if the path is no regular file. After 0, end with one of the next two functions. */
-int pv_output_begin(pv_output *output, const char *path, uint32_t flags);
+PV_API int pv_output_begin(pv_output *output, const char *path, uint32_t flags);
 /* [any, takes] Puts the content in the target's place. Returns 0, or an errno and leaves the older file. To learn of a
  * failed write before that, write through a duplicate of the descriptor and close it. */
-int pv_output_commit(pv_output *output);
+PV_API int pv_output_commit(pv_output *output);
 /* [any, takes] Drops the content, and leaves the older file. */
-void pv_output_abandon(pv_output *output);
+PV_API void pv_output_abandon(pv_output *output);

@@ -68,8 +68,8 @@ typedef struct pv_overlap_options {
 /* [alone, plain] Measures how alike two instrumentation profiles are. If either has no counts, only the sums are filled
  * in. Fails with PV_BAD_ARGUMENT if either has sampled functions, and when memory or its limit runs out; the result is
  * then zeroed, though callbacks may have run. Findings go to the test's context. Neither profile is changed. */
-pv_status pv_instr_overlap_of(const pv_profile *base, const pv_profile *test, const pv_overlap_options *options,
-                              pv_instr_overlap *overlap);
+PV_API pv_status pv_instr_overlap_of(const pv_profile *base, const pv_profile *test, const pv_overlap_options *options,
+                                     pv_instr_overlap *overlap);
 /* [alone, plain] The same for two sample profiles. Fails with PV_BAD_ARGUMENT if either has instrumented functions. */
-pv_status pv_sample_overlap_of(const pv_profile *base, const pv_profile *test, const pv_overlap_options *options,
-                               pv_sample_overlap *overlap);
+PV_API pv_status pv_sample_overlap_of(const pv_profile *base, const pv_profile *test, const pv_overlap_options *options,
+                                      pv_sample_overlap *overlap);

@@ -33,10 +33,10 @@ typedef struct pv_renames {
 /* [alone, gives] Pairs names that a comparison lost with names that it gained. A name with several equally good
  * partners gets none. The comparison's profiles must stay unchanged until the result is freed. Fails only for lack of
  * memory, and `*renames` is then NULL. */
-pv_status pv_find_renames(const pv_comparison *comparison, pv_renames **renames);
+PV_API pv_status pv_find_renames(const pv_comparison *comparison, pv_renames **renames);
 /* [alone, takes] Frees the result of pv_find_renames. NULL is allowed. */
-void pv_renames_free(pv_renames *renames);
+PV_API void pv_renames_free(pv_renames *renames);
 /* [any, lends] Returns a pair, or NULL past the last. The one with the largest count in the base comes first. */
-const pv_renamed *pv_renamed_at(const pv_renames *renames, size_t index);
+PV_API const pv_renamed *pv_renamed_at(const pv_renames *renames, size_t index);
 /* [shared, plain] Says whether a change of that comparison is the loss or the gain of a function that was paired. */
-bool pv_change_is_renamed(const pv_renames *renames, const pv_change *change);
+PV_API bool pv_change_is_renamed(const pv_renames *renames, const pv_change *change);

@@ -13,4 +13,4 @@ typedef bool (*pv_stack_fn)(void *user, const uint64_t *frames, size_t depth, ui
  * PV_COPIED_INTO_BASE is left to its own function, which holds the same samples. For instrumentation, a stack is one
  * function with the sum of its counters. Of context-sensitive PGO's two stages, which count the same work, the first is
  * taken if it is there. Fails only for lack of memory. */
-pv_status pv_for_each_stack(const pv_profile *profile, pv_stack_fn visit, void *user);
+PV_API pv_status pv_for_each_stack(const pv_profile *profile, pv_stack_fn visit, void *user);

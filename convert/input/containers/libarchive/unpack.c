@@ -1,6 +1,6 @@
 /* Each libarchive handle gets the one filter or format that the first bytes showed, and nothing else. */
-#include "input/containers/gzip.h"
 #include "input/containers/unpack.h"
+#include "input/containers/libarchive/gzip.h"
 #include "os/posix_text.h"
 
 #include <archive.h>

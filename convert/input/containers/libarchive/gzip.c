@@ -1,4 +1,4 @@
-#include "input/containers/gzip.h"
+#include "input/containers/libarchive/gzip.h"
 
 #include "input/containers/container_kind.h"
 

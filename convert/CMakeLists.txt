@@ -41,6 +41,7 @@ endif()
 
 if(PROFVET_LIBARCHIVE)
     profvet_find_library(archive archive.h libarchive-dev)
+    include(${PROJECT_SOURCE_DIR}/cmake/embed-libarchive.cmake)
     target_link_libraries(profvet_command PUBLIC dep::archive dep::z)
 endif()
 

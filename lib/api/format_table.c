@@ -8,19 +8,21 @@
 /* Formats are tried in this order. Instrumentation text goes before sample text: a function's name may look like a
  * sample profile's first line, but a hash on the next line rules that out. */
 static const pv_format_row rows[] = {
-    {PV_RAW, PV_INSTR, "raw", false, pv_raw_sniff, pv_raw_read, pv_raw_write, NULL, NULL},
-    {PV_INDEXED, PV_INSTR, "indexed", false, pv_indexed_sniff, pv_indexed_read, pv_indexed_write, NULL, NULL},
-    {PV_INSTR_TEXT, PV_INSTR, "text", true, pv_instr_text_sniff, pv_instr_text_read, pv_instr_text_write, NULL, NULL},
-    {PV_SAMPLE_TEXT, PV_SAMPLE, "text", true, pv_sample_text_sniff, NULL, NULL, pv_sample_text_read,
-     pv_sample_text_write},
-    {PV_SAMPLE_BINARY, PV_SAMPLE, "binary", false, pv_sample_binary_sniff, NULL, NULL, pv_sample_binary_read,
-     pv_sample_binary_write},
-    {PV_SAMPLE_COMPACT, PV_SAMPLE, "compbinary", false, pv_sample_compact_sniff, NULL, NULL, pv_sample_compact_read,
-     pv_sample_compact_write},
-    {PV_SAMPLE_EXTBINARY, PV_SAMPLE, "extbinary", false, pv_sample_extbinary_sniff, NULL, NULL,
-     pv_sample_extbinary_read, pv_sample_extbinary_write},
-    {PV_SAMPLE_GCOV, PV_SAMPLE, "gcov", false, pv_sample_gcov_sniff, NULL, NULL, pv_sample_gcov_read,
-     pv_sample_gcov_write},
+    {PV_RAW, PV_INSTR, "raw", false, pv_raw_sniff, .read_instr = pv_raw_read, .write_instr = pv_raw_write},
+    {PV_INDEXED, PV_INSTR, "indexed", false, pv_indexed_sniff, .read_instr = pv_indexed_read,
+     .write_instr = pv_indexed_write},
+    {PV_INSTR_TEXT, PV_INSTR, "text", true, pv_instr_text_sniff, .read_instr = pv_instr_text_read,
+     .write_instr = pv_instr_text_write},
+    {PV_SAMPLE_TEXT, PV_SAMPLE, "text", true, pv_sample_text_sniff, .read_sample = pv_sample_text_read,
+     .write_sample = pv_sample_text_write},
+    {PV_SAMPLE_BINARY, PV_SAMPLE, "binary", false, pv_sample_binary_sniff, .read_sample = pv_sample_binary_read,
+     .write_sample = pv_sample_binary_write},
+    {PV_SAMPLE_COMPACT, PV_SAMPLE, "compbinary", false, pv_sample_compact_sniff, .read_sample = pv_sample_compact_read,
+     .write_sample = pv_sample_compact_write},
+    {PV_SAMPLE_EXTBINARY, PV_SAMPLE, "extbinary", false, pv_sample_extbinary_sniff,
+     .read_sample = pv_sample_extbinary_read, .write_sample = pv_sample_extbinary_write},
+    {PV_SAMPLE_GCOV, PV_SAMPLE, "gcov", false, pv_sample_gcov_sniff, .read_sample = pv_sample_gcov_read,
+     .write_sample = pv_sample_gcov_write},
 };
 
 /* Files that are taken for profiles by mistake, or that are profiles we do not read. */

@@ -17,6 +17,8 @@ typedef struct pv_format_row {
     bool (*write_instr)(const pv_instr *instr, const pv_write_options *options, pv_out *out);
     bool (*read_sample)(pv_cur *file, pv_sample *sample);
     bool (*write_sample)(const pv_sample *sample, const pv_write_options *options, pv_out *out);
+    bool (*read_memprof)(pv_cur *file, pv_memprof *memprof);
+    bool (*write_memprof)(const pv_memprof *memprof, const pv_write_options *options, pv_out *out);
 } pv_format_row;
 
 /* NULL if there is no such format. */

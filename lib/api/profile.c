@@ -15,7 +15,18 @@ pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const char *source
         (pv_profile){.ctx = ctx, .family = family, .source = memcpy(labels + 1, source, source_size), .labels = labels};
     pv_sample_init(&profile->sample, ctx);
     pv_instr_init(&profile->instr, ctx);
+    pv_memprof_init(&profile->memprof, ctx);
     return profile;
+}
+
+void pv_profile_set_context(pv_profile *profile, pv_context *ctx) {
+    pv_instr *instr = &profile->instr;
+    pv_arena *arenas[] = {&profile->labels->arena,    &instr->arena,           &instr->names.text,
+                          &instr->vtable_names.text,  &instr->binary_ids.text, &profile->sample.arena,
+                          &profile->sample.names.text};
+    for (size_t i = 0; i < PV_COUNT_OF(arenas); i++) arenas[i]->ctx = ctx;
+    profile->ctx = instr->ctx = ctx;
+    pv_memprof_set_context(&profile->memprof, ctx);
 }
 
 void pv_forget_labels(pv_profile *profile) {
@@ -42,6 +53,7 @@ void pv_profile_free(pv_profile *profile) {
     if (!profile) return;
     pv_instr_free(&profile->instr);
     pv_sample_free(&profile->sample);
+    pv_memprof_free(&profile->memprof);
     pv_forget_labels(profile);
     pv_release(profile->ctx, profile, sizeof *profile + sizeof(pv_labels) + strlen(profile->source) + 1);
 }

@@ -6,6 +6,7 @@
 #include "api/options.h"
 #include "core/sort.h"
 #include "model/instr.h"
+#include "model/memprof.h"
 #include "model/sample_summary.h"
 
 /* A cache of what pv_function_at and pv_function_find build on first use. It lies behind a pointer, so that they can
@@ -24,11 +25,15 @@ struct pv_profile {
     uint64_t input_size; /* of all the files that it came from; bounds the output's */
     pv_instr instr;      /* the other family's model stays empty */
     pv_sample sample;
+    pv_memprof memprof; /* all of a PV_MEMPROF profile, or what a PV_INSTR one holds beside its counts */
     pv_labels *labels;
 };
 
 /* An empty profile. NULL after a reported failure. */
 PV_MUST_USE pv_profile *pv_profile_new(pv_context *ctx, pv_family family, const char *source);
+
+/* Makes `ctx` the owner of all that the profile holds. */
+void pv_profile_set_context(pv_profile *profile, pv_context *ctx);
 
 /* Call after a change to a profile's functions or names. */
 void pv_forget_labels(pv_profile *profile);

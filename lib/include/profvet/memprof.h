@@ -1,4 +1,168 @@
-/* Memory profiles (MemProf): heap allocations by call stack, call sites and data accesses. Include profvet.h, which gathers this header. */
+/* Memory profiles (MemProf): heap allocations by call stack, call sites and data accesses. Include profvet.h, which
+ * gathers this header.
+ *
+ * A profile of the family PV_MEMPROF is a memory profile alone. One of PV_INSTR can hold a memory profile beside its
+ * counts, as an indexed file does. The calls here serve both. */
 #ifndef PROFVET_H
 #error "include profvet.h"
 #endif
+
+#define PV_NEWEST_MEMPROF_VERSION 4 /* of the section in an indexed file */
+
+/* The statistics of one call stack, numbered as files do. Times are in milliseconds. */
+typedef enum pv_memprof_field {
+    PV_MEM_ALLOC_COUNT = 1,
+    PV_MEM_TOTAL_ACCESS_COUNT = 2,
+    PV_MEM_MIN_ACCESS_COUNT = 3,
+    PV_MEM_MAX_ACCESS_COUNT = 4,
+    PV_MEM_TOTAL_SIZE = 5,
+    PV_MEM_MIN_SIZE = 6,
+    PV_MEM_MAX_SIZE = 7,
+    PV_MEM_ALLOC_TIMESTAMP = 8,
+    PV_MEM_DEALLOC_TIMESTAMP = 9,
+    PV_MEM_TOTAL_LIFETIME = 10,
+    PV_MEM_MIN_LIFETIME = 11,
+    PV_MEM_MAX_LIFETIME = 12,
+    PV_MEM_ALLOC_CPU_ID = 13,
+    PV_MEM_DEALLOC_CPU_ID = 14,
+    PV_MEM_NUM_MIGRATED_CPU = 15,
+    PV_MEM_NUM_LIFETIME_OVERLAPS = 16,
+    PV_MEM_NUM_SAME_ALLOC_CPU = 17,
+    PV_MEM_NUM_SAME_DEALLOC_CPU = 18,
+    PV_MEM_DATA_TYPE_ID = 19,
+    PV_MEM_TOTAL_ACCESS_DENSITY = 20,
+    PV_MEM_MIN_ACCESS_DENSITY = 21,
+    PV_MEM_MAX_ACCESS_DENSITY = 22,
+    PV_MEM_TOTAL_LIFETIME_ACCESS_DENSITY = 23,
+    PV_MEM_MIN_LIFETIME_ACCESS_DENSITY = 24,
+    PV_MEM_MAX_LIFETIME_ACCESS_DENSITY = 25,
+    PV_MEM_ACCESS_HISTOGRAM_SIZE = 26,
+    PV_MEM_ACCESS_HISTOGRAM = 27, /* a stale pointer in files, and always 0 here */
+    PV_MEM_FIELD_END              /* one past the last field of this release */
+} pv_memprof_field;
+
+/* A set of fields has this bit for each. */
+#define PV_MEM_BIT(field) (UINT64_C(1) << (field))
+
+/* [any, static] Returns LLVM's name for a field, such as "AllocCount", or NULL if there is no such field. */
+PV_API const char *pv_memprof_field_name(pv_memprof_field field);
+
+typedef struct pv_memprof_block {
+    uint64_t fields;     /* the set of those that were measured */
+    uint64_t values[40]; /* by pv_memprof_field, with room for fields to come; 0 for one that was not measured */
+    /* Accesses to each 8 bytes of the allocation. Only a raw file has them; NULL otherwise. */
+    const uint64_t *histogram;
+    size_t histogram_size;
+    uint64_t reserved[2];
+} pv_memprof_block;
+
+typedef struct pv_memprof_frame {
+    uint64_t guid;        /* the function's name hash; pv_profile_name may know the name */
+    uint32_t line_offset; /* from the function's first line */
+    uint32_t column;
+    bool inlined; /* into the next frame */
+    uint8_t reserved[7];
+} pv_memprof_frame;
+
+typedef struct pv_memprof_stack {
+    const uint32_t *frames; /* indexes for pv_memprof_frame_at, innermost first */
+    size_t depth;
+} pv_memprof_stack;
+
+/* What is known of one function. */
+typedef struct pv_memprof_record {
+    uint64_t guid;
+    size_t allocation_count, call_site_count;
+    uint64_t reserved[3];
+} pv_memprof_record;
+
+typedef struct pv_memprof_allocation {
+    pv_memprof_stack stack;
+    pv_memprof_block block;
+} pv_memprof_allocation;
+
+typedef struct pv_memprof_call_site {
+    pv_memprof_stack stack;  /* one call, with the functions that it is inlined in */
+    const uint64_t *callees; /* GUIDs */
+    size_t callee_count;
+    uint64_t reserved[2];
+} pv_memprof_call_site;
+
+/* How often a global variable or a string literal was accessed. */
+typedef struct pv_memprof_access {
+    pv_string symbol;     /* `data` is NULL for a string literal */
+    uint64_t string_hash; /* of a string literal */
+    uint64_t count;
+    size_t location_count;
+    uint64_t reserved[2];
+} pv_memprof_access;
+
+typedef struct pv_memprof_location {
+    pv_string file;
+    uint32_t line;
+    uint32_t reserved;
+} pv_memprof_location;
+
+typedef struct pv_memprof_outline {
+    bool present; /* the profile holds a memory profile, even an empty one */
+    bool has_section_version;
+    uint32_t section_version; /* the newest among the indexed inputs */
+    uint64_t fields;          /* the set of those that some block has */
+    size_t record_count;
+    size_t access_count, cold_symbol_count, cold_hash_count;
+    uint64_t unresolved_stacks; /* of a raw file that was read without its binary; they are in no record */
+    uint64_t reserved[6];
+} pv_memprof_outline;
+
+/* A context is a distinct stack of an allocation, and its first block speaks for it. A cold one lives long and is
+ * seldom accessed. As in LLVM by default, none counts as hot. */
+typedef struct pv_memprof_summary {
+    uint64_t contexts, cold_contexts, hot_contexts;
+    uint64_t max_cold_size, max_warm_size, max_hot_size; /* the largest PV_MEM_TOTAL_SIZE of each sort */
+    uint64_t reserved[4];
+} pv_memprof_summary;
+
+/* ---- Looking. Those that take an index return false past the last item. ---- */
+
+/* [shared, plain] Returns what the memory profile holds. All is zero if there is none. */
+PV_API pv_memprof_outline pv_memprof_outline_of(const pv_profile *profile);
+/* [alone, plain] Computes the summary that section version 4 stores. Fails only for lack of memory. */
+PV_API pv_status pv_memprof_summarize(const pv_profile *profile, pv_memprof_summary *summary);
+/* [shared, plain] Gets a record. Records are in the order in which they were first met. */
+PV_API bool pv_memprof_record_at(const pv_profile *profile, size_t index, pv_memprof_record *record);
+/* [shared, plain] Finds the index of the record with this GUID. Returns false if there is none. */
+PV_API bool pv_memprof_record_find(const pv_profile *profile, uint64_t guid, size_t *index);
+/* [shared, lends] Gets an allocation site of the record with index `record`. Where the allocating function was
+ * inlined, the records of the functions that it is inlined in repeat the site. */
+PV_API bool pv_memprof_allocation_at(const pv_profile *profile, size_t record, size_t index,
+                              pv_memprof_allocation *allocation);
+/* [shared, lends] Gets a call site of the record with index `record`. */
+PV_API bool pv_memprof_call_site_at(const pv_profile *profile, size_t record, size_t index, pv_memprof_call_site *call_site);
+/* [shared, plain] Gets a frame of a stack. */
+PV_API bool pv_memprof_frame_at(const pv_profile *profile, size_t index, pv_memprof_frame *frame);
+/* [shared, lends] Gets the access count of a global variable or a string literal. */
+PV_API bool pv_memprof_access_at(const pv_profile *profile, size_t index, pv_memprof_access *access);
+/* [shared, lends] Gets a source location of the data with index `access`. */
+PV_API bool pv_memprof_location_at(const pv_profile *profile, size_t access, size_t index, pv_memprof_location *location);
+/* [shared, lends] Gets the symbol of a global variable that is known to be cold. */
+PV_API bool pv_memprof_cold_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
+/* [shared, plain] Gets the hash of a string literal that is known to be cold. */
+PV_API bool pv_memprof_cold_hash_at(const pv_profile *profile, size_t index, uint64_t *string_hash);
+
+/* ---- Building. These take a draft of PV_MEMPROF or PV_INSTR, and fail as pv_draft's other calls do. ---- */
+
+/* [alone, plain] Adds an allocation site to the record of `guid`, and makes that record if need be. Frames go
+ * innermost first. Fails if there is no frame, for an unknown field, and for a value too wide for its field. The
+ * block's histogram is ignored. */
+PV_API pv_status pv_draft_add_allocation(pv_draft *draft, uint64_t guid, const pv_memprof_frame *frames, size_t depth,
+                                  const pv_memprof_block *block);
+/* [alone, plain] Adds a call site in the same way. Fails if there is no frame. */
+PV_API pv_status pv_draft_add_call_site(pv_draft *draft, uint64_t guid, const pv_memprof_frame *frames, size_t depth,
+                                 const uint64_t *callees, size_t callee_count);
+/* [alone, plain] Adds the access count of a global variable or a string literal, with its `location_count` locations.
+ * Fails if the draft already has that symbol or hash. */
+PV_API pv_status pv_draft_add_access(pv_draft *draft, const pv_memprof_access *access, const pv_memprof_location *locations);
+/* [alone, plain] Says that a global variable is cold. Saying so again changes nothing. */
+PV_API pv_status pv_draft_add_cold_symbol(pv_draft *draft, pv_string symbol);
+/* [alone, plain] Says that the string literal with this hash is cold. Saying so again changes nothing. */
+PV_API pv_status pv_draft_add_cold_hash(pv_draft *draft, uint64_t string_hash);

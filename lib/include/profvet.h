@@ -291,7 +291,8 @@ PV_API pv_status pv_load_file(pv_context *context, const char *path, pv_buffer *
 
 /* ---- Reading ---- */
 
-typedef enum pv_family { PV_ANY_FAMILY = 0, PV_INSTR = 1, PV_SAMPLE = 2 } pv_family;
+/* An indexed file is of PV_INSTR, even if it also holds a memory profile. profvet/memprof.h says more. */
+typedef enum pv_family { PV_ANY_FAMILY = 0, PV_INSTR = 1, PV_SAMPLE = 2, PV_MEMPROF = 3 } pv_family;
 
 typedef enum pv_format {
     PV_NO_FORMAT = 0,
@@ -303,6 +304,8 @@ typedef enum pv_format {
     PV_SAMPLE_COMPACT = 6,
     PV_SAMPLE_EXTBINARY = 7,
     PV_SAMPLE_GCOV = 8,
+    PV_MEMPROF_RAW = 9,
+    PV_MEMPROF_YAML = 10,
 } pv_format;
 
 /* [any, static] Returns a format's short name, which is also the command's, or "unknown" for PV_NO_FORMAT. */
@@ -876,7 +879,14 @@ typedef struct pv_write_options {
     bool partial;
     bool drop_vtable_counts; /* a loss like any other, but the file suits releases before 22 */
 
-    uint8_t reserved[5];
+    /* The MemProf section of an indexed file. docs/memprof.md says which version is chosen by default. */
+    bool has_memprof_version;
+    uint8_t memprof_version;
+    /* By default a block keeps every field that was measured. */
+    bool memprof_hint_fields; /* write only the four that a compiler uses; that is no loss to report */
+    bool memprof_full_schema; /* write all fields, with 0 for those that were not measured */
+
+    uint8_t reserved[1];
 } pv_write_options;
 
 /* The format_version of gcov's "*704", which LLVM reads. GCC reads version 2. */

@@ -64,7 +64,7 @@ static bool begin_function(pv_draft *draft, pv_string name, uint64_t head, const
     pv_builder *b = &draft->samples;
     pv_sample_key key;
     if (!end_function(draft)) return false;
-    draft->ps.function = PV_NO_NAME;
+    pv_speak_of(b, PV_NO_ID);
     if (!take_name(draft, name, &key.name)) return false;
     pv_speak_of(b, key.name);
     if (!take_callers(draft, callers, caller_count, &key)) return false;

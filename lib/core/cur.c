@@ -58,17 +58,20 @@ bool pv_uint_array(pv_cur *c, uint64_t count, size_t width, const char *field, p
     return true;
 }
 
+/* The size of the number in the first 4 bytes, or 0 if it is longer. Lengths vary at random, so this cuts the number
+ * off after the first byte with a clear top bit, and joins its groups of 7 bits, without a branch. */
+static size_t short_uleb(uint64_t bytes, uint64_t *value) {
+    uint64_t last_bytes = ~bytes & 0x80808080;
+    if (!last_bytes) return 0;
+    bytes &= last_bytes ^ (last_bytes - 1);
+    *value = (bytes & 0x7f) | ((bytes & 0x7f00) >> 1) | ((bytes & 0x7f0000) >> 2) | ((bytes & 0x7f000000) >> 3);
+    return ((size_t)__builtin_ctzll(last_bytes) / 8) + 1;
+}
+
 bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
-    /* Nine bytes hold 63 bits, so the first loop needs no check for overflow or for the end of the input. */
-    enum { BYTES_THAT_ALWAYS_FIT = 9 };
     uint64_t result = 0;
-    size_t size = 0;
-    uint8_t byte = 0x80;
-    for (; c->left >= BYTES_THAT_ALWAYS_FIT && size < BYTES_THAT_ALWAYS_FIT && (byte & 0x80); size++) {
-        byte = c->p[size];
-        result |= (uint64_t)(byte & 0x7f) << (7 * size);
-    }
-    while (byte & 0x80) {
+    size_t size = c->left >= 4 ? short_uleb(pv_load(c->p, 4, false), &result) : 0;
+    for (uint8_t byte = size ? 0 : 0x80; byte & 0x80;) {
         if (!pv_need(c, size + 1, 1, field)) return false;
         byte = c->p[size];
         if (size == 9 && byte > 1)

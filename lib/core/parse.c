@@ -28,10 +28,14 @@ void pv_parse_end(pv_parse *ps) {
     ps->ctx->memory_ceiling = UINT64_MAX;
 }
 
+static pv_string current_function(const pv_parse *ps) {
+    return ps->function.data || !ps->name_function ? ps->function : ps->name_function(ps->reader);
+}
+
 void pv_flag(pv_parse *ps, pv_rule rule, pv_place place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    pv_vreport(ps->ctx, rule, place, ps->function, format, arguments);
+    pv_vreport(ps->ctx, rule, place, current_function(ps), format, arguments);
     va_end(arguments);
 }
 
@@ -67,7 +71,7 @@ void pv_read_only_by(pv_parse *ps, uint32_t first, uint32_t last, pv_place place
 }
 
 void pv_explain(pv_parse *ps, pv_field field) {
-    field.function = ps->function;
+    field.function = current_function(ps);
     ps->options.on_field(ps->options.user, &field);
 }
 

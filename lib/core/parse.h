@@ -19,6 +19,10 @@ typedef struct pv_parse {
     pv_string function;     /* what findings and `explain` name; a reader keeps it current */
     struct pv_cache *cache; /* of what other inputs had in common; or NULL */
 
+    /* Asked while `function` has no data; or NULL. For a reader that would have to look each name up. */
+    pv_string (*name_function)(void *reader);
+    void *reader;
+
     /* For salvage. */
     const struct pv_instr *like; /* another profile of the binary, for the names that a raw file lost; or NULL */
     bool wants_names;            /* there was no such profile to ask */

@@ -86,7 +86,7 @@ bool pv_sample_reserve(pv_sample *sample, uint64_t extra_functions) {
            pv_map_reserve(ctx, &sample->by_key, extra_functions);
 }
 
-static bool append(pv_sample *sample, pv_sample_function function) {
+bool pv_sample_append(pv_sample *sample, pv_sample_function function) {
     pv_context *ctx = pv_sample_context(sample);
     if (!PV_RESERVE(ctx, &sample->functions, 1) ||
         !pv_map_add(ctx, &sample->by_key, hash_key(sample, pv_key_of(&function)), sample->functions.count))
@@ -98,10 +98,10 @@ static bool append(pv_sample *sample, pv_sample_function function) {
 bool pv_sample_add(pv_sample *sample, pv_sample_function function) {
     if (function.caller_count == 0) {
         function.callers = NULL;
-        return append(sample, function);
+        return pv_sample_append(sample, function);
     }
     function.callers = pv_arena_copy(&sample->arena, function.callers, function.caller_count, sizeof(pv_frame));
-    return function.callers && append(sample, function);
+    return function.callers && pv_sample_append(sample, function);
 }
 
 void pv_sample_sweep(pv_sample *sample) {
@@ -110,7 +110,8 @@ void pv_sample_sweep(pv_sample *sample) {
     pv_map_clear(&sample->by_key);
     /* The room is already there, so appending cannot fail. */
     for (size_t i = 0; i < count; i++)
-        if (sample->functions.items[i].body.name != PV_NO_ID) (void)append(sample, sample->functions.items[i]);
+        if (sample->functions.items[i].body.name != PV_NO_ID)
+            (void)!pv_sample_append(sample, sample->functions.items[i]);
     if (sample->functions.count < count) pv_sample_forget_input(sample);
 }
 

@@ -197,6 +197,8 @@ PV_MUST_USE bool pv_sample_reserve(pv_sample *sample, uint64_t extra_functions);
 
 /* Adds a function that the profile lacks. Its callers are copied; its body must already be in the profile's arena. */
 PV_MUST_USE bool pv_sample_add(pv_sample *sample, pv_sample_function function);
+/* The same for a function whose callers are in the profile's arena too. */
+PV_MUST_USE bool pv_sample_append(pv_sample *sample, pv_sample_function function);
 
 /* Removing takes two steps, so that indexes hold in between. Nothing but marking may come between them. */
 static inline void pv_sample_mark_removed(pv_sample_function *function) { function->body.name = PV_NO_ID; }

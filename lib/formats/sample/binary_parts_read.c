@@ -110,14 +110,34 @@ bool pv_read_summary(pv_part_reader *r, pv_cur *c) {
     return true;
 }
 
-static bool read_name(pv_part_reader *r, pv_cur *c, pv_name_encoding encoding, uint32_t *id) {
+static bool read_name(pv_part_reader *r, pv_cur *c, pv_name_encoding encoding, pv_name *name) {
     pv_place place = pv_here(c);
-    pv_name name = {0};
-    if (encoding == PV_NAMES_AS_TEXT)
-        return pv_c_string(c, "name", &name.text) && pv_spend(r->ps, name.text.size, place) &&
-               pv_build_name(&r->b, name.text, place, id);
-    return (encoding == PV_NAMES_AS_U64 ? pv_u64(c, "GUID", &name.hash) : pv_uleb(c, "GUID", &name.hash)) &&
-           pv_names_add(&r->b.sample->names, name, id);
+    *name = (pv_name){0};
+    if (encoding == PV_NAMES_AS_U64) return pv_u64(c, "GUID", &name->hash);
+    if (encoding == PV_NAMES_AS_ULEB) return pv_uleb(c, "GUID", &name->hash);
+    if (!pv_c_string(c, "name", &name->text) || !pv_spend(r->ps, name->text.size, place)) return false;
+    pv_check_stored_name(&r->b, name->text, place);
+    r->bracketed |= pv_str_at(name->text, 0) == '[';
+    return true;
+}
+
+/* Names are hashed on all threads, so many at a time. */
+enum { NAMES_OF_A_BATCH = 512 };
+
+static bool read_batch_of_names(pv_part_reader *r, pv_cur *c, pv_name_encoding encoding, size_t count) {
+    pv_name batch[NAMES_OF_A_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        if (!read_name(r, c, encoding, &batch[i])) return false;
+        PV_MEANS(r->ps, "name %" PRIu64, r->name_count + i);
+    }
+    if (encoding == PV_NAMES_AS_TEXT) pv_hash_names(r->ps->ctx, batch, count);
+    for (size_t i = 0; i < count; i++) pv_names_prefetch(&r->b.sample->names, batch[i].hash);
+    for (size_t i = 0; i < count; i++, r->name_count++) {
+        uint32_t *id = &r->names[r->name_count];
+        if (!pv_build_hashed_name(&r->b, batch[i], id)) return false;
+        r->renumbered |= *id != r->name_count;
+    }
+    return true;
 }
 
 bool pv_read_name_table(pv_part_reader *r, pv_cur *c, pv_name_encoding encoding) {
@@ -126,13 +146,8 @@ bool pv_read_name_table(pv_part_reader *r, pv_cur *c, pv_name_encoding encoding)
         return false;
     r->names = pv_arena_alloc(&r->ps->scratch, count, sizeof *r->names);
     if (!r->names || !pv_names_reserve(&r->b.sample->names, count)) return false;
-    for (; r->name_count < count; r->name_count++) {
-        uint32_t *id = &r->names[r->name_count];
-        if (!read_name(r, c, encoding, id)) return false;
-        r->renumbered |= *id != r->name_count;
-        r->bracketed |= pv_str_at(pv_name_at(&r->b.sample->names, *id)->text, 0) == '[';
-        PV_MEANS(r->ps, "name %" PRIu64, r->name_count);
-    }
+    while (r->name_count < count)
+        if (!read_batch_of_names(r, c, encoding, (size_t)pv_min(count - r->name_count, NAMES_OF_A_BATCH))) return false;
     return true;
 }
 
@@ -140,7 +155,7 @@ bool pv_read_name_table(pv_part_reader *r, pv_cur *c, pv_name_encoding encoding)
 static bool read_key_index(pv_part_reader *r, pv_cur *c, uint64_t *index) {
     pv_place place = pv_here(c);
     uint32_t name;
-    r->ps->function = PV_NO_NAME;
+    pv_speak_of(&r->b, PV_NO_ID);
     if (!pv_uleb(c, r->contexts ? "context index" : "function's name index", index)) return false;
     if (!r->contexts) {
         if (!name_at(r, *index, place, &name)) return false;
@@ -295,7 +310,7 @@ static bool read_function(pv_part_reader *r, pv_cur *c, uint64_t origin) {
     r->stored_end = c->offset - origin;
     if (stored.repeated) pv_read_only_by(r->ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function that is stored twice");
     r->function_of_key[index] = stored.function + 1;
-    r->ps->function = PV_NO_NAME;
+    pv_speak_of(&r->b, PV_NO_ID);
     return PV_PUSH(r->ps->ctx, &r->stored, stored);
 }
 
@@ -356,6 +371,6 @@ bool pv_read_offset_table(pv_part_reader *r, pv_cur *c) {
                        "the offset table does not list this function, so a compiler would not find it");
     }
     r->stored.count = 0;
-    r->ps->function = PV_NO_NAME;
+    pv_speak_of(&r->b, PV_NO_ID);
     return true;
 }

@@ -4,7 +4,7 @@ bool pv_go_on_without(pv_builder *b, const char *what) {
     pv_parse *ps = b->ps;
     if (!pv_survives(ps)) return false;
     pv_abandon_function(b);
-    ps->function = PV_NO_NAME;
+    pv_speak_of(b, PV_NO_ID);
     pv_dropped(ps, ps->ctx->last_fault_place, "dropped %s (%s)", what, pv_last_fault(ps));
     return true;
 }
@@ -72,6 +72,6 @@ bool pv_keep_confirmed(pv_part_reader *r, pv_cur *table, bool complete) {
             return false;
     }
     r->stored.count = 0;
-    r->ps->function = PV_NO_NAME;
+    pv_speak_of(&r->b, PV_NO_ID);
     return pv_survives(r->ps);
 }

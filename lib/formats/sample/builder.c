@@ -3,22 +3,31 @@
 #include "core/salvage.h"
 #include "core/str.h"
 
+static pv_string name_function(void *builder) {
+    pv_builder *b = builder;
+    return b->spoken_of == PV_NO_ID ? PV_NO_NAME : pv_spell_name(pv_name_at(&b->sample->names, b->spoken_of), &b->guid);
+}
+
 void pv_builder_init(pv_builder *b, pv_parse *ps, pv_sample *sample) {
-    *b = (pv_builder){.ps = ps, .sample = sample, .adder = {.arena = &sample->arena, .ps = ps}};
+    *b = (pv_builder){.ps = ps, .sample = sample, .adder = {.arena = &sample->arena, .ps = ps}, .spoken_of = PV_NO_ID};
+    ps->name_function = name_function;
+    ps->reader = b;
+}
+
+void pv_check_stored_name(pv_builder *b, pv_string text, pv_place place) {
+    uint64_t guid;
+    if (!pv_parse_guid(text, &guid)) pv_check_name(b->ps, text, place);
+    else pv_read_only_by(b->ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "the decimal name %" PRIu64 " as a GUID", guid);
+}
+
+bool pv_build_hashed_name(pv_builder *b, pv_name name, uint32_t *id) {
+    uint64_t guid;
+    return pv_names_add(&b->sample->names, pv_parse_guid(name.text, &guid) ? (pv_name){.hash = guid} : name, id);
 }
 
 bool pv_build_name(pv_builder *b, pv_string text, pv_place place, uint32_t *id) {
-    uint64_t guid;
-    if (pv_parse_guid(text, &guid)) {
-        pv_read_only_by(b->ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "the decimal name %" PRIu64 " as a GUID", guid);
-        return pv_names_add(&b->sample->names, (pv_name){.hash = guid}, id);
-    }
-    pv_check_name(b->ps, text, place);
-    return pv_names_add(&b->sample->names, pv_name_of(text), id);
-}
-
-void pv_speak_of(pv_builder *b, uint32_t name) {
-    b->ps->function = pv_spell_name(pv_name_at(&b->sample->names, name), &b->guid);
+    pv_check_stored_name(b, text, place);
+    return pv_build_hashed_name(b, pv_name_of(text), id);
 }
 
 void pv_explain_name(pv_builder *b, uint32_t name) {
@@ -98,7 +107,8 @@ bool pv_open_function(pv_builder *b, pv_sample_key key, bool is_context, uint64_
     b->function = (pv_sample_function){.head = head, .callers = key.callers, .caller_count = key.caller_count};
     b->place = b->adder.place = place;
     b->callees_repeat = false;
-    pv_sample_prefetch(b->sample, key);
+    if (key.caller_count > 0) pv_prefetch_bytes(key.callers, key.caller_count * sizeof *key.callers);
+    else pv_sample_prefetch(b->sample, key);
     return pv_spend(b->ps, PV_BODY_COST, place) && pv_open_callee(b, 0, key.name, place);
 }
 
@@ -163,7 +173,7 @@ bool pv_close_function(pv_builder *b, uint32_t *index, bool *repeated) {
         return PV_PUSH(b->ps->ctx, &b->repeats, (pv_repeat){*index, b->function.head, *body, b->place});
     }
     *index = (uint32_t)b->sample->functions.count;
-    return pv_sample_add(b->sample, b->function);
+    return (b->callers_last ? pv_sample_append : pv_sample_add)(b->sample, b->function);
 }
 
 static int compare_repeats(const void *left, const void *right) {
@@ -198,7 +208,7 @@ bool pv_builder_settle(pv_builder *b) {
         if (!pv_survives(b->ps) || !pv_doubt(b, index)) return false;
         pv_dropped(b->ps, repeats[first].place, "dropped every record of this function (%s)", pv_last_fault(b->ps));
     }
-    b->ps->function = PV_NO_NAME;
+    pv_speak_of(b, PV_NO_ID);
     return true;
 }
 
@@ -210,6 +220,7 @@ bool pv_builder_finish(pv_builder *b, bool ok) {
     if (!ok) b->sample->functions.count = 0;
     if (!ok || b->doubted.count > 0) pv_sample_sweep(b->sample);
     if (!ok || pv_salvaging(b->ps)) pv_sample_forget_input(b->sample);
+    b->ps->name_function = NULL;
     pv_context *ctx = b->ps->ctx;
     pv_adder_free(&b->adder);
     PV_VEC_FREE(ctx, &b->open);

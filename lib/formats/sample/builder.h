@@ -46,6 +46,8 @@ typedef struct pv_builder {
     PV_VEC(pv_entry) entries;
     PV_VEC(pv_body) callees;
     PV_VEC(pv_frame) callers; /* of the last context parsed */
+    bool callers_last;        /* those of each key are in the profile's arena, and need no copy */
+    uint32_t spoken_of;       /* see pv_speak_of */
     pv_guid_text guid;
 
     size_t list_start;        /* in `entries`, of the targets or types of one line */
@@ -63,11 +65,18 @@ PV_MUST_USE bool pv_builder_finish(pv_builder *b, bool ok);
 
 /* A name from a table. Decimal text is a GUID. */
 PV_MUST_USE bool pv_build_name(pv_builder *b, pv_string text, pv_place place, uint32_t *id);
-/* The same for a name that is spelled out wherever it is used. */
+/* Its two steps, for a reader that hashes many names at once in between. */
+void pv_check_stored_name(pv_builder *b, pv_string text, pv_place place);
+PV_MUST_USE bool pv_build_hashed_name(pv_builder *b, pv_name name, uint32_t *id);
+/* pv_build_name for a name that is spelled out wherever it is used. */
 PV_MUST_USE bool pv_build_spelled_name(pv_builder *b, pv_string text, pv_place place, uint32_t *id);
 
-/* From now on, findings and `explain` name this function. */
-void pv_speak_of(pv_builder *b, uint32_t name);
+/* From now on, findings and `explain` name this function, or none for PV_NO_ID. */
+static inline void pv_speak_of(pv_builder *b, uint32_t name) {
+    b->ps->function = PV_NO_NAME;
+    b->spoken_of = name;
+}
+
 /* Tells `explain` which name the field just read stands for. */
 PV_COLD void pv_explain_name(pv_builder *b, uint32_t name);
 /* Looks up an index that was just read at `place`, in a table of name ids. */

@@ -83,7 +83,7 @@ static bool audit(pv_builder *b, bool callees_have_attributes, pv_place place) {
 
 bool pv_check_summary(pv_builder *b, bool callees_have_attributes, pv_place place) {
     uint64_t promised = b->sample->stored_summary->functions;
-    b->ps->function = PV_NO_NAME;
+    pv_speak_of(b, PV_NO_ID);
     if (pv_salvaging(b->ps)) {
         if (promised > b->records)
             pv_dropped(b->ps, place, "%" PRIu64 " of the %" PRIu64 " functions that the summary counts are lost",

@@ -118,7 +118,7 @@ static bool read_functions(reader *r, pv_cur *c) {
         /* A cursor without a region is the rest of a file that ends inside this section. */
         return c->region ? refuse(r, pv_here(c), "ends without this function") : pv_need(c, 1, 1, "the metadata");
     }
-    r->ps->function = PV_NO_NAME;
+    pv_speak_of(&r->parts->b, PV_NO_ID);
     return true;
 }
 

@@ -106,18 +106,20 @@ static bool read_context(reader *r, pv_cur *c, pv_sample_key *key) {
     if (!pv_read_item_count(c, "number of frames", 3, PV_FRAME_COST, &count) || !pv_check_depth(r->ps, count, place))
         return false;
     if (count == 0) return pv_fail(r->ps, PV_R_BAD_FIELD, place, "a context has no frames; the table is damaged");
-    pv_frame *frames = pv_arena_alloc(&r->ps->scratch, count, sizeof *frames);
-    if (!frames) return false;
+    pv_frame *callers = pv_arena_alloc(&r->sample->arena, count - 1, sizeof *callers);
+    if (!callers) return false;
     uint64_t spelled = 0;
+    pv_frame last = {0};
     for (size_t i = 0; i < count; i++) {
-        if (!pv_read_name_index(&r->parts, c, "frame's name index", &frames[i].name) ||
-            !pv_read_location(c, &frames[i].location))
+        pv_frame *frame = i + 1 < count ? &callers[i] : &last;
+        if (!pv_read_name_index(&r->parts, c, "frame's name index", &frame->name) ||
+            !pv_read_location(c, &frame->location))
             return false;
-        spelled += pv_name_at(&r->sample->names, frames[i].name)->text.size;
+        spelled += pv_name_at(&r->sample->names, frame->name)->text.size;
     }
-    if (frames[count - 1].location != 0)
+    if (last.location != 0)
         return pv_fail(r->ps, PV_R_BAD_FIELD, place, "a context's last frame has a location; the table is damaged");
-    *key = (pv_sample_key){frames, (uint32_t)count - 1, frames[count - 1].name};
+    *key = (pv_sample_key){callers, (uint32_t)count - 1, last.name};
     /* Filters and findings turn a context into text, so its length is charged to the work budget. Real contexts share
      * long names, so only a huge one is charged in full. */
     return pv_spend(r->ps, spelled > PV_MIB ? spelled : spelled / 16, place);
@@ -141,6 +143,7 @@ static bool read_contexts(reader *r) {
     }
     r->parts.contexts = r->sample->flags.contexts ? contexts : NULL;
     r->parts.context_count = count;
+    r->parts.b.callers_last = r->sample->flags.contexts;
     return pv_expect_end(&c);
 }
 

@@ -213,7 +213,7 @@ static bool read_functions(reader *r) {
         return false;
     for (; count > 0; count--) {
         if (!read_function(r)) return false;
-        r->ps->function = PV_NO_NAME;
+        pv_speak_of(&r->b, PV_NO_ID);
     }
     return true;
 }

@@ -333,7 +333,7 @@ static bool end_function(reader *r, uint64_t last_line) {
     }
     r->fault = NULL;
     r->has_checksum = r->callee_has_checksum = false;
-    r->ps->function = PV_NO_NAME;
+    pv_speak_of(&r->b, PV_NO_ID);
     r->start = r->place;
     return true;
 }

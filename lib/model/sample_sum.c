@@ -2,10 +2,11 @@
 
 /* In the bytes that pv_spend counts. */
 enum { COMPARISON_COST = 16 };
-/* In entries. */
-enum { LARGE_SUM = 1 << 15 };
 
-void pv_adder_free(pv_adder *adder) { PV_VEC_FREE(adder->arena->ctx, &adder->parts); }
+void pv_adder_free(pv_adder *adder) {
+    PV_VEC_FREE(adder->arena->ctx, &adder->parts);
+    PV_VEC_FREE(adder->arena->ctx, &adder->spare);
+}
 
 static int compare_entries(const void *a, const void *b) { return pv_entry_order(a, b); }
 static int compare_callees(const void *a, const void *b) { return pv_callee_order(a, b); }
@@ -94,6 +95,43 @@ static size_t settle_conflicts(pv_adder *adder, size_t first, size_t end) {
     return kept;
 }
 
+/* Merges the `*count` sorted entries with the `more` that follow them, and adds up equal ones. */
+static bool merge_entries(pv_adder *adder, pv_entry *entries, uint32_t *count, uint32_t more) {
+    if (adder->ps && !pv_spend(adder->ps, ((uint64_t)*count + more) * COMPARISON_COST, adder->place)) return false;
+    if (!PV_RESERVE(adder->arena->ctx, &adder->spare, (size_t)*count + 1)) return false;
+    const pv_entry *left = memcpy(adder->spare.items, entries, *count * sizeof *entries);
+    const pv_entry *left_end = left + *count;
+    const pv_entry *right = entries + *count;
+    const pv_entry *right_end = right + more;
+    pv_entry *merged = entries;
+    while (left < left_end && right < right_end) {
+        int order = pv_entry_order(left, right);
+        *merged = *(order <= 0 ? left : right);
+        if (order == 0) merged->count = pv_add_weighted(left->count, right->count, 1, &adder->overflow);
+        merged++;
+        left += order <= 0;
+        right += order >= 0;
+    }
+    while (left < left_end) *merged++ = *left++;
+    while (right < right_end) *merged++ = *right++;
+    *count = (uint32_t)(merged - entries);
+    return true;
+}
+
+/* A merge sort of the parts' entries. Many parts mostly repeat each other, which leaves most of the room untouched. */
+static bool sum_entries(pv_adder *adder, size_t first, size_t end, pv_entry *room, uint32_t *count) {
+    if (end - first == 1) {
+        const pv_body *part = adder->parts.items[first].body;
+        *count = part->entry_count;
+        if (*count > 0) memcpy(room, part->entries, *count * sizeof *room);
+        return pv_tidy_entries(adder, room, count);
+    }
+    size_t middle = first + ((end - first) / 2);
+    uint32_t more;
+    return sum_entries(adder, first, middle, room, count) && sum_entries(adder, middle, end, room + *count, &more) &&
+           merge_entries(adder, room, count, more);
+}
+
 /* Everything but the callees. */
 static bool sum_own_counts(pv_adder *adder, size_t first, size_t end, pv_body *sum) {
     const pv_part *parts = adder->parts.items;
@@ -113,17 +151,7 @@ static bool sum_own_counts(pv_adder *adder, size_t first, size_t end, pv_body *s
     sum->entries = pv_arena_alloc(adder->arena, entries, sizeof(pv_entry));
     if (!sum->entries) return false;
     sum->entry_room = (uint32_t)entries;
-    /* Very many parts mostly repeat each other. Adding up on the way leaves the rest of the room untouched. */
-    uint64_t tidy_at = LARGE_SUM;
-    for (size_t i = first; i < end; i++) {
-        if (sum->entry_count >= tidy_at) {
-            if (!pv_tidy_entries(adder, sum->entries, &sum->entry_count)) return false;
-            tidy_at = LARGE_SUM + (8 * (uint64_t)sum->entry_count);
-        }
-        for (size_t k = 0; k < parts[i].body->entry_count; k++)
-            sum->entries[sum->entry_count++] = parts[i].body->entries[k];
-    }
-    return pv_tidy_entries(adder, sum->entries, &sum->entry_count);
+    return sum_entries(adder, first, end, sum->entries, &sum->entry_count);
 }
 
 /* Where the run of equal parts that starts at `first` ends. */
@@ -166,35 +194,37 @@ bool pv_sum_parts(pv_adder *adder, pv_body *sum) {
     return ok;
 }
 
-/* `next` chains the functions that have the name of the one at `first`. */
-static bool sum_chain(const pv_sample *sample, pv_adder *adder, const uint32_t *next, uint32_t first,
-                      pv_sample_function *sum) {
+/* For a walk in the order of `sorted`, which has come to `nth`. */
+PV_PREFETCHER prefetch_after(const pv_sample *sample, const pv_keyed *sorted, size_t nth) {
+    const size_t step = 6;
+    const pv_sample_function *functions = sample->functions.items;
+    size_t left = sample->functions.count - nth;
+    if (left > 2 * step) pv_prefetch_bytes(&functions[sorted[nth + (2 * step)].index], sizeof *functions);
+    if (left > step) pv_prefetch_body(&functions[sorted[nth + step].index].body);
+}
+
+/* Adds up the functions that share the name of the one at `*next`, and moves past them. */
+static bool sum_namesakes(const pv_sample *sample, pv_adder *adder, const pv_keyed *by_name, size_t *next,
+                          pv_sample_function *sum) {
     *sum = (pv_sample_function){0};
-    for (uint32_t i = first; i != PV_NO_ID; i = next[i]) {
-        sum->head = pv_add_weighted(sum->head, sample->functions.items[i].head, 1, &adder->overflow);
-        if (!pv_add_part(adder, &sample->functions.items[i].body)) return false;
+    for (uint64_t name = by_name[*next].key; *next < sample->functions.count && by_name[*next].key == name; ++*next) {
+        const pv_sample_function *function = &sample->functions.items[by_name[*next].index];
+        prefetch_after(sample, by_name, *next);
+        sum->head = pv_add_weighted(sum->head, function->head, 1, &adder->overflow);
+        if (!pv_add_part(adder, &function->body)) return false;
     }
     return pv_sum_parts(adder, &sum->body);
 }
 
 bool pv_sum_contexts(const pv_sample *sample, pv_adder *adder, bool keep, pv_function_fn take, void *user) {
-    size_t name_count = sample->names.all.count;
+    size_t count = sample->functions.count;
     pv_arena scratch = pv_arena_new(pv_sample_context(sample));
-    uint32_t *first = pv_arena_alloc(&scratch, (uint64_t)name_count + sample->functions.count, sizeof *first);
-    if (!first) return false;
-    uint32_t *next = first + name_count;
-    for (size_t name = 0; name < name_count; name++) first[name] = PV_NO_ID;
-    for (uint32_t i = 0; i < sample->functions.count; i++) {
-        uint32_t name = sample->functions.items[i].body.name;
-        next[i] = first[name];
-        first[name] = i;
-    }
-
-    bool ok = true;
-    for (size_t name = 0; ok && name < name_count; name++) {
-        if (first[name] == PV_NO_ID) continue;
+    pv_keyed *by_name = pv_arena_alloc(&scratch, count, sizeof *by_name);
+    for (uint32_t i = 0; by_name && i < count; i++) by_name[i] = (pv_keyed){sample->functions.items[i].body.name, i};
+    bool ok = by_name && pv_sort_keyed(scratch.ctx, by_name, count);
+    for (size_t next = 0; ok && next < count;) {
         pv_sample_function sum;
-        ok = sum_chain(sample, adder, next, first[name], &sum) && take(user, &sum);
+        ok = sum_namesakes(sample, adder, by_name, &next, &sum) && take(user, &sum);
         if (!keep) pv_arena_free(adder->arena);
     }
     pv_arena_free(&scratch);

@@ -26,6 +26,7 @@ typedef struct pv_adder {
     bool first_wins;      /* the first part gives the attributes and the checksum */
     bool skips_conflicts; /* with that, a part with another checksum adds nothing, as in a merge */
     PV_VEC(pv_part) parts;
+    PV_VEC(pv_entry) spare; /* for merging */
 
     /* What it has met. These are never cleared. */
     bool repeats, overflow, checksums_differ;

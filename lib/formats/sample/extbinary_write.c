@@ -27,18 +27,12 @@ typedef struct section {
     pv_out content;
 } section;
 
-typedef struct keyed_function {
-    const pv_sample_function *function;
-    uint64_t offset; /* in its profiles section */
-} keyed_function;
-
 typedef struct writer {
     pv_sample_plan plan;
     const pv_write_options *options;
     bool has_context_table; /* the dialect of 14 and later */
     bool context_strings;   /* contexts stand in the name table, after the names */
     bool attributes, split;
-    keyed_function *by_key; /* the functions in the order of their names or contexts */
     section sections[SECTION_COUNT];
 } writer;
 
@@ -81,14 +75,24 @@ static void put_names(writer *w) {
     size_t strings = w->context_strings ? plan->function_count : 0;
     pv_put_name_table(plan, out, encoding, strings);
     for (size_t i = 0; i < strings; i++) {
-        pv_put_key(out, &plan->view, w->by_key[i].function);
+        pv_put_key(out, &plan->view, pv_planned_by_key(plan, i));
         pv_put_char(out, '\0');
     }
 }
 
-static void put_frame(const writer *w, pv_out *out, pv_frame frame) {
-    pv_put_uleb(out, w->plan.ranks[frame.name]);
+static void put_frame(const pv_sample_plan *plan, pv_out *out, pv_frame frame) {
+    pv_put_uleb(out, plan->ranks[frame.name]);
     pv_put_uleb_location(out, frame.location);
+}
+
+static void put_some_contexts(void *user, pv_sample_plan *plan, pv_out *out, size_t from, size_t to) {
+    (void)user;
+    for (size_t i = from; i < to; i++) {
+        const pv_sample_function *function = pv_planned_by_key(plan, i);
+        pv_put_uleb(out, (uint64_t)function->caller_count + 1);
+        for (size_t k = 0; k < function->caller_count; k++) put_frame(plan, out, function->callers[k]);
+        put_frame(plan, out, (pv_frame){.name = function->body.name});
+    }
 }
 
 static void put_contexts(writer *w) {
@@ -98,14 +102,8 @@ static void put_contexts(writer *w) {
     /* Releases 10 to 13 skip this section if it is empty and refuse the file if not. They must refuse metadata of
      * this dialect, which they would misread. */
     if (!contexts && !has_metadata(w)) return;
-    size_t count = contexts ? w->plan.function_count : 0;
-    pv_put_uleb(out, count);
-    for (size_t i = 0; i < count; i++) {
-        const pv_sample_function *function = w->by_key[i].function;
-        pv_put_uleb(out, (uint64_t)function->caller_count + 1);
-        for (size_t k = 0; k < function->caller_count; k++) put_frame(w, out, function->callers[k]);
-        put_frame(w, out, (pv_frame){.name = function->body.name});
-    }
+    pv_put_uleb(out, contexts ? w->plan.function_count : 0);
+    if (contexts) pv_put_planned(&w->plan, out, put_some_contexts, NULL);
 }
 
 static bool is_flat(const writer *w, const pv_sample_function *function) {
@@ -116,48 +114,53 @@ static bool is_flat(const writer *w, const pv_sample_function *function) {
 typedef struct profiles_section {
     const writer *w;
     bool flat;
-    uint64_t *sizes; /* of each function, in the order of writing; 0 for one that belongs in the other section */
+    uint64_t *sizes;   /* of each function, in the order of writing; 0 for one that belongs in the other section */
+    uint64_t *offsets; /* of each function, by key */
 } profiles_section;
 
 static void put_some_functions(void *user, pv_sample_plan *plan, pv_out *out, size_t from, size_t to) {
     const profiles_section *part = user;
     for (size_t i = from; i < to; i++) {
         const pv_sample_function *function = pv_planned_at(plan, i);
+        size_t key_rank = plan->functions[i].key_rank;
         size_t start = out->size;
         if (is_flat(part->w, function) == part->flat)
-            pv_put_function(plan, out, function, key_of(part->w, function, plan->functions[i].key_rank));
+            pv_put_function(plan, out, function, key_of(part->w, function, key_rank));
         part->sizes[i] = out->size - start;
     }
 }
 
-static void put_offsets(writer *w, bool flat, const uint64_t *sizes) {
+static void put_offsets(writer *w, const profiles_section *part) {
     const pv_sample_plan *plan = &w->plan;
     uint64_t count = 0;
     uint64_t offset = 0;
     for (size_t i = 0; i < plan->function_count; i++) {
-        w->by_key[plan->functions[i].key_rank].offset = offset;
-        offset += sizes[i];
-        count += sizes[i] > 0;
+        part->offsets[plan->functions[i].key_rank] = offset;
+        offset += part->sizes[i];
+        count += part->sizes[i] > 0;
     }
 
-    uint64_t flags = flat ? PV_FLAG_FLAT : 0;
+    uint64_t flags = part->flat ? PV_FLAG_FLAT : 0;
     if (plan->view.flags.contexts && w->has_context_table) flags |= PV_OFFSETS_ORDERED;
-    pv_out *out = open_section(w, flat ? FLAT_OFFSETS : OFFSETS, flags);
+    pv_out *out = open_section(w, part->flat ? FLAT_OFFSETS : OFFSETS, flags);
     pv_put_uleb(out, count);
     for (size_t i = 0; i < plan->function_count; i++) {
-        if (is_flat(w, w->by_key[i].function) != flat) continue;
-        pv_put_uleb(out, key_of(w, w->by_key[i].function, i));
-        pv_put_uleb(out, w->by_key[i].offset);
+        if (is_flat(w, plan->by_key[i]) != part->flat) continue;
+        pv_put_uleb(out, key_of(w, plan->by_key[i], i));
+        pv_put_uleb(out, part->offsets[i]);
     }
 }
 
 /* A profiles section, and the table of offsets into it. */
 static void put_functions(writer *w, bool flat) {
     pv_out *out = open_section(w, flat ? FLAT_PROFILES : PROFILES, flat ? PV_FLAG_FLAT : 0);
-    profiles_section part = {w, flat, pv_arena_alloc(&w->plan.arena, w->plan.function_count, sizeof(uint64_t))};
-    out->failed |= !part.sizes;
-    if (!out->failed) pv_put_planned(&w->plan, out, put_some_functions, &part);
-    if (!out->failed) put_offsets(w, flat, part.sizes);
+    size_t count = w->plan.function_count;
+    uint64_t *room = pv_arena_alloc(&w->plan.arena, count, 2 * sizeof *room);
+    out->failed |= !room;
+    if (out->failed) return;
+    profiles_section part = {w, flat, room, room + count};
+    pv_put_planned(&w->plan, out, put_some_functions, &part);
+    if (!out->failed) put_offsets(w, &part);
 }
 
 static void put_symbols(writer *w) {
@@ -168,13 +171,26 @@ static void put_symbols(writer *w) {
     }
 }
 
+/* One slice of the metadata section, while it is written. */
+typedef struct metadata_slice {
+    const writer *w;
+    pv_sample_plan *plan;
+} metadata_slice;
+
 static void put_body_metadata(void *user, pv_out *out, const pv_body *body, uint64_t key) {
-    writer *w = user;
-    pv_sample_plan *plan = &w->plan;
+    const metadata_slice *slice = user;
     pv_put_uleb(out, key);
-    if (plan->view.flags.probes) pv_put_uleb(out, body->checksum);
-    if (w->attributes) pv_put_uleb(out, body->attributes);
-    if (plan->target.callee_metadata) pv_put_callees(plan, out, body, put_body_metadata, w);
+    if (slice->plan->view.flags.probes) pv_put_uleb(out, body->checksum);
+    if (slice->w->attributes) pv_put_uleb(out, body->attributes);
+    if (slice->plan->target.callee_metadata) pv_put_callees(slice->plan, out, body, put_body_metadata, user);
+}
+
+static void put_some_metadata(void *user, pv_sample_plan *plan, pv_out *out, size_t from, size_t to) {
+    metadata_slice slice = {user, plan};
+    for (size_t i = from; i < to; i++) {
+        const pv_sample_function *function = pv_planned_by_key(plan, i);
+        put_body_metadata(&slice, out, &function->body, key_of(slice.w, function, i));
+    }
 }
 
 static void put_metadata(writer *w) {
@@ -183,11 +199,7 @@ static void put_metadata(writer *w) {
     if (w->plan.view.flags.probes) flags |= PV_METADATA_CHECKSUMS;
     if (w->attributes) flags |= PV_METADATA_ATTRIBUTES;
     pv_out *out = open_section(w, METADATA, flags);
-    if (!has_metadata(w)) return;
-    for (size_t i = 0; i < w->plan.function_count; i++) {
-        const pv_sample_function *function = w->by_key[i].function;
-        put_body_metadata(w, out, &function->body, key_of(w, function, i));
-    }
+    if (has_metadata(w)) pv_put_planned(&w->plan, out, put_some_metadata, w);
 }
 
 static void compress(section *part) {
@@ -281,15 +293,6 @@ static bool choose_layout(writer *w) {
     return w->context_strings ? check_context_strings(plan) : pv_check_table_names(plan);
 }
 
-static bool list_by_key(writer *w) {
-    pv_sample_plan *plan = &w->plan;
-    w->by_key = pv_arena_alloc(&plan->arena, plan->function_count, sizeof *w->by_key);
-    if (!w->by_key) return false;
-    for (size_t i = 0; i < plan->function_count; i++)
-        w->by_key[plan->functions[i].key_rank] = (keyed_function){.function = plan->functions[i].function};
-    return true;
-}
-
 static pv_sample_target target_for(const pv_sample *sample, const pv_write_options *options) {
     return (pv_sample_target){
         .format = "extbinary",
@@ -321,8 +324,7 @@ bool pv_sample_extbinary_write(const pv_sample *sample, const pv_write_options *
                          options->llvm_release);
     writer w = {.options = options, .has_context_table = pv_release_has(options, PV_SINCE_CONTEXT_TABLE)};
     for (int i = 0; i < SECTION_COUNT; i++) w.sections[i].content = pv_out_memory(out->ctx);
-    bool ok = pv_sample_plan_make(&w.plan, sample, options, target_for(sample, options)) && choose_layout(&w) &&
-              list_by_key(&w);
+    bool ok = pv_sample_plan_make(&w.plan, sample, options, target_for(sample, options)) && choose_layout(&w);
     if (ok) {
         build_sections(&w);
         put_file(&w, version, out);

@@ -44,50 +44,54 @@ static bool order_names(pv_sample_plan *plan, const uint8_t *roles, pv_keyed *or
     return true;
 }
 
-static pv_frame frame_at(const pv_sample_function *function, size_t index) {
-    return index < function->caller_count ? function->callers[index] : (pv_frame){.name = function->body.name};
+/* A function's key as a series of numbers: for each frame the rank of its name, then its location. It ends in a 0,
+ * so a context comes just before those that extend it, which a compiler relies on to load a function's callees. */
+static uint64_t key_part(const pv_sample_plan *plan, const pv_sample_function *function, size_t nth) {
+    if (nth / 2 > function->caller_count) return 0;
+    pv_frame frame =
+        nth / 2 < function->caller_count ? function->callers[nth / 2] : (pv_frame){.name = function->body.name};
+    return nth % 2 ? frame.location : (uint64_t)plan->ranks[frame.name] + 1;
 }
 
-/* A context comes just before those that extend it, which a compiler relies on to load a function's callees. */
-static int compare_keys(const void *left, const void *right) {
-    const uint32_t *ranks = ((const pv_planned_function *)left)->ranks;
-    const pv_sample_function *a = ((const pv_planned_function *)left)->function;
-    const pv_sample_function *b = ((const pv_planned_function *)right)->function;
-    for (size_t i = 0; i <= pv_min(a->caller_count, b->caller_count); i++) {
-        pv_frame x = frame_at(a, i);
-        pv_frame y = frame_at(b, i);
-        if (x.name != y.name) return pv_order(ranks[x.name], ranks[y.name]);
-        if (x.location != y.location) return pv_order(x.location, y.location);
-    }
-    return pv_order(a->caller_count, b->caller_count);
-}
+/* Functions whose keys agree before their `nth` part. */
+typedef struct key_group {
+    size_t start, count, nth;
+} key_group;
 
-/* Sorts by the first frame's name. Only contexts can share that, and those are then compared frame by frame. */
-static bool order_by_key(pv_sample_plan *plan, pv_keyed *order, pv_planned_function *by_key) {
+static bool order_by_key(const pv_sample_plan *plan, pv_keyed *order, size_t count) {
     const pv_sample_function *functions = plan->view.functions.items;
-    size_t count = plan->view.functions.count;
-    for (uint32_t i = 0; i < count; i++) order[i] = (pv_keyed){plan->ranks[frame_at(&functions[i], 0).name], i};
-    if (!pv_sort_keyed(plan->ctx, order, count)) return false;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        for (; end < count && order[end].key == order[first].key; end++)
-            by_key[end] = (pv_planned_function){&functions[order[end].index], plan->ranks, 0};
-        pv_sort(by_key + first, end - first, sizeof *by_key, compare_keys);
+    PV_VEC(key_group) waiting = {0};
+    bool ok = PV_PUSH(plan->ctx, &waiting, (key_group){0, count, 0});
+    while (ok && waiting.count) {
+        key_group group = waiting.items[--waiting.count];
+        pv_keyed *part = order + group.start;
+        for (size_t i = 0; i < group.count; i++) part[i].key = key_part(plan, &functions[part[i].index], group.nth);
+        ok = pv_sort_keyed(plan->ctx, part, group.count);
+        for (size_t first = 0, end = 0; ok && first < group.count; first = end) {
+            while (end < group.count && part[end].key == part[first].key) end++;
+            /* No two keys are equal, so a later part tells these apart. */
+            if (end - first > 1)
+                ok = PV_PUSH(plan->ctx, &waiting, (key_group){group.start + first, end - first, group.nth + 1});
+        }
     }
-    return true;
+    PV_VEC_FREE(plan->ctx, &waiting);
+    return ok;
 }
 
 /* By falling total, and equal totals by key. */
-static bool order_functions(pv_sample_plan *plan, pv_keyed *order, pv_arena *scratch) {
+static bool order_functions(pv_sample_plan *plan, pv_keyed *order) {
     size_t count = plan->view.functions.count;
-    pv_planned_function *by_key = pv_arena_alloc(scratch, count, sizeof *by_key);
-    plan->functions = by_key ? pv_arena_alloc(&plan->arena, count, sizeof *plan->functions) : NULL;
-    if (!plan->functions || !order_by_key(plan, order, by_key)) return false;
+    plan->by_key = (const pv_sample_function **)pv_arena_alloc(&plan->arena, count, sizeof *plan->by_key);
+    plan->functions = plan->by_key ? pv_arena_alloc(&plan->arena, count, sizeof *plan->functions) : NULL;
+    for (uint32_t i = 0; i < count; i++) order[i].index = i;
+    if (!plan->functions || !order_by_key(plan, order, count)) return false;
     for (uint32_t i = 0; i < count; i++) {
-        by_key[i].key_rank = i;
-        order[i] = (pv_keyed){UINT64_MAX - by_key[i].function->body.total, i};
+        plan->by_key[i] = &plan->view.functions.items[order[i].index];
+        order[i] = (pv_keyed){UINT64_MAX - plan->by_key[i]->body.total, i};
     }
     if (!pv_sort_keyed(plan->ctx, order, count)) return false;
-    for (size_t i = 0; i < count; i++) plan->functions[i] = by_key[order[i].index];
+    for (size_t i = 0; i < count; i++)
+        plan->functions[i] = (pv_planned_function){plan->by_key[order[i].index], order[i].index};
     plan->function_count = count;
     return true;
 }
@@ -96,7 +100,7 @@ bool pv_plan_order(pv_sample_plan *plan, const uint8_t *roles) {
     pv_arena scratch = pv_arena_new(plan->ctx);
     pv_keyed *order =
         pv_arena_alloc(&scratch, pv_max(plan->view.names.all.count, plan->view.functions.count), sizeof *order);
-    bool ok = order && order_names(plan, roles, order) && order_functions(plan, order, &scratch);
+    bool ok = order && order_names(plan, roles, order) && order_functions(plan, order);
     pv_arena_free(&scratch);
     return ok;
 }
@@ -109,6 +113,13 @@ const pv_sample_function *pv_planned_at(const pv_sample_plan *plan, size_t nth) 
     if (left > 2 * step) pv_prefetch_body(&next[2 * step].function->body);
     if (left > step) pv_prefetch_callees(&next[step].function->body);
     return next->function;
+}
+
+const pv_sample_function *pv_planned_by_key(const pv_sample_plan *plan, size_t key_rank) {
+    const size_t step = 12;
+    if (plan->function_count - key_rank > step)
+        pv_prefetch_bytes(plan->by_key[key_rank + step], sizeof(pv_sample_function));
+    return plan->by_key[key_rank];
 }
 
 typedef struct planned_output {

@@ -42,8 +42,7 @@ typedef struct pv_planned_name {
 
 typedef struct pv_planned_function {
     const pv_sample_function *function;
-    const uint32_t *ranks; /* the plan's, for a comparison function that is given nothing else */
-    uint32_t key_rank;     /* its place in the order of names, or of contexts */
+    uint32_t key_rank; /* its place in the order of names, or of contexts */
 } pv_planned_function;
 
 /* A callee or list entry of a body, as it is sorted for output: by `major`, then by the rank of its name. */
@@ -68,6 +67,7 @@ typedef struct pv_sample_plan {
     size_t name_count;
     uint32_t *ranks;                /* for each name id in use, its place among them */
     pv_planned_function *functions; /* by falling total */
+    const pv_sample_function **by_key;
     size_t function_count;
 
     PV_VEC(pv_sorted_item) sorted; /* a stack, with a lineup for each body that is being written */
@@ -100,6 +100,8 @@ PV_MUST_USE bool pv_plan_order(pv_sample_plan *plan, const uint8_t *roles);
 
 /* The function that is written `nth`. They lie all over memory, so this also prefetches those that follow. */
 const pv_sample_function *pv_planned_at(const pv_sample_plan *plan, size_t nth);
+/* The same in the order of names, or of contexts. */
+const pv_sample_function *pv_planned_by_key(const pv_sample_plan *plan, size_t key_rank);
 
 /* Appends the functions that are written from place `from` up to `to`, using only the plan that it is given. */
 typedef void (*pv_put_planned_fn)(void *user, pv_sample_plan *plan, pv_out *out, size_t from, size_t to);

@@ -60,6 +60,7 @@ void pv_context_fork(pv_context *child, const pv_context *parent) {
         .limits = parent->limits,
         .hash_seed = parent->hash_seed,
         .wide_vectors = parent->wide_vectors,
+        .read_yaml = parent->read_yaml,
         .memory_ceiling = UINT64_MAX,
     };
 }

@@ -10,6 +10,9 @@ enum { PV_DEPTH_CEILING = 4096 };
 /* A finding's message is cut to fit this, with its NUL. */
 enum { PV_MESSAGE_SIZE = 2048 };
 
+struct pv_cur;
+struct pv_memprof;
+
 struct pv_context {
     pv_finding_fn on_finding;
     pv_resize_fn resize;
@@ -21,6 +24,8 @@ struct pv_context {
     uint64_t memory_used;
     bool wide_vectors;          /* see bulk.h */
     struct pv_finding_log *log; /* takes the findings in place of on_finding; or NULL */
+    /* Set by pv_context_enable_yaml alone, so that a program which never calls that links no libyaml. */
+    bool (*read_yaml)(struct pv_cur *file, struct pv_memprof *memprof);
 
     /* Of the public call in progress. */
     pv_status status;

@@ -409,6 +409,9 @@ typedef struct pv_read_options {
     /* A module that this turns down is passed over: only its header and its extent are checked. */
     pv_use_module_fn use_module;
     void *module_user;
+
+    /* Turns the addresses of a raw memory profile into frames; see profvet/raw_memory.h. */
+    const struct pv_profiled_binary *profiled_binary;
 } pv_read_options;
 
 /* [alone, gives] Reads a profile of any format. Content findings leave the status PV_OK, but for an implausible count

@@ -30,22 +30,6 @@ typedef struct pv_expression {
     pv_counter_kind kind; /* as every reference to it says; PV_COUNTER_ZERO if no region depends on it */
 } pv_expression;
 
-/* The numbers are those of llvm-cov's JSON. */
-typedef enum pv_region_kind {
-    PV_REGION_CODE,
-    PV_REGION_EXPANSION, /* a macro use or an #include */
-    PV_REGION_SKIPPED,
-    PV_REGION_GAP, /* the space between statements */
-    PV_REGION_BRANCH,
-    PV_REGION_DECISION, /* for MC/DC */
-    PV_REGION_CONDITION /* a branch that is part of a decision */
-} pv_region_kind;
-
-/* Lines and columns start at 1, and the end is exclusive. */
-typedef struct pv_source_range {
-    uint32_t start_line, start_column, end_line, end_column;
-} pv_source_range;
-
 typedef struct pv_region {
     pv_source_range range;
     pv_counter counter;       /* a branch's true arm. An expansion has that of the first region that it expands */

@@ -12,9 +12,9 @@
 /* One translation unit's file table. Its bytes point into the input. */
 typedef struct pv_stored_table {
     pv_string bytes;
-    uint64_t offset;
-    uint64_t hash;    /* of the bytes; records refer to the table by it */
-    uint32_t version; /* of the unit, and so of its records */
+    uint64_t offset, stream_at; /* as in a cursor */
+    uint64_t hash;              /* of the bytes; records refer to the table by it */
+    uint32_t version;           /* of the unit, and so of its records */
 } pv_stored_table;
 
 /* One function's record. Its bytes point into the input. */
@@ -23,7 +23,8 @@ typedef struct pv_stored_record {
     pv_string bytes; /* of the mapping */
     uint64_t offset; /* of the mapping */
     uint64_t header_offset;
-    uint32_t table; /* an index into the frame's tables; PV_NO_ID if none has the record's table hash */
+    uint64_t stream_at; /* as in a cursor */
+    uint32_t table;     /* an index into the frame's tables; PV_NO_ID if none has the record's table hash */
 } pv_stored_record;
 
 /* What one object holds, in stored order. A zeroed frame is empty, and one frame can serve object after object. */
@@ -42,6 +43,18 @@ bool pv_has_mapping(const struct pv_object *object);
 
 /* Replaces the frame's content with that of the object. A fault here costs the whole object. */
 PV_MUST_USE bool pv_frame_mapping(pv_parse *ps, const struct pv_object *object, pv_mapping_frame *frame);
+
+/* Hears of each table and record as soon as it is framed, so that `explain` lists fields in the order of the file. */
+typedef struct pv_frame_listener {
+    const pv_names *names; /* for naming the function in a record's header */
+    bool (*on_table)(void *user, const pv_stored_table *table);
+    bool (*on_record)(void *user, const pv_stored_record *record);
+    void *user;
+} pv_frame_listener;
+
+/* The same with a listener. It stops at a call that returns false. */
+PV_MUST_USE bool pv_frame_mapping_for(pv_parse *ps, const struct pv_object *object, pv_mapping_frame *frame,
+                                      const pv_frame_listener *listener);
 
 /* Adds the names that the object's records refer to. With a cache in `ps`, shared chunks are read once. */
 PV_MUST_USE bool pv_read_mapping_names(pv_parse *ps, const struct pv_object *object, pv_names *names);

@@ -1,6 +1,6 @@
 #include "input/binary_list.h"
 
-#include "input/elf/elf_file.h"
+#include "input/binary_file.h"
 #include "os/paths.h"
 #include "os/sightings.h"
 #include "print/terminal.h"
@@ -20,18 +20,31 @@ const named_binary *binary_with_id(const binary_list *binaries, pv_string build_
     return NULL;
 }
 
-static void add_binary(binary_search *search, const elf_file *file, file_status status) {
+static void add_binary(binary_search *search, const binary_file *file, file_status status) {
     if (count_sighting(&search->listed, status.device, status.inode) > 1) return;
-    pv_string build_id = {copy_bytes(file->build_id), file->build_id.size};
-    APPEND(search->binaries, (named_binary){copy_text(file->path), build_id, file->instrumented});
+    pv_string build_id = {copy_bytes(file->info.build_id), file->info.build_id.size};
+    APPEND(search->binaries, (named_binary){copy_text(file->path), build_id, file->info.instrumented});
 }
 
 static bool add_named_file(binary_search *search, const char *path, file_status status) {
-    elf_file file;
+    binary_file file;
     bool ok = open_binary(search->context, path, NULL, &file);
     if (ok) add_binary(search, &file, status);
-    close_elf_file(&file);
+    close_binary(&file);
     return ok;
+}
+
+/* It lies beside its program, and has only the headers of that one's sections. */
+static bool is_dsym(const binary_file *file) {
+    pv_section_content counters;
+    return file->info.container == PV_MACH_O && read_section(file, PV_COUNTERS_SECTION, &counters) && counters.size &&
+           !counters.bytes.size;
+}
+
+/* Of a file that did not open. Most wasm files in a build folder are objects, which are refused. */
+static bool may_be_program(const binary_file *file) {
+    pv_container kind = file->container;
+    return file->mapped.descriptor < 0 || kind == PV_ELF || kind == PV_MACH_O || kind == PV_UNIVERSAL || kind == PV_PE;
 }
 
 static bool add_if_instrumented(void *user, const directory_entry *entry) {
@@ -39,14 +52,14 @@ static bool add_if_instrumented(void *user, const directory_entry *entry) {
     if (entry->error && entry->error != ENOENT) return give_up("%s: %s", entry->path, strerror(entry->error));
     if (entry->status.kind != REGULAR_FILE) return true;
     char *fault = NULL;
-    elf_file file;
+    binary_file file;
     bool opened = open_binary(search->context, entry->path, &fault, &file);
-    if (opened && file.instrumented && file.linked) {
+    if (opened && file.info.instrumented && file.info.linked && !is_dsym(&file)) {
         search->found_some = true;
         add_binary(search, &file, entry->status);
     }
-    if (!opened && !file.foreign) caution("%s; it is passed over", fault);
-    close_elf_file(&file);
+    if (!opened && may_be_program(&file)) caution("%s; it is passed over", fault);
+    close_binary(&file);
     free(fault);
     return true;
 }

@@ -1,6 +1,6 @@
 #include "input/correlation.h"
 
-#include "input/elf/debug_info.h"
+#include "input/dwarf/debug_info.h"
 #include "os/paths.h"
 #include "print/terminal.h"
 
@@ -10,14 +10,14 @@ const option correlation_options[] = {
     {.name = "debug-info",
      .kind = OPTION_WORDS,
      .member = offsetof(correlation, debug_files),
-     .value_name = "ELF",
+     .value_name = "BINARY",
      .file = READ_FILE,
      .may_be_empty = true,
      .help = "take records from this file's debug info (repeatable)"},
     {.name = "binary-file",
      .kind = OPTION_WORDS,
      .member = offsetof(correlation, binary_files),
-     .value_name = "ELF",
+     .value_name = "BINARY",
      .file = READ_FILE,
      .may_be_empty = true,
      .help = "take records from this file's sections (repeatable)"},
@@ -65,17 +65,21 @@ static void keep_function(void *user, const debug_function *function) {
     APPEND(&known->functions, record);
 }
 
-static bool read_records(known_binary *known, const elf_file *file, record_place place) {
-    elf_section records;
-    elf_section names;
-    if (!read_elf_section(file, "__llvm_covdata", &records) || !read_elf_section(file, "__llvm_covnames", &names))
+static bool read_records(known_binary *known, const binary_file *file, record_place place) {
+    pv_section_content records;
+    pv_section_content names;
+    if (!read_section(file, PV_CORRELATED_RECORDS_SECTION, &records) ||
+        !read_section(file, PV_CORRELATED_NAMES_SECTION, &names))
         return false;
     if (place == IN_BINARY) {
         known->binary.records = keep(known, records.bytes);
         known->binary.names = keep(known, names.bytes);
         return (records.bytes.size && names.bytes.size) ||
-               elf_fault(file, "it lacks the sections __llvm_covdata and __llvm_covnames; was it stripped, or built "
-                               "without -mllvm -profile-correlate=binary?");
+               binary_fault(file,
+                            "it lacks the sections %s and %s; was it stripped, or built "
+                            "without -mllvm -profile-correlate=binary?",
+                            pv_section_name(file->info.container, PV_CORRELATED_RECORDS_SECTION),
+                            pv_section_name(file->info.container, PV_CORRELATED_NAMES_SECTION));
     }
     if (!read_debug_functions(file, false, keep_function, known)) {
         char *fault = known->fault;
@@ -88,16 +92,18 @@ static bool read_records(known_binary *known, const elf_file *file, record_place
     return true;
 }
 
-static bool read_binary(known_binary *known, const elf_file *file, record_place place) {
-    elf_section counters;
-    elf_section bitmap;
-    if (!file->linked) return elf_fault(file, "this is an object file; name the program or library that was profiled");
-    if (!read_elf_section(file, "__llvm_prf_cnts", &counters) || !read_elf_section(file, "__llvm_prf_bits", &bitmap))
+static bool read_binary(known_binary *known, const binary_file *file, record_place place) {
+    pv_section_content counters;
+    pv_section_content bitmap;
+    if (!is_one_linked_object(file)) return false;
+    if (!read_section(file, PV_COUNTERS_SECTION, &counters) || !read_section(file, PV_BITMAP_SECTION, &bitmap))
         return false;
-    if (!counters.present) return elf_fault(file, "it has no section __llvm_prf_cnts; is this the instrumented build?");
+    if (!counters.count)
+        return binary_fault(file, "it has no section %s; is this the instrumented build?",
+                            pv_section_name(file->info.container, PV_COUNTERS_SECTION));
     known->binary = (pv_binary){.size = sizeof(pv_binary),
                                 .source = keep(known, string_of(file->path)).data,
-                                .build_id = keep(known, file->build_id),
+                                .build_id = keep(known, file->info.build_id),
                                 .counters_address = counters.address,
                                 .counters_size = counters.size,
                                 .bitmap_address = bitmap.address,
@@ -106,9 +112,9 @@ static bool read_binary(known_binary *known, const elf_file *file, record_place 
 }
 
 static bool load_binary(const correlation *wanted, known_binary *known, const char *path, record_place place) {
-    elf_file file;
+    binary_file file;
     bool ok = open_binary(wanted->context, path, &known->fault, &file) && read_binary(known, &file, place);
-    close_elf_file(&file);
+    close_binary(&file);
     return ok;
 }
 

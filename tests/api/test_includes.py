@@ -55,7 +55,7 @@ def test_the_tree_passes():
         ("convert/main.c", "<malloc.h>", "only convert/os/*.c"),
         ("convert/job/a.c", "<sys/stat.h>", "only convert/os/*.c"),
         ("convert/os/a.h", "<regex.h>", "only convert/os/*.c"),
-        ("convert/input/a.c", "<gelf.h>", "only convert/input/elf/"),
+        ("convert/input/a.c", "<gelf.h>", "only convert/input/dwarf/elfutils/"),
         ("docs/examples/a.c", '"../../convert/job/x.h"', "only its own headers"),
     ],
 )

@@ -1,46 +1,53 @@
 #include "commands/check/build_functions.h"
 
-#include "input/elf/debug_info.h"
-#include "input/elf/debug_lines.h"
+#include "input/dwarf/debug_info.h"
+#include "input/dwarf/debug_lines.h"
 
 static bool is_sampled(const build_functions *found) { return pv_profile_family(found->profile) == PV_SAMPLE; }
 static bool is_probed(const build_functions *found) { return pv_sample_flags(found->profile) & PV_SAMPLE_PROBES; }
 
-static bool read_table(const elf_file *file, function_table table, build_functions *found) {
-    key_list keys = {0};
-    bool ok = read_function_table(file, table, &keys);
-    for (size_t i = 0; ok && i < keys.count; i++) {
-        const function_key *key = &keys.items[i];
+/* Takes the keys. Returns `ok`, which is whether they were read. */
+static bool add_keys(key_list *keys, bool ok, build_functions *found) {
+    for (size_t i = 0; ok && i < keys->count; i++) {
+        const function_key *key = &keys->items[i];
         APPEND(&found->functions, (pv_build_function){key->name_hash, key->hash});
         pv_string sought = is_sampled(found) ? pv_lookup_name(found->profile, key->name) : key->name;
         if (sought.size < key->name.size)
             APPEND(&found->functions, (pv_build_function){pv_name_hash(sought), key->hash});
     }
-    free(keys.items);
+    free(keys->items);
     return ok;
 }
 
-static bool read_hash_tables(const elf_file *file, build_functions *found) {
-    size_t before = found->functions.count;
-    if (is_sampled(found)) return !is_probed(found) || read_table(file, PROBED_FUNCTIONS, found);
-    if (!read_table(file, COUNTED_FUNCTIONS, found)) return false;
-    return found->functions.count > before || read_table(file, COVERED_FUNCTIONS, found);
+static bool read_table(const binary_file *file, pv_function_table table, build_functions *found) {
+    key_list keys = {0};
+    return add_keys(&keys, read_function_table(file, table, &keys), found);
 }
 
-bool read_hashes(const elf_file *file, build_functions *found) {
+static bool read_hash_tables(const binary_file *file, build_functions *found) {
+    size_t before = found->functions.count;
+    if (is_sampled(found)) return !is_probed(found) || read_table(file, PV_PROBED_FUNCTIONS, found);
+    if (!read_table(file, PV_COUNTED_FUNCTIONS, found)) return false;
+    return found->functions.count > before || read_table(file, PV_COVERED_FUNCTIONS, found);
+}
+
+bool read_hashes(const binary_file *file, build_functions *found) {
     size_t before = found->functions.count;
     bool ok = read_hash_tables(file, found);
     found->lacks_hashes |= found->functions.count == before;
     return ok;
 }
 
-bool read_names(const elf_file *file, build_functions *found) {
+bool read_names(const binary_file *file, build_functions *found) {
     size_t before = found->functions.count;
     found->lacks_hashes = true;
-    if (!read_table(file, SYMBOL_NAMES, found) || !read_table(file, DEBUG_NAMES, found)) return false;
+    key_list strings = {0};
+    if (!read_table(file, PV_SYMBOL_NAMES, found) || !add_keys(&strings, read_debug_names(file, &strings), found))
+        return false;
     return found->functions.count > before ||
-           elf_fault(file, "the binary has no records, symbols or debug info to compare the profile with; name it as "
-                           "it was before it was stripped");
+           binary_fault(file,
+                        "the binary has no records, symbols or debug info to compare the profile with; name it as "
+                        "it was before it was stripped");
 }
 
 static uint64_t hash_name(void *user, pv_string linkage_name, bool is_defined) {
@@ -64,34 +71,29 @@ static void keep_record(void *user, const debug_function *function) {
 
 /* In a build of which only some units are correlated through debug info, the tables lack those. Walking the debug info
  * is slow, so it is first searched for the name of the annotation that they have. */
-static bool read_correlated_part(const elf_file *file, build_functions *found) {
-    char *fault = NULL;
-    elf_file quiet = *file; /* most builds need no debug info here, so it may be of a kind that cannot be read */
-    quiet.fault = &fault;
-    elf_section strings;
-    bool is_annotated = read_elf_section(&quiet, ".debug_str", &strings) && find_text(strings.bytes, "CFG Hash");
-    free(fault);
-    return !is_annotated || read_debug_functions(file, false, keep_record, found);
+static bool read_correlated_part(const binary_file *file, build_functions *found) {
+    return !debug_strings_mention(file, "CFG Hash") || read_debug_functions(file, false, keep_record, found);
 }
 
-bool read_for_staleness(const elf_file *file, build_functions *found) {
+bool read_for_staleness(const binary_file *file, build_functions *found) {
     if (is_sampled(found) && !is_probed(found)) {
         found->lacks_hashes = true;
         return read_debug_lines(file, &(line_visitor){hash_name, keep_line, found}) &&
-               read_table(file, SYMBOL_NAMES, found);
+               read_table(file, PV_SYMBOL_NAMES, found);
     }
     size_t before = found->functions.count;
     if (!read_hash_tables(file, found)) return false;
     if (found->functions.count > before) return is_probed(found) || read_correlated_part(file, found);
     if (is_probed(found))
-        return elf_fault(file, "it has no probe checksums, which --max-stale needs for a probe-based profile; build "
-                               "the current sources with -fpseudo-probe-for-profiling");
-    if (file->instrumented) return read_debug_functions(file, false, keep_record, found);
-    return elf_fault(file, "it has no function hashes, which --max-stale needs for an instrumentation profile; build "
-                           "the current sources with the instrumentation that made the profile");
+        return binary_fault(file, "it has no probe checksums, which --max-stale needs for a probe-based profile; build "
+                                  "the current sources with -fpseudo-probe-for-profiling");
+    if (file->info.instrumented) return read_debug_functions(file, false, keep_record, found);
+    return binary_fault(file,
+                        "it has no function hashes, which --max-stale needs for an instrumentation profile; build "
+                        "the current sources with the instrumentation that made the profile");
 }
 
-bool read_distinctive(const elf_file *file, build_functions *found) {
+bool read_distinctive(const binary_file *file, build_functions *found) {
     if (!read_hashes(file, found)) return false;
     if (found->lacks_hashes) return read_names(file, found);
     /* Every program has a main, so that counts only where there is nothing else. */

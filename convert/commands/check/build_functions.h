@@ -3,7 +3,7 @@
 #ifndef PROFVET_COMMANDS_CHECK_BUILD_FUNCTIONS_H
 #define PROFVET_COMMANDS_CHECK_BUILD_FUNCTIONS_H
 
-#include "input/elf/elf_file.h"
+#include "input/binary_file.h"
 #include "os/sightings.h"
 
 /* Zeroed but for its profile, it is empty. */
@@ -15,16 +15,16 @@ typedef struct build_functions {
     sightings seen_lines, seen_names;
 } build_functions;
 
-typedef bool (*read_functions_fn)(const elf_file *file, build_functions *found);
+typedef bool (*read_functions_fn)(const binary_file *file, build_functions *found);
 
 /* Records or probe descriptors. A binary that has none is no fault here: it sets `lacks_hashes`. */
-bool read_hashes(const elf_file *file, build_functions *found);
+bool read_hashes(const binary_file *file, build_functions *found);
 /* Symbols, source files and the strings of the debug info. */
-bool read_names(const elf_file *file, build_functions *found);
+bool read_names(const binary_file *file, build_functions *found);
 /* Hashes, also from the debug info of a correlated build; or for line-based samples, lines and names. */
-bool read_for_staleness(const elf_file *file, build_functions *found);
+bool read_for_staleness(const binary_file *file, build_functions *found);
 /* Hashes or else names, of the functions that can tell this binary from others. */
-bool read_distinctive(const elf_file *file, build_functions *found);
+bool read_distinctive(const binary_file *file, build_functions *found);
 
 /* Leaves it empty. */
 void free_build_functions(build_functions *found);

@@ -66,9 +66,9 @@ void name_damaged_build(const build *opened, pv_string build_id, finding_list *f
 
 /* One file is open at a time, since a folder can hold more than a process may keep open. */
 static bool read_binary(const build *opened, size_t index, read_functions_fn read, build_functions *found) {
-    elf_file file;
+    binary_file file;
     bool ok = open_binary(opened->context, opened->binaries.items[index].path, NULL, &file) && read(&file, found);
-    close_elf_file(&file);
+    close_binary(&file);
     return ok;
 }
 

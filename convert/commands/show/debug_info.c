@@ -1,6 +1,6 @@
 #include "commands/show/debug_info.h"
 
-#include "input/elf/debug_info.h"
+#include "input/dwarf/debug_info.h"
 #include "os/sightings.h"
 #include "print/json_stream.h"
 
@@ -9,7 +9,7 @@
 typedef struct probe_listing {
     printer *out;
     const show_options *options;
-    elf_section counters;
+    pv_section_content counters;
     sightings seen; /* by counter offset: each unit that uses an inline function describes it again */
     size_t count;
     word_list names;
@@ -95,14 +95,14 @@ static void show_overview(probe_listing *list) {
 
 bool show_debug_records(const pv_context *context, printer *out, const char *path, const show_options *options) {
     probe_listing list = {.out = out, .options = options};
-    elf_file file;
-    bool ok = open_binary(context, path, NULL, &file) && read_elf_section(&file, "__llvm_prf_cnts", &list.counters) &&
-              (list.counters.present || elf_fault(&file, "it has no counter section; was it built for profiling?")) &&
+    binary_file file;
+    bool ok = open_binary(context, path, NULL, &file) && read_section(&file, PV_COUNTERS_SECTION, &list.counters) &&
+              (list.counters.count || binary_fault(&file, "it has no counter section; was it built for profiling?")) &&
               read_debug_functions(&file, options->yaml, visit, &list) &&
-              (list.count > 0 || elf_fault(&file, "its debug info describes no counters of its counter section"));
+              (list.count > 0 || binary_fault(&file, "its debug info describes no counters of its counter section"));
     if (ok && options->yaml) put_text(out, "...\n");
     else if (ok) show_overview(&list);
-    close_elf_file(&file);
+    close_binary(&file);
     free_sightings(&list.seen);
     free_words(&list.names);
     return ok;

@@ -1,6 +1,6 @@
 #include "commands/transform/symbol_file.h"
 
-#include "input/elf/elf_file.h"
+#include "input/binary_file.h"
 #include "print/readable_names.h"
 
 typedef LIST(pv_string) name_list;
@@ -40,11 +40,12 @@ static pv_status use_names_of(const pv_profile *source, pv_profile *profile) {
 
 /* Inlined functions have no symbol, but debug info and probes name them. */
 static pv_status use_names_in_binary(const pv_context *context, const char *path, pv_profile *profile) {
-    static const function_table tables[] = {SYMBOL_NAMES, EXPORTED_NAMES, DEBUG_NAMES, PROBED_FUNCTIONS};
-    elf_file file;
+    static const pv_function_table tables[] = {PV_SYMBOL_NAMES, PV_EXPORTED_NAMES, PV_PROBED_FUNCTIONS};
+    binary_file file;
     key_list keys = {0};
     bool ok = open_binary(context, path, NULL, &file);
     for (size_t i = 0; ok && i < COUNT_OF(tables); i++) ok = read_function_table(&file, tables[i], &keys);
+    ok = ok && read_debug_names(&file, &keys);
     name_list names = {0};
     for (size_t i = 0; ok && i < keys.count; i++) {
         pv_string name = keys.items[i].name;
@@ -53,7 +54,7 @@ static pv_status use_names_in_binary(const pv_context *context, const char *path
     pv_status status = ok ? pv_sample_name_guids(profile, names.items, names.count) : PV_INVALID;
     free(names.items);
     free(keys.items);
-    close_elf_file(&file);
+    close_binary(&file);
     return status;
 }
 
@@ -61,7 +62,7 @@ pv_status name_guids_from(job *run, const char *path, pv_profile *profile) {
     flush_findings(run, PV_OK); /* those of this file may be dropped */
     pv_status status = load_file(run, path);
     if (status != PV_OK) return status;
-    if (strncmp(run->buffer.data, "\177ELF", 4) == 0) return use_names_in_binary(run->context, path, profile);
+    if (pv_container_of(run->buffer.data, run->buffer.size)) return use_names_in_binary(run->context, path, profile);
     pv_file_info info;
     pv_profile *source;
     pv_read_options options = {.size = sizeof options, .source = path, .info = &info};

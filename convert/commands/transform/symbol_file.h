@@ -4,7 +4,7 @@
 
 #include "job/job.h"
 
-/* --symbols: the file is a list, a profile of either family, or an ELF file. */
+/* --symbols: the file is a list, a profile of either family, or a binary. */
 pv_status name_guids_from(job *run, const char *path, pv_profile *profile);
 /* --prof-sym-list: the file is a list. */
 pv_status add_symbols_from(job *run, const char *path, pv_profile *profile);

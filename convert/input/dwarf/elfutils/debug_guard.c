@@ -1,14 +1,18 @@
-#include "input/elf/debug_guard.h"
+#include "input/dwarf/elfutils/debug_guard.h"
 
+#include "os/output.h"
 #include "os/paths.h"
 #include "util/numbers.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
 
-debug_guard guard_for(const elf_file *file) {
-    return (debug_guard){
-        .file = file, .budget = budget_for(file), .size = file->size, .inflated_size = file->inflated_size};
+debug_guard guard_for(const elf_view *view) {
+    return (debug_guard){.file = view->file,
+                         .elf = view->elf,
+                         .budget = budget_for(view->file),
+                         .size = view->size,
+                         .inflated_size = view->inflated_size};
 }
 
 void free_guard(debug_guard *guard) { free_sightings(&guard->opened); }
@@ -27,12 +31,12 @@ static bool strings_end(const debug_guard *guard, Dwarf *dwarf) {
     Elf *elf = dwarf_getelf(dwarf);
     size_t names;
     if (elf_getshdrstrndx(elf, &names) != 0 || strings_in(elf, names).size == 0)
-        return elf_fault(guard->file, "the debug info is damaged: the names of its sections cannot be read");
+        return binary_fault(guard->file, "the debug info is damaged: the names of its sections cannot be read");
     for (section at = {0}; next_section(elf, &at);) {
         bool is_read = holds_strings(at.name) && !(at.header.sh_flags & SHF_COMPRESSED);
         pv_string bytes = is_read ? bytes_of(&at) : (pv_string){0};
         if (bytes.size && !ends_with_nul(bytes))
-            return elf_fault(guard->file, "the debug info is damaged: the last string of %s has no end", at.name);
+            return binary_fault(guard->file, "the debug info is damaged: the last string of %s has no end", at.name);
     }
     return true;
 }
@@ -41,29 +45,29 @@ static bool strings_end(const debug_guard *guard, Dwarf *dwarf) {
 static bool guard_path(debug_guard *guard, const char *path) {
     file_status status = status_of(path);
     if (status.kind == SPECIAL_FILE)
-        return elf_fault(guard->file, "its debug info names %s, which is no regular file", path);
+        return binary_fault(guard->file, "its debug info names %s, which is no regular file", path);
     if (status.kind != REGULAR_FILE) return true;
     if (count_sighting(&guard->opened, status.device, status.inode) == 1) {
         guard->size = saturating_sum(guard->size, status.size);
         raise_budget(&guard->budget, status.size);
     }
-    char *fault = NULL;
-    elf_file named;
-    bool ok = open_binary(guard->file->context, path, &fault, &named) || elf_kind(named.elf) != ELF_K_ELF ||
-              elf_fault(guard->file, "%s", fault);
+    protect_input(status.device, status.inode, false);
+    int descriptor = open_descriptor(path);
+    elf_view named = {.file = guard->file, .elf = elf_begin(descriptor, ELF_C_READ, NULL), .size = status.size};
+    bool ok = measure_sections(&named);
     size_t names;
     if (ok && elf_getshdrstrndx(named.elf, &names) == 0 && strings_in(named.elf, names).size == 0)
-        ok = elf_fault(guard->file, "the names of the sections of %s cannot be read", path);
+        ok = binary_fault(guard->file, "the names of the sections of %s cannot be read", path);
     guard->inflated_size = saturating_sum(guard->inflated_size, named.inflated_size);
-    close_elf_file(&named);
-    free(fault);
+    close_elf_view(&named);
+    close_descriptor(descriptor);
     return ok && may_inflate(guard->file, guard->size, guard->inflated_size);
 }
 
 /* As libdw finds it: a relative `folder` or `name` starts beside the binary. */
 static bool guard_named_file(debug_guard *guard, const char *folder, const char *name) {
     if (*name == '/') return guard_path(guard, name);
-    char *binary = *folder == '/' ? NULL : full_path(guard->file->path);
+    char *binary = *folder == '/' ? NULL : full_path(guard->file->mapped.path);
     char *path = format_text("%.*s%s/%s", binary ? directory_length(binary) : 0, binary ? binary : "", folder, name);
     bool ok = guard_path(guard, path);
     free(path);
@@ -77,8 +81,8 @@ bool guard_dwarf(debug_guard *guard, Dwarf *dwarf) {
     const char *shared_name;
     const void *build_id;
     if (dwelf_dwarf_gnu_debugaltlink(dwarf, &shared_name, &build_id) <= 0) return true;
-    if (dwarf_getelf(dwarf) != guard->file->elf)
-        return elf_fault(guard->file, "the debug info is damaged: a .dwo file names a file of dwz");
+    if (dwarf_getelf(dwarf) != guard->elf)
+        return binary_fault(guard->file, "the debug info is damaged: a .dwo file names a file of dwz");
     if (!guard_named_file(guard, ".", shared_name)) return false;
     Dwarf *shared = dwarf_getalt(dwarf);
     return !shared || strings_end(guard, shared);
@@ -104,8 +108,7 @@ static bool ends_in_its_section(debug_guard *guard, Dwarf_CU *unit, const char *
          !rest_from(text, guard->entries).size && next_section(dwarf_getelf(dwarf_cu_getdwarf(unit)), &at);)
         if (strstr(at.name, "debug_")) guard->entries = bytes_of(&at);
     pv_string rest = rest_from(text, guard->entries);
-    pv_string whole;
-    return take_string(&rest, &whole);
+    return before_nul(rest).size < rest.size;
 }
 
 const char *guarded_string(debug_guard *guard, Dwarf_Attribute *attribute) {
@@ -113,7 +116,7 @@ const char *guarded_string(debug_guard *guard, Dwarf_Attribute *attribute) {
     if (!text) return NULL;
     /* The other forms point into sections that guard_dwarf has seen end with a NUL. */
     bool ok = attribute->form != DW_FORM_string || ends_in_its_section(guard, attribute->cu, text) ||
-              elf_fault(guard->file, "the debug info is damaged: a string runs past the end of its section");
+              binary_fault(guard->file, "the debug info is damaged: a string runs past the end of its section");
     guard->failed = !ok || !pay_for_name(&guard->budget, strlen(text));
     return guard->failed ? NULL : text;
 }

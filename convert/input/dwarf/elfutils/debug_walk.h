@@ -1,8 +1,8 @@
 /* Visits every entry of a binary's DWARF, and of the .dwo files that it names. It needs libdw. */
-#ifndef PROFVET_INPUT_ELF_DEBUG_WALK_H
-#define PROFVET_INPUT_ELF_DEBUG_WALK_H
+#ifndef PROFVET_INPUT_DWARF_ELFUTILS_DEBUG_WALK_H
+#define PROFVET_INPUT_DWARF_ELFUTILS_DEBUG_WALK_H
 
-#include "input/elf/debug_guard.h"
+#include "input/dwarf/elfutils/debug_guard.h"
 
 enum { DEEPEST_ENTRY = 1024 };
 
@@ -10,7 +10,7 @@ typedef struct debug_walk debug_walk;
 
 /* The callbacks complain and return false to end the walk. */
 struct debug_walk {
-    const elf_file *file;
+    const binary_file *file;
     /* The entry is path[depth], and its unit is path[0]. */
     bool (*visit_entry)(debug_walk *walk, Dwarf_Die *path, size_t depth);
     /* May be NULL. It gets the unit that has the line table, which for a split unit is its skeleton. */

@@ -1,8 +1,8 @@
 /* A line table gives each address a line, but no function. So a unit's entries are read first, for the addresses of its
  * functions and their inlined copies, and then the table is read alongside those in order of address. */
-#include "input/elf/debug_lines.h"
+#include "input/dwarf/debug_lines.h"
 
-#include "input/elf/debug_walk.h"
+#include "input/dwarf/elfutils/debug_walk.h"
 
 #include <dwarf.h>
 
@@ -218,14 +218,14 @@ static bool end_unit(debug_walk *walk, Dwarf_Die *unit) {
     return ok;
 }
 
-bool read_debug_lines(const elf_file *file, const line_visitor *visitor) {
+bool read_debug_lines(const binary_file *file, const line_visitor *visitor) {
     /* libdw does not apply the relocations that an object's debug info needs. */
-    if (!file->linked) return elf_fault(file, "this is an object file; name the linked program or library");
+    if (!is_one_linked_object(file)) return false;
     line_reader reader = {.visitor = visitor};
     debug_walk walk = {.file = file, .visit_entry = read_entry, .end_unit = end_unit, .user = &reader};
     bool ok = walk_debug_info(&walk) &&
-              (reader.found_lines || elf_fault(file, "its debug info does not give the first line of any function; "
-                                                     "build it with -g, or add -fdebug-info-for-profiling"));
+              (reader.found_lines || binary_fault(file, "its debug info does not give the first line of any function; "
+                                                        "build it with -g, or add -fdebug-info-for-profiling"));
     free(walk.missing_unit);
     free(reader.ranges.items);
     free(reader.calls.items);

@@ -1,6 +1,6 @@
-#include "input/elf/debug_info.h"
+#include "input/dwarf/debug_info.h"
 
-#include "input/elf/debug_walk.h"
+#include "input/dwarf/elfutils/debug_walk.h"
 
 #include <dwarf.h>
 
@@ -83,9 +83,9 @@ static bool read_entry(debug_walk *walk, Dwarf_Die *path, size_t depth) {
     debug_function function = {0};
     if (!read_address(&location, &function.record.counters_address) || !read_annotations(walk, entry, &function.record))
         return !walk->guard.failed &&
-               elf_fault(walk->file,
-                         "the debug info is damaged: %s lacks its address, function name, hash or number of counters",
-                         name);
+               binary_fault(
+                   walk->file,
+                   "the debug info is damaged: %s lacks its address, function name, hash or number of counters", name);
     function.record.name_hash = pv_name_hash(function.record.name);
     if (reader->with_origins) read_origin(walk, &path[depth - 1], &function);
     if (walk->guard.failed) return false;
@@ -94,14 +94,14 @@ static bool read_entry(debug_walk *walk, Dwarf_Die *path, size_t depth) {
     return true;
 }
 
-bool read_debug_functions(const elf_file *file, bool with_origins, debug_function_fn visit, void *user) {
+bool read_debug_functions(const binary_file *file, bool with_origins, debug_function_fn visit, void *user) {
     record_reader reader = {.with_origins = with_origins, .visit = visit, .user = user};
     debug_walk walk = {.file = file, .visit_entry = read_entry, .user = &reader};
     bool ok = walk_debug_info(&walk);
     if (ok && !reader.found)
         ok = walk.missing_unit ? unit_is_missing(&walk)
-                               : elf_fault(file, "its debug info describes no counters; was it built with -g and "
-                                                 "-mllvm -profile-correlate=debug-info?");
+                               : binary_fault(file, "its debug info describes no counters; was it built with -g and "
+                                                    "-mllvm -profile-correlate=debug-info?");
     free(walk.missing_unit);
     return ok;
 }

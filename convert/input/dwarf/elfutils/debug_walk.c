@@ -1,17 +1,17 @@
 /* Only libdw's own functions are used here and by the visitors: those of libdwfl can ask a debuginfod server. */
-#include "input/elf/debug_walk.h"
+#include "input/dwarf/elfutils/debug_walk.h"
 
 #include <dwarf.h>
 
 bool debug_info_is_damaged(const debug_walk *walk, const char *reason) {
-    return elf_fault(walk->file, "the debug info is damaged: %s", reason);
+    return binary_fault(walk->file, "the debug info is damaged: %s", reason);
 }
 
 bool unit_is_missing(const debug_walk *walk) {
-    return elf_fault(walk->file,
-                     "its debug info is split, and %s is missing or of another build; keep the .dwo files where "
-                     "the compiler wrote them",
-                     walk->missing_unit);
+    return binary_fault(walk->file,
+                        "its debug info is split, and %s is missing or of another build; keep the .dwo files where "
+                        "the compiler wrote them",
+                        walk->missing_unit);
 }
 
 const char *text_of(debug_walk *walk, Dwarf_Die *entry, unsigned attribute_name) {
@@ -71,24 +71,38 @@ static bool walk_units(debug_walk *walk, Dwarf *dwarf) {
     return end > 0 || debug_info_is_damaged(walk, dwarf_errmsg(-1));
 }
 
-bool walk_debug_info(debug_walk *walk) {
-    const elf_file *file = walk->file;
+static bool lacks_debug_info(const binary_file *file) {
+    if (file->info.container == PV_MACH_O)
+        return binary_fault(file, "it has no debug info; name the dSYM that dsymutil makes of it");
+    if (file->info.container == PV_PE)
+        return binary_fault(file, "it has no debug info in DWARF, and a PDB file is not read; build it with -gdwarf");
+    return binary_fault(file, "it has no debug info; name the unstripped binary or its debug file");
+}
+
+static bool walk_view(debug_walk *walk, const elf_view *view) {
     /* libdw takes a section that it cannot inflate for an absent one. */
     static const char *const needed[] = {".debug_info",        ".debug_abbrev", ".debug_str",
                                          ".debug_str_offsets", ".debug_addr",   ".zdebug_info"};
     bool has_units = false;
     for (size_t i = 0; i < COUNT_OF(needed); i++) {
-        elf_section found;
-        if (!read_elf_section(file, needed[i], &found)) return false;
-        has_units |= found.bytes.size && strstr(needed[i], "_info");
+        pv_string bytes;
+        if (!inflate_section(view, needed[i], &bytes)) return false;
+        has_units |= bytes.size && strstr(needed[i], "_info");
     }
-    if (!has_units) return elf_fault(file, "it has no debug info; name the unstripped binary or its debug file");
-    if (!may_inflate(file, file->size, file->inflated_size)) return false;
-    walk->guard = guard_for(file);
-    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    if (!has_units) return lacks_debug_info(walk->file);
+    if (!may_inflate(walk->file, view->size, view->inflated_size)) return false;
+    walk->guard = guard_for(view);
+    Dwarf *dwarf = dwarf_begin_elf(view->elf, DWARF_C_READ, NULL);
     bool ok = dwarf ? guard_dwarf(&walk->guard, dwarf) && walk_units(walk, dwarf)
                     : debug_info_is_damaged(walk, dwarf_errmsg(-1));
     dwarf_end(dwarf);
     free_guard(&walk->guard);
+    return ok;
+}
+
+bool walk_debug_info(debug_walk *walk) {
+    elf_view view;
+    bool ok = open_elf_view(walk->file, &view) && walk_view(walk, &view);
+    close_elf_view(&view);
     return ok;
 }

@@ -1,15 +1,16 @@
 /* libdw hands out strings without looking for their end, opens the files that they name, and inflates whatever it
  * opens. These checks come before that. Each complains and returns false if the debug info must not be read on. */
-#ifndef PROFVET_INPUT_ELF_DEBUG_GUARD_H
-#define PROFVET_INPUT_ELF_DEBUG_GUARD_H
+#ifndef PROFVET_INPUT_DWARF_ELFUTILS_DEBUG_GUARD_H
+#define PROFVET_INPUT_DWARF_ELFUTILS_DEBUG_GUARD_H
 
-#include "input/elf/sections.h"
+#include "input/dwarf/elfutils/elf_view.h"
 #include "os/sightings.h"
 
 #include <elfutils/libdw.h>
 
 typedef struct debug_guard {
-    const elf_file *file;
+    const binary_file *file;
+    Elf *elf; /* the file's own */
     name_budget budget;
     uint64_t size, inflated_size; /* of the file and those that it names */
     sightings opened;
@@ -17,7 +18,7 @@ typedef struct debug_guard {
     bool failed;       /* in guarded_string */
 } debug_guard;
 
-debug_guard guard_for(const elf_file *file);
+debug_guard guard_for(const elf_view *view);
 void free_guard(debug_guard *guard);
 
 /* For each Dwarf, before a string is taken from it. */

@@ -64,11 +64,11 @@ def test_the_configuration_names_binaries_and_the_command_line_replaces_them():
     ("content", "complaint"),
     [
         (None, "No such file"),
-        (b"", "no ELF file"),
-        (b"#!/bin/sh\n", "no ELF file"),
-        (elf(counted())[:-70], "cut short"),
+        (b"", "is empty"),
+        (b"#!/bin/sh\n", "no ELF, Mach-O"),
+        (elf(counted())[:-70], "cut off in the section table"),
         (elf({".text": b"\0"}), "stripped"),
-        (elf({"__llvm_covfun": COVERED["__llvm_covfun"][:-10]}), "runs past its end"),
+        (elf({"__llvm_covfun": COVERED["__llvm_covfun"][:-10]}), "at 0x7c: mapping needs 13 bytes"),
     ],
     ids=["missing", "empty", "script", "cut", "stripped", "cut record"],
 )

@@ -11,6 +11,7 @@ from support.instr import merged
 from support.reports import check, only, rules
 
 DATA = ROOT / "tests" / "data" / "correlate"
+WITHOUT_ELFUTILS = PROFVET.with_name("profvet_without_elfutils")
 OPTION = {"debug-info": "--debug-info", "binary": "--binary-file"}
 ONE_RUN = {"main": [1], "count_between": [1, 10, 4], "tally.c:is_between": [10, 8, 4]}
 ID_AT, ID_SIZE = 136, 20
@@ -98,7 +99,7 @@ def test_lookup_by_build_id(kind):
     args = (f"--correlate={kind}", "--debug-file-directory=absent", "--debug-file-directory", "store")
     assert f"found no file for build ID {build_id(kind)}" in only("bad-binary", *args, raw(kind))
     store("store", kind, b"text")
-    assert "no ELF file" in only("bad-binary", *args, raw(kind))
+    assert "no ELF, Mach-O" in only("bad-binary", *args, raw(kind))
     store("store", kind, elf(kind).read_bytes())
     assert merged(*args, raw(kind), raw(kind), raw("whole")) == times(3)
     assert "no build ID" in only("bad-binary", *args, without_id(kind))
@@ -117,7 +118,7 @@ def test_a_file_under_another_build_s_id_is_refused():
         (["--debug-file-directory=."], "needs --correlate"),
         (["--debug-info=absent"], "absent: cannot read the binary"),
         (["--debug-info=."], "regular file"),
-        ([f"--binary-file={raw('binary')}"], "no ELF file"),
+        ([f"--binary-file={raw('binary')}"], "no ELF, Mach-O"),
         ([f"--binary-file={elf('debug-info')}"], "lacks the sections __llvm_covdata"),
         ([f"--debug-info={elf('binary')}"], "its records are for --binary-file"),
         (["--debug-info=/bin/sh"], "no section __llvm_prf_cnts"),
@@ -164,13 +165,16 @@ def test_damaged_binaries(kind):
         ["convert", "--to=text", "--symbols", elf("binary"), CORPUS / "extbinary" / "llvm22-md5.prof"],
     ],
 )
-def test_a_build_without_elfutils_says_what_it_lacks(args):
+def test_sections_need_no_elfutils(args):
     store("store", "binary", elf("binary").read_bytes())
-    lesser = PROFVET.with_name("profvet_without_elfutils")
-    done = run(lesser, *args, status=None)
-    assert done.returncode in (1, 2)
+    done, full = run(WITHOUT_ELFUTILS, *args, status=None), profvet(*args, status=None)
+    assert done.stdout
+    assert (done.returncode, done.stdout, done.stderr) == (full.returncode, full.stdout, full.stderr)
+
+
+def test_a_build_without_elfutils_says_what_it_lacks():
+    done = run(WITHOUT_ELFUTILS, "merge", "--text", named("debug-info"), raw("debug-info"), status=1)
     assert "built without elfutils" in done.stderr
-    assert run(lesser, "merge", "--text", raw("whole")).stdout == profvet("merge", "--text", raw("whole")).stdout
 
 
 def test_a_contextual_profile_is_named():

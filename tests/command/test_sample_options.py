@@ -53,7 +53,7 @@ def test_a_guid_left_over_keeps_extbinary_hashed():
 
 @pytest.mark.parametrize(
     ("content", "rule"),
-    [(MD5.read_bytes()[:-3], "truncated"), ("work\n".encode("utf-16"), "text-encoding"), (b"\x7fELF\2\0", "ELF")],
+    [(MD5.read_bytes()[:-3], "truncated"), ("work\n".encode("utf-16"), "text-encoding"), (b"\x7fELF\2\0", "EI_DATA")],
     ids=["cut-profile", "utf-16", "elf"],
 )
 def test_a_file_that_gives_no_names_is_refused(content, rule):

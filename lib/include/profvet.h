@@ -181,6 +181,7 @@ typedef enum pv_rule {
     PV_R_NEGATIVE_COUNT = 96,
     PV_R_UNSUPPORTED_BINARY = 97,
     PV_R_WRONG_ARCHITECTURE = 98,
+    PV_R_UNKNOWN_SOURCE = 99,
     PV_RULE_END /* one past the last rule of this release */
 } pv_rule;
 

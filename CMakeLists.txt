@@ -29,6 +29,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 PRINTF_DIALECT=$<IF:$<BOOL:${MINGW}>,gnu_printf,printf>)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes
                     -Wmissing-prototypes -Werror=unused-result)
+include(cmake/systems.cmake)
 if(PROFVET_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -1,14 +1,15 @@
 #include "args/options.h"
 #include "commands/commands.h"
 #include "input/response_file.h"
+#include "os/command_line.h"
 #include "os/output.h"
+#include "os/paths.h"
+#include "os/streams.h"
 #include "os/system.h"
 #include "print/flag_hints.h"
 #include "print/terminal.h"
 #include "util/exit_codes.h"
 #include "util/suggest.h"
-
-#include <errno.h>
 
 static const struct command {
     const char *name;
@@ -71,23 +72,24 @@ static int run(const word_list *words, int usage_exit) {
 
 /* Through a link such as llvm-profdata or llvm-profdata-22. */
 static bool stands_in_for_llvm(const char *program) {
-    const char *slash = strrchr(program, '/');
-    return strstr(slash ? slash + 1 : program, "llvm-profdata") != NULL;
+    return strstr(program + directory_length(program), "llvm-profdata") != NULL;
 }
 
 int main(int argc, char **argv) {
     tune_allocator();
     guard_outputs();
-    (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a finding is printed in pieces, and parallel jobs share a log */
-    const struct command *named = argc > 1 ? find_command(argv[1]) : NULL;
-    int usage_exit = argc > 0 && stands_in_for_llvm(argv[0]) ? EXIT_FINDING : EXIT_USAGE;
+    prepare_standard_streams();
+    word_list given = program_words(argc, argv);
+    const struct command *named = given.count > 1 ? find_command(given.items[1]) : NULL;
+    int usage_exit = given.count > 0 && stands_in_for_llvm(given.items[0]) ? EXIT_FINDING : EXIT_USAGE;
     if (named) usage_exit = named->usage_exit;
 
     word_list words = {0};
-    int code =
-        argc > 0 && expand_response_files(argv + 1, (size_t)argc - 1, &words) ? run(&words, usage_exit) : usage_exit;
+    bool has_words = given.count > 0 && expand_response_files(given.items + 1, given.count - 1, &words);
+    free_words(&given);
+    int code = has_words ? run(&words, usage_exit) : usage_exit;
     free_words(&words);
     if (fflush(stdout) == 0 && !ferror(stdout)) return code;
-    complain("cannot write to standard output: %s", strerror(errno));
+    complain("cannot write to standard output: %s", strerror(stream_errno()));
     return usage_exit;
 }

@@ -1,7 +1,12 @@
 option(PROFVET_SHARED "Build the shared library as well as the static one" ON)
 
 profvet_find_library(z zlib.h zlib1g-dev)
-profvet_find_library(md md5.h libmd-dev)
+if(WIN32)
+    set(md5_library bcrypt)
+elseif(NOT APPLE)
+    profvet_find_library(md md5.h libmd-dev)
+    set(md5_library dep::md)
+endif()
 
 profvet_sources(sources *.c)
 add_library(profvet_objects OBJECT ${sources})
@@ -9,7 +14,7 @@ set_target_properties(profvet_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_
 target_include_directories(profvet_objects PRIVATE include .)
 # Pairing up the members of a cursor that was just written stalls the processor at every field.
 target_compile_options(profvet_objects PRIVATE -fno-tree-slp-vectorize -fno-semantic-interposition)
-target_link_libraries(profvet_objects PRIVATE dep::z dep::md)
+target_link_libraries(profvet_objects PRIVATE dep::z ${md5_library})
 
 function(profvet_add_library target kind)
     string(TOLOWER ${kind} name)
@@ -17,7 +22,7 @@ function(profvet_add_library target kind)
     add_library(profvet::${name} ALIAS ${target})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME profvet EXPORT_NAME ${name})
     target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-    target_link_libraries(${target} PRIVATE dep::z dep::md)
+    target_link_libraries(${target} PRIVATE dep::z ${md5_library})
 endfunction()
 
 profvet_add_library(profvet_library STATIC)
@@ -26,6 +31,7 @@ if(PROFVET_SHARED)
     profvet_add_library(profvet_shared SHARED)
     # The soname's number is not the project's: it stays for as long as older programs run.
     set_target_properties(profvet_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${export_list})
+    # For a DLL, GNU's linker takes the list of exports from the same script.
     target_link_options(profvet_shared PRIVATE LINKER:--version-script=${export_list} LINKER:-Bsymbolic-functions)
 endif()
 

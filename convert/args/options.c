@@ -1,5 +1,6 @@
 #include "args/options.h"
 
+#include "os/command_line.h"
 #include "os/output.h"
 #include "os/paths.h"
 #include "print/terminal.h"
@@ -248,7 +249,7 @@ parse_result parse_command_line(const command_line *line, char *const *words, si
     for (size_t next = 0; next < count;) {
         const char *word = words[next];
         if (options_ended || word[0] != '-' || word[1] == '\0') {
-            APPEND(line->operands, copy_text(word));
+            append_operand(line->operands, word);
             next++;
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;

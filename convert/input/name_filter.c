@@ -1,5 +1,6 @@
 #include "input/name_filter.h"
 
+#include "os/paths.h"
 #include "os/posix_text.h"
 
 static const char *base_name(const char *path) {
@@ -23,7 +24,7 @@ static char *simplified(const char *pattern) {
     return simple;
 }
 
-static bool matches(const char *pattern, found_name name) {
+static bool matches_slashed(const char *pattern, found_name name) {
     if (strncmp(pattern, "./", 2) == 0) pattern += 2;
     if (strncmp(pattern, "**/", 3) == 0) pattern += 3;
     if (!strchr(pattern, '/')) return wildcard_matches(pattern, base_name(name.path));
@@ -35,6 +36,15 @@ static bool matches(const char *pattern, found_name name) {
         found = matches_from_any_folder(simple, name);
     }
     free(simple);
+    return found;
+}
+
+static bool matches(const char *pattern, found_name name) {
+    char *slashed_pattern = with_slashes(pattern);
+    char *slashed_path = with_slashes(name.path);
+    bool found = matches_slashed(slashed_pattern, (found_name){slashed_path, name.root_size});
+    free(slashed_pattern);
+    free(slashed_path);
     return found;
 }
 

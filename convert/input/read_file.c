@@ -30,14 +30,15 @@ read_result read_file(const char *path, uint64_t limit, file_buffer *buffer) {
     pv_context *context = allocated(pv_context_new(&options));
     pv_status status = pv_load_file(context, strcmp(path, "-") == 0 ? NULL : path, buffer);
     int error = errno;
+    pv_io_cause cause = pv_context_io_cause(context);
     if (status != PV_OK) pv_buffer_free(context, buffer); /* a pipe may have filled all the memory that there is */
     pv_context_free(context);
     errno = error;
     if (status == PV_OK) return READ_DONE;
     if (status == PV_OVER_LIMIT) return READ_TOO_LARGE;
     if (status == PV_NO_MEMORY) return READ_NO_MEMORY;
-    if (error == EWOULDBLOCK) return READ_LOCKED;
-    return error == ESTALE ? READ_CHANGED : READ_FAILED;
+    if (cause == PV_IO_LOCKED) return READ_LOCKED;
+    return cause == PV_IO_CHANGED ? READ_CHANGED : READ_FAILED;
 }
 
 bool accept_text(const char *path, const char *what, file_buffer *buffer) {

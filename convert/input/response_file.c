@@ -1,35 +1,16 @@
 #include "input/response_file.h"
 
 #include "input/read_file.h"
+#include "os/command_line.h"
 #include "print/terminal.h"
 
 /* Together these stop files that include each other, in a loop or exponentially. */
 enum { DEEPEST_NESTING = 16, MOST_RESPONSE_FILES = 4096 };
 
-static const char separators[] = " \t\n\v\f\r";
-
-/* Copies a word without its quotes and backslashes, and returns what follows it. As in GCC and LLVM, a backslash
- * escapes within either kind of quotes, and the text's end closes them. */
-static const char *take_word(const char *text, char *word) {
-    for (char quote = '\0'; *text && (quote || !strchr(separators, *text)); text++) {
-        if (*text == '\\') {
-            if (text[1]) *word++ = *++text;
-        } else if (*text == quote) {
-            quote = '\0';
-        } else if (!quote && (*text == '"' || *text == '\'')) {
-            quote = *text;
-        } else {
-            *word++ = *text;
-        }
-    }
-    *word = '\0';
-    return text;
-}
-
 void split_response_text(const char *text, word_list *words) {
     char *word = allocated(malloc(strlen(text) + 1));
     while (*text) {
-        text = take_word(text + strspn(text, separators), word);
+        text = take_response_word(text + strspn(text, RESPONSE_SEPARATORS), word);
         if (*word) APPEND(words, copy_text(word)); /* an empty word names nothing */
     }
     free(word);

@@ -18,7 +18,7 @@ const option report_option[] = {
 static bool is_the_output(const char *path, const char *output_path) {
     char *place = full_path(path);
     char *output_place = output_path ? full_path(output_path) : NULL;
-    bool same = place && output_place && strcmp(place, output_place) == 0 && strcmp(place, "/dev/null") != 0;
+    bool same = place && output_place && strcmp(place, output_place) == 0 && !is_null_device(place);
     free(place);
     free(output_place);
     return same;

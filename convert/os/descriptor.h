@@ -4,6 +4,8 @@
 
 #include "util/text.h"
 
+enum { STANDARD_INPUT, STANDARD_OUTPUT };
+
 /* "-" is standard input. It waits for a FIFO's writer. Negative if it fails, and errno says why. */
 int open_for_reading(const char *path);
 /* Sets `*got` to 0 at the end. False if it fails, and errno says why. */

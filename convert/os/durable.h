@@ -15,13 +15,11 @@ int sync_descriptor(int descriptor);
 /* Of the names in it. A folder that is gone has none. */
 int sync_folder(const char *path);
 
-/* The names in a folder, sorted. One that is gone has none, and any other failure is reported. */
-int list_folder(const char *path, word_list *names);
 /* The absolute path at which an output will stand, for the caller to free. ENOTSUP if it would be written in
- * place, and for a link that leads nowhere, whose path would change once it is written. */
+ * place, and for a link that leads nowhere, whose path would change once it is written. ENOSYS on a system that has
+ * no leases, where none of these functions works. */
 int resolve_output(const char *path, char **resolved);
 
-int make_folder(const char *path);
 /* EEXIST if the name is taken. */
 int move_to_free_name(const char *from, const char *to);
 /* Of a file or an empty folder. It is no failure if it is gone already. */

@@ -2,12 +2,13 @@
 
 #include "os/paths.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/fs.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static int error_of(int result) { return result < 0 ? errno : 0; }
@@ -62,19 +63,6 @@ int sync_folder(const char *path) {
     return error;
 }
 
-int list_folder(const char *path, word_list *names) {
-    struct dirent **entries;
-    int count = scandir(path, &entries, NULL, alphasort);
-    if (count < 0) return errno == ENOENT ? 0 : errno;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) APPEND(names, copy_text(name));
-        free(entries[i]);
-    }
-    free((void *)entries);
-    return 0;
-}
-
 int resolve_output(const char *path, char **resolved) {
     if (strcmp(path, "-") == 0) return ENOTSUP;
     struct stat file;
@@ -88,10 +76,8 @@ int resolve_output(const char *path, char **resolved) {
     return S_ISREG(file.st_mode) && !is_standard_output ? 0 : ENOTSUP;
 }
 
-int make_folder(const char *path) { return error_of(mkdir(path, 0777)); }
-
 int move_to_free_name(const char *from, const char *to) {
-    return error_of(renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE));
+    return error_of((int)syscall(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE)); /* musl lacks it */
 }
 
 int remove_if_present(const char *path) { return remove(path) == 0 || errno == ENOENT ? 0 : errno; }

@@ -1,11 +1,11 @@
 #include "os/output.h"
 
+#include "os/descriptor.h"
 #include "os/paths.h"
+#include "os/streams.h"
+#include "os/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct protected_input {
     uint64_t device, inode;
@@ -19,16 +19,16 @@ void protect_input(uint64_t device, uint64_t inode, bool is_profile) {
 }
 
 void protect_input_at(const char *path, bool is_profile) {
-    file_status file = strcmp(path, "-") == 0 ? status_of_descriptor(STDIN_FILENO) : status_of(path);
+    file_status file = strcmp(path, "-") == 0 ? status_of_descriptor(STANDARD_INPUT) : status_of(path);
     if (file.kind == REGULAR_FILE) protect_input(file.device, file.inode, is_profile);
 }
 
-static bool spares_inputs(output *out, const struct stat *older, bool in_place) {
+static bool spares_inputs(output *out, file_status older, bool in_place) {
     /* What the shell has just emptied for our output is lost already, or is new. */
-    if (in_place && older->st_size == 0) return true;
+    if (!older.inode || (in_place && older.size == 0)) return true;
     for (size_t i = 0; i < protected_inputs.count; i++) {
         const protected_input *file = &protected_inputs.items[i];
-        if (file->device != older->st_dev || file->inode != older->st_ino) continue;
+        if (file->device != older.device || file->inode != older.inode) continue;
         out->replaces_input = true;
         if (in_place) out->refusal = "standard output leads into an input";
         else if (!file->is_profile || out->kind == LISTING)
@@ -47,26 +47,22 @@ static FILE *open_file(output *out, bool is_special) {
     }
     out->file = file;
     out->target = *file->unfinished ? file->target : NULL;
-    int descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
-    return descriptor < 0 ? NULL : allocated(fdopen(descriptor, "wb"));
-}
-
-static bool is_standard_output(const struct stat *file) {
-    struct stat standard;
-    return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == file->st_dev && standard.st_ino == file->st_ino;
+    return stream_to_copy_of(file->descriptor);
 }
 
 static FILE *open_stream(output *out) {
-    struct stat older;
-    if ((strcmp(out->path, "-") == 0 ? fstat(STDOUT_FILENO, &older) : stat(out->path, &older)) != 0)
-        return errno == ENOENT ? open_file(out, false) : NULL;
-    if (is_standard_output(&older)) return spares_inputs(out, &older, true) ? stdout : NULL;
-    if (!S_ISREG(older.st_mode)) return open_file(out, true);
-    return spares_inputs(out, &older, false) ? open_file(out, false) : NULL;
+    bool is_dash = strcmp(out->path, "-") == 0;
+    file_status standard = status_of_descriptor(STANDARD_OUTPUT);
+    file_status older = is_dash ? standard : status_of(out->path);
+    if (older.kind == NO_FILE) return !is_dash && errno == ENOENT ? open_file(out, false) : NULL;
+    if (is_dash || (older.inode && older.inode == standard.inode && older.device == standard.device))
+        return spares_inputs(out, older, true) ? stdout : NULL;
+    if (older.kind != REGULAR_FILE) return open_file(out, true);
+    return spares_inputs(out, older, false) ? open_file(out, false) : NULL;
 }
 
 static void note_failure(output *out) {
-    if (!out->error) out->error = errno ? errno : EIO; /* NOLINT(clang-analyzer-unix.Errno): only after a failure */
+    if (!out->error) out->error = errno ? stream_errno() : EIO; /* NOLINT(clang-analyzer-unix.Errno): after a failure */
 }
 
 static const char *failure_of(const output *out) {
@@ -86,7 +82,7 @@ FILE *output_stream(output *out) {
     out->stream = open_stream(out);
     if (!out->stream) {
         note_failure(out);
-    } else if (out->kind == BINARY_PROFILE && isatty(fileno(out->stream))) {
+    } else if (out->kind == BINARY_PROFILE && is_terminal(out->stream)) {
         out->refusal = "a binary profile is not written to a terminal";
         close_stream(out);
     }
@@ -103,7 +99,7 @@ const char *output_write(void *out, const void *bytes, size_t size) {
 const char *output_seal(output *out) {
     if (out->sealed) return failure_of(out);
     FILE *stream = output_stream(out);
-    if (stream && out->replaces_input && ftello(stream) == 0)
+    if (stream && out->replaces_input && ftell(stream) == 0)
         out->refusal = "it is an input, and an empty file would replace it";
     close_stream(out);
     out->sealed = true;
@@ -113,8 +109,8 @@ const char *output_seal(output *out) {
 static void end_output(output *out, bool commits) {
     close_stream(out);
     if (!out->file) return;
-    if (commits) out->error = pv_output_commit(out->file);
-    else pv_output_abandon(out->file);
+    if (!commits) pv_output_abandon(out->file);
+    else if (pv_output_commit(out->file) != PV_IO_DONE) out->error = errno;
     end_guard(out->file);
     free(out->file);
     out->file = NULL;

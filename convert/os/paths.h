@@ -1,4 +1,4 @@
-/* What the file system says of a path. */
+/* What the file system says of a path. Paths are in UTF-8 on Windows. */
 #ifndef PROFVET_OS_PATHS_H
 #define PROFVET_OS_PATHS_H
 
@@ -8,20 +8,32 @@ typedef enum file_kind { NO_FILE /* errno says why */, REGULAR_FILE, DIRECTORY, 
 
 typedef struct file_status {
     file_kind kind;
-    uint64_t device, inode, size;
+    uint64_t device, inode, size; /* the inode is 0 where the system tells none */
 } file_status;
 
 /* Follows symbolic links. */
 file_status status_of(const char *path);
+/* Does not. A link is a SPECIAL_FILE. */
+file_status status_of_name(const char *path, bool *is_link);
 bool leads_to(const char *path, uint64_t device, uint64_t inode);
 /* True also of a symbolic link that leads nowhere. */
 bool name_is_taken(const char *path);
 
 /* Of the part before the file's own name, with its slash. */
 int directory_length(const char *path);
+/* Whether it must not be appended to a folder. */
+bool is_rooted(const char *path);
+/* With '/' wherever the system would see a folder end. For the caller to free. */
+char *with_slashes(const char *path);
 /* With its folder resolved, since the file may not exist yet. NULL if the folder does not; errno then says why. For the
  * caller to free. */
 char *full_path(const char *path);
+/* Takes a result of full_path. */
+bool is_null_device(const char *full);
+
+/* These return 0 or an errno. The names come in the order of their bytes. */
+int list_folder(const char *path, word_list *names);
+int make_folder(const char *path);
 
 typedef struct directory_entry {
     const char *path, *name;

@@ -1,4 +1,4 @@
-/* Counts how often each pair of numbers has been met. It is a balanced tree, so no choice of keys makes it slow. */
+/* Counts how often each pair of numbers has been met. No choice of keys makes it slow. */
 #ifndef PROFVET_OS_SIGHTINGS_H
 #define PROFVET_OS_SIGHTINGS_H
 
@@ -6,7 +6,7 @@
 
 /* Zeroed, it is empty. */
 typedef struct sightings {
-    void *root;
+    LIST(struct sighting) nodes;
 } sightings;
 
 /* 1 the first time. */

@@ -10,7 +10,8 @@ void guard_outputs(void);
 void outlive_closed_pipes(void);
 void ignore_ending_signals(void);
 
-/* pv_output_begin for any kind of file. Until end_guard, an exit or a signal removes what is unfinished. */
+/* pv_output_begin for any kind of file; returns 0 or an errno. Until end_guard, an exit or a signal removes what is
+ * unfinished. */
 int begin_guarded(pv_output *file, const char *path, bool is_special);
 void end_guard(const pv_output *file);
 /* For a signal's handler that ends the process. */

@@ -1,4 +1,4 @@
-/* Memory, the clock and terminals, as the operating system has them. */
+/* Memory, processors, the clock and terminals, as the operating system has them. */
 #ifndef PROFVET_OS_SYSTEM_H
 #define PROFVET_OS_SYSTEM_H
 
@@ -6,8 +6,14 @@
 
 #include <stdio.h>
 
-/* Call once, first. */
+/* Call each once, first. */
 void tune_allocator(void);
+void prepare_standard_streams(void);
+
+/* The machine's, or the container's. */
+uint64_t usable_memory(void);
+/* 0 if the system does not tell. */
+size_t usable_processors(void);
 
 /* False for a block that would fill the machine or the container. The system may grant one all the same, and then kill
  * the process that uses it. */
@@ -24,5 +30,7 @@ void prefer_huge_pages(void *block, size_t size);
 int64_t milliseconds(void);
 
 bool is_terminal(FILE *stream);
+/* Whether it is a terminal that knows the codes for colours and for erasing. */
+bool takes_escape_codes(FILE *stream);
 
 #endif

@@ -1,7 +1,7 @@
 #include "os/threads.h"
 
-#include <pthread.h>
-#include <sched.h>
+#include "os/monitor.h"
+#include "os/system.h"
 
 /* Most waits are shorter than a sleep. */
 enum { YIELDS_BEFORE_SLEEP = 400 };
@@ -16,34 +16,33 @@ typedef struct offer {
 } offer;
 
 struct thread_pool {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    monitor *guard;
     atomic_size_t changes, closed;
     offer *_Atomic open[WORK_SCALES];
-    pthread_t *helpers;
-    size_t size, started, wanted;
+    LIST(thread *) helpers;
+    size_t size, wanted;
 };
 
 /* Unlocks too. */
 static void announce(thread_pool *pool) {
     pool->changes++;
-    pthread_cond_broadcast(&pool->changed);
-    pthread_mutex_unlock(&pool->lock);
+    wake_sleepers(pool->guard);
+    leave_monitor(pool->guard);
 }
 
 static void await_news(thread_pool *pool, size_t seen) {
     for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
         if (pool->changes != seen) return;
-        sched_yield();
+        yield_processor();
     }
-    pthread_mutex_lock(&pool->lock);
-    while (pool->changes == seen) pthread_cond_wait(&pool->changed, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
+    enter_monitor(pool->guard);
+    while (pool->changes == seen) sleep_in_monitor(pool->guard);
+    leave_monitor(pool->guard);
 }
 
 static void take_part(thread_pool *pool, work_scale scale, offer *taken) {
     taken->task(taken->work);
-    pthread_mutex_lock(&pool->lock);
+    enter_monitor(pool->guard);
     if (pool->open[scale] == taken) pool->open[scale] = NULL;
     taken->helpers--;
     announce(pool);
@@ -51,10 +50,10 @@ static void take_part(thread_pool *pool, work_scale scale, offer *taken) {
 
 static void help(thread_pool *pool, work_scale scale) {
     if (!pool->open[scale]) return;
-    pthread_mutex_lock(&pool->lock);
+    enter_monitor(pool->guard);
     offer *taken = pool->open[scale];
     if (taken) taken->helpers++;
-    pthread_mutex_unlock(&pool->lock);
+    leave_monitor(pool->guard);
     if (taken) take_part(pool, scale, taken);
 }
 
@@ -70,23 +69,24 @@ void await_change_from(thread_pool *pool, const atomic_size_t *counter, size_t v
 }
 
 void count_up(thread_pool *pool, atomic_size_t *counter) {
-    pthread_mutex_lock(&pool->lock);
+    enter_monitor(pool->guard);
     (*counter)++;
     announce(pool);
 }
 
-static void *serve(void *shared) {
+static void serve(void *shared) {
     thread_pool *pool = shared;
     help_while(pool, ACROSS_INPUTS, &pool->closed, 0);
-    return NULL;
 }
 
 void share_work(thread_pool *pool, work_scale scale, pv_task_fn task, void *work) {
     offer own = {task, work, 1};
-    pthread_mutex_lock(&pool->lock);
+    enter_monitor(pool->guard);
     /* Any number of threads gets the work done. */
-    for (; pool->wanted > 0; pool->wanted--)
-        pool->started += pthread_create(&pool->helpers[pool->started], NULL, serve, pool) == 0;
+    for (; pool->wanted > 0; pool->wanted--) {
+        thread *helper = start_thread(serve, pool);
+        if (helper) APPEND(&pool->helpers, helper);
+    }
     pool->open[scale] = &own;
     announce(pool);
     take_part(pool, scale, &own);
@@ -94,15 +94,13 @@ void share_work(thread_pool *pool, work_scale scale, pv_task_fn task, void *work
 }
 
 thread_pool *new_thread_pool(uint64_t most) {
-    cpu_set_t cpus;
-    size_t usable = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : MOST_EXTRA_THREADS;
+    size_t usable = usable_processors();
+    if (!usable) usable = MOST_EXTRA_THREADS;
     if (most > usable + MOST_EXTRA_THREADS) most = usable + MOST_EXTRA_THREADS;
     thread_pool *pool = allocated(calloc(1, sizeof *pool));
     pool->size = most ? (size_t)most : usable;
-    pool->helpers = allocated(calloc(pool->size, sizeof *pool->helpers));
     pool->wanted = pool->size - 1;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->changed, NULL);
+    pool->guard = new_monitor();
     return pool;
 }
 
@@ -111,9 +109,8 @@ size_t count_threads(const thread_pool *pool) { return pool->size; }
 void free_thread_pool(thread_pool *pool) {
     if (!pool) return;
     count_up(pool, &pool->closed);
-    while (pool->started) pthread_join(pool->helpers[--pool->started], NULL);
-    pthread_cond_destroy(&pool->changed);
-    pthread_mutex_destroy(&pool->lock);
-    free(pool->helpers);
+    for (size_t i = 0; i < pool->helpers.count; i++) join_thread(pool->helpers.items[i]);
+    free_monitor(pool->guard);
+    free((void *)pool->helpers.items);
     free(pool);
 }

@@ -1,5 +1,7 @@
 #include "print/escape.h"
 
+#include "os/command_line.h"
+#include "os/paths.h"
 #include "os/posix_text.h"
 
 static bool is_plain_ascii(char byte) { return byte >= ' ' && byte <= '~'; }
@@ -50,6 +52,9 @@ void print_escaped(FILE *stream, pv_string text) {
 }
 
 char *escaped(pv_string text) {
+    size_t plain = 0;
+    while (plain < text.size && is_plain_ascii(text.data[plain])) plain++;
+    if (plain == text.size) return copy_bytes(text);
     text_builder builder;
     print_escaped(begin_text(&builder), text);
     return end_text(&builder);
@@ -68,14 +73,16 @@ void print_replacing(FILE *stream, pv_string text, const replacement *table) {
 
 char *shell_word(const char *path) {
     static const char safe[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=.,/:%";
-    const char *quote = path[strspn(path, safe)] ? "'" : "";
+    char *plain = with_slashes(path); /* a backslash would need quotes, and not every shell has the same */
+    const char *quote = plain[strspn(plain, safe)] ? "'" : "";
     text_builder word;
     FILE *stream = begin_text(&word);
-    fprintf(stream, "%s%s", quote, path[0] == '@' || (path[0] == '-' && path[1]) ? "./" : "");
-    for (; *path; path++) {
-        if (*path == '\'') fputs("'\\''", stream);
-        else fputc(*path, stream);
+    fprintf(stream, "%s%s", quote, plain[0] == '@' || (plain[0] == '-' && plain[1]) ? "./" : "");
+    for (const char *next = plain; *next; next++) {
+        if (*next == '\'') fputs(quoted_quote, stream);
+        else fputc(*next, stream);
     }
+    free(plain);
     fputs(quote, stream);
     return end_text(&word);
 }

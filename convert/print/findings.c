@@ -157,6 +157,7 @@ static void print_line(FILE *stream, const pv_finding *finding) {
 void print_finding(FILE *stream, const pv_finding *finding) {
     print_line(stream, finding);
     fputc('\n', stream);
+    if (stream == stderr) end_message();
 }
 
 char *finding_line(const pv_finding *finding) {

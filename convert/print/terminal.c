@@ -1,5 +1,6 @@
 #include "print/terminal.h"
 
+#include "os/streams.h"
 #include "print/escape.h"
 
 static bool is_dumb(void) {
@@ -12,7 +13,7 @@ const char *paint(FILE *stream, colour wanted) {
                                         [GREEN] = "\033[32m", [YELLOW] = "\033[1;33m", [BLUE] = "\033[34m"};
     const char *no_color = getenv("NO_COLOR");
     bool refused = (no_color && *no_color) || is_dumb();
-    return !refused && is_terminal(stream) ? codes[wanted] : "";
+    return !refused && takes_escape_codes(stream) ? codes[wanted] : "";
 }
 
 void draw_bar(FILE *stream, int filled, int width) {
@@ -20,8 +21,9 @@ void draw_bar(FILE *stream, int filled, int width) {
 }
 
 progress start_progress(const char *doing, size_t total) {
-    return (progress){
-        .doing = is_terminal(stderr) && !is_dumb() ? doing : NULL, .total = total, .next_due = milliseconds() + 500};
+    return (progress){.doing = takes_escape_codes(stderr) && !is_dumb() ? doing : NULL,
+                      .total = total,
+                      .next_due = milliseconds() + 500};
 }
 
 void show_progress(progress *bar, size_t done) {
@@ -42,6 +44,7 @@ static void print_message(colour tint, const char *severity, const char *message
     fprintf(stderr, "profvet: %s%s%s: ", paint(stderr, tint), severity, paint(stderr, PLAIN));
     print_escaped(stderr, string_of(message));
     fputc('\n', stderr);
+    end_message();
 }
 
 static word_list complaints_made;

@@ -1,6 +1,7 @@
 #include "util/text.h"
 
 #include "util/numbers.h"
+#include "util/sort.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -55,6 +56,12 @@ bool same_but_for_case(const char *a, const char *b) {
 pv_string before_nul(pv_string bytes) {
     const char *nul = bytes.size ? memchr(bytes.data, '\0', bytes.size) : NULL;
     return nul ? (pv_string){bytes.data, (size_t)(nul - bytes.data)} : bytes;
+}
+
+static int compare_words(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+
+void sort_words(word_list *words) {
+    sort_items((void *)words->items, words->count, sizeof *words->items, compare_words);
 }
 
 void free_words(word_list *words) {

@@ -28,6 +28,8 @@ bool same_but_for_case(const char *a, const char *b);
 pv_string before_nul(pv_string bytes);
 
 typedef LIST(char *) word_list;
+/* By their bytes. */
+void sort_words(word_list *words);
 /* Frees the words too. */
 void free_words(word_list *words);
 

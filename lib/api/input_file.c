@@ -5,38 +5,81 @@
 
 #include <errno.h>
 
-static bool make_room(void *ctx, pv_buffer *buffer, uint64_t capacity) {
-    return pv_buffer_reserve(ctx, buffer, capacity);
+enum { FIRST_CAPACITY = 1 << 16 };
+
+pv_io_cause pv_context_io_cause(const pv_context *context) { return context->io_cause; }
+
+static bool is_within_limit(pv_context *ctx, uint64_t size) {
+    if (size <= ctx->limits.input_size) return true;
+    pv_report(ctx, PV_R_LIMIT, PV_NO_NAME, "the input has more than %" PRIu64 " bytes (limit max-input-size)",
+              ctx->limits.input_size);
+    return false;
+}
+
+/* It is copied and not mapped, so that a file which shrinks raises no signal. A limit or a lack of memory is reported,
+ * and the other failures are left in errno. */
+static bool read_to_end(pv_context *ctx, pv_os_file file, uint64_t expected, pv_buffer *buffer) {
+    /* One byte more lets the read that finds the end fit, and one holds the NUL. */
+    if (!is_within_limit(ctx, expected) || !pv_buffer_reserve(ctx, buffer, expected ? expected + 2 : FIRST_CAPACITY))
+        return false;
+    for (size_t got = 1; got > 0; buffer->size += got) {
+        if (!is_within_limit(ctx, buffer->size)) return false;
+        if (buffer->size + 1 == buffer->capacity && !pv_buffer_reserve(ctx, buffer, (uint64_t)buffer->capacity + 1))
+            return false;
+        size_t room = (size_t)pv_min(buffer->capacity - 1 - buffer->size, PV_LARGEST_TRANSFER);
+        if (!pv_os_read(file, buffer->data + buffer->size, room, &got)) return false;
+    }
+    return true;
+}
+
+/* Sets `*kept_size` if no more than the file's time has changed. */
+static pv_io_cause read_unchanged(pv_context *ctx, pv_os_file file, pv_buffer *buffer, bool *kept_size) {
+    pv_os_stamp before;
+    pv_os_stamp after;
+    if (!pv_os_take_stamp(file, &before) || !read_to_end(ctx, file, before.is_regular ? before.size : 0, buffer))
+        return PV_IO_SYSTEM;
+    if (!before.is_regular) return PV_IO_DONE;
+    if (!pv_os_take_stamp(file, &after)) return PV_IO_SYSTEM;
+    *kept_size = after.size == before.size;
+    return *kept_size && after.modified == before.modified ? PV_IO_DONE : PV_IO_CHANGED;
 }
 
 static void report_failure(pv_context *ctx, int error) {
     pv_os_reason reason;
-    if (error == EFBIG)
-        pv_report(ctx, PV_R_LIMIT, PV_NO_NAME, "the input has more than %" PRIu64 " bytes (limit max-input-size)",
-                  ctx->limits.input_size);
-    else if (error == ESTALE)
+    if (ctx->io_cause == PV_IO_CHANGED)
         pv_report(ctx, PV_R_IO, PV_NO_NAME, "the file changed while it was read; is the program still running?");
-    else if (error == EWOULDBLOCK)
+    else if (ctx->io_cause == PV_IO_LOCKED)
         pv_report(ctx, PV_R_IO, PV_NO_NAME,
                   "another process has kept the file locked for 10 seconds; was it stopped while it wrote?");
     else pv_report(ctx, PV_R_IO, PV_NO_NAME, "cannot read: %s", pv_os_describe(error, &reason));
+}
+
+static pv_io_cause read_once(pv_context *ctx, const char *path, pv_buffer *buffer, bool *kept_size) {
+    pv_os_file file;
+    buffer->size = 0;
+    pv_io_cause cause = pv_os_open_input(path, &file);
+    if (cause != PV_IO_DONE) return cause;
+    cause = read_unchanged(ctx, file, buffer, kept_size);
+    int error = errno;
+    pv_os_close_input(file);
+    errno = error;
+    return cause;
 }
 
 /* Ends the call in progress. */
 static pv_status load(pv_context *ctx, const char *path, pv_buffer *buffer) {
     /* In continuous mode a process counts in the file itself, with no lock, which now and then changes its time. */
     enum { MOST_TRIES = 4 };
-    int error;
+    bool kept_size = false;
     int tries = 0;
-    do {
-        buffer->size = 0;
-        error = pv_os_read_file(path, ctx->limits.input_size, buffer, make_room, ctx);
-    } while (error == EBUSY && path && ++tries < MOST_TRIES);
-    if (error == EBUSY) error = ESTALE;
-    pv_buffer_seal(buffer, !error);
-    if (error && ctx->status == PV_OK) report_failure(ctx, error);
+    do ctx->io_cause = read_once(ctx, path, buffer, &kept_size);
+    while (ctx->io_cause == PV_IO_CHANGED && kept_size && path && ++tries < MOST_TRIES);
+    bool failed = ctx->io_cause != PV_IO_DONE;
+    int error = ctx->io_cause == PV_IO_SYSTEM ? errno : pv_os_errno_of(ctx->io_cause);
+    pv_buffer_seal(buffer, !failed);
+    if (failed && ctx->status == PV_OK) report_failure(ctx, error);
     pv_status status = pv_call_end(ctx);
-    if (error) errno = error;
+    if (failed) errno = error;
     return status;
 }
 

@@ -31,35 +31,45 @@ pv_status pv_write_buffer(const pv_profile *profile, const pv_write_options *opt
 
 typedef struct file_sink {
     pv_output file;
+    pv_io_cause cause;
     int error;
     pv_os_reason reason;
 } file_sink;
 
+static bool is_done(file_sink *sink, pv_io_cause cause) {
+    sink->cause = cause;
+    if (cause != PV_IO_DONE) sink->error = cause == PV_IO_SYSTEM ? errno : pv_os_errno_of(cause);
+    return cause == PV_IO_DONE;
+}
+
+static const char *reason_of(file_sink *sink) {
+    return sink->cause == PV_IO_SPECIAL_FILE ? "it is not a regular file" : pv_os_describe(sink->error, &sink->reason);
+}
+
 static const char *write_on(void *user, const void *bytes, size_t size) {
     file_sink *sink = user;
-    sink->error = pv_os_write(sink->file.descriptor, bytes, size);
-    return sink->error ? pv_os_describe(sink->error, &sink->reason) : NULL;
+    return is_done(sink, pv_output_write(&sink->file, bytes, size)) ? NULL : reason_of(sink);
 }
 
 static pv_status report_failure(pv_context *ctx, const char *path, file_sink *sink) {
     pv_call_begin(ctx, NULL);
-    pv_report(ctx, PV_R_IO, PV_NO_NAME, "cannot write %s: %s", path,
-              sink->error == ENOTSUP ? "it is not a regular file" : pv_os_describe(sink->error, &sink->reason));
-    pv_status status = pv_call_end(ctx);
-    errno = sink->error;
+    pv_report(ctx, PV_R_IO, PV_NO_NAME, "cannot write %s: %s", path, reason_of(sink));
+    return pv_call_end(ctx);
+}
+
+static pv_status write_whole(const pv_profile *profile, const pv_write_options *options, const char *path,
+                             file_sink *sink) {
+    if (!is_done(sink, pv_output_begin(&sink->file, path, 0))) return report_failure(profile->ctx, path, sink);
+    pv_status status = pv_write(profile, options, write_on, sink);
+    if (status != PV_OK) pv_output_abandon(&sink->file);
+    else if (!is_done(sink, pv_output_commit(&sink->file))) return report_failure(profile->ctx, path, sink);
     return status;
 }
 
 pv_status pv_write_file(const pv_profile *profile, const pv_write_options *options, const char *path) {
     file_sink sink;
-    sink.error = pv_output_begin(&sink.file, path, 0);
-    if (sink.error) return report_failure(profile->ctx, path, &sink);
-    pv_status status = pv_write(profile, options, write_on, &sink);
-    if (status == PV_OK) {
-        sink.error = pv_output_commit(&sink.file);
-        return sink.error ? report_failure(profile->ctx, path, &sink) : PV_OK;
-    }
-    pv_output_abandon(&sink.file);
-    if (sink.error) errno = sink.error;
+    pv_status status = write_whole(profile, options, path, &sink);
+    profile->ctx->io_cause = sink.cause;
+    if (sink.cause != PV_IO_DONE) errno = sink.error;
     return status;
 }

@@ -3,6 +3,7 @@
 #include "core/findings.h"
 #include "core/saturate.h"
 #include "os/memory.h"
+#include "os/random.h"
 #include "os/vectors.h"
 
 enum { DEFAULT_INFLATE_RATIO = 256, DEFAULT_EXPANSION = 320 };

@@ -35,6 +35,7 @@ struct pv_context {
     pv_rule last_fault;
     pv_place last_fault_place;
     uint64_t finding_counts[PV_RULE_END];
+    pv_io_cause io_cause;
     bool hushed;                         /* see pv_hush */
     char error_message[PV_MESSAGE_SIZE]; /* for pv_context_error */
 };

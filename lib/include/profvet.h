@@ -284,10 +284,10 @@ typedef struct pv_buffer {
 PV_API void pv_buffer_free(pv_context *context, pv_buffer *buffer);
 
 /* [alone, gives] Replaces the buffer's content with a whole file, or with standard input if `path` is NULL. Free the
- * buffer even after a failure. With PV_IO_ERROR from any function named _file, errno says why: ESTALE if the file
- * changed meanwhile.
- * A named file is read under the lock that the runtime takes on a %m file; errno is EWOULDBLOCK if a writer keeps it
- * for ten seconds. As any close does, this ends the calling process's own fcntl locks on that file. */
+ * buffer even after a failure. With PV_IO_ERROR from any function named _file, pv_context_io_cause says why, and so
+ * does errno: where there is ESTALE, that means that the file changed meanwhile. On Windows, every path is in UTF-8.
+ * A named file is read under the lock that the runtime takes on a %m file, for which this waits ten seconds. As any
+ * close does, this ends the calling process's own fcntl locks on that file. */
 PV_API pv_status pv_load_file(pv_context *context, const char *path, pv_buffer *buffer);
 
 /* ---- Reading ---- */

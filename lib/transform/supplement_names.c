@@ -1,8 +1,8 @@
 #include "transform/supplement_names.h"
 
-#include "core/md5.h"
 #include "core/out.h"
 #include "core/str.h"
+#include "os/md5.h"
 
 /* Splits a static function's name into file and symbol as LLVM does: at the first of `endings` that the name
  * contains. */

@@ -45,7 +45,8 @@ static const option *find_key(const config_reader *reader, const char *key, void
 
 /* A relative path starts at the file's own directory, so that the file means the same from anywhere. Frees `path`. */
 static char *from_own_directory(const config_reader *reader, char *path) {
-    char *whole = format_text("%.*s%s", *path && *path != '/' ? directory_length(reader->path) : 0, reader->path, path);
+    char *whole =
+        format_text("%.*s%s", *path && !is_rooted(path) ? directory_length(reader->path) : 0, reader->path, path);
     free(path);
     return whole;
 }

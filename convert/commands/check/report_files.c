@@ -37,7 +37,7 @@ static bool claim_place(word_list *places, const char *path) {
     bool is_taken = false;
     for (size_t i = 0; i < places->count; i++) is_taken |= strcmp(place, places->items[i]) == 0;
     APPEND(places, place);
-    return !is_taken || strcmp(place, "/dev/null") == 0 ||
+    return !is_taken || is_null_device(place) ||
            give_up("two reports would go to %s; give each a file of its own", path);
 }
 

@@ -147,7 +147,8 @@ bool list_claimed(const journal *log, claim_list *files) {
     for (size_t i = 0; ok && i < log->claims.count; i++) {
         const claim_folder *claim = &log->claims.items[i];
         word_list names = {0};
-        ok = step_done(list_folder(claim->path, &names), "read this folder", claim->path);
+        int error = list_folder(claim->path, &names);
+        ok = error == ENOENT || step_done(error, "read this folder", claim->path);
         const char *shown = without_working_folder(claim->path, working_folder);
         for (size_t k = 0; k < names.count; k++)
             APPEND(files, (claimed_file){.path = format_text("%s/%s", claim->path, names.items[k]),

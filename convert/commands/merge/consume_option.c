@@ -72,6 +72,9 @@ bool begin_consuming(consumer *self, const char *output_path, const name_filter 
     self->filter = filter;
     self->output_name = output_path;
     int error = resolve_output(output_path, &self->output_path);
+    if (error == ENOSYS)
+        return give_up("--consume works only on Linux, which can tell whether a process still writes a file; merge "
+                       "without it once the programs have ended");
     if (error == ENOTSUP)
         return give_up("--consume adds to its output, so that must be a regular file and not standard output; it is %s",
                        output_path);

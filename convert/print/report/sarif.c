@@ -1,4 +1,5 @@
 /* SARIF 2.1.0. */
+#include "os/paths.h"
 #include "os/sightings.h"
 #include "print/escape.h"
 #include "print/json_stream.h"
@@ -9,11 +10,18 @@ static char *uri_of(const char *path) {
     static const char unreserved[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
     text_builder uri;
     FILE *stream = begin_text(&uri);
-    if (path[0] == '/') fputs("file://", stream);
-    for (; *path; path++) {
-        if (strchr(unreserved, *path)) fputc(*path, stream);
-        else fprintf(stream, "%%%02X", (uint8_t)*path);
+    char *slashed = with_slashes(path);
+    const char *next = slashed;
+    if (is_rooted(slashed)) fputs("file://", stream);
+    if (is_rooted(slashed) && *slashed != '/') { /* a drive, as in file:///C:/ */
+        fprintf(stream, "/%.2s", slashed);
+        next += 2;
     }
+    for (; *next; next++) {
+        if (strchr(unreserved, *next)) fputc(*next, stream);
+        else fprintf(stream, "%%%02X", (uint8_t)*next);
+    }
+    free(slashed);
     return end_text(&uri);
 }
 

@@ -1,6 +1,7 @@
 /* Files that appear whole or not at all: the content is written beside its target, and then renamed. */
-#include "os/memory.h"
-#include "profvet.h"
+#include "os/file.h"
+#include "os/nameless.h"
+#include "os/random.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, LINK_SIZE = 32 };
+enum { MOST_LINKS = 40 };
 
 static int folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -33,22 +34,6 @@ static int find_target(pv_output *out, const char *path) {
     return ELOOP;
 }
 
-/* Linking the descriptor itself needs a privilege. */
-static const char *link_to(int descriptor, char link[LINK_SIZE]) {
-    (void)snprintf(link, LINK_SIZE, "/proc/self/fd/%d", descriptor);
-    return link;
-}
-
-/* Negative if the file system has no files without a name, or /proc is not there to name one. */
-static int open_nameless(const char *target, mode_t mode) {
-    char path[sizeof(pv_output){0}.target + 1];
-    (void)snprintf(path, sizeof path, "%.*s.", folder_length(target), target);
-    int descriptor = open(path, O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
-    if (descriptor < 0 || access(link_to(descriptor, path), F_OK) == 0) return descriptor;
-    close(descriptor);
-    return -1;
-}
-
 /* mkstemp would need the umask, which cannot be read without changing it for every thread. */
 static int create_beside(pv_output *out, const char *path, mode_t mode) {
     int error = find_target(out, path);
@@ -57,43 +42,58 @@ static int create_beside(pv_output *out, const char *path, mode_t mode) {
                  folder_length(out->target), out->target, (int)getpid(),
                  pv_os_random() ^ (uintptr_t)out) >= (int)sizeof out->unfinished)
         return ENAMETOOLONG;
-    out->descriptor = open_nameless(out->target, mode);
+    char folder[sizeof out->target + 1];
+    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(out->target), out->target);
+    out->descriptor = pv_os_open_nameless(folder, mode);
     out->is_named = out->descriptor < 0;
     if (out->is_named) out->descriptor = open(out->unfinished, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     return out->descriptor < 0 ? errno : 0;
 }
 
-int pv_output_begin(pv_output *output, const char *path, uint32_t flags) {
+static pv_io_cause cause_of(int error) {
+    if (error) errno = error;
+    return error ? PV_IO_SYSTEM : PV_IO_DONE;
+}
+
+pv_io_cause pv_output_begin(pv_output *output, const char *path, uint32_t flags) {
     *output = (pv_output){.descriptor = -1};
-    if (flags & ~PV_OUTPUT_ANY_FILE) return EINVAL;
+    if (flags & ~PV_OUTPUT_ANY_FILE) return cause_of(EINVAL);
     struct stat older;
     if (stat(path, &older) != 0) {
-        if (errno != ENOENT) return errno;
-        return flags || lstat(path, &older) != 0 ? create_beside(output, path, 0666) : ENOENT;
+        if (errno != ENOENT) return PV_IO_SYSTEM;
+        return cause_of(flags || lstat(path, &older) != 0 ? create_beside(output, path, 0666) : ENOENT);
     }
     if (!S_ISREG(older.st_mode)) {
-        if (!flags) return S_ISDIR(older.st_mode) ? EISDIR : ENOTSUP;
+        if (!flags) return S_ISDIR(older.st_mode) ? cause_of(EISDIR) : PV_IO_SPECIAL_FILE;
         output->descriptor = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
-        return output->descriptor < 0 ? errno : 0;
+        return output->descriptor < 0 ? PV_IO_SYSTEM : PV_IO_DONE;
     }
     int error = access(path, W_OK) == 0 ? create_beside(output, path, older.st_mode & 0777) : errno;
     if (!error) fchmod(output->descriptor, older.st_mode & 0777); /* undoes the umask, where there are modes */
-    return error;
+    return cause_of(error);
 }
 
-int pv_output_commit(pv_output *output) {
-    char link[LINK_SIZE];
+pv_io_cause pv_output_write(pv_output *output, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        size_t piece = size - done < PV_LARGEST_TRANSFER ? size - done : PV_LARGEST_TRANSFER;
+        ssize_t put = write(output->descriptor, (const char *)bytes + done, piece);
+        if (put < 0 && errno != EINTR) return PV_IO_SYSTEM;
+        if (put > 0) done += (size_t)put;
+    }
+    return PV_IO_DONE;
+}
+
+pv_io_cause pv_output_commit(pv_output *output) {
     int error = 0;
     /* A link cannot replace a file, so the content gets a name of its own first. */
     if (*output->unfinished && !output->is_named) {
-        output->is_named =
-            linkat(AT_FDCWD, link_to(output->descriptor, link), AT_FDCWD, output->unfinished, AT_SYMLINK_FOLLOW) == 0;
+        output->is_named = pv_os_give_name(output->descriptor, output->unfinished);
         if (!output->is_named) error = errno;
     }
     if (close(output->descriptor) != 0 && !error) error = errno;
     if (output->is_named && !error && rename(output->unfinished, output->target) != 0) error = errno;
     if (output->is_named && error) unlink(output->unfinished);
-    return error;
+    return cause_of(error);
 }
 
 void pv_output_abandon(pv_output *output) {

@@ -1,6 +1,4 @@
-#include "core/md5.h"
-
-#include "core/cur.h"
+#include "os/md5.h"
 
 #include <md5.h>
 
@@ -9,10 +7,4 @@ void pv_md5(pv_string bytes, uint8_t digest[PV_MD5_SIZE]) {
     MD5Init(&md5);
     if (bytes.size) MD5Update(&md5, (const uint8_t *)bytes.data, bytes.size);
     MD5Final(digest, &md5);
-}
-
-uint64_t pv_name_hash(pv_string name) {
-    uint8_t digest[PV_MD5_SIZE];
-    pv_md5(name, digest);
-    return pv_load(digest, 8, false);
 }

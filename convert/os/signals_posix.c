@@ -1,25 +1,11 @@
 #include "os/signals.h"
 
+#include "os/unfinished.h"
+
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
-
-enum { MOST_AT_ONCE = 2 /* a profile and its report */ };
-
-static const char *volatile names_to_remove[MOST_AT_ONCE];
-
-static void replace_name_to_remove(const char *was, const char *now) {
-    size_t i = 0;
-    while (i < MOST_AT_ONCE && names_to_remove[i] != was) i++;
-    if (i < MOST_AT_ONCE) names_to_remove[i] = now;
-}
-
-void remove_unfinished(void) {
-    for (size_t i = 0; i < MOST_AT_ONCE; i++) {
-        const char *name = names_to_remove[i];
-        if (name) unlink(name);
-    }
-}
 
 static void end_by_signal(int number) {
     remove_unfinished();
@@ -47,7 +33,7 @@ static void replace_handlers(void (*was)(int), void (*now)(int)) {
  * the wrong way round, the stream still fails when it is used. */
 static void occupy_closed_streams(void) {
     for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
-        if (fcntl(number, F_GETFD) < 0) (void)open("/dev/full", number == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        if (fcntl(number, F_GETFD) < 0) (void)open("/dev/zero", number == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 void guard_outputs(void) {
@@ -61,6 +47,8 @@ void outlive_closed_pipes(void) { (void)signal(SIGPIPE, SIG_IGN); }
 
 void ignore_ending_signals(void) { replace_handlers(end_by_signal, SIG_IGN); }
 
+void remove_file_at_once(const char *path) { unlink(path); }
+
 int begin_guarded(pv_output *file, const char *path, bool is_special) {
     sigset_t held;
     sigset_t before;
@@ -68,10 +56,7 @@ int begin_guarded(pv_output *file, const char *path, bool is_special) {
     if (is_special) sigemptyset(&held);
     else sigfillset(&held);
     pthread_sigmask(SIG_BLOCK, &held, &before);
-    int error = pv_output_begin(file, path, PV_OUTPUT_ANY_FILE);
-    if (!error) replace_name_to_remove(NULL, file->unfinished);
+    int error = begin_unfinished(file, path);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
 }
-
-void end_guard(const pv_output *file) { replace_name_to_remove(file->unfinished, NULL); }

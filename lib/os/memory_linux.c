@@ -2,16 +2,10 @@
 
 #include "os/attributes.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/random.h>
-
-uint64_t pv_os_random(void) {
-    uint64_t bits = 0;
-    /* A sandbox may forbid the call. The code's address still varies from run to run. */
-    return getentropy(&bits, sizeof bits) == 0 ? bits : (uint64_t)(uintptr_t)&pv_os_random;
-}
 
 /* malloc would scatter these over its heap, where huge pages keep the gaps resident too. A sanitizer watches only
  * malloc's blocks. */

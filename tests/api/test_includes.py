@@ -17,7 +17,8 @@ def write_tree_with(path, header):
     for tree, folders in FOLDERS.items():
         for folder in folders.split():
             write(f"{tree}/{folder}/x.h", "")
-    write("lib/core/md5.h", "")
+    write("lib/os/md5.h", "")
+    write("lib/os/win32.h", "")
     write(path, f"\n#include {header}\n")
 
 
@@ -47,11 +48,12 @@ def test_the_tree_passes():
         ("lib/core/a.c", "<unistd.h>", "only lib/os/*.c"),
         ("lib/os/a.h", "<unistd.h>", "only lib/os/*.c"),
         ("lib/formats/raw/a.c", "<zlib.h>", "only lib/core/zlib_stream.c"),
-        ("lib/core/a.c", "<md5.h>", "only lib/core/md5.c"),
+        ("lib/core/a.c", "<md5.h>", "only lib/os/md5_linux.c"),
         ("convert/main.c", '"core/x.h"', "only its own headers"),
         ("convert/job/a.c", '"../../lib/core/x.h"', "only its own headers"),
         ("convert/job/a.c", '"commands/show/x.h"', "job is not above commands"),
         ("convert/print/report/a.c", '"../../args/x.h"', "print is not above args"),
+        ("convert/os/a.c", '"../../lib/os/win32.h"', "only os/*_windows.c"),
         ("convert/main.c", "<malloc.h>", "only convert/os/*.c"),
         ("convert/job/a.c", "<sys/stat.h>", "only convert/os/*.c"),
         ("convert/os/a.h", "<regex.h>", "only convert/os/*.c"),

@@ -1,0 +1,70 @@
+#include "os/file.h"
+
+#include "os/win32.h"
+
+#include <io.h>
+#include <string.h>
+
+/* The runtime locks every offset that a file can have, so one byte is enough to keep it out. Locks are mandatory here:
+ * one on the content would make the writes of a program without %m fail. So the byte is far beyond any file's end. */
+static OVERLAPPED locked_byte(void) { return (OVERLAPPED){.OffsetHigh = 1U << 30}; }
+
+static bool outwait_writers(HANDLE handle, uint64_t *deadline) {
+    OVERLAPPED place = locked_byte();
+    while (!LockFileEx(handle, LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place) && GetLastError() == ERROR_LOCK_VIOLATION)
+        if (!pv_win_pause(deadline, PV_LOCK_PATIENCE_MILLISECONDS)) return false;
+    return true;
+}
+
+static bool is_folder(HANDLE handle) {
+    BY_HANDLE_FILE_INFORMATION about;
+    return GetFileInformationByHandle(handle, &about) && (about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY);
+}
+
+pv_io_cause pv_os_open_input(const char *path, pv_os_file *file) {
+    *file = (pv_os_file){_get_osfhandle(0), path != NULL};
+    if (!path) return PV_IO_DONE;
+    uint64_t deadline = 0;
+    HANDLE handle;
+    while ((handle = pv_win_open(path, GENERIC_READ, 0)) == INVALID_HANDLE_VALUE) {
+        if (GetLastError() != ERROR_SHARING_VIOLATION) {
+            pv_win_failed();
+            return PV_IO_SYSTEM;
+        }
+        if (!pv_win_pause(&deadline, PV_LOCK_PATIENCE_MILLISECONDS)) return PV_IO_LOCKED;
+    }
+    file->handle = (intptr_t)handle;
+    if (GetFileType(handle) != FILE_TYPE_DISK) return PV_IO_DONE;
+    bool is_file = !is_folder(handle);
+    if (is_file && outwait_writers(handle, &deadline)) return PV_IO_DONE;
+    CloseHandle(handle);
+    errno = EISDIR;
+    return is_file ? PV_IO_LOCKED : PV_IO_SYSTEM;
+}
+
+void pv_os_close_input(pv_os_file file) {
+    if (!file.is_named) return;
+    OVERLAPPED place = locked_byte();
+    UnlockFileEx((HANDLE)file.handle, 0, 1, 0, &place); /* closing alone may free it only later */
+    CloseHandle((HANDLE)file.handle);
+}
+
+bool pv_os_take_stamp(pv_os_file file, pv_os_stamp *stamp) {
+    BY_HANDLE_FILE_INFORMATION about;
+    *stamp = (pv_os_stamp){.is_regular = GetFileType((HANDLE)file.handle) == FILE_TYPE_DISK};
+    if (!stamp->is_regular) return true;
+    if (!GetFileInformationByHandle((HANDLE)file.handle, &about)) return pv_win_failed();
+    stamp->size = (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow;
+    stamp->modified = (uint64_t)about.ftLastWriteTime.dwHighDateTime << 32 | about.ftLastWriteTime.dwLowDateTime;
+    return true;
+}
+
+bool pv_os_read(pv_os_file file, void *room, size_t size, size_t *got) {
+    return pv_win_read((HANDLE)file.handle, room, (DWORD)size, got);
+}
+
+int pv_os_errno_of(pv_io_cause cause) { return cause == PV_IO_SPECIAL_FILE ? EINVAL : EAGAIN; }
+
+const char *pv_os_describe(int error, pv_os_reason *room) {
+    return strerror_s(room->text, sizeof room->text, error) == 0 ? room->text : "unknown error";
+}

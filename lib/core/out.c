@@ -3,7 +3,8 @@
 #include "core/findings.h"
 #include "core/vec.h"
 
-enum { STREAM_BUFFER = 128 * 1024 };
+/* A sink gets whole buffers until the end. The kernel stores large, aligned pieces of a file in half the time. */
+enum { STREAM_BUFFER = 256 * 1024 };
 
 pv_out pv_out_stream(pv_context *ctx, pv_sink_fn sink, void *user, uint64_t most) {
     return (pv_out){.ctx = ctx, .sink = sink, .user = user, .most = most};
@@ -11,31 +12,31 @@ pv_out pv_out_stream(pv_context *ctx, pv_sink_fn sink, void *user, uint64_t most
 
 pv_out pv_out_memory(pv_context *ctx) { return pv_out_stream(ctx, NULL, NULL, UINT64_MAX); }
 
-static bool pass_on(pv_out *out, const void *bytes, size_t size) {
+static bool flush(pv_out *out) {
+    size_t size = out->size;
+    out->size = 0;
     if (size > out->most - out->flushed)
         return pv_refuse(out->ctx, PV_R_LIMIT, PV_NO_NAME,
                          "the output is more than %" PRIu64 " times the size of the inputs (limit max-expansion)",
                          out->ctx->limits.expansion);
     out->flushed += size;
-    const char *failure = size ? out->sink(out->user, bytes, size) : NULL;
+    const char *failure = size ? out->sink(out->user, out->data, size) : NULL;
     return !failure || pv_refuse(out->ctx, PV_R_IO, PV_NO_NAME, "cannot write: %s", failure);
 }
 
-static bool flush(pv_out *out) {
-    size_t size = out->size;
-    out->size = 0;
-    return pass_on(out, out->data, size);
+static bool make_room(pv_out *out, size_t wanted) {
+    if (out->sink && out->data) return flush(out);
+    return out->ctx &&
+           pv_vec_grow(out->ctx, (void *)&out->data, &out->capacity, out->size, out->sink ? STREAM_BUFFER : wanted, 1);
 }
 
-static bool append(pv_out *out, const void *bytes, size_t size) {
-    if (!out->ctx || (out->sink && !flush(out))) return false;
-    if (out->sink && size >= STREAM_BUFFER / 8) return pass_on(out, bytes, size);
-    size_t room = out->sink ? STREAM_BUFFER : size;
-    if (room > out->capacity - out->size &&
-        !pv_vec_grow(out->ctx, (void *)&out->data, &out->capacity, out->size, room, 1))
-        return false;
-    memcpy(out->data + out->size, bytes, size);
-    out->size += size;
+static bool append(pv_out *out, const uint8_t *bytes, size_t size) {
+    for (size_t piece; size > 0; bytes += piece, size -= piece) {
+        if (out->size == out->capacity && !make_room(out, size)) return false;
+        piece = (size_t)pv_min(size, out->capacity - out->size);
+        memcpy(out->data + out->size, bytes, piece);
+        out->size += piece;
+    }
     return true;
 }
 
@@ -105,7 +106,8 @@ void pv_put_long_decimal(pv_out *out, uint64_t value) {
 }
 
 void pv_put_zeros(pv_out *out, uint64_t count) {
-    for (; count > 0; count--) pv_put_char(out, 0);
+    for (; count > 8; count -= 8) pv_put_u64(out, 0);
+    put_low_bytes(out, 0, (size_t)count);
 }
 
 void pv_put_out(pv_out *out, const pv_out *part) {

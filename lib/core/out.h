@@ -63,6 +63,12 @@ static inline void pv_put_char(pv_out *out, char byte) { pv_put(out, &byte, 1); 
 static inline void pv_put_string(pv_out *out, pv_string s) { pv_put(out, s.data, s.size); }
 static inline void pv_put_text(pv_out *out, const char *text) { pv_put(out, text, strlen(text)); }
 
+static inline void pv_put_u64s(pv_out *out, const uint64_t *values, size_t count) {
+    if (out->big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)) pv_put(out, values, count * sizeof *values);
+    else
+        for (size_t i = 0; i < count; i++) pv_put_u64(out, values[i]);
+}
+
 void pv_put_long_uleb(pv_out *out, uint64_t value);
 
 static inline void pv_put_uleb(pv_out *out, uint64_t value) {

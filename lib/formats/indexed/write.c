@@ -29,7 +29,11 @@ typedef struct indexed_writer {
     size_t entry_count;
     uint64_t *buckets; /* the size of each one's chain, once that is written */
     uint64_t bucket_count;
-    uint64_t table_size; /* of all chains */
+    uint64_t chain_count;
+    uint64_t items_size;            /* in all chains */
+    const pv_record *oversized;     /* the first whose value data does not fit, or NULL */
+    const pv_record *in_long_chain; /* of the first chain with too many items, or NULL */
+    bool summarized;
     unsigned summary_count;
     uint64_t summary_fields[2][PV_SUM_FIELDS];
     pv_cutoff cutoffs[2][PV_STANDARD_CUTOFFS];
@@ -59,7 +63,7 @@ static uint64_t uniformity_size(const pv_record *record) {
     return pv_extras_of(record)->uniform ? ((uint64_t)record->counter_count + 7) / 8 : 0;
 }
 
-static uint64_t record_size(const indexed_writer *writer, const pv_record *record) {
+static inline uint64_t record_size(const indexed_writer *writer, const pv_record *record) {
     const pv_indexed_version *row = writer->row;
     uint64_t size = 8 * (1 + (uint64_t)row->counter_count + record->counter_count);
     if (row->bitmap_byte_width)
@@ -80,15 +84,11 @@ static uint64_t count_buckets(uint64_t names) {
 }
 
 /* A counting sort, which borrows the bucket array for its counts. */
-static bool sort_by_bucket(indexed_writer *writer) {
+static void sort_by_bucket(const indexed_writer *writer) {
     const pv_instr *instr = writer->plan.instr;
     const pv_record *records = instr->records.items;
-    size_t count = writer->entry_count = instr->records.count;
-    writer->bucket_count = count_buckets(writer->plan.defined_count);
-    uint64_t *next = writer->buckets = pv_arena_zeroed(&writer->plan.scratch, writer->bucket_count, sizeof *next);
-    writer->entries = next ? pv_arena_alloc(&writer->plan.scratch, count, sizeof(table_entry)) : NULL;
-    if (!writer->entries) return false;
-
+    size_t count = writer->entry_count;
+    uint64_t *next = memset(writer->buckets, 0, (size_t)writer->bucket_count * sizeof *next);
     for (size_t i = 0; i < count; i++) next[bucket_of(writer, pv_record_name(instr, &records[i])->hash)]++;
     uint64_t start = 0;
     for (size_t bucket = 0; bucket < writer->bucket_count; bucket++) {
@@ -101,7 +101,6 @@ static bool sort_by_bucket(indexed_writer *writer) {
         writer->entries[next[bucket_of(writer, name_hash)]++] = (table_entry){name_hash, &records[i]};
     }
     memset(next, 0, (size_t)writer->bucket_count * sizeof *next);
-    return true;
 }
 
 static bool starts_chain(const indexed_writer *writer, size_t index) {
@@ -134,38 +133,29 @@ static int compare_entries(const void *left, const void *right) {
     return pv_order(a->record->hash, b->record->hash);
 }
 
-static bool measure_records(indexed_writer *writer) {
+static void measure_items(indexed_writer *writer) {
     const pv_instr *instr = writer->plan.instr;
-    for (size_t i = 0; i < instr->records.count; i++) {
+    uint64_t total = 0;
+    for (uint32_t id = 0; id < instr->names.all.count; id++)
+        if (writer->plan.defined[id]) total += PV_ITEM_HEADER + pv_name_at(&instr->names, id)->text.size;
+    for (size_t i = 0; i < instr->records.count && !writer->oversized; i++) {
         const pv_record *record = &instr->records.items[i];
         uint64_t size = record_size(writer, record);
-        if (size > UINT32_MAX && pv_value_block_size(&writer->plan, record) > UINT32_MAX)
-            return pv_refuse(instr->ctx, PV_R_CANNOT_WRITE, pv_record_name(instr, record)->text,
-                             "its value data is larger than 4 GiB");
-        writer->table_size += size;
+        if (size > UINT32_MAX && pv_value_block_size(&writer->plan, record) > UINT32_MAX) writer->oversized = record;
+        total += size;
     }
-    return true;
+    writer->items_size = total;
 }
 
-static void measure_names(indexed_writer *writer) {
-    const pv_names *names = &writer->plan.instr->names;
-    for (uint32_t id = 0; id < names->all.count; id++)
-        if (writer->plan.defined[id]) writer->table_size += PV_ITEM_HEADER + pv_name_at(names, id)->text.size;
-}
-
-/* Also adds the item count that starts each chain to the table's size. */
-static bool sort_chains(indexed_writer *writer) {
-    const pv_instr *instr = writer->plan.instr;
-    for (size_t first = 0, end; first < writer->entry_count; first = end) {
+static void sort_chains(indexed_writer *writer) {
+    uint64_t chains = 0;
+    for (size_t first = 0, end; first < writer->entry_count; first = end, chains++) {
         end = end_of_chain(writer, first);
         pv_sort(writer->entries + first, end - first, sizeof(table_entry), compare_entries);
-        if (end - first > UINT16_MAX && count_items(writer, first, end) > UINT16_MAX)
-            return pv_refuse(instr->ctx, PV_R_CANNOT_WRITE,
-                             pv_record_name(instr, writer->entries[end - 1].record)->text,
-                             "more than 65535 names fall in one bucket of the hash table");
-        writer->table_size += sizeof(uint16_t);
+        if (end - first > UINT16_MAX && count_items(writer, first, end) > UINT16_MAX && !writer->in_long_chain)
+            writer->in_long_chain = writer->entries[end - 1].record;
     }
-    return true;
+    writer->chain_count = chains;
 }
 
 /* Version 1 does not say where a record ends, so an item has room for only one. */
@@ -174,7 +164,7 @@ static void keep_one_record_of_each_name(indexed_writer *writer) {
     for (size_t i = 0; i < writer->entry_count; i++) {
         table_entry entry = writer->entries[i];
         if (kept == 0 || entry.name_hash != writer->entries[kept - 1].name_hash) writer->entries[kept++] = entry;
-        else writer->table_size -= record_size(writer, entry.record);
+        else writer->items_size -= record_size(writer, entry.record);
     }
     if (kept < writer->entry_count)
         pv_lose_data(writer->plan.instr->ctx, writer->plan.options, writer->plan.holds.name,
@@ -182,22 +172,50 @@ static void keep_one_record_of_each_name(indexed_writer *writer) {
     writer->entry_count = kept;
 }
 
-static bool lay_out_table(indexed_writer *writer) {
-    measure_names(writer);
-    if (!measure_records(writer) || !sort_by_bucket(writer) || !sort_chains(writer)) return false;
-    if (!writer->row->counter_count) keep_one_record_of_each_name(writer);
-    return true;
-}
-
-static bool summarize(indexed_writer *writer) {
+static void summarize(void *user) {
+    indexed_writer *writer = user;
     unsigned sets = writer->plan.flags & PV_INSTR_CONTEXT_SENSITIVE ? 2 : 1;
     writer->summary_count = writer->row->summary ? sets : 0;
-    for (pv_record_set set = 0; set < sets; set++) {
+    writer->summarized = true;
+    for (pv_record_set set = 0; writer->summarized && set < sets; set++) {
         for (size_t i = 0; i < PV_STANDARD_CUTOFFS; i++) writer->cutoffs[set][i].cutoff = pv_standard_cutoffs[i];
-        if (!pv_instr_summarize(writer->plan.instr, writer->row->summary ? set : PV_ALL_RECORDS,
-                                writer->summary_fields[set], writer->cutoffs[set], PV_STANDARD_CUTOFFS))
-            return false;
+        writer->summarized = pv_instr_summarize(writer->plan.instr, writer->row->summary ? set : PV_ALL_RECORDS,
+                                                writer->summary_fields[set], writer->cutoffs[set], PV_STANDARD_CUTOFFS);
     }
+}
+
+/* The walks over all records that can run beside each other, and beside the summary's. */
+enum { SORTING, MEASURING, WALKS };
+
+static void take_walks(void *user, size_t from, size_t to) {
+    for (size_t walk = from; walk < to; walk++) {
+        if (walk == MEASURING) {
+            measure_items(user);
+        } else {
+            sort_by_bucket(user);
+            sort_chains(user);
+        }
+    }
+}
+
+static bool accept_record(const pv_instr *instr, const pv_record *faulty, const char *fault) {
+    return !faulty || pv_refuse(instr->ctx, PV_R_CANNOT_WRITE, pv_record_name(instr, faulty)->text, "%s", fault);
+}
+
+static bool lay_out_table_and_summary(indexed_writer *writer) {
+    enum { WORTH_A_THREAD = 2048 };
+    const pv_instr *instr = writer->plan.instr;
+    pv_arena *scratch = &writer->plan.scratch;
+    size_t count = writer->entry_count = instr->records.count;
+    writer->bucket_count = count_buckets(writer->plan.defined_count);
+    writer->buckets = pv_arena_alloc(scratch, writer->bucket_count, sizeof *writer->buckets);
+    writer->entries = writer->buckets ? pv_arena_alloc(scratch, count, sizeof *writer->entries) : NULL;
+    if (!writer->entries) return false;
+    pv_in_slices_beside(instr->ctx, WALKS, count < WORTH_A_THREAD ? WALKS : 1, take_walks, summarize, writer);
+    if (!writer->summarized || !accept_record(instr, writer->oversized, "its value data is larger than 4 GiB") ||
+        !accept_record(instr, writer->in_long_chain, "more than 65535 names fall in one bucket of the hash table"))
+        return false;
+    if (!writer->row->counter_count) keep_one_record_of_each_name(writer);
     return true;
 }
 
@@ -213,11 +231,11 @@ static bool encode_ids_and_vtable_names(indexed_writer *writer) {
 }
 
 static bool lay_out(indexed_writer *writer) {
-    if (!lay_out_table(writer) || !summarize(writer) || !encode_ids_and_vtable_names(writer)) return false;
+    if (!lay_out_table_and_summary(writer) || !encode_ids_and_vtable_names(writer)) return false;
     uint64_t header_size =
         (8 * (4 + (uint64_t)writer->row->sections)) + ((uint64_t)writer->summary_count * SUMMARY_SIZE);
     uint64_t *offsets = writer->offsets;
-    offsets[I_BUCKETS] = padded(header_size + writer->table_size);
+    offsets[I_BUCKETS] = padded(header_size + (writer->chain_count * sizeof(uint16_t)) + writer->items_size);
     offsets[I_BINARY_IDS] = offsets[I_BUCKETS] + (8 * (2 + writer->bucket_count));
     offsets[I_VTABLE_NAMES] = offsets[I_BINARY_IDS] + 8 + writer->binary_ids.size;
     if (writer->plan.flags & PV_INSTR_TEMPORAL)
@@ -264,7 +282,9 @@ static void put_uniformity(pv_out *out, const pv_record *record) {
 static void put_record(pv_out *out, pv_plan *plan, const pv_indexed_version *row, const pv_record *record) {
     pv_put_u64(out, record->hash);
     if (row->counter_count) pv_put_u64(out, record->counter_count);
-    for (uint32_t i = 0; i < record->counter_count; i++) pv_put_u64(out, pv_plan_counter(plan, record, i));
+    if (!pv_plan_rewrites_marks(plan, record)) pv_put_u64s(out, record->counters, record->counter_count);
+    else
+        for (uint32_t i = 0; i < record->counter_count; i++) pv_put_u64(out, PV_MARK_HOT);
     if (row->bitmap_byte_width) {
         uint64_t size = pv_plan_bitmap_size(plan, record);
         pv_put_u64(out, size);
@@ -325,9 +345,10 @@ static void put_table(pv_out *out, indexed_writer *writer) {
     pv_put_u64(out, writer->plan.defined_count);
     for (size_t i = 0; i < writer->bucket_count; i++) {
         uint64_t chain_size = writer->buckets[i];
-        pv_put_u64(out, chain_size ? chain_at : 0);
+        writer->buckets[i] = chain_at * (chain_size > 0); /* a branch would be mispredicted */
         chain_at += chain_size;
     }
+    pv_put_u64s(out, writer->buckets, (size_t)writer->bucket_count);
 }
 
 static void put_sized(pv_out *out, const pv_out *part) {

@@ -28,10 +28,6 @@ pv_census pv_take_census(const pv_instr *instr) {
     return census;
 }
 
-static bool holds_bitmaps(const pv_capacity *holds, pv_bitmap_encoding encoding) {
-    return holds->bitmaps && (!holds->bitmap_encoding || !encoding || holds->bitmap_encoding == encoding);
-}
-
 static void lose_part(const pv_plan *plan, const char *part, uint64_t functions) {
     if (functions)
         pv_lose_data(plan->instr->ctx, plan->options, plan->holds.name, "the %s of %" PRIu64 " function%s", part,
@@ -45,7 +41,7 @@ static void report_lost_parts(const pv_plan *plan, const pv_census *census) {
     for (pv_value_kind kind = holds->value_kinds; kind < PV_VALUE_KINDS; kind++)
         lose_part(plan, pv_value_kind_name(kind), census->with_sites[kind]);
     for (pv_bitmap_encoding encoding = 0; encoding <= PV_BITMAP_SINCE_19; encoding++)
-        if (!holds_bitmaps(holds, encoding))
+        if (!pv_holds_bitmaps(holds, encoding))
             lose_part(plan, bitmap_names[holds->bitmaps ? encoding : 0], census->with_bitmaps[encoding]);
     if (!holds->uniform_counts && !holds->uniform_bits)
         lose_part(plan, "uniform counters", census->with_uniform_counts);
@@ -114,17 +110,6 @@ bool pv_plan_begin(pv_plan *plan, const pv_instr *instr, const pv_write_options 
 }
 
 void pv_plan_end(pv_plan *plan) { pv_arena_free(&plan->scratch); }
-
-unsigned pv_plan_kinds(const pv_plan *plan, const pv_record *record) {
-    unsigned kinds = 0;
-    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) kinds += pv_plan_sites(plan, record, kind) > 0;
-    return kinds;
-}
-
-uint32_t pv_plan_bitmap_size(const pv_plan *plan, const pv_record *record) {
-    const pv_extras *extras = pv_extras_of(record);
-    return holds_bitmaps(&plan->holds, extras->bitmap_encoding) ? extras->bitmap_size : 0;
-}
 
 /* Ties keep their order in the site, as in LLVM. */
 static int compare_ranks(const void *left, const void *right) {

@@ -59,8 +59,12 @@ static inline bool pv_plan_has_one_mark(const pv_plan *plan) {
     return plan->options->llvm_release && plan->options->llvm_release < 16;
 }
 
+static inline bool pv_plan_rewrites_marks(const pv_plan *plan, const pv_record *record) {
+    return PV_UNLIKELY(pv_is_marked(record)) && pv_plan_has_one_mark(plan);
+}
+
 static inline uint64_t pv_plan_counter(const pv_plan *plan, const pv_record *record, uint32_t index) {
-    return PV_UNLIKELY(pv_is_marked(record)) && pv_plan_has_one_mark(plan) ? PV_MARK_HOT : record->counters[index];
+    return pv_plan_rewrites_marks(plan, record) ? PV_MARK_HOT : record->counters[index];
 }
 
 static inline uint32_t pv_plan_sites(const pv_plan *plan, const pv_record *record, pv_value_kind kind) {
@@ -71,8 +75,22 @@ static inline uint32_t pv_plan_values(const pv_plan *plan, const pv_site *site) 
     return (uint32_t)pv_min(site->count, plan->holds.site_values);
 }
 
-unsigned pv_plan_kinds(const pv_plan *plan, const pv_record *record);
-uint32_t pv_plan_bitmap_size(const pv_plan *plan, const pv_record *record);
+static inline unsigned pv_plan_kinds(const pv_plan *plan, const pv_record *record) {
+    unsigned kinds = 0;
+    for (pv_value_kind kind = 0; record->extras && kind < PV_VALUE_KINDS; kind++)
+        kinds += pv_plan_sites(plan, record, kind) > 0;
+    return kinds;
+}
+
+static inline bool pv_holds_bitmaps(const pv_capacity *holds, pv_bitmap_encoding encoding) {
+    return holds->bitmaps && (!holds->bitmap_encoding || !encoding || holds->bitmap_encoding == encoding);
+}
+
+static inline uint32_t pv_plan_bitmap_size(const pv_plan *plan, const pv_record *record) {
+    const pv_extras *extras = record->extras;
+    return extras && pv_holds_bitmaps(&plan->holds, extras->bitmap_encoding) ? extras->bitmap_size : 0;
+}
+
 /* The site's values by falling count, valid until the next call. */
 const pv_value *const *pv_plan_rank(pv_plan *plan, const pv_site *site);
 

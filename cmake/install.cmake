@@ -30,7 +30,9 @@ install(FILES docs/install.md TYPE DOC)
 install(FILES completions/profvet.bash RENAME profvet DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES completions/profvet.zsh RENAME _profvet DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 
-# In a folder of its own, so that it takes the place of LLVM's tool only for those who ask.
+# In a folder of its own, so that it takes the place of LLVM's tools only for those who ask.
 file(RELATIVE_PATH command_from_link ${CMAKE_INSTALL_FULL_LIBEXECDIR}/profvet ${CMAKE_INSTALL_FULL_BINDIR}/profvet)
-file(CREATE_LINK ${command_from_link} ${staged}/llvm-profdata SYMBOLIC)
-install(FILES ${staged}/llvm-profdata DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/profvet)
+foreach(tool llvm-profdata llvm-cov)
+    file(CREATE_LINK ${command_from_link} ${staged}/${tool} SYMBOLIC)
+    install(FILES ${staged}/${tool} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/profvet)
+endforeach()

@@ -30,7 +30,8 @@ static const struct command {
 };
 
 static void print_usage(FILE *stream) {
-    fputs("profvet validates, converts and merges LLVM profiles.\n\nUsage: profvet COMMAND [OPTION...] [FILE...]\n\n",
+    fputs("profvet validates, converts and merges LLVM profiles, and reports their coverage.\n\nUsage: profvet COMMAND "
+          "[OPTION...] [FILE...]\n\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
@@ -59,20 +60,36 @@ static int run_without_command(const char *word, int usage_exit) {
     return usage_exit;
 }
 
-static int run(const word_list *words, int usage_exit) {
+/* Some callers can be given only a program's path, so the words must tell llvm-cov's show from llvm-profdata's. */
+static bool asks_for_annotated_source(const word_list *words, bool is_llvm_cov) {
+    static const char option_name[] = "instr-profile";
+    if (strcmp(words->items[0], "show") != 0) return false;
+    for (size_t i = 1; !is_llvm_cov && i < words->count; i++) {
+        const char *word = words->items[i];
+        is_llvm_cov = word[0] == '-' && strncmp(word + strspn(word, "-"), option_name, strlen(option_name)) == 0;
+    }
+    return is_llvm_cov;
+}
+
+static int run(const word_list *words, bool is_llvm_cov, int usage_exit) {
     if (words->count == 0) {
         print_usage(stderr);
         return usage_exit;
     }
+    if (asks_for_annotated_source(words, is_llvm_cov)) {
+        refuse_annotated_source();
+        return EXIT_FINDING;
+    }
     const struct command *command = find_command(words->items[0]);
     if (!command) return run_without_command(words->items[0], usage_exit);
     give_hints_for(command->name);
-    return command->run(words->items + 1, words->count - 1);
+    int code = command->run(words->items + 1, words->count - 1);
+    return is_llvm_cov && code == EXIT_USAGE ? EXIT_FINDING : code;
 }
 
 /* Through a link such as llvm-profdata or llvm-profdata-22. */
-static bool stands_in_for_llvm(const char *program) {
-    return strstr(program + directory_length(program), "llvm-profdata") != NULL;
+static bool stands_in_for(const char *tool, const word_list *given) {
+    return given->count > 0 && strstr(given->items[0] + directory_length(given->items[0]), tool) != NULL;
 }
 
 int main(int argc, char **argv) {
@@ -81,13 +98,14 @@ int main(int argc, char **argv) {
     prepare_standard_streams();
     word_list given = program_words(argc, argv);
     const struct command *named = given.count > 1 ? find_command(given.items[1]) : NULL;
-    int usage_exit = given.count > 0 && stands_in_for_llvm(given.items[0]) ? EXIT_FINDING : EXIT_USAGE;
-    if (named) usage_exit = named->usage_exit;
+    bool is_llvm_cov = stands_in_for("llvm-cov", &given);
+    int usage_exit = is_llvm_cov || stands_in_for("llvm-profdata", &given) ? EXIT_FINDING : EXIT_USAGE;
+    if (named && !is_llvm_cov) usage_exit = named->usage_exit;
 
     word_list words = {0};
     bool has_words = given.count > 0 && expand_response_files(given.items + 1, given.count - 1, &words);
     free_words(&given);
-    int code = has_words ? run(&words, usage_exit) : usage_exit;
+    int code = has_words ? run(&words, is_llvm_cov, usage_exit) : usage_exit;
     free_words(&words);
     if (fflush(stdout) == 0 && !ferror(stdout)) return code;
     complain("cannot write to standard output: %s", strerror(stream_errno()));

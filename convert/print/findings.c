@@ -83,6 +83,7 @@ void make_notes(finding_list *list, pv_rule rule) {
 
 bool admit_to_log(log_filter *filter, const pv_finding *finding, bool is_about_all) {
     enum { MOST_OF_A_RULE = 20 };
+    if (filter->hides_warnings && finding->severity != PV_ERROR) return false;
     if (filter->verbose) return true;
     if (finding->severity == PV_NOTE && !filter->shows_notes) return false;
     rule_quota *quota = &filter->quotas[finding->rule][finding->severity];

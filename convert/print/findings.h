@@ -33,6 +33,7 @@ typedef struct rule_quota {
 /* Keeps a log short: unless `verbose`, it shows no notes, and only the first findings of each rule. */
 typedef struct log_filter {
     bool verbose;
+    bool hides_warnings;
     bool shows_notes;                            /* the first few, though it is not verbose */
     rule_quota quotas[PV_RULE_END][PV_NOTE + 1]; /* by severity */
 } log_filter;

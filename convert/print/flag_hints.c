@@ -7,8 +7,9 @@ static const struct flag_hint {
     const char *commands; /* NULL for all */
     const char *hint;
 } hints[] = {
-    {PV_R_NEEDS_BINARY, "program's debug info", "check convert merge", "pass --debug-info"},
-    {PV_R_NEEDS_BINARY, "program's binary or", "check convert merge", "pass --binary-file or --debug-info"},
+    {PV_R_NEEDS_BINARY, "program's debug info", "check convert export merge report", "pass --debug-info"},
+    {PV_R_NEEDS_BINARY, "program's binary or", "check convert export merge report",
+     "pass --binary-file or --debug-info"},
     {PV_R_NEEDS_BINARY, "program's debug info", "diff explain order overlap repair show", "use merge --debug-info"},
     {PV_R_NEEDS_BINARY, "program's binary or", "diff explain order overlap repair show",
      "use merge with --binary-file or --debug-info"},
@@ -26,6 +27,7 @@ static const struct flag_hint {
     {PV_R_LOST_DESCRIPTION, "GUIDs that have none", NULL, "--symbols gives the names back"},
     {PV_R_LOST_DESCRIPTION, "cannot hold binary IDs", NULL, "indexed for --llvm 16 keeps them"},
     {PV_R_LOST_DESCRIPTION, "vtable names are left out", NULL, "--keep-vtable-symbols keeps them"},
+    {PV_R_WRONG_ARCHITECTURE, "", "export report", "see --arch"},
     {PV_R_TOO_FEW_FILES, "", "check", "see --expect-files"},
     {PV_R_TOO_FEW_FUNCTIONS, "", "check", "see --min-functions"},
     {PV_R_TOO_FEW_COUNTS, "", "check", "see --min-total-count"},

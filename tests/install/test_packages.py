@@ -25,6 +25,7 @@ def test_installed_files(prefix):
         "cmake/profvet/profvet-targets.cmake",
         "include/profvet.h",
         *(f"include/profvet/{path.name}" for path in (ROOT / "lib/include/profvet").iterdir()),
+        "libexec/profvet/llvm-cov",
         "libexec/profvet/llvm-profdata",
         "libprofvet.a",
         "libprofvet.so",
@@ -47,6 +48,7 @@ def test_moved_installation(prefix):
     assert link.resolve() == prefix / "bin/profvet"
     run(link, "merge", "-sparse", copy_valid(), "-o", "merged.profdata")
     assert "ok: indexed" in profvet("check", "merged.profdata").stdout
+    assert (prefix / "libexec/profvet/llvm-cov").resolve() == prefix / "bin/profvet"
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,184 @@
+#include "commands/coverage/load.h"
+
+#include "commands/coverage/list_objects.h"
+#include "commands/merge/add_inputs.h"
+#include "input/binary_bytes.h"
+#include "job/bad_budget.h"
+#include "job/idle_options.h"
+#include "job/load_sum.h"
+#include "job/read_ahead.h"
+#include "print/terminal.h"
+#include "util/exit_codes.h"
+
+typedef struct loader {
+    job *run;
+    const coverage_inputs *inputs;
+    LIST(pv_renaming) path_changes;
+    pv_profile *profile;
+    size_t used_profiles, bad_profiles;
+    pv_coverage *coverage;
+} loader;
+
+static bool parse_path_changes(loader *self) {
+    const word_list *words = &self->inputs->path_changes;
+    for (size_t i = 0; i < words->count; i++) {
+        const char *text = words->items[i];
+        size_t size = strcspn(text, "=");
+        if (size == 0 || !text[size]) return judge_value("remap-path", text, copy_text("OLD=NEW"));
+        APPEND(&self->path_changes, (pv_renaming){{text, size}, string_of(text + size + 1)});
+    }
+    return true;
+}
+
+static void count_profile(void *user, size_t file, const char *name, const pv_file_info *info, bool added) {
+    (void)file;
+    (void)name;
+    (void)info;
+    loader *self = user;
+    self->used_profiles += added;
+    self->bad_profiles += !added && self->run->findings.count > 0;
+}
+
+static int add_up_profiles(loader *self, const path_list *paths) {
+    job *run = self->run;
+    merge_policy policy = {.max_bad = self->inputs->max_bad, .on_input = count_profile, .user = self};
+    self->profile = add_inputs(run, &policy, paths, "", &(report_request){0});
+    flush_findings(run, PV_OK);
+    if (!self->profile) return run->warnings_of[PV_R_IO] ? EXIT_USAGE : EXIT_FINDING;
+    if (self->used_profiles) return EXIT_DONE;
+    complain("nothing was written: every profile is empty");
+    return EXIT_FINDING;
+}
+
+/* One file is read as it is, without the work of a merge. */
+static int read_one_profile(loader *self, const path_list *paths) {
+    loaded_sum sum = load_sum_of(self->run, paths, false);
+    self->profile = sum.profile;
+    self->used_profiles = 1;
+    return sum.exit_code;
+}
+
+static int load_profiles(loader *self) {
+    job *run = self->run;
+    if (self->inputs->no_profile) return EXIT_DONE;
+    path_list paths = {0};
+    int code = EXIT_USAGE;
+    if (gather_paths(&self->inputs->profiles, &paths) && open_correlation(&run->correlation))
+        code = is_one_input(&paths) ? read_one_profile(self, &paths) : add_up_profiles(self, &paths);
+    free_paths(&paths);
+    free(run->buffer.data);
+    run->buffer = (file_buffer){0};
+    if (code != EXIT_DONE) return code;
+    warn_of_idle_correlation(run);
+    flush_findings(run, PV_OK);
+    if (run->warnings_of[PV_R_NEEDS_BINARY] == 0 || self->bad_profiles) return EXIT_DONE;
+    complain("nothing was written: without their records, the counters of correlated profiles would be missing");
+    return EXIT_FINDING;
+}
+
+static bool is_damage(pv_status status) { return status == PV_INVALID || status == PV_UNSUPPORTED; }
+
+static pv_status add_binary(loader *self, const covered_binary *binary) {
+    mapped_binary mapped;
+    const char *fault = map_binary(binary->path, &mapped);
+    pv_status status = PV_IO_ERROR;
+    pv_coverage_input about = {.size = sizeof about,
+                               .source = binary->path,
+                               .architecture = binary->architecture,
+                               .load_member = load_thin_member,
+                               .user = &mapped};
+    if (fault) add_finding(&self->run->findings, PV_R_IO, binary->path, "cannot read: %s", fault);
+    else status = pv_coverage_add(self->coverage, mapped.bytes.data, mapped.bytes.size, &about);
+    unmap_binary(&mapped);
+    return flush_findings(self->run, is_damage(status) && self->inputs->max_bad ? PV_OK : status);
+}
+
+static int add_binaries(loader *self) {
+    covered_binaries list = {0};
+    int code = list_covered_binaries(self->run, self->inputs, self->profile, &list);
+    pv_status status = PV_OK;
+    for (size_t i = 0; code == EXIT_DONE && i < list.count; i++) {
+        status = add_binary(self, &list.items[i]);
+        code = exit_code_for(status);
+    }
+    free_covered_binaries(&list);
+    if (is_damage(status)) complain("nothing was written; --max-bad N leaves up to N bad objects and records out");
+    return code;
+}
+
+static bool is_within(loader *self, uint64_t bad, uint64_t count, const char *what) {
+    const char *budget = self->inputs->max_bad;
+    uint64_t most = allowed_bad_inputs(budget, (size_t)count);
+    if (bad <= most) return true;
+    add_finding(&self->run->findings, PV_R_TOO_MANY_BAD, NULL,
+                "nothing was written: %" PRIu64 " bad among the %s, and --max-bad %s allows %" PRIu64, bad, what,
+                budget, most);
+    return flush_findings(self->run, PV_REFUSED) == PV_OK;
+}
+
+/* A number is for all kinds together. A percentage is for each kind, or the many records would excuse every object. */
+static bool is_within_budget(loader *self, const pv_coverage_tally *tally) {
+    if (!strchr(self->inputs->max_bad, '%'))
+        return is_within(self, self->bad_profiles + tally->bad_objects + tally->bad_records, 0,
+                         "profiles, objects and mapping records");
+    return is_within(self, tally->bad_objects, tally->objects, "objects") &&
+           is_within(self, tally->bad_records, tally->records, "mapping records");
+}
+
+/* The library's findings stop at a few of each rule. This list is whole with --verbose. */
+static void list_omissions(loader *self, bool stale) {
+    pv_coverage_omission left_out;
+    for (size_t i = 0; pv_coverage_omission_at(self->coverage, i, &left_out); i++) {
+        if (stale != (left_out.kind == PV_STALE_FUNCTION)) continue;
+        bool is_object = left_out.kind == PV_BAD_OBJECT;
+        keep_finding(&self->run->findings,
+                     &(pv_finding){.rule = stale ? PV_R_STALE_FUNCTION : PV_R_SKIPPED_INPUTS,
+                                   .severity = stale ? PV_NOTE : PV_WARNING,
+                                   .source = left_out.source,
+                                   .place = is_object ? (pv_place){0} : (pv_place){PV_AT_OFFSET, left_out.offset, 0},
+                                   .function = left_out.function,
+                                   .message = is_object ? "the object is left out of the report"
+                                                        : "the function is left out of the report"});
+        flush_findings(self->run, PV_OK);
+    }
+}
+
+static int finish(loader *self) {
+    job *run = self->run;
+    pv_coverage_tally tally = pv_coverage_tally_of(self->coverage);
+    if (self->inputs->max_bad && !is_within_budget(self, &tally)) return EXIT_FINDING;
+    if (tally.bad_objects || tally.bad_records) {
+        list_omissions(self, false);
+        print_held_back(stderr, &run->log);
+        add_finding(&run->findings, PV_R_SKIPPED_INPUTS, NULL,
+                    "left out: %" PRIu64 " of %" PRIu64 " object%s, and %" PRIu64 " of %" PRIu64 " mapping record%s",
+                    tally.bad_objects, tally.objects, plural(tally.objects), tally.bad_records, tally.records,
+                    plural(tally.records));
+        flush_findings(run, PV_OK);
+    }
+    pv_status status = flush_findings(run, pv_coverage_finish(self->coverage));
+    if (status == PV_OK && run->log.verbose) list_omissions(self, true);
+    return exit_code_for(status);
+}
+
+static int begin(loader *self) {
+    const char *directory = self->inputs->compilation_dir;
+    pv_coverage_options options = {.size = sizeof options,
+                                   .profile = self->profile,
+                                   .compilation_dir = string_of(directory ? directory : ""),
+                                   .path_changes = self->path_changes.items,
+                                   .path_change_count = self->path_changes.count};
+    return exit_code_for(flush_findings(self->run, pv_coverage_new(self->run->context, &options, &self->coverage)));
+}
+
+int load_coverage(job *run, const coverage_inputs *inputs, pv_coverage **coverage) {
+    loader self = {.run = run, .inputs = inputs};
+    int code = parse_path_changes(&self) ? load_profiles(&self) : EXIT_USAGE;
+    if (code == EXIT_DONE) code = begin(&self);
+    if (code == EXIT_DONE) code = add_binaries(&self);
+    if (code == EXIT_DONE) code = finish(&self);
+    pv_profile_free(self.profile);
+    free(self.path_changes.items);
+    *coverage = self.coverage;
+    return code;
+}

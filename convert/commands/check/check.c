@@ -2,6 +2,7 @@
 #include "commands/check/bad_inputs.h"
 #include "commands/check/config_file.h"
 #include "commands/check/for_compiler.h"
+#include "commands/check/mapping.h"
 #include "commands/check/policy_binary.h"
 #include "commands/check/report_files.h"
 #include "commands/commands.h"
@@ -15,7 +16,8 @@
 static const char usage[] =
     "Usage: profvet check [OPTION...] PATH...\n\n"
     "Says whether each profile is sound, and whether their sum meets a policy. A PATH is a file, a directory, an "
-    "archive, - or @FILE.\nExits with 1 if a finding is an error, and with 2 if a file cannot be read.\n";
+    "archive, - or @FILE.\nOf a program, a library or an object file, it checks the coverage mapping.\nExits with 1 if "
+    "a finding is an error, and with 2 if a file cannot be read.\n";
 static const char examples[] = "  profvet check default.profraw\n"
                                "  profvet check profiles/ --expect-files 40 --format github\n"
                                "  profvet check --llvm 16 pgo/app.profdata\n"
@@ -35,10 +37,11 @@ typedef struct check_run {
     build binaries;
     report found;
     input_set set;
-    bool finished;   /* every input was checked */
-    bool unopened;   /* some file could not be opened */
-    bool spoilt;     /* an archive proved damaged after some members were used */
-    bool uncompared; /* a binary could not be read */
+    size_t mappings, valid_mappings; /* inputs that are binaries */
+    bool finished;                   /* every input was checked */
+    bool unopened;                   /* some file could not be opened */
+    bool spoilt;                     /* an archive proved damaged after some members were used */
+    bool uncompared;                 /* a binary could not be read */
 } check_run;
 
 static const option own_options[] = {
@@ -112,9 +115,21 @@ static void check_file(check_run *check, const taken_input *taken) {
     pv_profile_free(profile);
 }
 
+static void check_binary_input(check_run *check, const taken_input *taken) {
+    file_report *file = check_mapping(&check->run, taken, &check->found);
+    if (file->kind) drop_ignored(&check->wanted, &file->findings);
+    file->sound = is_valid(file);
+    check->mappings++;
+    check->valid_mappings += file->sound;
+}
+
 static bool take_file(void *user, const taken_input *taken) {
     check_run *check = user;
     check->spoilt |= taken->spoils_members;
+    if (is_binary_input(&check->run, taken)) {
+        check_binary_input(check, taken);
+        return true;
+    }
     announce_to_set(&check->set, taken);
     check_file(check, taken);
     return true;
@@ -122,7 +137,11 @@ static bool take_file(void *user, const taken_input *taken) {
 
 static void check_sum(check_run *check, const input_sum *sum) {
     size_t count = check->found.files.count;
-    pv_check_file_count(check->run.context, sum->valid_files, count, check->wanted.expect_files);
+    pv_check_file_count(check->run.context, sum->valid_files - check->valid_mappings, count - check->mappings,
+                        check->wanted.expect_files);
+    if (check->valid_mappings && check->valid_mappings == sum->valid_files && asks_for_counts(&check->wanted))
+        add_finding(&check->run.findings, PV_R_TOO_FEW_FILES, NULL,
+                    "the policy is about profiles, and the only valid inputs are binaries");
     move_findings(&check->found.overall, &check->run.findings);
     if (!sum->profile) return; /* every input has an error already, or was judged by itself */
     file_report *only = count == 1 ? &check->found.files.items[0] : NULL;

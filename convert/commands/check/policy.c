@@ -102,6 +102,11 @@ bool vet_policy(const policy *wanted) {
     return vet_words("ignore", &wanted->ignore) && vet_words("require-hot", &wanted->require_hot);
 }
 
+bool asks_for_counts(const policy *wanted) {
+    return wanted->min_functions || wanted->min_total_count || wanted->require_hot.count || wanted->baseline ||
+           wanted->binaries.count || wanted->for_compiler;
+}
+
 bool ignores(const policy *wanted, pv_rule rule) {
     bool ignored = false;
     for (size_t i = 0; i < wanted->ignore.count; i++) {

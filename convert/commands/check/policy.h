@@ -27,6 +27,9 @@ char *vet_policy_value(const char *option_name, const char *value);
 /* Complains and returns false if a value is bad, or if an option lacks another that it needs. */
 bool vet_policy(const policy *wanted);
 
+/* Whether it asks something of the profiles that an input which is none cannot give. */
+bool asks_for_counts(const policy *wanted);
+
 bool ignores(const policy *wanted, pv_rule rule);
 /* Drops the ignored findings of a file that was read, or of no file. A refusal stays, and says so. */
 void drop_ignored(const policy *wanted, finding_list *list);

@@ -25,14 +25,14 @@ static void stream_file(json_stream *out, const file_report *file) {
     stream_new_line(out, true);
     stream_open(out, NULL, '{');
     stream_name(out, "path", string_of(file->path));
-    stream_string(out, "format", pv_format_name(file->info.format));
+    stream_string(out, "format", format_name_of(file) ? format_name_of(file) : pv_format_name(PV_NO_FORMAT));
     stream_integer(out, "version", file->info.version);
     stream_bool(out, "valid", is_valid(file));
     if (file->used) stream_string(out, "used", uses[file->used]);
     if (file->kind) {
         stream_string(out, "kind", file->kind);
         stream_integer(out, "functions", file->functions);
-        stream_count(out, "total_count", file->total);
+        if (!file->is_binary) stream_count(out, "total_count", file->total);
     }
     stream_findings(out, &file->findings, false);
     stream_close(out, '}');

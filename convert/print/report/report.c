@@ -43,6 +43,11 @@ void free_report(report *found) {
     *found = (report){0};
 }
 
+const char *format_name_of(const file_report *file) {
+    if (file->is_binary) return file->info.version ? "mapping" : NULL;
+    return file->info.format ? pv_format_name(file->info.format) : NULL;
+}
+
 bool is_valid(const file_report *file) {
     return file->kind && !file->excused && count_findings(&file->findings, PV_ERROR) == 0;
 }

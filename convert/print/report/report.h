@@ -14,9 +14,10 @@ typedef struct file_report {
     size_t functions;
     uint64_t total;
     file_use used;
-    bool unopened; /* its finding went to standard error */
-    bool sound;    /* if it is not valid, that is only for the policy */
-    bool excused;  /* it is bad, but within the budget, and its errors have become warnings */
+    bool is_binary; /* and so what is told of it is about its coverage mapping */
+    bool unopened;  /* its finding went to standard error */
+    bool sound;     /* if it is not valid, that is only for the policy */
+    bool excused;   /* it is bad, but within the budget, and its errors have become warnings */
     finding_list findings;
 } file_report;
 
@@ -44,6 +45,8 @@ file_report *add_file(report *found, const char *path, pv_file_info info, pv_inp
 void add_complaints(report *found);
 void free_report(report *found);
 
+/* NULL if it is not known. */
+const char *format_name_of(const file_report *file);
 /* It was read, and none of its findings is an error. */
 bool is_valid(const file_report *file);
 size_t count_valid(const report *found);

@@ -37,11 +37,10 @@ static void print_verdict(FILE *stream, const file_report *file) {
     const char *failure = file->sound ? "unfit" : "invalid";
     print_escaped(stream, string_of(file->path));
     fprintf(stream, ": %s%s%s", paint(stream, valid ? GREEN : RED), valid ? "ok" : failure, paint(stream, PLAIN));
-    if (file->info.format) fprintf(stream, ": %s", pv_format_name(file->info.format));
+    if (format_name_of(file)) fprintf(stream, ": %s", format_name_of(file));
     if (file->info.version) fprintf(stream, " v%" PRIu32, file->info.version);
-    if (file->kind)
-        fprintf(stream, ", %s, %zu function%s, total count %" PRIu64, file->kind, file->functions,
-                plural(file->functions), file->total);
+    if (file->kind) fprintf(stream, ", %s, %zu function%s", file->kind, file->functions, plural(file->functions));
+    if (file->kind && !file->is_binary) fprintf(stream, ", total count %" PRIu64, file->total);
     print_tally(stream, count_findings(&file->findings, PV_ERROR), count_findings(&file->findings, PV_WARNING));
     fputc('\n', stream);
 }

@@ -9,7 +9,6 @@ enum { OLD_RECORD_SIZE = 20, ALIGNMENT = 8 };
 typedef struct framer {
     pv_parse *ps;
     pv_mapping_frame *frame;
-    const pv_frame_listener *listener; /* or NULL */
 } framer;
 
 void pv_mapping_frame_free(pv_context *ctx, pv_mapping_frame *frame) {
@@ -58,14 +57,13 @@ static bool add_table(const framer *f, const pv_cur *bytes, uint32_t version) {
         if (twin == PV_NO_ID && !pv_map_add(ctx, &frame->tables_by_hash, pv_hash(ctx, table.hash), frame->tables.count))
             return false;
     }
-    return PV_PUSH(ctx, &frame->tables, table) && (!f->listener || f->listener->on_table(f->listener->user, &table));
+    return PV_PUSH(ctx, &frame->tables, table);
 }
 
 static bool read_record_header(const framer *f, pv_cur *c, pv_stored_record *record, uint32_t *size) {
     *record = (pv_stored_record){.header_offset = c->offset, .stream_at = c->stream_at};
-    f->ps->function = PV_NO_NAME;
-    if (f->listener && pv_peek(c, 0, 8, &record->name_hash))
-        f->ps->function = pv_names_text(f->listener->names, record->name_hash);
+    if (f->frame->names && pv_peek(c, 0, 8, &record->name_hash))
+        f->ps->function = pv_names_text(f->frame->names, record->name_hash);
     return pv_u64(c, "NameRef", &record->name_hash) && pv_u32(c, "DataSize", size) &&
            pv_u64(c, "FuncHash", &record->function_hash);
 }
@@ -75,10 +73,8 @@ static bool add_record(const framer *f, pv_cur *mappings, uint32_t size, pv_stor
     if (!pv_take(mappings, size, 1, "a function's mapping", &bytes)) return false;
     record->bytes = pv_unread(&bytes);
     record->offset = bytes.offset;
-    bool ok = PV_PUSH(f->ps->ctx, &f->frame->records, *record) &&
-              (!f->listener || f->listener->on_record(f->listener->user, record));
     f->ps->function = PV_NO_NAME;
-    return ok;
+    return PV_PUSH(f->ps->ctx, &f->frame->records, *record);
 }
 
 /* Before version 4 a unit holds its own records. Their mappings follow the table, padded to a multiple of 8. */
@@ -153,18 +149,13 @@ static bool read_sections(const framer *f, const pv_object_section *section, boo
     return true;
 }
 
-bool pv_frame_mapping_for(pv_parse *ps, const pv_object *object, pv_mapping_frame *frame,
-                          const pv_frame_listener *listener) {
+bool pv_frame_mapping(pv_parse *ps, const pv_object *object, pv_mapping_frame *frame) {
     frame->tables.count = frame->records.count = 0;
     pv_map_clear(&frame->tables_by_hash);
     ps->function = PV_NO_NAME;
-    framer f = {ps, frame, listener};
+    framer f = {ps, frame};
     return read_sections(&f, object->sections[PV_FILE_TABLES_SECTION], read_unit) &&
            read_sections(&f, object->sections[PV_MAPPINGS_SECTION], read_record);
-}
-
-bool pv_frame_mapping(pv_parse *ps, const pv_object *object, pv_mapping_frame *frame) {
-    return pv_frame_mapping_for(ps, object, frame, NULL);
 }
 
 static bool read_names(const pv_object_section *section, pv_names *names) {

@@ -32,6 +32,7 @@ typedef struct pv_mapping_frame {
     PV_VEC(pv_stored_table) tables;
     PV_VEC(pv_stored_record) records;
     pv_map tables_by_hash;
+    const pv_names *names; /* if the caller sets it, findings and `explain` name the function of a record's header */
 } pv_mapping_frame;
 
 void pv_mapping_frame_free(pv_context *ctx, pv_mapping_frame *frame);
@@ -43,18 +44,6 @@ bool pv_has_mapping(const struct pv_object *object);
 
 /* Replaces the frame's content with that of the object. A fault here costs the whole object. */
 PV_MUST_USE bool pv_frame_mapping(pv_parse *ps, const struct pv_object *object, pv_mapping_frame *frame);
-
-/* Hears of each table and record as soon as it is framed, so that `explain` lists fields in the order of the file. */
-typedef struct pv_frame_listener {
-    const pv_names *names; /* for naming the function in a record's header */
-    bool (*on_table)(void *user, const pv_stored_table *table);
-    bool (*on_record)(void *user, const pv_stored_record *record);
-    void *user;
-} pv_frame_listener;
-
-/* The same with a listener. It stops at a call that returns false. */
-PV_MUST_USE bool pv_frame_mapping_for(pv_parse *ps, const struct pv_object *object, pv_mapping_frame *frame,
-                                      const pv_frame_listener *listener);
 
 /* Adds the names that the object's records refer to. With a cache in `ps`, shared chunks are read once. */
 PV_MUST_USE bool pv_read_mapping_names(pv_parse *ps, const struct pv_object *object, pv_names *names);

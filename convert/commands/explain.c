@@ -1,11 +1,12 @@
 #include "commands/commands.h"
+#include "input/binary_bytes.h"
 #include "input/path_list.h"
 #include "job/job.h"
 #include "print/explain_listing.h"
 #include "util/exit_codes.h"
 
 static const char usage[] = "Usage: profvet explain FILE [OPTION...]\n\n"
-                            "Lists each field of a profile: its offset, size, first bytes, name and meaning.\n"
+                            "Lists each field of a profile or binary: offset, size, first bytes, name and meaning.\n"
                             "In a damaged file the list stops at the fault, and the exit code is 1.\n";
 static const char examples[] = "  profvet explain default.profraw | less\n";
 
@@ -25,7 +26,35 @@ static uint64_t end_of_listing(const job *run) {
     return run->buffer.size;
 }
 
+typedef struct binary_listing {
+    field_list *fields;
+    mapped_binary archive; /* only for the members of a thin one */
+} binary_listing;
+
+static void collect_binary_field(void *listing, const pv_field *field) {
+    collect_field(((binary_listing *)listing)->fields, field);
+}
+
+static const char *load_listed_member(void *listing, const char *path, pv_string *bytes) {
+    return load_thin_member(&((binary_listing *)listing)->archive, path, bytes);
+}
+
+static pv_status parse_binary(job *run, const char *path, field_list *fields) {
+    binary_listing listing = {fields, {.path = path, .descriptor = -1}};
+    pv_objects_options options = {.size = sizeof options,
+                                  .source = path,
+                                  .load_member = load_listed_member,
+                                  .on_field = collect_binary_field,
+                                  .user = &listing};
+    pv_objects *objects;
+    pv_status status = pv_objects_open(run->context, run->buffer.data, run->buffer.size, &options, &objects);
+    pv_objects_free(objects);
+    unmap_binary(&listing.archive);
+    return status;
+}
+
 static pv_status parse(job *run, const char *path, field_list *fields, bool audit) {
+    if (pv_container_of(run->buffer.data, run->buffer.size)) return parse_binary(run, path, fields);
     pv_read_options options = {.size = sizeof options,
                                .source = path,
                                .family = (pv_family)run->family,

@@ -24,11 +24,9 @@ void unmap_binary(mapped_binary *binary) {
     close_descriptor(binary->descriptor);
 }
 
-static bool is_absolute(const char *path) { return path[0] == '/' || (path[0] && path[1] == ':'); }
-
 const char *load_thin_member(void *user, const char *path, pv_string *bytes) {
     mapped_binary *archive = user;
-    char *full = format_text("%.*s%s", is_absolute(path) ? 0 : directory_length(archive->path), archive->path, path);
+    char *full = format_text("%.*s%s", is_rooted(path) ? 0 : directory_length(archive->path), archive->path, path);
     mapped_binary member;
     const char *fault = map_binary(full, &member);
     close_descriptor(member.descriptor); /* an archive can have more members than a process may keep open */

@@ -23,7 +23,8 @@ const named_binary *binary_with_id(const binary_list *binaries, pv_string build_
 static void add_binary(binary_search *search, const binary_file *file, file_status status) {
     if (count_sighting(&search->listed, status.device, status.inode) > 1) return;
     pv_string build_id = {copy_bytes(file->info.build_id), file->info.build_id.size};
-    APPEND(search->binaries, (named_binary){copy_text(file->path), build_id, file->info.instrumented});
+    APPEND(search->binaries,
+           (named_binary){copy_text(file->path), build_id, file->info.instrumented, file->info.container});
 }
 
 static bool add_named_file(binary_search *search, const char *path, file_status status) {

@@ -8,6 +8,7 @@ typedef struct named_binary {
     char *path;
     pv_string build_id; /* a copy; empty if it has none */
     bool instrumented;
+    pv_container container;
 } named_binary;
 
 /* Zeroed, it is empty. It keeps no file open. */

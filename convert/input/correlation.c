@@ -176,14 +176,18 @@ static const known_binary *find_by_id(correlation *wanted, pv_string id) {
     return NULL;
 }
 
+/* On Windows the counters start one byte into their section, and the runtime rounds their size up. */
+static bool has_counters_of(const pv_binary *binary, const pv_binary_query *query) {
+    return binary->counters_size == query->counters_size ||
+           (binary->counters_address % 8 == 1 && binary->counters_size + 1 == query->counters_size);
+}
+
 /* Where the profile or a named file has no build ID, only the size of the counters pairs them. */
 static size_t find_by_size(const correlation *wanted, const pv_binary_query *query, const known_binary **found) {
     size_t count = 0;
     for (size_t i = 0; i < wanted->named_count; i++) {
         const known_binary *known = wanted->binaries.items[i];
-        if ((query->build_id.size && known->binary.build_id.size) ||
-            known->binary.counters_size != query->counters_size)
-            continue;
+        if ((query->build_id.size && known->binary.build_id.size) || !has_counters_of(&known->binary, query)) continue;
         *found = known;
         count++;
     }

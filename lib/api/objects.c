@@ -101,13 +101,15 @@ static const pv_object *enter_object(pv_objects *objects, size_t index) {
 }
 
 /* With a `dwarf_name`, only the sections of that name count. */
-static bool describe_first(pv_object_section *sections, const char *dwarf_name, pv_section_content *content) {
-    for (pv_object_section *section = sections; section; section = section->next) {
+static bool describe_first(const pv_object *object, int role, const char *dwarf_name, pv_section_content *content) {
+    for (pv_object_section *section = object->sections[role]; section; section = section->next) {
         if ((dwarf_name && !pv_is_dwarf_section(section, dwarf_name)) || content->count++) continue;
         pv_cur plain;
         if (!pv_open_section(section, &plain)) return false;
         section->stored = plain; /* so it is inflated only once */
         section->packing = PV_STORED_PLAIN;
+        if (role == PV_CORRELATED_RECORDS_SECTION && !pv_resolve_pointers(object, section->address, &plain))
+            return false;
         content->address = section->address;
         content->size = section->size;
         content->bytes = pv_unread(&plain);
@@ -123,7 +125,7 @@ static pv_status find_section(pv_objects *objects, size_t index, int role, const
     bool ok = object &&
               (dwarf_name || (role >= 0 && role < PV_PUBLIC_ROLES) ||
                pv_refuse(objects->ps.ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "there is no role number %d", role)) &&
-              describe_first(object->sections[role], dwarf_name, content);
+              describe_first(object, role, dwarf_name, content);
     if (!ok) *content = (pv_section_content){0};
     return end_call(objects, ok);
 }

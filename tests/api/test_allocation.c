@@ -306,6 +306,27 @@ static void real_files_of_every_format(void **state) {
     for (size_t i = 0; i < PVT_COUNT_OF(folders); i++) pvt_each(pvt_format("corpus/%s/?*", folders[i]), try_real_file);
 }
 
+static void ignore_function(void *user, uint64_t name_hash, uint64_t hash, pv_string name) {}
+
+static pv_status read_binary(trial *t, pvt_file file, pv_write_options options) {
+    pv_objects *objects;
+    pv_section_content content;
+    pv_status status =
+        pv_objects_open(t->context, file.data, file.size,
+                        &(pv_objects_options){.size = sizeof(pv_objects_options), .source = file.name}, &objects);
+    if (status == PV_OK) status = pv_objects_section(objects, 0, PV_CORRELATED_RECORDS_SECTION, &content);
+    if (status == PV_OK) status = pv_objects_dwarf_section(objects, 0, ".debug_info", &content);
+    if (status == PV_OK) status = pv_objects_functions(objects, PV_COUNTED_FUNCTIONS, ignore_function, NULL);
+    pv_objects_free(objects);
+    return status;
+}
+
+static void binaries(void **state) {
+    static const char *const names[] = {"elf64.elf", "macho-correlated.macho", "pe64.exe", "universal.a"};
+    for (size_t i = 0; i < PVT_COUNT_OF(names); i++)
+        fail_each_allocation(read_binary, pvt_load(pvt_format("corpus/objects/%s", names[i])), (pv_write_options){0});
+}
+
 static void files_by_path(void **state) {
     save("in", pvt_load("corpus/raw/v10-ir.profraw"));
     fail_each_allocation(use_files, pvt_text(""),
@@ -354,6 +375,7 @@ static void generated_files_of_every_version(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(real_files_of_every_format),
+        PVT_TEST(binaries),
         PVT_TEST(files_by_path),
         PVT_TEST(correlating_supplementing_and_reporting_an_overflow),
         PVT_TEST(with_lent_threads),

@@ -144,7 +144,8 @@ static bool tally_input(merge_run *merge, const taken_input *taken, pv_status st
 static bool settle_input(merge_run *merge, const taken_input *taken, pv_status status) {
     const merge_policy *policy = merge->policy;
     pv_profile *profile = NULL;
-    bool may_be_turned_down = policy->admits && (taken->info.format != PV_RAW || taken->outline.function_count == 0);
+    bool may_be_turned_down =
+        policy->admits && (policy->admits_raw || taken->info.format != PV_RAW || taken->outline.function_count == 0);
     if (status == PV_OK && may_be_turned_down) status = profile_of_taken(taken, &profile);
     bool wanted = status == PV_OK && (!profile || policy->admits(policy->user, index_of(merge, taken->file),
                                                                  taken->name, profile, &taken->info));

@@ -19,6 +19,7 @@ typedef struct merge_policy {
     pv_use_module_fn use_module;
     /* Asked before a profile that was read whole is added. False leaves it out, though it is not bad. */
     bool (*admits)(void *user, size_t file, const char *name, const pv_profile *profile, const pv_file_info *info);
+    bool admits_raw; /* ask that of raw files too, which is slower. Otherwise it is asked only of empty ones */
     /* Told of each input before its findings are printed, and once of an archive with members that were not chosen. */
     void (*on_input)(void *user, size_t file, const char *name, const pv_file_info *info, bool added);
     void *user;

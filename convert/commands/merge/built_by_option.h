@@ -1,13 +1,16 @@
-/* merge --built-by: only what carries the build ID of certain binaries is added. */
+/* merge --built-by: only what carries the build ID of certain binaries is added. The runtimes for macOS and wasm write
+ * none, nor does that for Windows without /build-id, so there the functions decide. */
 #ifndef PROFVET_COMMANDS_MERGE_BUILT_BY_OPTION_H
 #define PROFVET_COMMANDS_MERGE_BUILT_BY_OPTION_H
 
+#include "input/binary_file.h"
 #include "input/binary_list.h"
 #include "job/job.h"
 
 typedef struct build_choice {
     word_list paths;
     binary_list binaries;
+    key_list functions;                         /* of all the binaries, sorted; empty if all are ELF files */
     size_t seen, added, left_out, used_in_part; /* inputs */
     bool has_turned_down;                       /* the input at hand */
 } build_choice;
@@ -15,8 +18,10 @@ typedef struct build_choice {
 /* Its values are the choice. */
 extern const option built_by_option[];
 
-/* Complains and returns false unless a binary with a build ID is found. Free the binaries either way. */
+/* Complains and returns false if no profile could be chosen. Free the builds either way. */
 bool load_builds(const job *run, build_choice *choice);
+void free_builds(build_choice *choice);
+static inline bool chooses_by_functions(const build_choice *choice) { return choice->functions.count > 0; }
 /* Any thread may call it. */
 bool is_chosen_build(const build_choice *choice, pv_string build_id);
 /* Whether to add a profile that was read. If not, it adds a finding. */

@@ -51,6 +51,7 @@ bool add_chosen_inputs(input_choice choice, merge_policy policy, const path_list
     policy.user = &choice;
     policy.use_module = choice.builds->paths.count ? use_module : NULL;
     policy.admits = admits;
+    policy.admits_raw = chooses_by_functions(choice.builds);
     policy.on_input = on_input;
     if (choice.consuming) return add_claimed(&choice, &policy, found, wanted, sum);
     if (found_some(found)) *sum = add_inputs(choice.run, &policy, found, output_path, wanted);

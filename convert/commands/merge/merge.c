@@ -217,7 +217,7 @@ static bool merge(job *run, merge_request *request) {
               prepare_report(&request->report, &inputs, &request->save) && run_job(run, request, &inputs, consuming);
     if (consuming) ok = end_consuming(consuming) && ok;
     if (!ok) report_early_failure(&request->report, request->save.path);
-    free_binaries(&request->builds.binaries);
+    free_builds(&request->builds);
     free_transform(&request->change);
     free_paths(&inputs);
     return ok;

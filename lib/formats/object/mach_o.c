@@ -24,6 +24,7 @@ static const pv_table_field section_fields[SECTION_FIELDS] = {
 
 enum { MH_OBJECT = 1, VM_PROT_EXECUTE = 4, NAME_SIZE = 16, SMALLEST_SEGMENT_COMMAND = 56 };
 enum { LC_SEGMENT = 1, LC_SYMTAB = 2, LC_SEGMENT_64 = 0x19, LC_UUID = 0x1b };
+#define LC_DYLD_CHAINED_FIXUPS UINT64_C(0x80000034)
 
 /* A section of zeros takes no room in the file, and a dSYM keeps only the headers of the program's sections. */
 static bool is_stored(const uint64_t *header) {
@@ -82,11 +83,23 @@ static bool find_symbols(const pv_cur *file, pv_cur *command, pv_object *object)
     return true;
 }
 
+static bool find_chained_fixups(const pv_cur *file, pv_cur *command, pv_object *object) {
+    uint64_t offset;
+    uint64_t size;
+    if (!pv_uint(command, 4, "dataoff", &offset) || !pv_uint(command, 4, "datasize", &size) ||
+        !pv_part_at(file, offset, size, 1, "the chained fixups", &object->chained_fixups))
+        return false;
+    object->file = *file;
+    pv_explain_section(&object->chained_fixups, pv_str("chained fixups"));
+    return true;
+}
+
 static bool read_command_content(const pv_cur *file, uint64_t kind, pv_cur *command, pv_object *object) {
     switch (kind) {
     case LC_SEGMENT:
     case LC_SEGMENT_64: return read_segment(file, command, kind == LC_SEGMENT_64, object);
     case LC_SYMTAB: return find_symbols(file, command, object);
+    case LC_DYLD_CHAINED_FIXUPS: return find_chained_fixups(file, command, object);
     case LC_UUID: return pv_bytes(command, 16, "uuid", &object->build_id);
     default: return true;
     }

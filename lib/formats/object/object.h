@@ -48,6 +48,7 @@ typedef struct pv_object {
     pv_symbol_table symbols, exported_symbols;
     pv_load_segment *segments;
     size_t segment_count;
+    pv_cur file, chained_fixups; /* of Mach-O */
 } pv_object;
 
 typedef struct pv_object_visitor {
@@ -73,6 +74,9 @@ PV_MUST_USE bool pv_visit_objects(const pv_cur *file, const pv_object_visitor *v
 /* A cursor over a section's content, which is inflated if it is stored so. Its region is the section's name. It is
  * empty if the file leaves the bytes out. */
 PV_MUST_USE bool pv_open_section(const pv_object_section *section, pv_cur *content);
+
+/* Makes `content`, of the section at `address`, hold its pointers as plain addresses. */
+PV_MUST_USE bool pv_resolve_pointers(const pv_object *object, uint64_t address, pv_cur *content);
 
 /* The walk lists each section for `explain`, but for those of the coverage mapping and its names. A visitor that does
  * not read them lists them with this. */

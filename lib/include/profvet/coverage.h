@@ -24,22 +24,22 @@ typedef struct pv_coverage_input {
     size_t size;
     const char *source;       /* names it in findings */
     const char *architecture; /* the slice of a universal file, such as "arm64" */
-    /* Supplies the members of a thin archive, as a pv_load_member_fn. Without it, pv_coverage_add refuses one. */
+    /* Supplies the members of a thin archive, as a pv_load_member_fn. Without it, each of them is refused. */
     const char *(*load_member)(void *user, const char *path, pv_string *bytes);
     void *user;
 } pv_coverage_input;
 
-/* [alone, gives] Starts with no binaries. Returns PV_REFUSED for a profile that is not from front-end instrumentation.
- * The profile may be of another context. */
+/* [alone, gives] Starts with no binaries. Returns PV_REFUSED for a sample or a memory profile. The profile may be of
+ * another context. */
 PV_API pv_status pv_coverage_new(pv_context *context, const pv_coverage_options *options, pv_coverage **coverage);
 /* [alone, plain] Adds the functions of a program, a library, an object file or each member of an archive. One without a
  * coverage mapping is passed over. Of functions with the same name and files, the first is kept.
  * A damaged object or record is reported, listed as an omission and left out, and the call returns PV_INVALID or
  * PV_UNSUPPORTED. All else was added, so the caller may go on. After PV_NO_MEMORY or PV_OVER_LIMIT every call fails. */
 PV_API pv_status pv_coverage_add(pv_coverage *coverage, const void *data, size_t size, const pv_coverage_input *input);
-/* [alone, plain] The same for a file, whose path is the default `source`, and beside which a thin archive's members are
- * looked for by default. A file that cannot be read is PV_IO_ERROR, and an omission too. It copies the whole file, so
- * for a large binary it is faster to map it into memory and call pv_coverage_add. */
+/* [alone, plain] The same for a file, whose path is the default `source`. One that cannot be read is PV_IO_ERROR, and
+ * an omission too, as is such a member of a thin archive. It copies the whole file, so for a large binary it is faster
+ * to map it into memory and call pv_coverage_add. */
 PV_API pv_status pv_coverage_add_file(pv_coverage *coverage, const char *path, const pv_coverage_input *input);
 /* [alone, plain] Ends the adding, and works out the summaries. Warns of the functions that the profile does not fit
  * (stale-function), and of counts below zero (negative-count). Returns PV_INVALID if no binary had a mapping. After a

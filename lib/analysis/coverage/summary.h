@@ -1,0 +1,12 @@
+/* The totals of each function and file. */
+#ifndef PV_ANALYSIS_COVERAGE_SUMMARY_H
+#define PV_ANALYSIS_COVERAGE_SUMMARY_H
+
+#include "analysis/coverage/coverage.h"
+
+/* Fills in the measures of each function, and the groups and the summary of each file. */
+PV_MUST_USE bool pv_summarise_coverage(pv_coverage *coverage);
+
+pv_coverage_summary pv_function_summary(const pv_covered_function *function);
+
+#endif

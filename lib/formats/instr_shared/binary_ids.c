@@ -1,5 +1,7 @@
 #include "formats/instr_shared/binary_ids.h"
 
+#include "core/str.h"
+
 static bool walk_ends_exactly(pv_cur c, bool padded) {
     for (uint64_t size; pv_peek(&c, 0, 8, &size);)
         if (size == 0 || size > pv_left(&c) || !pv_ahead(&c, 8 + size + (padded ? pv_pad8(size) : 0), &c)) return false;
@@ -35,4 +37,11 @@ bool pv_put_binary_ids(pv_out *out, const pv_names *ids, bool padded) {
     }
     pv_arena_free(&scratch);
     return ok && !out->failed;
+}
+
+pv_id_text pv_id_in_hex(pv_string id) {
+    pv_id_text hex = {{0}};
+    for (size_t i = 0; i < 2 * id.size && i + 1 < sizeof hex.text; i++)
+        hex.text[i] = "0123456789abcdef"[(pv_str_at(id, i / 2) >> (i % 2 ? 0 : 4)) & 15];
+    return hex;
 }

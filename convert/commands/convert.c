@@ -155,7 +155,7 @@ static int convert(job *run, conversion *wanted) {
         gather_one_path(&wanted->named, "convert", &inputs)) {
         run->filter = &wanted->named.filter;
         start_job(run);
-        if (open_correlation(&run->correlation)) code = exit_code_for(convert_file(run, wanted, inputs.items[0].path));
+        if (open_binaries(run)) code = exit_code_for(convert_file(run, wanted, inputs.items[0].path));
         end_job(run);
     }
     free_transform(&wanted->change);
@@ -176,6 +176,7 @@ int run_convert(char *const *words, size_t count) {
         {NULL, remapping_option, &wanted.change},
         {NULL, filter_options, &wanted.change.filter},
         {"Correlated profiles", correlation_options, &run.correlation},
+        {"Raw memory profiles", profiled_binary_option, &run.profiled},
         {"For --to raw", raw_options, &wanted},
         {"Sample profiles", sample_option_table, &wanted.change.sample},
         {NULL, reshaping_options, &wanted.change},

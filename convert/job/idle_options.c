@@ -11,4 +11,6 @@ void warn_of_given_options(job *run, const option *table, const void *values, co
 void warn_of_idle_correlation(job *run) {
     if (!run->correlation.needed)
         warn_of_given_options(run, correlation_options, &run->correlation, "correlated raw profiles");
+    if (!run->profiled.needed)
+        warn_of_given_options(run, profiled_binary_option, &run->profiled, "raw memory profiles");
 }

@@ -102,11 +102,17 @@ void start_job(job *run) {
                                   .limits = run->limits,
                                   .wants_notes = true};
     run->context = allocated(pv_context_new(&options));
+    pv_context_enable_yaml(run->context);
     run->correlation.context = run->context;
+}
+
+bool open_binaries(job *run) {
+    return open_correlation(&run->correlation) && open_profiled_binary(&run->profiled, run->context);
 }
 
 void end_job(job *run) {
     print_held_back(stderr, &run->log);
+    close_profiled_binary(&run->profiled);
     pv_context_free(run->context);
     free_thread_pool(run->pool);
     free_findings(&run->findings);
@@ -152,6 +158,7 @@ pv_read_options complete_read_options(job *run, const char *path, pv_read_option
         options.find_binary = find_binary;
         options.user = &run->correlation;
     }
+    if (run->profiled.map) options.profiled_binary = &run->profiled.described;
     return options;
 }
 

@@ -6,6 +6,7 @@
 #include "args/options.h"
 #include "input/correlation.h"
 #include "input/input_source.h"
+#include "input/profiled_binary.h"
 #include "os/threads.h"
 #include "print/findings.h"
 
@@ -15,6 +16,7 @@ typedef struct job {
     uint64_t threads; /* 0 for the default */
     pv_limits limits;
     correlation correlation;
+    profiled_binary profiled;
     const name_filter *filter; /* chooses an archive's member for load_file; or NULL */
     log_filter log;            /* of standard error */
 
@@ -37,6 +39,9 @@ extern const option limit_options[];
 /* Call after the options are parsed. The job must not move afterwards. */
 void start_job(job *run);
 void end_job(job *run);
+
+/* Opens the binaries that the options name, before any profile. Complains and returns false if one is of no use. */
+bool open_binaries(job *run);
 
 /* Takes $PROFVET_LLVM if --llvm was not given. Complains and returns false if it is no known release. */
 bool take_default_release(job *run);

@@ -57,16 +57,22 @@ static bool walk_split_unit(debug_walk *walk, Dwarf_Die *skeleton) {
     return true;
 }
 
-static bool walk_units(debug_walk *walk, Dwarf *dwarf) {
+bool walk_debug_unit(debug_walk *walk, Dwarf_Die *root) {
+    uint8_t type;
+    if (dwarf_cu_info(root->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) != 0)
+        return debug_info_is_damaged(walk, dwarf_errmsg(-1));
+    if (!(type == DW_UT_skeleton ? walk_split_unit(walk, root) : walk_unit(walk, *root))) return false;
+    return !walk->end_unit || walk->end_unit(walk, root);
+}
+
+bool visit_debug_units(debug_walk *walk, bool (*visit)(debug_walk *walk, Dwarf_Die *root)) {
     Dwarf_CU *unit = NULL;
     uint8_t type;
     Dwarf_Die root;
     int end;
-    while (!(end = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &root, NULL))) {
+    while (!(end = dwarf_get_units(walk->dwarf, unit, &unit, NULL, &type, &root, NULL))) {
         if (!root.addr) return debug_info_is_damaged(walk, "a unit has an unknown version or type");
-        if (type == DW_UT_type) continue;
-        if (!(type == DW_UT_skeleton ? walk_split_unit(walk, &root) : walk_unit(walk, root))) return false;
-        if (walk->end_unit && !walk->end_unit(walk, &root)) return false;
+        if (type != DW_UT_type && !visit(walk, &root)) return false;
     }
     return end > 0 || debug_info_is_damaged(walk, dwarf_errmsg(-1));
 }
@@ -79,7 +85,9 @@ static bool lacks_debug_info(const binary_file *file) {
     return binary_fault(file, "it has no debug info; name the unstripped binary or its debug file");
 }
 
-static bool walk_view(debug_walk *walk, const elf_view *view) {
+bool open_debug_info(debug_walk *walk) {
+    const elf_view *view = &walk->view;
+    if (!open_elf_view(walk->file, &walk->view)) return false;
     /* libdw takes a section that it cannot inflate for an absent one. */
     static const char *const needed[] = {".debug_info",        ".debug_abbrev", ".debug_str",
                                          ".debug_str_offsets", ".debug_addr",   ".zdebug_info"};
@@ -92,17 +100,18 @@ static bool walk_view(debug_walk *walk, const elf_view *view) {
     if (!has_units) return lacks_debug_info(walk->file);
     if (!may_inflate(walk->file, view->size, view->inflated_size)) return false;
     walk->guard = guard_for(view);
-    Dwarf *dwarf = dwarf_begin_elf(view->elf, DWARF_C_READ, NULL);
-    bool ok = dwarf ? guard_dwarf(&walk->guard, dwarf) && walk_units(walk, dwarf)
-                    : debug_info_is_damaged(walk, dwarf_errmsg(-1));
-    dwarf_end(dwarf);
+    walk->dwarf = dwarf_begin_elf(view->elf, DWARF_C_READ, NULL);
+    return walk->dwarf ? guard_dwarf(&walk->guard, walk->dwarf) : debug_info_is_damaged(walk, dwarf_errmsg(-1));
+}
+
+void close_debug_info(debug_walk *walk) {
+    dwarf_end(walk->dwarf);
     free_guard(&walk->guard);
-    return ok;
+    close_elf_view(&walk->view);
 }
 
 bool walk_debug_info(debug_walk *walk) {
-    elf_view view;
-    bool ok = open_elf_view(walk->file, &view) && walk_view(walk, &view);
-    close_elf_view(&view);
+    bool ok = open_debug_info(walk) && visit_debug_units(walk, walk_debug_unit);
+    close_debug_info(walk);
     return ok;
 }

@@ -17,12 +17,21 @@ struct debug_walk {
     bool (*end_unit)(debug_walk *walk, Dwarf_Die *unit);
     void *user;
 
+    elf_view view;
+    Dwarf *dwarf;
     debug_guard guard;
     char *missing_unit; /* the first .dwo file that did not open, for the caller to free; the walk goes on without it */
 };
 
 /* Complains and returns false if the debug info is damaged, or if there is none. */
 bool walk_debug_info(debug_walk *walk);
+
+/* The steps of that, for a caller that wants only some units. Close the debug info even if it did not open. */
+bool open_debug_info(debug_walk *walk);
+/* Hands over the root of each unit that may have code, or of its skeleton. */
+bool visit_debug_units(debug_walk *walk, bool (*visit)(debug_walk *walk, Dwarf_Die *root));
+bool walk_debug_unit(debug_walk *walk, Dwarf_Die *root);
+void close_debug_info(debug_walk *walk);
 
 /* A string of the entry, or of the declaration that it completes. NULL if there is none, or if the guard has failed. */
 const char *text_of(debug_walk *walk, Dwarf_Die *entry, unsigned attribute_name);

@@ -13,6 +13,8 @@ static const struct flag_hint {
     {PV_R_NEEDS_BINARY, "program's debug info", "diff explain order overlap repair show", "use merge --debug-info"},
     {PV_R_NEEDS_BINARY, "program's binary or", "diff explain order overlap repair show",
      "use merge with --binary-file or --debug-info"},
+    {PV_R_NEEDS_PROFILED_BINARY, "are addresses", "check convert merge show", "pass --profiled-binary"},
+    {PV_R_NEEDS_PROFILED_BINARY, "are addresses", "diff order overlap", "use merge --profiled-binary"},
     {PV_R_NOTHING_TO_SALVAGE, "can supply them", NULL, "give it to repair --like"},
     {PV_R_HASH_MEANING, "name the compiler", NULL, "pass --llvm"},
     {PV_R_HASH_MEANING, "all write raw v5", NULL, "pass --llvm 10 or --llvm 12"},

@@ -183,7 +183,7 @@ static int prepare_and_check(check_run *check) {
     check->run.filter = &check->named.filter;
     bool ready = gather_paths(&check->named, &check->inputs) && reports_spare(&check->reports, &check->inputs) &&
                  load_build(check->run.context, &check->wanted, &check->binaries) &&
-                 open_correlation(&check->run.correlation);
+                 open_binaries(&check->run);
     check->run.kept = &check->found.overall; /* what is wrong with the baseline */
     int code = ready ? load_baseline(check) : EXIT_USAGE;
     check->run.kept = NULL;
@@ -236,6 +236,7 @@ int run_check(char *const *words, size_t count) {
         {NULL, family_options, &check.run},
         {NULL, run_options, &check.run},
         {"Correlated profiles", correlation_options, &check.run.correlation},
+        {"Raw memory profiles", profiled_binary_option, &check.run.profiled},
         {"Policy", policy_options, &check.wanted},
         {NULL, bad_budget_option, (void *)&check.max_bad},
         {NULL, release_option, &check.run},

@@ -288,7 +288,7 @@ static bool enough_inputs_are_good(const merge_run *merge) {
 
 pv_profile *add_inputs(job *run, const merge_policy *policy, const path_list *inputs, const char *output_path,
                        report_request *wanted) {
-    if (!open_correlation(&run->correlation)) return NULL;
+    if (!open_binaries(run)) return NULL;
     merge_run merge = {.run = run, .policy = policy, .inputs = inputs, .output_path = output_path, .report = wanted};
     pv_merge_options options = policy->library;
     options.size = sizeof options;

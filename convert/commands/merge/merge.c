@@ -93,7 +93,6 @@ static const option instr_options[] = {
 };
 
 static const option unsupported_options[] = {
-    {.name = "profiled-binary", .kind = OPTION_UNSUPPORTED},
     {.name = "memprof-version", .kind = OPTION_UNSUPPORTED},
     {.name = "memprof-full-schema", .kind = OPTION_UNSUPPORTED},
     {.name = "memprof-random-hotness", .kind = OPTION_UNSUPPORTED},
@@ -261,6 +260,7 @@ int run_merge(char *const *words, size_t count) {
         {NULL, raw_option, &request.raw},
         {NULL, supplement_options, &request.supplement},
         {"Correlated profiles", correlation_options, &run.correlation},
+        {"Raw memory profiles", profiled_binary_option, &run.profiled},
         {"Sample profiles", sample_option_table, &request.change.sample},
         {NULL, reshaping_options, &request.change},
         {"Limits", limit_options, &run},

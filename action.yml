@@ -1,5 +1,5 @@
 name: profvet check
-description: Builds profvet, puts it on PATH, and checks LLVM profiles. Needs a Debian or Ubuntu runner.
+description: Builds profvet, puts it on PATH, and checks LLVM profiles. Runs on Linux, macOS and Windows.
 inputs:
   paths:
     description: Profiles, and folders and archives of them, one a line
@@ -11,7 +11,7 @@ inputs:
     description: In folders and archives, pass over the files that match these patterns, one a line
     default: ""
   options:
-    description: Options of profvet check, separated by spaces or lines. Put quotes around a value that has spaces.
+    description: Options of profvet check, separated by spaces or lines. Put double quotes around a value that has spaces.
     default: ""
   install-only:
     description: With true, only puts profvet on PATH

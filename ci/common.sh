@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Package lists and helpers for the scripts in ci/, .ci/ and corpus/.
+# This file, ci/quickstart, ci/test, ci/action and ci/pre-commit also run in macOS's bash 3.2.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -15,6 +16,9 @@ die() {
     exit 2
 }
 
+# macOS has no nproc.
+cores() { nproc 2>/dev/null || getconf _NPROCESSORS_ONLN; }
+
 # Prints the Debian packages that one purpose needs.
 packages_for() {
     case $1 in
@@ -29,11 +33,14 @@ packages_for() {
     memcheck) echo valgrind ;;
     bench) echo python3 time clang-22 llvm-22 libclang-rt-22-dev ;;
     corpus) echo g++ gcc-multilib lld ;; # gcc-multilib displaces the cross compilers of ci/platform
-    install) echo git file dpkg-dev pkgconf man-db zsh pre-commit python3-yaml shellcheck ;;
+    objects) echo clang-22 llvm-22 lld-22 libclang-rt-22-dev mingw-w64-x86-64-dev binutils-mingw-w64-x86-64 wine wine64 ;;
+    install) echo git file dpkg-dev pkgconf man-db zsh pre-commit python3-yaml shellcheck lintian ;;
+    release) echo git file dpkg-dev zip unzip ;;
+    prove) echo frama-c-base why3 z3 ;;
     i386) echo gcc-i686-linux-gnu libc6-dev-i386-cross ;;
     s390x) echo gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user ;;
     aarch64) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
-    windows) echo gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev wine wine64 ;;
+    windows) echo gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev wine wine64 dpkg-dev ;;
     fresh-root) echo git debootstrap ;;
     toolchains)
         local release
@@ -57,12 +64,14 @@ as_root() {
 # install_for PURPOSE...: installs those of their packages that are missing.
 install_for() {
     local purpose package packages missing=()
+    if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+        # shellcheck source=ci/parts/other-systems.sh
+        source "$root/ci/parts/other-systems.sh"
+        for purpose; do install_on_other_system "$purpose"; done
+        return
+    fi
     for purpose; do
         packages=$(packages_for "$purpose")
-        if ! command -v dpkg-query >/dev/null; then
-            say "This is not Debian or Ubuntu. Expecting the equivalents of: ${packages//$'\n'/ }"
-            continue
-        fi
         for package in $packages; do
             [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
                 missing+=("$package")
@@ -119,21 +128,28 @@ configure() {
 
 # build DIR [BUILD_OPTION...]
 build() {
-    cmake --build "$root/$1" --parallel "$(nproc)" "${@:2}"
+    cmake --build "$root/$1" --parallel "$(cores)" "${@:2}"
 }
 
 # build_command_into FOLDER: builds the command alone. It appears in FOLDER only when it is whole.
 build_command_into() {
-    local scratch
+    local scratch library
     mkdir -p "$1"
     scratch=$(mktemp -d "$1/build.XXXXXX")
     cmake -S "$root" -B "$scratch" >/dev/null
-    cmake --build "$scratch" --parallel "$(nproc)" --target profvet >/dev/null
-    mv "$scratch/profvet" "$1"
+    cmake --build "$scratch" --parallel "$(cores)" --target profvet >/dev/null
+    if [[ -f $scratch/profvet.exe ]]; then
+        # Windows looks for DLLs beside the program. MSYS2's folder stays off PATH, where it would hide other tools.
+        ldd "$scratch/profvet.exe" | sed -n 's|.* => \(.*/ucrt64/.*\) (0x.*|\1|p' |
+            while IFS= read -r library; do cp "$library" "$1"; done
+        mv "$scratch/profvet.exe" "$1"
+    else
+        mv "$scratch/profvet" "$1"
+    fi
     rm -r "$scratch"
 }
 
 # run_tests DIR [CTEST_OPTION...]. A selection that matches no test is a failure.
 run_tests() {
-    (cd "$root/$1" && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}")
+    (cd "$root/$1" && ctest --parallel "$(cores)" --output-on-failure --no-tests=error "${@:2}")
 }

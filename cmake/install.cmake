@@ -17,6 +17,11 @@ write_basic_package_version_file(${staged}/profvet-config-version.cmake COMPATIB
 install(FILES cmake/profvet-config.cmake ${staged}/profvet-config-version.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(WIN32)
+    set(md5_flag -lbcrypt)
+elseif(NOT APPLE)
+    set(md5_flag -lmd)
+endif()
 configure_file(cmake/profvet.pc.in ${staged}/profvet.pc @ONLY)
 install(FILES ${staged}/profvet.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -1,8 +1,8 @@
 # Links the command with the static form of every library, the C library included.
 set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
 option(PROFVET_SHARED "Build the shared library" OFF)
-add_compile_options(-ffunction-sections -fdata-sections)
-add_link_options(-static LINKER:--gc-sections)
+# The map says whose code a program holds, and so whose notices go with it.
+add_link_options(-static LINKER:--gc-sections LINKER:-Map=${PROJECT_BINARY_DIR}/$<TARGET_PROPERTY:NAME>.map)
 
 # Which of these elfutils and libarchive need depends on how they were built. The linker takes nothing from the others.
 foreach(name z zstd lzma bz2 nettle)

@@ -30,7 +30,10 @@ add_library(profvet_objects OBJECT ${sources})
 set_target_properties(profvet_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(profvet_objects PRIVATE include .)
 # Pairing up the members of a cursor that was just written stalls the processor at every field.
-target_compile_options(profvet_objects PRIVATE -fno-tree-slp-vectorize -fno-semantic-interposition)
+target_compile_options(profvet_objects PRIVATE -fno-tree-slp-vectorize)
+if(NOT APPLE)
+    target_compile_options(profvet_objects PRIVATE -fno-semantic-interposition)
+endif()
 target_link_libraries(profvet_objects PRIVATE dep::z ${md5_library} ${yaml_library})
 
 function(profvet_add_library target kind)
@@ -48,8 +51,10 @@ if(PROFVET_SHARED)
     profvet_add_library(profvet_shared SHARED)
     # The soname's number is not the project's: it stays for as long as older programs run.
     set_target_properties(profvet_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${export_list})
-    # For a DLL, GNU's linker takes the list of exports from the same script.
-    target_link_options(profvet_shared PRIVATE LINKER:--version-script=${export_list} LINKER:-Bsymbolic-functions)
+    # For a DLL, GNU's linker takes the list of exports from the same script. Apple's exports what PV_API marks.
+    if(NOT APPLE)
+        target_link_options(profvet_shared PRIVATE LINKER:--version-script=${export_list} LINKER:-Bsymbolic-functions)
+    endif()
 endif()
 
 if(PROFVET_SHARED AND BUILD_SHARED_LIBS)

@@ -34,7 +34,8 @@ def test_actionlint():
 def test_workflow_runs_scripts_that_exist():
     workflow = yaml.safe_load((ROOT / ".github/workflows/ci.yml").read_text())
     commands = workflow["jobs"]["script"]["strategy"]["matrix"]["command"]
-    assert {"ci/all", "ci/platform i386", "ci/platform s390x"} <= set(commands)
+    platforms = {path.stem for path in (ROOT / "ci/platforms").iterdir()} - {"x86_64"}  # which ci/all covers
+    assert {"ci/all", *(f"ci/platform {platform}" for platform in platforms)} <= set(commands)
     assert all(os.access(ROOT / command.split()[0], os.X_OK) for command in commands)
 
 

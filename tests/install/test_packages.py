@@ -35,6 +35,7 @@ def test_installed_files(prefix):
         "share/bash-completion/completions/profvet",
         "share/doc/profvet/LICENSE",
         "share/doc/profvet/install.md",
+        "share/doc/profvet/libarchive-notice",
         "share/man/man1/profvet.1",
         "share/zsh/site-functions/_profvet",
     }
@@ -49,6 +50,11 @@ def test_moved_installation(prefix):
     run(link, "merge", "-sparse", copy_valid(), "-o", "merged.profdata")
     assert "ok: indexed" in profvet("check", "merged.profdata").stdout
     assert (prefix / "libexec/profvet/llvm-cov").resolve() == prefix / "bin/profvet"
+
+
+def test_libarchive_is_embedded_with_its_notice(prefix):
+    assert not [name for name in needed_libraries(prefix / "bin/profvet") if re.search("archive|xml|icu|c[+]", name)]
+    assert "Tim Kientzle" in (prefix / "share/doc/profvet/libarchive-notice").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +80,11 @@ def test_deb(packages):
         owners = {line.split(":")[0] for line in run("dpkg", "--search", f"*/{library}").stdout.splitlines()}
         assert owners & depends, library
     assert "ldconfig" in run("dpkg-deb", "--info", deb, "postinst").stdout
+
+
+def test_deb_passes_lintian(packages):
+    (deb,) = packages.glob("*.deb")
+    run("lintian", "--fail-on", "error", deb, timeout=600)
 
 
 def test_tarball(packages, prefix):
@@ -107,3 +118,47 @@ def test_static_preset():
     # It has elfutils, so it judges a binary as the ordinary build does.
     args = ("check", "--binary", BUILD / "profvet", "valid.profraw")
     assert run(program, *args, status=1).stdout == profvet(*args, status=1).stdout
+
+
+def checksums_in(folder):
+    """Checks a folder's SHA256SUMS, and returns the names that it lists."""
+    lines = run("sha256sum", "--check", "SHA256SUMS", cwd=folder).stdout.splitlines()
+    return {line.removesuffix(": OK") for line in lines}
+
+
+def test_release_archive():
+    """It shares the preset's folder, and so builds nothing after the test above."""
+    assert "x86_64 passed ci/exercise" in run(ROOT / "ci/release", "-o", "out", "x86_64", timeout=600).stderr
+    top = Path(f"profvet-{VERSION}-linux-x86_64")
+    assert checksums_in("out") == {f"{top}.tar.gz", f"profvet-{VERSION}-source.tar.gz"}
+    run("tar", "xf", f"out/{top}.tar.gz")
+    assert checksums_in(top) == files_in(top) - {"SHA256SUMS"}
+    check_and_convert(top / "bin/profvet")
+
+    notices = top / "notices"
+    packages = {line.split()[0] for line in (notices / "packages.txt").read_text().splitlines()}
+    libraries = [
+        "libc6",
+        "zlib1g",
+        "libmd",
+        "libyaml",
+        "libelf",
+        "libdw",
+        "libarchive",
+        "liblzma",
+        "libzstd",
+        "libbz2",
+        "nettle",
+    ]
+    assert packages >= {f"{library}-dev" for library in libraries}
+    assert all("copyright" in (notices / package / "copyright").read_text().lower() for package in packages)
+    assert {"libc6-dev/LGPL-2.1", "libelf-dev/LGPL-3", "libelf-dev/GPL-3"} <= files_in(notices)
+
+
+def test_release_refuses_an_unknown_platform():
+    assert "'x86' is none of aarch64" in run(ROOT / "ci/release", "-o", "out", "x86", status=2).stderr
+
+
+def test_exercise_fails_for_a_command_that_accepts_all():
+    done = run(ROOT / "ci/exercise", "true", status=2)
+    assert "cut-in-counters.profraw --format json exited with 0, not 1" in done.stderr

@@ -33,7 +33,6 @@ static const struct lookalike {
 } lookalikes[] = {
     {"\x81rforpm\xff", PV_R_UNSUPPORTED_FORMAT, "a raw MemProf profile, which profvet does not read"},
     {"CTXP", PV_R_UNSUPPORTED_FORMAT, "a contextual profile, which profvet does not read"},
-    {"\177ELF", PV_R_UNKNOWN_FORMAT, "an ELF binary, not a profile"},
     {"\x1f\x8b", PV_R_UNKNOWN_FORMAT, "a gzip file, not a profile; unpack it first"},
     {"\x28\xb5\x2f\xfd", PV_R_UNKNOWN_FORMAT, "a zstd file, not a profile; unpack it first"},
     {"PK\3\4", PV_R_UNKNOWN_FORMAT, "a zip archive, not a profile; unpack it first"},
@@ -118,6 +117,12 @@ static void report_unknown(const pv_cur *file) {
     for (size_t i = 0; i < PV_COUNT_OF(lookalikes); i++) {
         if (!pv_str_starts(bytes, pv_str(lookalikes[i].start))) continue;
         pv_flag(file->ps, lookalikes[i].rule, pv_here(file), "this is %s", lookalikes[i].what);
+        return;
+    }
+    pv_container container = pv_container_of(bytes.data, bytes.size);
+    if (container) {
+        pv_flag(file->ps, PV_R_UNKNOWN_FORMAT, pv_here(file), "this is a binary (%s), not a profile",
+                pv_container_name(container));
         return;
     }
     if (pv_flag_transfer_damage(file, NULL)) return;

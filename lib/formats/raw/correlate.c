@@ -13,6 +13,7 @@ typedef struct correlator {
     size_t record_count, names_size;
     uint32_t *owners; /* for each counter, 1 + the first record that has it; or 0 */
     uint64_t bitmap_claimed;
+    size_t lead; /* the bytes before the first counter */
 } correlator;
 
 /* Room for a chunk's two lengths. */
@@ -36,6 +37,16 @@ static id_text in_hex(pv_string id) {
     for (size_t i = 0; i < 2 * id.size && i + 1 < sizeof hex.text; i++)
         hex.text[i] = "0123456789abcdef"[(pv_str_at(id, i / 2) >> (i % 2 ? 0 : 4)) & 15];
     return hex;
+}
+
+/* On Windows the counters' section starts after a marker of one byte. So 7 bytes align the first counter, and the
+ * runtime writes one more to round the size up. */
+static void allow_for_marker(correlator *c) {
+    if (c->binary.counters_address % 8 != 1 || pv_raw_counter_size(c->frame->flags) != 8 ||
+        c->binary.counters_size % 8 != 7)
+        return;
+    c->lead = 7;
+    c->binary.counters_size++;
 }
 
 static bool check_build(const correlator *c, pv_string id) {
@@ -69,8 +80,31 @@ static void set_field(const correlator *c, pv_record_field field, uint64_t value
         pv_store(record_at(c, c->record_count) + shape->offset[field], shape->width[field], value, c->ps->big_endian);
 }
 
+/* The runtime for MSVC has the linker merge the bitmaps into the program's data. Their place is known if the records
+ * claim a stretch of just their size. */
+static void find_merged_bitmaps(correlator *c) {
+    size_t record_size = c->frame->shape.record_size;
+    uint64_t start = UINT64_MAX;
+    uint64_t end = 0;
+    for (pv_string rest = c->binary.records; rest.size >= record_size; rest = pv_str_drop(rest, record_size)) {
+        uint64_t address = field_of(c, rest, D_BITMAP_PTR);
+        uint64_t size = field_of(c, rest, D_NUM_BITMAP_BYTES);
+        if (size == 0) continue;
+        start = pv_min(start, address);
+        end = pv_max(end, pv_add_sat(address, size));
+    }
+    if (start >= end || end - start != c->frame->sizes[S_BITMAP]) return;
+    c->binary.bitmap_address = start;
+    c->binary.bitmap_size = end - start;
+}
+
 static bool lies_within(uint64_t offset, uint64_t count, size_t item_size, uint64_t size) {
     return count <= UINT32_MAX && offset % item_size == 0 && offset <= size && count * item_size <= size - offset;
+}
+
+static bool holds_counters(const correlator *c, uint64_t offset, uint64_t count) {
+    return lies_within(offset - c->lead, count, pv_raw_counter_size(c->frame->flags),
+                       c->frame->sizes[S_COUNTERS] - c->lead);
 }
 
 /* Marks a range of counters, which the caller has checked, as a record's. read_records.c reports overlaps. Many
@@ -97,9 +131,7 @@ static bool keep_own_records(correlator *c) {
             pv_raw_section_offset(frame, i, pv_raw_peek_field(frame, i, D_COUNTER_PTR), H_COUNTERS_DELTA, true);
         uint64_t count = pv_raw_peek_field(frame, i, D_NUM_COUNTERS);
         c->bitmap_claimed += pv_raw_peek_field(frame, i, D_NUM_BITMAP_BYTES);
-        if (lies_within(offset, count, pv_raw_counter_size(frame->flags), frame->sizes[S_COUNTERS]) &&
-            !claim(c, i, offset, count))
-            return false;
+        if (holds_counters(c, offset, count) && !claim(c, i, offset, count)) return false;
     }
     return true;
 }
@@ -132,7 +164,7 @@ static bool add_record(correlator *c, const pv_binary_function *function) {
     uint64_t bitmap_at = function->bitmap_address - c->binary.bitmap_address;
     if (is_discarded(c, function->counters_address) || is_repeated(c, counters_at, function->name_hash)) return true;
     if (function->counter_count <= pv_raw_timestamp_slots(frame->flags) ||
-        !lies_within(counters_at, function->counter_count, pv_raw_counter_size(frame->flags), frame->sizes[S_COUNTERS]))
+        !holds_counters(c, counters_at, function->counter_count))
         return fail_outside(c, function, "counters", function->counter_count, function->counters_address);
     if (function->bitmap_size && !lies_within(bitmap_at, function->bitmap_size, 1, frame->sizes[S_BITMAP]))
         return fail_outside(c, function, "bitmap bytes", function->bitmap_size, function->bitmap_address);
@@ -230,7 +262,7 @@ static void flag_unclaimed(const correlator *c, pv_instr *instr) {
     for (uint64_t i = 0, count; i < frame->header[H_NUM_COUNTERS]; i++) {
         /* Padding is zeros, which for a byte means covered. A function's first byte is aligned. */
         if (c->owners[i] || (has_padding && i % 8)) continue;
-        lost += pv_peek(counters, i * size, size, &count) && (size == 1 ? count != 0xff : count != 0);
+        lost += pv_peek(counters, c->lead + (i * size), size, &count) && (size == 1 ? count != 0xff : count != 0);
     }
     if (lost)
         pv_flag(c->ps, PV_R_NEEDS_BINARY, pv_here(counters),
@@ -263,11 +295,16 @@ bool pv_raw_correlate(pv_raw_frame *frame, pv_instr *instr) {
     if (!pv_copy_options(&c.binary, sizeof c.binary, given))
         return pv_fail(ps, PV_R_BAD_ARGUMENT, PV_NO_PLACE, "the pv_binary has no size, or a member unknown here");
     if (!c.binary.source) c.binary.source = "the binary";
+    allow_for_marker(&c);
+    if (c.binary.bitmap_address == 0 && c.binary.bitmap_size == 0) find_merged_bitmaps(&c);
     if (has_records &&
         (!pv_str_equal(query.build_id, c.binary.build_id) || query.counters_size != c.binary.counters_size))
         return true;
     /* With no records to measure them against, these are addresses that differ from run to run. */
-    if (!has_records) frame->header[H_COUNTERS_DELTA] = frame->header[H_BITMAP_DELTA] = 0;
+    if (!has_records) {
+        frame->header[H_COUNTERS_DELTA] = c.lead ? 1 : 0;
+        frame->header[H_BITMAP_DELTA] = 0;
+    }
     if (!check_build(&c, query.build_id) || !join_records(&c, instr)) return false;
     flag_unclaimed(&c, instr);
     return true;

@@ -46,11 +46,11 @@ static pv_status parse_binary(job *run, const char *path, field_list *fields) {
                                   .load_member = load_listed_member,
                                   .on_field = collect_binary_field,
                                   .user = &listing};
-    pv_objects *objects;
-    pv_status status = pv_objects_open(run->context, run->buffer.data, run->buffer.size, &options, &objects);
-    pv_objects_free(objects);
+    pv_status status = pv_mapping_validate(run->context, run->buffer.data, run->buffer.size, &options, NULL);
     unmap_binary(&listing.archive);
-    return status;
+    if (!has_finding(&run->findings, PV_R_NO_MAPPING)) return status;
+    drop_findings(&run->findings, PV_R_NO_MAPPING); /* its tables are sound, and have been listed */
+    return PV_OK;
 }
 
 static pv_status parse(job *run, const char *path, field_list *fields, bool audit) {

@@ -8,7 +8,8 @@ typedef struct binary_file {
     const pv_context *context; /* has the limits on inflating and on work */
     const char *path;
     mapped_binary mapped;
-    pv_container container; /* of the whole file. PV_NO_CONTAINER if it did not open because it is no binary */
+    pv_container container; /* of the whole file */
+    bool foreign;           /* it did not open because it is some other kind of file */
     size_t object_count;
     pv_object_info info; /* of the first object; but it is instrumented if any is, and an archive has no build ID */
     char **fault;        /* takes the first complaint, for the caller to free; NULL prints it */

@@ -42,16 +42,19 @@ static bool is_dsym(const binary_file *file) {
            !counters.bytes.size;
 }
 
-/* Of a file that did not open. Most wasm files in a build folder are objects, which are refused. */
-static bool may_be_program(const binary_file *file) {
-    pv_container kind = file->container;
-    return file->mapped.descriptor < 0 || kind == PV_ELF || kind == PV_MACH_O || kind == PV_UNIVERSAL || kind == PV_PE;
+/* So that no archive or object file is read in vain. A file that cannot be read may be one. */
+static bool may_be_program(const char *path) {
+    mapped_binary mapped;
+    bool is_unreadable = map_binary(path, &mapped) != NULL;
+    pv_container kind = pv_container_of(mapped.bytes.data, mapped.bytes.size);
+    unmap_binary(&mapped);
+    return is_unreadable || (kind != PV_NO_CONTAINER && kind != PV_ARCHIVE && kind != PV_COFF && kind != PV_BITCODE);
 }
 
 static bool add_if_instrumented(void *user, const directory_entry *entry) {
     binary_search *search = user;
     if (entry->error && entry->error != ENOENT) return give_up("%s: %s", entry->path, strerror(entry->error));
-    if (entry->status.kind != REGULAR_FILE) return true;
+    if (entry->status.kind != REGULAR_FILE || !may_be_program(entry->path)) return true;
     char *fault = NULL;
     binary_file file;
     bool opened = open_binary(search->context, entry->path, &fault, &file);
@@ -59,7 +62,8 @@ static bool add_if_instrumented(void *user, const directory_entry *entry) {
         search->found_some = true;
         add_binary(search, &file, entry->status);
     }
-    if (!opened && may_be_program(&file)) caution("%s; it is passed over", fault);
+    /* Most wasm files in a build folder are objects, which are refused. */
+    if (!opened && !file.foreign && file.container != PV_WASM) caution("%s; it is passed over", fault);
     close_binary(&file);
     free(fault);
     return true;

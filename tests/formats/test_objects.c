@@ -125,7 +125,7 @@ static pvt_file copy_of(pv_string bytes) { return pvt_bytes(bytes.data, bytes.si
 
 static void the_names_are_the_same_bytes_everywhere(void **state) {
     static const char *const names[] = {"elf32-big-endian.o", "macho64.macho", "macho32-swapped.o", "coff32.obj",
-                                        "bigobj.obj",         "pe64.exe",      "wasm32.wasm"};
+                                        "bigobj.obj",         "pe64.exe",      "pe32.exe",          "wasm32.wasm"};
     pv_objects *elf = open_sound(load("elf64.elf"));
     for (size_t i = 0; i < PVT_COUNT_OF(names); i++) {
         pv_objects *other = open_sound(load(names[i]));

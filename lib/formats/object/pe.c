@@ -79,7 +79,13 @@ static bool find_build_id(const pv_cur *file, const pv_cur *table, const pv_coff
            read_build_id(file, entries, object);
 }
 
-/* The runtime finds a section's ends by a byte that it links in front of it and one behind. */
+/* The runtime finds a section's ends by a zero byte that it links in front of it and one behind. No chunk of names
+ * starts with a zero, so that tells whether the runtime is there. */
+static bool has_marks(const pv_object *object) {
+    const pv_object_section *names = object->sections[PV_NAMES_SECTION];
+    return names && pv_str_at(pv_unread(&names->stored), 0) <= 0;
+}
+
 static void drop_marks(pv_object_section *section) {
     if (!section || section->size < 2) return;
     section->address++;
@@ -100,8 +106,10 @@ bool pv_read_pe(const pv_cur *file, pv_object *object) {
         !pv_take(&c, header.optional_header_size, 1, "the optional header", &optional) ||
         !read_optional_header(optional, &header, object, &debug) || !pv_read_coff_sections(file, c, &header, object))
         return false;
-    drop_marks(object->sections[PV_NAMES_SECTION]);
-    drop_marks(object->sections[PV_COUNTERS_SECTION]);
-    drop_marks(object->sections[PV_BITMAP_SECTION]);
+    if (has_marks(object)) {
+        drop_marks(object->sections[PV_NAMES_SECTION]);
+        drop_marks(object->sections[PV_COUNTERS_SECTION]);
+        drop_marks(object->sections[PV_BITMAP_SECTION]);
+    }
     return find_build_id(file, &c, &header, &debug, object);
 }

@@ -15,7 +15,7 @@ static pv_sample_traits traits_of(pv_kind kind) {
 }
 
 bool pv_kinds_mix(pv_kind kind, pv_kind other) {
-    if (kind.family != other.family) return false;
+    if (kind.family != other.family || kind.family == PV_MEMPROF) return pv_families_mix(kind.family, other.family);
     if (kind.family == PV_INSTR) return pv_instr_kinds_mix(kind.flags, other.flags);
     return pv_samples_can_merge(&(pv_sample){.flags = traits_of(kind)}, &(pv_sample){.flags = traits_of(other)});
 }

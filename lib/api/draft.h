@@ -28,5 +28,7 @@ PV_MUST_USE bool pv_draft_start_instr(pv_draft *draft, const pv_draft_options *o
 PV_MUST_USE bool pv_draft_end_instr(pv_draft *draft);
 PV_MUST_USE bool pv_draft_start_samples(pv_draft *draft, const pv_draft_options *options);
 PV_MUST_USE bool pv_draft_end_samples(pv_draft *draft);
+PV_MUST_USE bool pv_draft_start_memprof(pv_draft *draft, const pv_draft_options *options);
+PV_MUST_USE bool pv_draft_end_memprof(pv_draft *draft);
 
 #endif

@@ -22,6 +22,9 @@ typedef struct pv_family_ops {
     bool (*is_zero)(const pv_profile *profile, size_t index);
     /* Leaves `name.data` NULL for a context or a GUID, whose name is not stored and has to be spelled. */
     pv_function (*describe)(const pv_profile *profile, size_t index);
+    /* For such a function, in a family that has GUID names. */
+    uint64_t (*label_size)(const pv_profile *profile, size_t index);
+    void (*put_label)(pv_out *out, const pv_profile *profile, size_t index);
     /* The hash by which pv_function_find looks the function up. */
     bool (*search_key)(const pv_profile *profile, size_t index, uint64_t *key);
     /* Completes `cutoffs`, whose `cutoff` members are set, and points the summary at them. */
@@ -40,7 +43,10 @@ typedef struct pv_family_ops {
     void (*merge_finish)(pv_merger *merger, pv_profile *result);
 } pv_family_ops;
 
-extern const pv_family_ops pv_instr_ops, pv_sample_ops;
+extern const pv_family_ops pv_instr_ops, pv_sample_ops, pv_memprof_ops;
+
+/* Whether profiles of these two families can go into one file. */
+static inline bool pv_families_mix(pv_family a, pv_family b) { return (a == PV_SAMPLE) == (b == PV_SAMPLE); }
 
 /* NULL for PV_ANY_FAMILY, and for a number that is no family. */
 const pv_family_ops *pv_family_ops_of(pv_family family);

@@ -58,19 +58,24 @@ static bool write_format(const pv_format_row *row, const pv_profile *profile, co
 }
 
 static bool filter(pv_profile *profile, pv_keep_fn keep, void *user) {
-    return pv_instr_filter(&profile->instr, keep, user);
+    return pv_instr_filter(&profile->instr, keep, user) && pv_mem_filter(&profile->memprof, keep, user);
 }
 
 static bool rename_functions(pv_profile *profile, const pv_renaming *renamings, size_t count) {
-    return pv_rename_instr(&profile->instr, renamings, count);
+    return pv_rename_instr(&profile->instr, &profile->memprof, renamings, count);
 }
 
 static bool merge_add(pv_merger *merger, pv_profile *input, uint64_t weight, const char *source) {
-    return pv_instr_merger_add(&merger->instr, &input->instr, weight, source);
+    return pv_instr_merger_add(&merger->instr, &input->instr, weight, source) &&
+           pv_mem_merger_add(&merger->memprof, &input->memprof);
 }
 
 static void merge_finish(pv_merger *merger, pv_profile *result) {
     pv_instr_merger_finish(&merger->instr, &result->instr);
+    pv_mem_merger_finish(&merger->memprof, &result->memprof);
+    /* A failure has been reported, which fails the call. */
+    if (result->memprof.present && pv_mem_learn_names(&result->memprof, &result->instr.names))
+        result->instr.flags |= PV_INSTR_MEMPROF;
 }
 
 const pv_family_ops pv_instr_ops = {

@@ -34,6 +34,14 @@ static pv_function describe(const pv_profile *profile, size_t index) {
     return function;
 }
 
+static uint64_t label_size(const pv_profile *profile, size_t index) {
+    return pv_display_name_size(&profile->sample, &profile->sample.functions.items[index]);
+}
+
+static void put_label(pv_out *out, const pv_profile *profile, size_t index) {
+    pv_put_display_name(out, &profile->sample, &profile->sample.functions.items[index]);
+}
+
 static bool search_key(const pv_profile *profile, size_t index, uint64_t *key) {
     const pv_sample_function *function = &profile->sample.functions.items[index];
     *key = pv_name_at(&profile->sample.names, function->body.name)->hash;
@@ -91,6 +99,8 @@ const pv_family_ops pv_sample_ops = {
     .names = names,
     .is_zero = is_zero,
     .describe = describe,
+    .label_size = label_size,
+    .put_label = put_label,
     .search_key = search_key,
     .summarize = summarize,
     .stacks = pv_sample_stacks,

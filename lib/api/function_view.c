@@ -1,17 +1,16 @@
-/* What functions of both families have in common. */
+/* What functions of all families have in common. */
 #include "api/profile.h"
 
 static bool spell(const pv_profile *profile, size_t index) {
     pv_labels *labels = profile->labels;
-    const pv_sample *sample = &profile->sample;
-    uint64_t spelled = labels->spelled + pv_display_name_size(sample, &sample->functions.items[index]);
+    uint64_t spelled = labels->spelled + pv_ops(profile)->label_size(profile, index);
     if (!pv_may_spell(profile, spelled)) return false;
     labels->spelled = spelled;
     if (!labels->of_function)
-        labels->of_function = pv_arena_zeroed(&labels->arena, sample->functions.count, sizeof(pv_string));
+        labels->of_function = pv_arena_zeroed(&labels->arena, pv_profile_function_count(profile), sizeof(pv_string));
     if (!labels->of_function) return false;
     pv_out text = pv_out_memory(profile->ctx);
-    pv_put_display_name(&text, sample, &sample->functions.items[index]);
+    pv_ops(profile)->put_label(&text, profile, index);
     const char *copy = text.failed ? NULL : pv_arena_copy(&labels->arena, text.data, text.size, 1);
     labels->of_function[index] = (pv_string){copy, text.size};
     pv_out_free(&text);
@@ -44,13 +43,12 @@ bool pv_function_peek(const pv_profile *profile, size_t index, char *room, size_
     if (index >= pv_profile_function_count(profile)) return false;
     *function = pv_ops(profile)->describe(profile, index);
     if (!needs_spelling(profile, function)) return true;
-    const pv_sample *sample = &profile->sample;
-    uint64_t size = pv_display_name_size(sample, &sample->functions.items[index]);
+    uint64_t size = pv_ops(profile)->label_size(profile, index);
     function->name.size = (size_t)pv_min(size, SIZE_MAX);
     if (size > room_size) return true;
     pv_call_begin(profile->ctx, NULL);
     pv_out text = pv_out_memory(profile->ctx);
-    pv_put_display_name(&text, sample, &sample->functions.items[index]);
+    pv_ops(profile)->put_label(&text, profile, index);
     if (!text.failed) function->name.data = memcpy(room, text.data, text.size);
     pv_out_free(&text);
     pv_call_end(profile->ctx);

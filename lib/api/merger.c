@@ -17,6 +17,7 @@ pv_status pv_merger_new(pv_context *context, const pv_merge_options *options, pv
         pv_instr_merger_init(&(*merger)->instr, context, &known);
         pv_cache_init(&(*merger)->preparer.cache, context);
         pv_sample_merger_init(&(*merger)->sample, context);
+        pv_mem_merger_init(&(*merger)->memprof, context);
     }
     return pv_call_end(context);
 }
@@ -26,6 +27,7 @@ void pv_merger_free(pv_merger *merger) {
     pv_instr_merger_free(&merger->instr);
     pv_cache_free(&merger->preparer.cache);
     pv_sample_merger_free(&merger->sample);
+    pv_mem_merger_free(&merger->memprof);
     pv_arena_free(&merger->source_names);
     pv_release(merger->ctx, merger, sizeof *merger);
 }
@@ -44,7 +46,7 @@ static pv_status finish_adding(pv_merger *merger, bool ok) {
 }
 
 static bool family_fits(const pv_merger *merger, pv_family family) {
-    return !merger->family_source || family == merger->family;
+    return !merger->family_source || pv_families_mix(family, merger->family);
 }
 
 /* `runs` holds the counts of a whole raw file, and is otherwise NULL. */
@@ -52,7 +54,7 @@ static bool add(pv_merger *merger, pv_profile *profile, pv_raw_file *runs, uint6
     pv_context *ctx = merger->ctx;
     const char *source = pv_arena_copy(&merger->source_names, profile->source, strlen(profile->source) + 1, 1);
     if (!source) return false;
-    bool has_functions = (runs ? pv_raw_function_count(runs) : pv_profile_function_count(profile)) > 0;
+    bool has_functions = runs ? pv_raw_function_count(runs) > 0 : pv_has_content(profile);
     if (has_functions && !family_fits(merger, profile->family))
         return pv_refuse(ctx, PV_R_MIXED_KINDS, PV_NO_NAME,
                          "this is %s profile, but %s is %s profile; the two cannot be added",

@@ -5,6 +5,7 @@
 
 #include "api/prepared.h"
 #include "merge/instr.h"
+#include "merge/memprof.h"
 #include "merge/sample.h"
 
 struct pv_merger {
@@ -17,6 +18,7 @@ struct pv_merger {
     bool spent; /* a failure may have left half an input in the sum, or the sum was handed over */
     pv_instr_merger instr;
     pv_sample_merger sample;
+    pv_mem_merger memprof; /* goes with the instrumentation sum, if there is one */
 };
 
 #endif

@@ -36,15 +36,6 @@ void pv_prepared_free(pv_prepared *prepared) {
     prepared->worker.resize(prepared->worker.user, prepared, sizeof *prepared, 0);
 }
 
-static void set_context(pv_profile *profile, pv_context *ctx) {
-    pv_instr *instr = &profile->instr;
-    pv_arena *arenas[] = {&profile->labels->arena,    &instr->arena,           &instr->names.text,
-                          &instr->vtable_names.text,  &instr->binary_ids.text, &profile->sample.arena,
-                          &profile->sample.names.text};
-    for (size_t i = 0; i < PV_COUNT_OF(arenas); i++) arenas[i]->ctx = ctx;
-    profile->ctx = instr->ctx = ctx;
-}
-
 /* Makes the reading, and the memory that it has taken, the merger's context's. */
 static bool hand_over(pv_prepared *prepared, pv_context *ctx) {
     uint64_t memory = prepared->worker.memory_used - prepared->memory_before;
@@ -52,7 +43,7 @@ static bool hand_over(pv_prepared *prepared, pv_context *ctx) {
     ctx->memory_used += memory;
     pv_reading *reading = &prepared->reading;
     reading->ps.ctx = reading->ps.scratch.ctx = ctx;
-    set_context(reading->profile, ctx);
+    pv_profile_set_context(reading->profile, ctx);
     return true;
 }
 

@@ -1,7 +1,8 @@
 #include "api/profile.h"
 
 const pv_family_ops *pv_family_ops_of(pv_family family) {
-    static const pv_family_ops *const families[] = {[PV_INSTR] = &pv_instr_ops, [PV_SAMPLE] = &pv_sample_ops};
+    static const pv_family_ops *const families[] = {
+        [PV_INSTR] = &pv_instr_ops, [PV_SAMPLE] = &pv_sample_ops, [PV_MEMPROF] = &pv_memprof_ops};
     return (unsigned)family < PV_COUNT_OF(families) ? families[family] : NULL;
 }
 
@@ -77,5 +78,6 @@ bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name
 
 pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash) {
     pv_string name = pv_names_text(pv_ops(profile)->names(profile), name_hash);
-    return name.data ? name : pv_names_text(&profile->instr.vtable_names, name_hash);
+    if (!name.data) name = pv_names_text(&profile->instr.vtable_names, name_hash);
+    return name.data ? name : pv_names_text(&profile->memprof.names, name_hash);
 }

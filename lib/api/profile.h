@@ -1,4 +1,4 @@
-/* The handle that holds a profile of either family. */
+/* The handle that holds a profile of any family. */
 #ifndef PV_API_PROFILE_H
 #define PV_API_PROFILE_H
 
@@ -23,7 +23,7 @@ struct pv_profile {
     pv_family family;
     char *source;
     uint64_t input_size; /* of all the files that it came from; bounds the output's */
-    pv_instr instr;      /* the other family's model stays empty */
+    pv_instr instr;      /* another family's model stays empty */
     pv_sample sample;
     pv_memprof memprof; /* all of a PV_MEMPROF profile, or what a PV_INSTR one holds beside its counts */
     pv_labels *labels;
@@ -45,6 +45,11 @@ PV_MUST_USE bool pv_may_spell_all_contexts(const pv_profile *profile);
 
 static inline const pv_family_ops *pv_ops(const pv_profile *profile) { return pv_family_ops_of(profile->family); }
 static inline const char *pv_family_name(pv_family family) { return pv_family_ops_of(family)->name; }
+
+/* Whether it has functions, or any part of a memory profile. */
+static inline bool pv_has_content(const pv_profile *profile) {
+    return pv_profile_function_count(profile) > 0 || !pv_memprof_is_empty(&profile->memprof);
+}
 
 /* The sum so far of a merger's instrumentation profiles. */
 const pv_instr *pv_merger_instr_sum(const pv_merger *merger);

@@ -14,10 +14,10 @@ static bool all_zero(const pv_profile *profile) {
 static void audit_content(pv_parse *ps, const pv_profile *profile) {
     size_t functions = pv_profile_function_count(profile);
     if (profile->instr.uncorrelated_counters || profile->instr.memprof_bytes) return;
-    if (functions == 0)
+    if (!pv_has_content(profile))
         pv_flag(ps, PV_R_EMPTY_PROFILE, PV_NO_PLACE, "0 functions, 0 %s; was anything profiled?",
                 pv_ops(profile)->unit);
-    else if (all_zero(profile))
+    else if (functions && all_zero(profile))
         pv_flag(ps, PV_R_ALL_ZERO, PV_NO_PLACE, "every count of its %zu function%s is zero; did the %s code run?",
                 functions, pv_plural(functions), pv_ops(profile)->measured);
 }
@@ -30,6 +30,12 @@ static bool audit(pv_reading *reading) {
     return true;
 }
 
+/* Memory profiles count as instrumentation, as they do for llvm-profdata. */
+static bool is_of_family(const pv_format_row *row, pv_family family) {
+    return !family || family == row->family || (family == PV_INSTR && row->family == PV_MEMPROF) ||
+           (family == PV_MEMPROF && row->format == PV_INDEXED);
+}
+
 static const pv_format_row *choose_reader(const pv_cur *file) {
     pv_parse *ps = file->ps;
     const pv_read_options *options = &ps->options;
@@ -40,7 +46,7 @@ static const pv_format_row *choose_reader(const pv_cur *file) {
     }
     const pv_format_row *row = pv_detect_format(file);
     if (row && options->info) options->info->format = row->format;
-    if (!row || !options->family || options->family == row->family) return row;
+    if (!row || is_of_family(row, options->family)) return row;
     pv_flag(ps, PV_R_MIXED_KINDS, pv_here(file), "this is %s profile, but %s profile was asked for",
             pv_family_name(row->family), pv_family_name(options->family));
     return NULL;
@@ -97,9 +103,9 @@ static bool salvage(pv_context *ctx, const pv_format_row *row, pv_string bytes, 
     pv_cur file = pv_cur_open(&ps, bytes.data, bytes.size);
     if (!row) row = pv_undo_transfer_damage(&file);
     if (row && options.info) options.info->format = row->format;
-    bool ok = row && (!options.family || options.family == row->family) && run_reader(row, file, reading);
+    bool ok = row && is_of_family(row, options.family) && run_reader(row, file, reading);
     ctx->salvaging = false;
-    ok = judge_salvage(ctx, &ps, ok && pv_profile_function_count(reading->profile));
+    ok = judge_salvage(ctx, &ps, ok && pv_has_content(reading->profile));
     pv_parse_end(&ps);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "model/memprof.h"
 
+#include <stdio.h>
+
 void pv_memprof_init(pv_memprof *memprof, pv_context *ctx) {
     *memprof = (pv_memprof){.ctx = ctx, .arena = pv_arena_new(ctx), .names = pv_names_new(ctx)};
     pv_mem_data_init(&memprof->data, ctx);
@@ -105,12 +107,38 @@ bool pv_mem_add_call_site(pv_memprof *memprof, pv_mem_record *record, uint32_t s
     return true;
 }
 
-bool pv_mem_retain_records(pv_memprof *memprof, const bool *kept) {
+void pv_mem_drop_last_record(pv_memprof *memprof) {
+    pv_mem_record *last = &memprof->records.items[--memprof->records.count];
+    pv_map_remove(&memprof->record_ids, pv_hash(memprof->ctx, last->guid), memprof->records.count);
+    free_record(memprof->ctx, last);
+}
+
+pv_string pv_mem_label(const pv_memprof *memprof, uint64_t guid, char digits[PV_GUID_ROOM]) {
+    pv_string name = pv_names_text(&memprof->names, guid);
+    return name.data ? name : (pv_string){digits, (size_t)snprintf(digits, PV_GUID_ROOM, "%" PRIu64, guid)};
+}
+
+/* Counts name a static function with its file, and a memory profile without. */
+bool pv_mem_learn_names(pv_memprof *memprof, const pv_names *names) {
+    for (size_t i = 0; memprof->records.count && i < names->all.count; i++) {
+        pv_name name = names->all.items[i];
+        if (!name.text.data) continue;
+        pv_string bare = pv_name_without_file(name.text);
+        if (bare.size < name.text.size) name = pv_name_of(bare);
+        uint32_t id;
+        if (pv_mem_find_record(memprof, name.hash) && !pv_names_add(&memprof->names, name, &id)) return false;
+    }
+    return true;
+}
+
+bool pv_mem_filter(pv_memprof *memprof, pv_keep_fn keep, void *user) {
     pv_context *ctx = memprof->ctx;
     size_t count = 0;
     for (size_t i = 0; i < memprof->records.count; i++) {
-        if (kept[i]) memprof->records.items[count++] = memprof->records.items[i];
-        else free_record(ctx, &memprof->records.items[i]);
+        pv_mem_record *record = &memprof->records.items[i];
+        char digits[PV_GUID_ROOM];
+        if (keep(user, pv_mem_label(memprof, record->guid, digits))) memprof->records.items[count++] = *record;
+        else free_record(ctx, record);
     }
     memprof->records.count = count;
     pv_map_clear(&memprof->record_ids);

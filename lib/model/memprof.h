@@ -28,6 +28,7 @@ typedef struct pv_memprof {
     bool has_section_version;
     uint8_t section_version; /* the newest among the indexed inputs */
     uint8_t raw_version;     /* the newest among the raw inputs; 0 if there was none */
+    bool has_text_input;     /* among several; see pv_mem_has_text_input */
     uint64_t fields;         /* those that some block has */
 
     pv_names names; /* of the functions whose names an input gave; no file stores them */
@@ -50,6 +51,16 @@ void pv_memprof_set_context(pv_memprof *memprof, pv_context *ctx);
 static inline bool pv_memprof_is_empty(const pv_memprof *memprof) {
     return memprof->records.count == 0 && memprof->unresolved_stacks == 0 && pv_mem_data_is_empty(&memprof->data);
 }
+
+/* Whether an input was YAML or a draft, which have no version. */
+static inline bool pv_mem_has_text_input(const pv_memprof *memprof) {
+    return memprof->has_text_input || (!memprof->has_section_version && !memprof->raw_version);
+}
+
+enum { PV_GUID_ROOM = 21 };
+
+/* A function's name if it is known, and else its GUID in decimal, which is spelled in `digits`. */
+pv_string pv_mem_label(const pv_memprof *memprof, uint64_t guid, char digits[PV_GUID_ROOM]);
 
 /* The frame at `level` of a stack, where 0 is the innermost. */
 static inline const pv_memprof_frame *pv_mem_frame_in(const pv_memprof *memprof, pv_memprof_stack stack, size_t level) {
@@ -75,7 +86,11 @@ PV_MUST_USE bool pv_mem_add_allocation(pv_memprof *memprof, pv_mem_record *recor
 PV_MUST_USE bool pv_mem_add_call_site(pv_memprof *memprof, pv_mem_record *record, uint32_t stack,
                                       const uint64_t *callees, size_t callee_count);
 
-/* Keeps each record whose entry in `kept` is set. Their order stays. */
-PV_MUST_USE bool pv_mem_retain_records(pv_memprof *memprof, const bool *kept);
+/* Takes back the record that was added last. */
+void pv_mem_drop_last_record(pv_memprof *memprof);
+/* Keeps each record whose label `keep` accepts. Their order stays. */
+PV_MUST_USE bool pv_mem_filter(pv_memprof *memprof, pv_keep_fn keep, void *user);
+/* Learns the names of its records from those of an instrumentation profile. */
+PV_MUST_USE bool pv_mem_learn_names(pv_memprof *memprof, const pv_names *names);
 
 #endif

@@ -40,9 +40,18 @@ size_t pv_mem_fields_size(uint64_t fields) {
     return 4 * (size_t)(__builtin_popcountll(fields) + __builtin_popcountll(fields & PV_MEM_WIDE_FIELDS));
 }
 
+static size_t stored_size(uint64_t fields) {
+    return (size_t)pv_max(offsetof(pv_mem_block, packed) + pv_mem_fields_size(fields), sizeof(pv_mem_block));
+}
+
+const pv_mem_block *pv_mem_block_copy(pv_arena *arena, const pv_mem_block *block) {
+    pv_mem_block *copy = pv_arena_copy(arena, block, 1, stored_size(block->fields));
+    if (copy) copy->histogram = NULL;
+    return copy;
+}
+
 const pv_mem_block *pv_mem_block_pack(pv_arena *arena, const pv_memprof_block *block) {
-    size_t size = offsetof(pv_mem_block, packed) + pv_mem_fields_size(block->fields);
-    pv_mem_block *stored = pv_arena_alloc(arena, 1, (size_t)pv_max(size, sizeof *stored));
+    pv_mem_block *stored = pv_arena_alloc(arena, 1, stored_size(block->fields));
     if (!stored) return NULL;
     stored->fields = (uint32_t)block->fields;
     stored->histogram = NULL;

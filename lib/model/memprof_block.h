@@ -32,6 +32,8 @@ typedef struct pv_mem_block {
 
 /* Copies a block into `arena`, with its histogram. Each value must fit its field. NULL after a reported failure. */
 PV_MUST_USE const pv_mem_block *pv_mem_block_pack(pv_arena *arena, const pv_memprof_block *block);
+/* The same for a block of another profile, without its histogram. */
+PV_MUST_USE const pv_mem_block *pv_mem_block_copy(pv_arena *arena, const pv_mem_block *block);
 void pv_mem_block_unpack(const pv_mem_block *stored, pv_memprof_block *block);
 /* 0 for a field that the block lacks. */
 uint64_t pv_mem_block_value(const pv_mem_block *block, unsigned field);

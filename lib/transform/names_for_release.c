@@ -37,7 +37,7 @@ bool pv_name_for_release(const pv_instr *instr, uint32_t release, pv_instr *copy
     pv_arena scratch = pv_arena_new(instr->ctx);
     pv_renaming_list unseen = {0};
     bool ok = pv_find_unseen_statics(instr, release, &scratch, &unseen);
-    if (ok && unseen.count) ok = copy_profile(instr, copy) && pv_rename_instr(copy, unseen.items, unseen.count);
+    if (ok && unseen.count) ok = copy_profile(instr, copy) && pv_rename_instr(copy, NULL, unseen.items, unseen.count);
     PV_VEC_FREE(instr->ctx, &unseen);
     pv_arena_free(&scratch);
     return ok;

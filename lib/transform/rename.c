@@ -1,5 +1,6 @@
 #include "transform/rename.h"
 
+#include "merge/memprof.h"
 #include "transform/regroup.h"
 
 typedef struct renamer {
@@ -12,7 +13,8 @@ typedef struct renamer {
 
 static pv_name read_name(pv_string text, pv_family family) {
     uint64_t guid;
-    return family == PV_SAMPLE && pv_parse_guid(text, &guid) ? (pv_name){.hash = guid} : pv_name_of(text);
+    if (family == PV_MEMPROF) text = pv_name_without_file(text);
+    return family != PV_INSTR && pv_parse_guid(text, &guid) ? (pv_name){.hash = guid} : pv_name_of(text);
 }
 
 /* NULL if the name stays. */
@@ -103,6 +105,28 @@ bool pv_rename_samples(pv_sample *sample, const pv_renaming *renamings, size_t c
     return end(&r, ok);
 }
 
+/* ---- Memory profiles ---- */
+
+static pv_name rename_guid(void *user, pv_name name) {
+    const pv_name *other = new_name(user, name.hash);
+    return other ? *other : name;
+}
+
+bool pv_rename_memprof(pv_memprof *memprof, const pv_renaming *renamings, size_t count) {
+    renamer r;
+    return end(&r, begin(&r, renamings, count, PV_MEMPROF, memprof->ctx) && pv_mem_rename(memprof, rename_guid, &r));
+}
+
+/* It spells static functions otherwise than the counts do, so it needs a table of its own. */
+static bool rename_beside_counts(renamer *of_counts, pv_memprof *memprof, const pv_renaming *renamings, size_t count) {
+    if (!memprof || !memprof->present) return true;
+    renamer r;
+    bool ok = begin(&r, renamings, count, PV_MEMPROF, memprof->ctx) && pv_mem_rename(memprof, rename_guid, &r);
+    of_counts->matched |= r.matched;
+    r.matched = true;
+    return end(&r, ok);
+}
+
 /* ---- Instrumentation ---- */
 
 static bool rename_hash(renamer *r, uint64_t *hash) {
@@ -169,9 +193,10 @@ static bool rename_records(renamer *r, pv_instr *instr) {
     return true;
 }
 
-bool pv_rename_instr(pv_instr *instr, const pv_renaming *renamings, size_t count) {
+bool pv_rename_instr(pv_instr *instr, pv_memprof *memprof, const pv_renaming *renamings, size_t count) {
     renamer r;
-    bool ok = begin(&r, renamings, count, PV_INSTR, instr->ctx) && rename_table(&r, &instr->vtable_names) &&
+    bool ok = begin(&r, renamings, count, PV_INSTR, instr->ctx) &&
+              rename_beside_counts(&r, memprof, renamings, count) && rename_table(&r, &instr->vtable_names) &&
               rename_table(&r, &instr->names) && rename_records(&r, instr);
     return end(&r, ok);
 }

@@ -128,6 +128,12 @@ typedef struct pv_memprof_summary {
 PV_API pv_memprof_outline pv_memprof_outline_of(const pv_profile *profile);
 /* [alone, plain] Computes the summary that section version 4 stores. Fails only for lack of memory. */
 PV_API pv_status pv_memprof_summarize(const pv_profile *profile, pv_memprof_summary *summary);
+/* [shared, plain] The bytes that were allocated, with each site counted once. It stops at 2^64-1. For a profile of
+ * PV_MEMPROF this is pv_profile_total_count, and a pv_function is a record with the bytes of the sites in its own code.
+ */
+PV_API uint64_t pv_memprof_total_bytes(const pv_profile *profile);
+/* [alone, plain] Visits the bytes of each allocation site under its stack, as pv_for_each_stack does for PV_MEMPROF. */
+PV_API pv_status pv_memprof_for_each_stack(const pv_profile *profile, pv_stack_fn visit, void *user);
 /* [shared, plain] Gets a record. Records are in the order in which they were first met. */
 PV_API bool pv_memprof_record_at(const pv_profile *profile, size_t index, pv_memprof_record *record);
 /* [shared, plain] Finds the index of the record with this GUID. Returns false if there is none. */
@@ -135,15 +141,17 @@ PV_API bool pv_memprof_record_find(const pv_profile *profile, uint64_t guid, siz
 /* [shared, lends] Gets an allocation site of the record with index `record`. Where the allocating function was
  * inlined, the records of the functions that it is inlined in repeat the site. */
 PV_API bool pv_memprof_allocation_at(const pv_profile *profile, size_t record, size_t index,
-                              pv_memprof_allocation *allocation);
+                                     pv_memprof_allocation *allocation);
 /* [shared, lends] Gets a call site of the record with index `record`. */
-PV_API bool pv_memprof_call_site_at(const pv_profile *profile, size_t record, size_t index, pv_memprof_call_site *call_site);
+PV_API bool pv_memprof_call_site_at(const pv_profile *profile, size_t record, size_t index,
+                                    pv_memprof_call_site *call_site);
 /* [shared, plain] Gets a frame of a stack. */
 PV_API bool pv_memprof_frame_at(const pv_profile *profile, size_t index, pv_memprof_frame *frame);
 /* [shared, lends] Gets the access count of a global variable or a string literal. */
 PV_API bool pv_memprof_access_at(const pv_profile *profile, size_t index, pv_memprof_access *access);
 /* [shared, lends] Gets a source location of the data with index `access`. */
-PV_API bool pv_memprof_location_at(const pv_profile *profile, size_t access, size_t index, pv_memprof_location *location);
+PV_API bool pv_memprof_location_at(const pv_profile *profile, size_t access, size_t index,
+                                   pv_memprof_location *location);
 /* [shared, lends] Gets the symbol of a global variable that is known to be cold. */
 PV_API bool pv_memprof_cold_symbol_at(const pv_profile *profile, size_t index, pv_string *symbol);
 /* [shared, plain] Gets the hash of a string literal that is known to be cold. */
@@ -155,13 +163,14 @@ PV_API bool pv_memprof_cold_hash_at(const pv_profile *profile, size_t index, uin
  * innermost first. Fails if there is no frame, for an unknown field, and for a value too wide for its field. The
  * block's histogram is ignored. */
 PV_API pv_status pv_draft_add_allocation(pv_draft *draft, uint64_t guid, const pv_memprof_frame *frames, size_t depth,
-                                  const pv_memprof_block *block);
+                                         const pv_memprof_block *block);
 /* [alone, plain] Adds a call site in the same way. Fails if there is no frame. */
 PV_API pv_status pv_draft_add_call_site(pv_draft *draft, uint64_t guid, const pv_memprof_frame *frames, size_t depth,
-                                 const uint64_t *callees, size_t callee_count);
+                                        const uint64_t *callees, size_t callee_count);
 /* [alone, plain] Adds the access count of a global variable or a string literal, with its `location_count` locations.
  * Fails if the draft already has that symbol or hash. */
-PV_API pv_status pv_draft_add_access(pv_draft *draft, const pv_memprof_access *access, const pv_memprof_location *locations);
+PV_API pv_status pv_draft_add_access(pv_draft *draft, const pv_memprof_access *access,
+                                     const pv_memprof_location *locations);
 /* [alone, plain] Says that a global variable is cold. Saying so again changes nothing. */
 PV_API pv_status pv_draft_add_cold_symbol(pv_draft *draft, pv_string symbol);
 /* [alone, plain] Says that the string literal with this hash is cold. Saying so again changes nothing. */

@@ -49,12 +49,15 @@ static bool summarize(const pv_profile *profile, bool context_sensitive, pv_cuto
 }
 
 static bool read_format(const pv_format_row *row, pv_cur *file, pv_profile *profile) {
-    return row->read_instr(file, &profile->instr);
+    if (!row->read_both) return row->read_instr(file, &profile->instr);
+    return row->read_both(file, &profile->instr, &profile->memprof) &&
+           pv_mem_learn_names(&profile->memprof, &profile->instr.names);
 }
 
 static bool write_format(const pv_format_row *row, const pv_profile *profile, const pv_write_options *options,
                          pv_out *out) {
-    return row->write_instr(&profile->instr, options, out);
+    return row->write_both ? row->write_both(&profile->instr, &profile->memprof, options, out)
+                           : row->write_instr(&profile->instr, options, out);
 }
 
 static bool filter(pv_profile *profile, pv_keep_fn keep, void *user) {

@@ -9,8 +9,8 @@
  * sample profile's first line, but a hash on the next line rules that out. */
 static const pv_format_row rows[] = {
     {PV_RAW, PV_INSTR, "raw", false, pv_raw_sniff, .read_instr = pv_raw_read, .write_instr = pv_raw_write},
-    {PV_INDEXED, PV_INSTR, "indexed", false, pv_indexed_sniff, .read_instr = pv_indexed_read,
-     .write_instr = pv_indexed_write},
+    {PV_INDEXED, PV_INSTR, "indexed", false, pv_indexed_sniff, .read_both = pv_indexed_read,
+     .write_both = pv_indexed_write},
     {PV_INSTR_TEXT, PV_INSTR, "text", true, pv_instr_text_sniff, .read_instr = pv_instr_text_read,
      .write_instr = pv_instr_text_write},
     {PV_SAMPLE_TEXT, PV_SAMPLE, "text", true, pv_sample_text_sniff, .read_sample = pv_sample_text_read,

@@ -19,6 +19,9 @@ typedef struct pv_format_row {
     bool (*write_sample)(const pv_sample *sample, const pv_write_options *options, pv_out *out);
     bool (*read_memprof)(pv_cur *file, pv_memprof *memprof);
     bool (*write_memprof)(const pv_memprof *memprof, const pv_write_options *options, pv_out *out);
+    /* In their place, for a format that holds a memory profile beside its counts. */
+    bool (*read_both)(pv_cur *file, pv_instr *instr, pv_memprof *memprof);
+    bool (*write_both)(const pv_instr *instr, const pv_memprof *memprof, const pv_write_options *options, pv_out *out);
 } pv_format_row;
 
 /* NULL if there is no such format. */

@@ -13,10 +13,13 @@ static bool all_zero(const pv_profile *profile) {
 
 static void audit_content(pv_parse *ps, const pv_profile *profile) {
     size_t functions = pv_profile_function_count(profile);
-    if (profile->instr.uncorrelated_counters || profile->instr.memprof_bytes) return;
+    if (profile->instr.uncorrelated_counters) return;
     if (!pv_has_content(profile))
         pv_flag(ps, PV_R_EMPTY_PROFILE, PV_NO_PLACE, "0 functions, 0 %s; was anything profiled?",
                 pv_ops(profile)->unit);
+    else if (profile->memprof.present && pv_memprof_is_empty(&profile->memprof))
+        pv_flag(ps, PV_R_EMPTY_PROFILE, PV_NO_PLACE,
+                "the memory profile beside the counts is empty; llvm-profdata merge empties that of an indexed input");
     else if (functions && all_zero(profile))
         pv_flag(ps, PV_R_ALL_ZERO, PV_NO_PLACE, "every count of its %zu function%s is zero; did the %s code run?",
                 functions, pv_plural(functions), pv_ops(profile)->measured);
@@ -33,7 +36,7 @@ static bool audit(pv_reading *reading) {
 /* Memory profiles count as instrumentation, as they do for llvm-profdata. */
 static bool is_of_family(const pv_format_row *row, pv_family family) {
     return !family || family == row->family || (family == PV_INSTR && row->family == PV_MEMPROF) ||
-           (family == PV_MEMPROF && row->format == PV_INDEXED);
+           (family == PV_MEMPROF && row->read_both);
 }
 
 static const pv_format_row *choose_reader(const pv_cur *file) {

@@ -16,7 +16,7 @@ static bool write_with_names_for_release(const pv_format_row *row, const pv_prof
 /* An indexed file takes a memory profile that stands alone, and a memory profile's format takes one that does not. */
 static bool takes_family(const pv_format_row *row, const pv_profile *profile) {
     if (row->family == PV_MEMPROF) return profile->memprof.present;
-    return row->family == profile->family || (row->format == PV_INDEXED && profile->family == PV_MEMPROF);
+    return row->family == profile->family || (row->write_both && profile->family == PV_MEMPROF);
 }
 
 /* Reports the part that is lost if the format holds only counts, or only a memory profile. */
@@ -29,7 +29,7 @@ static bool may_leave_part_out(const pv_format_row *row, const pv_profile *profi
                          " stacks of a raw memory profile are addresses, which only its program explains",
                          profile->memprof.unresolved_stacks);
     if (row->family != PV_MEMPROF) {
-        if (row->format != PV_INDEXED && !pv_memprof_is_empty(&profile->memprof))
+        if (!row->write_both && !pv_memprof_is_empty(&profile->memprof))
             pv_lose_data(ctx, options, row->name, "the memory profile (a MemProf section)");
         return true; /* the writer adds its own losses before it refuses */
     }

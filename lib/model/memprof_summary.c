@@ -1,6 +1,7 @@
 #include "model/memprof_summary.h"
 
 #include "core/saturate.h"
+#include "core/sort.h"
 
 uint64_t pv_mem_context_key(const pv_memprof *memprof, uint32_t stack, uint64_t seed) {
     pv_memprof_stack frames = memprof->stacks.items[stack];
@@ -28,10 +29,13 @@ static bool add_site(const pv_memprof *memprof, const pv_mem_allocation *site, p
 
 bool pv_mem_summarize(const pv_memprof *memprof, pv_memprof_summary *summary) {
     pv_names contexts = pv_names_new(memprof->ctx);
-    bool ok = true;
+    pv_keyed *order = pv_arena_alloc(&contexts.text, memprof->records.count, sizeof *order);
+    for (uint32_t i = 0; order && i < memprof->records.count; i++)
+        order[i] = (pv_keyed){memprof->records.items[i].guid, i};
+    bool ok = order && pv_sort_keyed(memprof->ctx, order, memprof->records.count);
     *summary = (pv_memprof_summary){0};
     for (size_t i = 0; ok && i < memprof->records.count; i++) {
-        const pv_mem_record *record = &memprof->records.items[i];
+        const pv_mem_record *record = &memprof->records.items[order[i].index];
         for (size_t j = 0; ok && j < record->allocations.count; j++)
             ok = add_site(memprof, &record->allocations.items[j], &contexts, summary);
     }

@@ -4,7 +4,7 @@
 
 #include "model/memprof.h"
 
-/* A context's first block in the order of the records speaks for it. */
+/* A context's first block in the record with the lowest GUID speaks for it. */
 PV_MUST_USE bool pv_mem_summarize(const pv_memprof *memprof, pv_memprof_summary *summary);
 
 /* Tells contexts apart as a compiler does: by functions, lines and columns, whatever was inlined. */

@@ -5,6 +5,7 @@
 #include "formats/instr_shared/binary_ids.h"
 #include "formats/instr_shared/entry_points.h"
 #include "formats/instr_shared/name_chunks.h"
+#include "formats/memprof/section.h"
 #include "formats/versions/front_end_hashes.h"
 #include "formats/versions/llvm_releases.h"
 
@@ -18,6 +19,7 @@ typedef struct indexed_header {
     uint64_t flags;
     uint64_t offsets[I_SECTIONS];
     pv_record_set summaries;
+    pv_memprof *memprof; /* takes that section */
 } indexed_header;
 
 bool pv_indexed_sniff(const pv_cur *file) {
@@ -132,15 +134,15 @@ static bool expect_section(const pv_cur *file, const indexed_header *header, pv_
                    offset_names[section], header->offsets[section], file->offset);
 }
 
-/* It has no size of its own: it ends where the binary IDs start, or with the file. */
-static bool pass_memprof(pv_cur *file, const indexed_header *header, pv_instr *instr) {
-    if (!expect_section(file, header, I_MEMPROF)) return false;
-    uint64_t end = pv_indexed_has(header->row, I_BINARY_IDS) ? header->offsets[I_BINARY_IDS] : file->ps->file_size;
-    instr->memprof_bytes = end > file->offset + 8 ? end - file->offset : 8;
-    pv_flag(file->ps, PV_R_UNKNOWN_SECTION, pv_here(file),
-            "a MemProf section of %" PRIu64 " bytes, which profvet neither checks nor carries into an output",
-            instr->memprof_bytes);
-    return pv_skip(file, instr->memprof_bytes, "the MemProf section");
+/* Where the MemProf section should end, as far as the header tells. */
+static uint64_t end_of_memprof(const indexed_header *header) {
+    uint64_t next = header->offsets[I_BINARY_IDS];
+    return next > header->offsets[I_MEMPROF] ? next : UINT64_MAX;
+}
+
+static bool read_memprof(pv_cur *file, const indexed_header *header) {
+    return !header->offsets[I_MEMPROF] || (expect_section(file, header, I_MEMPROF) &&
+                                           pv_mem_read_section(file, end_of_memprof(header), header->memprof));
 }
 
 static bool read_binary_ids(pv_cur *file, const indexed_header *header, pv_instr *instr) {
@@ -188,20 +190,27 @@ static bool read_traces(pv_cur *file, const indexed_header *header, pv_instr *in
 }
 
 static bool read_later_sections(pv_cur *file, const indexed_header *header, pv_instr *instr) {
-    return (!header->offsets[I_MEMPROF] || pass_memprof(file, header, instr)) &&
-           (!pv_indexed_has(header->row, I_BINARY_IDS) || read_binary_ids(file, header, instr)) &&
+    return (!pv_indexed_has(header->row, I_BINARY_IDS) || read_binary_ids(file, header, instr)) &&
            (!pv_indexed_has(header->row, I_VTABLE_NAMES) || read_vtable_names(file, header, instr)) &&
            (!header->offsets[I_TRACES] || read_traces(file, header, instr)) && pv_expect_end(file);
 }
 
+static bool salvage_memprof(const pv_cur *file, const indexed_header *header) {
+    pv_cur section;
+    if (!header->offsets[I_MEMPROF]) return true;
+    if (pv_ahead(file, header->offsets[I_MEMPROF] - file->offset, &section))
+        return pv_mem_salvage_section(section, end_of_memprof(header), header->memprof);
+    pv_dropped(file->ps, pv_offset_place(file->ps->file_size), "lost the memory profile");
+    return true;
+}
+
 static bool salvage_later_sections(const pv_cur *file, const indexed_header *header, pv_instr *instr) {
-    pv_indexed_section first = header->offsets[I_MEMPROF] ? I_MEMPROF : I_BINARY_IDS;
-    if (!pv_indexed_has(header->row, first)) return true;
+    if (!pv_indexed_has(header->row, I_BINARY_IDS)) return true;
     pv_cur sections;
-    if (!pv_ahead(file, header->offsets[first] - file->offset, &sections)) {
+    if (!pv_ahead(file, header->offsets[I_BINARY_IDS] - file->offset, &sections)) {
         pv_dropped(file->ps, pv_offset_place(file->ps->file_size),
                    "lost the sections after the functions: any binary "
-                   "IDs, vtable names, traces and memory profile");
+                   "IDs, vtable names and traces");
     } else if (!read_later_sections(&sections, header, instr)) {
         if (!pv_survives(file->ps)) return false;
         pv_dropped(file->ps, pv_here(&sections),
@@ -220,7 +229,8 @@ static bool salvage_body(const pv_cur *file, const indexed_header *header, pv_in
         pv_dropped(file->ps, pv_offset_place(file->ps->file_size),
                    "the table of functions does not end where the header says, so an unknown number of them is lost");
     else if (!pv_take(&rest, size, 1, "the table of functions", &chains)) return false;
-    return pv_indexed_salvage_table(chains, header->row, instr) && salvage_later_sections(file, header, instr);
+    return pv_indexed_salvage_table(chains, header->row, instr) && salvage_memprof(file, header) &&
+           salvage_later_sections(file, header, instr);
 }
 
 static bool read_body(pv_cur *file, const indexed_header *header, pv_instr *instr) {
@@ -228,14 +238,14 @@ static bool read_body(pv_cur *file, const indexed_header *header, pv_instr *inst
     pv_cur chains = *file;
     if (check_buckets_offset(file, header) &&
         pv_indexed_read_table(file, header->row, header->offsets[I_BUCKETS], instr))
-        return read_later_sections(file, header, instr);
+        return read_memprof(file, header) && read_later_sections(file, header, instr);
     if (pv_explaining(file->ps) && file->ps->ctx->finding_counts[PV_R_TRUNCATED])
         pv_indexed_explain_chains(chains, header->row, header->offsets[I_BUCKETS], instr);
     return false;
 }
 
-bool pv_indexed_read(pv_cur *file, pv_instr *instr) {
-    indexed_header header = {0};
+bool pv_indexed_read(pv_cur *file, pv_instr *instr, pv_memprof *memprof) {
+    indexed_header header = {.memprof = memprof};
     if (!read_header(file, &header)) return false;
     instr->flags = header.flags & ~PV_INSTR_DEBUG_INFO;
 

@@ -8,6 +8,7 @@
 #include "formats/instr_shared/entry_points.h"
 #include "formats/instr_shared/name_chunks.h"
 #include "formats/instr_shared/value_data.h"
+#include "formats/memprof/section.h"
 #include "formats/versions/llvm_releases.h"
 #include "model/instr_summary.h"
 
@@ -38,6 +39,8 @@ typedef struct indexed_writer {
     uint64_t summary_fields[2][PV_SUM_FIELDS];
     pv_cutoff cutoffs[2][PV_STANDARD_CUTOFFS];
     pv_out binary_ids, vtable_names;
+    pv_mem_target memprof_target;
+    pv_mem_plan memprof;
     uint64_t offsets[I_SECTIONS];
 } indexed_writer;
 
@@ -230,13 +233,20 @@ static bool encode_ids_and_vtable_names(indexed_writer *writer) {
            pv_put_name_chunk(&writer->vtable_names, names, count, true);
 }
 
-static bool lay_out(indexed_writer *writer) {
+static bool lay_out(indexed_writer *writer, const pv_memprof *memprof) {
     if (!lay_out_table_and_summary(writer) || !encode_ids_and_vtable_names(writer)) return false;
     uint64_t header_size =
         (8 * (4 + (uint64_t)writer->row->sections)) + ((uint64_t)writer->summary_count * SUMMARY_SIZE);
     uint64_t *offsets = writer->offsets;
     offsets[I_BUCKETS] = padded(header_size + (writer->chain_count * sizeof(uint16_t)) + writer->items_size);
     offsets[I_BINARY_IDS] = offsets[I_BUCKETS] + (8 * (2 + writer->bucket_count));
+    if (writer->memprof_target.row) {
+        offsets[I_MEMPROF] = offsets[I_BINARY_IDS];
+        if (!pv_mem_plan_begin(&writer->memprof, memprof, writer->memprof_target, writer->plan.options,
+                               offsets[I_MEMPROF]))
+            return false;
+        offsets[I_BINARY_IDS] = writer->memprof.end;
+    }
     offsets[I_VTABLE_NAMES] = offsets[I_BINARY_IDS] + 8 + writer->binary_ids.size;
     if (writer->plan.flags & PV_INSTR_TEMPORAL)
         offsets[I_TRACES] = offsets[I_VTABLE_NAMES] +
@@ -246,7 +256,7 @@ static bool lay_out(indexed_writer *writer) {
 
 static void put_header(pv_out *out, const indexed_writer *writer) {
     pv_put_u64(out, PV_INDEXED_MAGIC);
-    pv_put_u64(out, writer->row->version | writer->plan.flags);
+    pv_put_u64(out, writer->row->version | writer->plan.flags | (writer->offsets[I_MEMPROF] ? PV_INSTR_MEMPROF : 0));
     pv_put_u64(out, writer->row->summary ? 0 : writer->summary_fields[0][PV_SUM_MAX_FIRST]);
     pv_put_u64(out, 0); /* the hash type: MD5 */
     for (pv_indexed_section section = 0; pv_indexed_has(writer->row, section); section++)
@@ -368,22 +378,25 @@ static void put_traces(pv_out *out, const pv_instr *instr) {
     }
 }
 
-bool pv_indexed_write(const pv_instr *instr, const pv_write_options *options, pv_out *out) {
-    indexed_writer writer = {.row = pv_choose_indexed(instr, options),
+bool pv_indexed_write(const pv_instr *instr, const pv_memprof *memprof, const pv_write_options *options, pv_out *out) {
+    indexed_writer writer = {.row = pv_choose_indexed(instr, options, pv_mem_oldest_indexed(memprof, options)),
                              .binary_ids = pv_out_memory(instr->ctx),
                              .vtable_names = pv_out_memory(instr->ctx)};
     if (!writer.row) return false;
-    bool ok = pv_plan_begin(&writer.plan, instr, options, capacity_of(writer.row, options)) && lay_out(&writer) &&
+    bool ok = pv_plan_begin(&writer.plan, instr, options, capacity_of(writer.row, options)) &&
+              pv_mem_choose(memprof, options, writer.row, &writer.memprof_target) && lay_out(&writer, memprof) &&
               pv_plan_stands(&writer.plan);
     if (ok) {
         put_header(out, &writer);
         put_table(out, &writer);
+        if (writer.offsets[I_MEMPROF]) pv_mem_put_section(out, &writer.memprof);
         if (pv_indexed_has(writer.row, I_BINARY_IDS)) put_sized(out, &writer.binary_ids);
         if (pv_indexed_has(writer.row, I_VTABLE_NAMES)) put_sized(out, &writer.vtable_names);
         if (writer.offsets[I_TRACES]) put_traces(out, instr);
     }
     pv_out_free(&writer.binary_ids);
     pv_out_free(&writer.vtable_names);
+    pv_mem_plan_end(&writer.memprof);
     pv_plan_end(&writer.plan);
     return ok;
 }

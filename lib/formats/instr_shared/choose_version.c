@@ -41,11 +41,12 @@ static uint64_t version_for_toolchain(const pv_origin *origin) {
     return pv_min(pv_max(version, origin->hashes.first), last_of(origin->hashes));
 }
 
-static uint32_t best_indexed(const pv_instr *instr, uint32_t release) {
+static uint32_t best_indexed(const pv_instr *instr, uint32_t release, uint32_t oldest) {
     pv_census census = pv_take_census(instr);
     uint64_t needed = oldest_that_holds_all(instr, &census);
-    uint64_t version = release ? pv_min(pv_release_row(release)->indexed, pv_max(last_of(instr->origin.hashes), needed))
-                               : pv_max(version_for_toolchain(&instr->origin), needed);
+    uint64_t wanted = pv_max(needed, oldest);
+    uint64_t version = release ? pv_min(pv_release_row(release)->indexed, pv_max(last_of(instr->origin.hashes), wanted))
+                               : pv_max(version_for_toolchain(&instr->origin), wanted);
     /* Only one version holds release 18's bitmaps, and later releases read it. */
     bool bitmaps_of_18 = census.with_bitmaps[PV_BITMAP_OF_18] > 0;
     return (uint32_t)(bitmaps_of_18 ? pv_min(version, needed) : version);
@@ -107,9 +108,9 @@ static void refuse_pair(pv_context *ctx, const char *format, const pv_write_opti
               options->llvm_release, format, options->format_version);
 }
 
-const pv_indexed_version *pv_choose_indexed(const pv_instr *instr, const pv_write_options *options) {
+const pv_indexed_version *pv_choose_indexed(const pv_instr *instr, const pv_write_options *options, uint32_t oldest) {
     uint32_t release = options->llvm_release;
-    uint32_t version = options->format_version ? options->format_version : best_indexed(instr, release);
+    uint32_t version = options->format_version ? options->format_version : best_indexed(instr, release, oldest);
     const pv_indexed_version *row = pv_indexed_version_row(version);
     if (!row) {
         refuse_version(instr->ctx, "indexed", version, PV_OLDEST_INDEXED, PV_NEWEST_INDEXED);
@@ -130,7 +131,7 @@ const pv_indexed_version *pv_choose_indexed(const pv_instr *instr, const pv_writ
 static uint32_t best_raw(const pv_instr *instr, uint32_t release) {
     if (release) return pv_release_row(release)->raw;
     if (instr->origin.raw_version) return instr->origin.raw_version;
-    return pv_release_row(pv_releases_of_indexed(best_indexed(instr, 0)).last)->raw;
+    return pv_release_row(pv_releases_of_indexed(best_indexed(instr, 0, 0)).last)->raw;
 }
 
 const pv_raw_version *pv_choose_raw(const pv_instr *instr, const pv_write_options *options) {

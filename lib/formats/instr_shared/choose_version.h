@@ -6,7 +6,8 @@
 #include "formats/versions/raw_versions.h"
 #include "model/instr.h"
 
-const pv_indexed_version *pv_choose_indexed(const pv_instr *instr, const pv_write_options *options);
+/* Without a version in the options, it is at least `oldest` where the release allows. */
+const pv_indexed_version *pv_choose_indexed(const pv_instr *instr, const pv_write_options *options, uint32_t oldest);
 const pv_raw_version *pv_choose_raw(const pv_instr *instr, const pv_write_options *options);
 
 #endif

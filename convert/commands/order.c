@@ -76,8 +76,9 @@ static void print_order(FILE *stream, const pv_profile *profile, const pv_functi
 }
 
 static bool write_order(job *run, const pv_profile *profile, const char *path, const order_options *options) {
-    if (pv_profile_family(profile) == PV_SAMPLE)
-        return give_up("%s is a sample profile; order needs an instrumentation profile with temporal traces", path);
+    if (pv_profile_family(profile) != PV_INSTR)
+        return give_up("%s is a %s profile; order needs an instrumentation profile with temporal traces", path,
+                       pv_profile_family(profile) == PV_SAMPLE ? "sample" : "memory");
     size_t count = count_traces(profile);
     if (options->test_traces && options->test_traces >= count)
         return give_up("--num-test-traces must be smaller than the number of traces: it is %" PRIu64 ", and %s has %zu",

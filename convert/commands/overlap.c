@@ -6,6 +6,7 @@
 #include "util/exit_codes.h"
 #include "util/function_name.h"
 #include "util/numbers.h"
+#include "util/profile_access.h"
 
 static const char usage[] =
     "Usage: profvet overlap [OPTION...] BASE TEST\n\n"
@@ -71,6 +72,8 @@ static bool can_search(profile_pair *pair) {
 static pv_status report(profile_pair *pair, const overlap_options *options) {
     const pv_profile *telling = pair->profile[pv_profile_function_count(pair->profile[BASE]) ? BASE : NEW];
     name_idle_options(options, telling);
+    if (has_memory(pair->profile[BASE]) || has_memory(pair->profile[NEW]))
+        caution("overlap compares only counts; profvet diff also compares memory profiles");
     output file = output_at(options->output);
     if (!output_stream(&file)) return finish_output(&pair->run, &file, PV_OK);
     printer out = printer_for(file.stream, pv_expansion_allowance(pair->run.context, pair->input_size));

@@ -4,6 +4,7 @@
 #include "job/write_profile.h"
 #include "print/escape.h"
 #include "util/exit_codes.h"
+#include "util/profile_access.h"
 
 static const char usage[] = "Usage: profvet repair IN -o OUT [OPTION...]\n\n"
                             "Writes what is provably whole of a damaged profile, in the same format, and says what\n"
@@ -31,14 +32,23 @@ static const option repair_options[] = {
 static void print_outcome(const char *path, const pv_profile *profile, bool dropped_some) {
     size_t count = pv_profile_function_count(profile);
     print_escaped(stderr, string_of(path));
-    fprintf(stderr, ": kept %zu function%s with a total count of %" PRIu64 "%s\n", count, plural(count),
-            pv_profile_total_count(profile), dropped_some ? "" : "; nothing was dropped");
+    pv_memprof_outline memory = pv_memprof_outline_of(profile);
+    fputs(": kept ", stderr);
+    if (has_counts(profile))
+        fprintf(stderr, "%zu function%s with a total count of %" PRIu64 "%s", count, plural(count),
+                pv_profile_total_count(profile), has_memory(profile) ? ", and " : "");
+    if (memory.unresolved_stacks)
+        fprintf(stderr, "the allocations of %" PRIu64 " stack%s", memory.unresolved_stacks,
+                plural(memory.unresolved_stacks));
+    else if (has_memory(profile))
+        fprintf(stderr, "a memory profile of %zu function%s", memory.record_count, plural(memory.record_count));
+    fputs(dropped_some ? "\n" : "; nothing was dropped\n", stderr);
 }
 
 /* Frees a profile of which the output would hold nothing, or not the counters that matter. */
 static pv_status refuse_if_pointless(job *run, const char *path, pv_profile **profile) {
     bool correlated = pv_instr_unread_parts(*profile).uncorrelated_counters > 0;
-    if (!correlated && pv_profile_function_count(*profile) > 0) return PV_OK;
+    if (!correlated && (has_counts(*profile) || has_memory(*profile))) return PV_OK;
     add_finding(&run->findings, correlated ? PV_R_WOULD_LOSE_DATA : PV_R_NOTHING_TO_SALVAGE, path, "%s",
                 correlated ? "the counters of a correlated profile cannot be written without its binary"
                            : "the profile has no functions");

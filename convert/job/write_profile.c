@@ -82,7 +82,7 @@ static const char *write_text(void *user, const void *bytes, size_t size) {
 
 pv_status save_profile(job *run, const pv_profile *profile, const save_options *save, pv_write_options options) {
     options = complete_write_options(run, save, options);
-    bool is_text = options.format == text_format_of(pv_profile_family(profile));
+    bool is_text = options.format == text_format_of(pv_format_family(options.format));
     text_output out = {.file = {.path = save->path, .kind = is_text ? TEXT_PROFILE : BINARY_PROFILE}};
     pv_status status =
         is_text ? pv_write(profile, &options, write_text, &out) : pv_write(profile, &options, output_write, &out.file);

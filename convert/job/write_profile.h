@@ -33,6 +33,7 @@ pv_status finish_output(job *run, output *out, pv_status status);
 enum { FIRST_WITH_EXTBINARY = 11 };
 
 static inline pv_format text_format_of(pv_family family) {
+    if (family == PV_MEMPROF) return PV_MEMPROF_YAML;
     return family == PV_SAMPLE ? PV_SAMPLE_TEXT : PV_INSTR_TEXT;
 }
 

@@ -1,14 +1,16 @@
 /* The text and Markdown forms. */
 #include "print/diff.h"
 
+#include "print/diff_memory.h"
 #include "print/diff_rows.h"
 #include "print/escape.h"
+#include "util/profile_access.h"
 
 enum { BAR_WIDTH = 16 };
 
-static void print_figures(FILE *stream, const diff_view *view) {
+static void print_count_figures(FILE *stream, const diff_view *view) {
     const pv_comparison *compared = view->compared;
-    fprintf(stream, "Overlap %s.", pv_spell_percent(compared->overlap).text);
+    fprintf(stream, "%sOverlap %s.", compared->memory ? "Counts: " : "", pv_spell_percent(compared->overlap).text);
     if (compared->total[PV_BASE])
         fprintf(stream, " Total %s of the base's.",
                 pv_spell_percent(100 * (double)compared->total[PV_NEW] / (double)compared->total[PV_BASE]).text);
@@ -27,7 +29,13 @@ static void print_figures(FILE *stream, const diff_view *view) {
                     "Left out: %zu record%s of %s, from a stage of context-sensitive PGO that the other lacks.\n",
                     compared->left_out[side], plural(compared->left_out[side]),
                     side == PV_BASE ? "the base" : "the new profile");
-    size_t listed = view->renames->count;
+}
+
+static void print_figures(FILE *stream, const diff_view *view) {
+    const pv_comparison *compared = view->compared;
+    if (compares_counts(compared)) print_count_figures(stream, view);
+    if (compared->memory) print_memory_figures(stream, compared->memory);
+    size_t listed = view->renames->count + (compared->memory ? compared->memory->change_count : 0);
     for (pv_change_kind kind = PV_CHANGED; kind < PV_STEADY; kind++) listed += pv_change_count(compared, kind);
     if (listed == 0) fputs("\nNo function changed, came, went or moved in share.\n", stream);
 }
@@ -76,8 +84,11 @@ void print_diff_text(FILE *stream, const diff_view *view) {
         size_t functions = pv_profile_function_count(compared->profile[side]);
         fprintf(stream, "%-5s", side_key(side));
         print_escaped(stream, string_of(view->path[side]));
-        fprintf(stream, ": %s, %zu function%s, total count %" PRIu64 "\n", pv_profile_kind(compared->profile[side]),
-                functions, plural(functions), compared->total[side]);
+        fprintf(stream, ": %s", pv_profile_kind(compared->profile[side]));
+        if (has_counts(compared->profile[side]) || !has_memory(compared->profile[side]))
+            fprintf(stream, ", %zu function%s, total count %" PRIu64, functions, plural(functions),
+                    compared->total[side]);
+        fputc('\n', stream);
     }
     print_figures(stream, view);
     diff_list lists[DIFF_LISTS];
@@ -93,6 +104,7 @@ void print_diff_text(FILE *stream, const diff_view *view) {
         if (shown < list->count) fprintf(stream, "  and %zu more; --top N lists N\n", list->count - shown);
     }
     free_diff_lists(lists);
+    print_memory_text(stream, view);
     print_budget_notes(stream, view);
 }
 
@@ -122,6 +134,24 @@ static void print_markdown_table(FILE *stream, const diff_list *list) {
     if (list->rows.count < list->count) fprintf(stream, "| and %zu more | | |\n", list->count - list->rows.count);
 }
 
+static void print_markdown_contexts(FILE *stream, const diff_view *view) {
+    const pv_memprof_comparison *memory = view->compared->memory;
+    size_t shown = shown_contexts(view);
+    if (shown == 0) return;
+    fprintf(stream, "\n#### Allocation contexts, in bytes (%zu)\n\n| Context | Base | New |\n| --- | ---: | ---: |\n",
+            memory->change_count);
+    for (size_t i = 0; i < shown; i++) {
+        const pv_memprof_change *change = pv_memprof_change_at(memory, i);
+        char *context = describe_context(view, change);
+        fputs("| ", stream);
+        print_code(stream, context);
+        fprintf(stream, " (%s) | %" PRIu64 " | %" PRIu64 " |\n", memory_remark(change), change->bytes[PV_BASE],
+                change->bytes[PV_NEW]);
+        free(context);
+    }
+    if (shown < memory->change_count) fprintf(stream, "| and %zu more | | |\n", memory->change_count - shown);
+}
+
 void print_diff_markdown(FILE *stream, const diff_view *view) {
     const pv_comparison *compared = view->compared;
     fputs("### Profile diff\n\n| | Profile | Kind | Functions | Total count |\n| --- | --- | --- | ---: | ---: |\n",
@@ -139,5 +169,6 @@ void print_diff_markdown(FILE *stream, const diff_view *view) {
     for (size_t i = 0; i < DIFF_LISTS; i++)
         if (lists[i].count) print_markdown_table(stream, &lists[i]);
     free_diff_lists(lists);
+    print_markdown_contexts(stream, view);
     print_budget_notes(stream, view);
 }

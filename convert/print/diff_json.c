@@ -1,7 +1,7 @@
 /* The JSON form. A renamed function is in "lost" and "gained" too, since scripts count on what those lists mean. */
 #include "print/diff.h"
 
-#include "print/json_stream.h"
+#include "print/diff_memory.h"
 #include "util/function_name.h"
 #include "util/numbers.h"
 
@@ -103,7 +103,8 @@ void print_diff_json(FILE *stream, const diff_view *view) {
         stream_name(&out, "path", string_of(view->path[side]));
         stream_close(&out, '}');
     }
-    stream_real(&out, "overlap_percent", compared->overlap);
+    stream_real(&out, "overlap_percent", compared->least_overlap);
+    if (compared->memory) stream_real(&out, "count_overlap_percent", compared->overlap);
     stream_real(&out, "stale_percent", compared->stale);
     stream_count(&out, "stale_count", compared->stale_count);
     stream_real(&out, "stale_after_renaming_percent", view->renames->stale_after);
@@ -119,6 +120,7 @@ void print_diff_json(FILE *stream, const diff_view *view) {
     stream_open(&out, "renamed", '[');
     for (size_t i = 0; i < shown_renames(view); i++) stream_renamed(&out, view->names, pv_renamed_at(view->renames, i));
     stream_close(&out, ']');
+    stream_memory_diff(&out, view);
     stream_bool(&out, "names_too_costly", view->names->too_costly || view->renames->too_costly);
     stream_end(&out);
 }

@@ -129,9 +129,9 @@ static void charge_for_lines(folded_stacks *folded) {
     }
 }
 
-pv_status fold_stacks(const pv_profile *profile, uint64_t allowance, folded_stacks *folded) {
+pv_status fold_stacks(const pv_profile *profile, bool of_memory, uint64_t allowance, folded_stacks *folded) {
     *folded = (folded_stacks){.allowance = allowance};
-    pv_status status = pv_for_each_stack(profile, collect_stack, folded);
+    pv_status status = (of_memory ? pv_memprof_for_each_stack : pv_for_each_stack)(profile, collect_stack, folded);
     if (status != PV_OK || folded->over || folded->stacks.count == 0) return status;
     label_frames(profile, folded);
     add_up_equal_stacks(folded);

@@ -19,8 +19,8 @@ typedef struct folded_stacks {
     bool over; /* the lines would pass the allowance, so they must not be printed */
 } folded_stacks;
 
-/* `allowance` is in bytes. Free the result whatever the outcome. */
-pv_status fold_stacks(const pv_profile *profile, uint64_t allowance, folded_stacks *folded);
+/* With `of_memory` the counts are bytes allocated. `allowance` is in bytes. Free the result whatever the outcome. */
+pv_status fold_stacks(const pv_profile *profile, bool of_memory, uint64_t allowance, folded_stacks *folded);
 void print_folded(FILE *stream, const folded_stacks *folded);
 void free_folded(folded_stacks *folded);
 

@@ -11,12 +11,6 @@ static const flag_name flag_names[] = {
     {0},
 };
 
-static void stream_counts(json_stream *out, const char *key, const uint64_t *counts, size_t count) {
-    stream_open(out, key, '[');
-    for (size_t i = 0; i < count; i++) stream_count(out, NULL, counts[i]);
-    stream_close(out, ']');
-}
-
 void describe_instr_profile(json_stream *out, const pv_profile *profile) {
     pv_string id;
     pv_trace_info trace;

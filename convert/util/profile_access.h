@@ -1,4 +1,4 @@
-/* What several commands ask of a profile of either family. */
+/* What several commands ask of a profile of any family. */
 #ifndef PROFVET_UTIL_PROFILE_ACCESS_H
 #define PROFVET_UTIL_PROFILE_ACCESS_H
 
@@ -8,6 +8,18 @@
 /* Whether the function has a mark, hot or warm, in place of counts. */
 static inline bool is_marked(const pv_instr_function *function) {
     return function->counter_count > 0 && function->counters[0] >= PV_MARK_WARM;
+}
+
+/* Whether it holds any part of a memory profile. */
+static inline bool has_memory(const pv_profile *profile) {
+    pv_memprof_outline memory = pv_memprof_outline_of(profile);
+    return memory.record_count || memory.unresolved_stacks || memory.access_count || memory.cold_symbol_count ||
+           memory.cold_hash_count;
+}
+
+/* Whether it has instrumented or sampled functions. */
+static inline bool has_counts(const pv_profile *profile) {
+    return pv_profile_family(profile) != PV_MEMPROF && pv_profile_function_count(profile) > 0;
 }
 
 size_t count_traces(const pv_profile *profile);

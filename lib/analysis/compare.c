@@ -1,5 +1,6 @@
 #include "analysis/compare.h"
 
+#include "analysis/memprof_compare.h"
 #include "analysis/pair_parts.h"
 #include "core/findings.h"
 #include "core/saturate.h"
@@ -212,6 +213,7 @@ bool pv_require_comparable(pv_context *ctx, const pv_subject *base, const pv_pro
 static void add_up_side(comparer *c, size_t side, unsigned stages) {
     const pv_profile *profile = c->profile[side];
     pv_comparison *figures = &c->result->figures;
+    if (pv_counted_functions(profile) == 0) return;
     if (!(pv_stages_of(profile) & ~stages)) {
         figures->total[side] = pv_profile_total_count(profile);
         pv_for_each_count(profile, add_to_sum, &c->sum[side]);
@@ -236,11 +238,13 @@ bool pv_compare_profiles(pv_context *ctx, const pv_profile *base, const pv_profi
               pv_match_profiles(ctx, base, current, release, add_change, &c) && add_stale_callees(&c);
     pv_free_build_index(&c.sampled);
     PV_VEC_FREE(ctx, &c.stale_callees);
-    if (!ok) return false;
+    if (!ok || !pv_compare_memory(&result->arena, figures->profile, &figures->memory)) return false;
     /* Nothing makes a callee's total agree with its caller's. */
     figures->stale_count = pv_min(figures->stale_count, figures->total[PV_BASE]);
     if (figures->overlap > 100 || (c.sum[PV_BASE] == 0 && c.sum[PV_NEW] == 0)) figures->overlap = 100;
     figures->stale = pv_percent((double)figures->stale_count, (double)figures->total[PV_BASE]);
+    bool memory_is_lower = figures->memory && figures->memory->overlap < figures->overlap;
+    figures->least_overlap = memory_is_lower ? figures->memory->overlap : figures->overlap;
     rank_changes(result);
     return true;
 }

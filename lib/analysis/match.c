@@ -20,7 +20,7 @@ typedef struct matcher {
 } matcher;
 
 static bool list_candidates(pv_context *ctx, const pv_profile *profile, candidate_list *list) {
-    size_t count = pv_profile_function_count(profile);
+    size_t count = pv_counted_functions(profile);
     if (!PV_RESERVE(ctx, list, count)) return false;
     for (; list->count < count; list->count++) list->items[list->count] = pv_candidate_at(profile, list->count);
     return true;

@@ -14,6 +14,11 @@ typedef struct pv_candidate {
     bool other_scheme; /* the compiler computes its hash in another way than the profile's maker did */
 } pv_candidate;
 
+/* The functions that have counts. A memory profile's records have none, and are compared apart. */
+static inline size_t pv_counted_functions(const pv_profile *profile) {
+    return pv_profile_family(profile) == PV_MEMPROF ? 0 : pv_profile_function_count(profile);
+}
+
 pv_candidate pv_candidate_at(const pv_profile *profile, size_t index);
 
 /* A side that lacks the function is NULL. `same_code` says that the hashes agree, so that the counts of one side apply

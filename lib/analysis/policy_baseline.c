@@ -87,12 +87,37 @@ static bool check_overlap(baseline_check *check) {
     return pv_report_message(&message, PV_R_LOW_OVERLAP);
 }
 
+static void check_memory(const baseline_check *check) {
+    const pv_memprof_comparison *memory = check->compared.figures.memory;
+    const pv_policy *policy = check->policy;
+    const char *base = check->sides[PV_BASE].name;
+    if (!memory) return;
+    const uint64_t *bytes = memory->contexts.total;
+    double share = pv_percent((double)bytes[PV_NEW], (double)bytes[PV_BASE]);
+    if (bytes[PV_BASE] && share < policy->min_total - PV_PERCENT_TOLERANCE)
+        pv_report(check->ctx, PV_R_THIN_PROFILE, PV_NO_NAME,
+                  "the memory profile has %" PRIu64 " bytes, %s of the %" PRIu64
+                  " in %s, and the policy asks for %g%%; was it lost in a merge, or did the training end early?",
+                  bytes[PV_NEW], pv_spell_percent(share).text, bytes[PV_BASE], base, policy->min_total);
+    if (policy->limits_stale && pv_is_stale(&(pv_comparison){.stale = memory->stale}, policy->max_stale))
+        pv_report(check->ctx, PV_R_STALE_PROFILE, PV_NO_NAME,
+                  "the memory profile of %s is stale: %s of its bytes are in contexts that this profile lacks, and the "
+                  "policy allows %g%%; profvet diff lists them",
+                  base, pv_spell_percent(memory->stale).text, policy->max_stale);
+    if (memory->overlap < policy->min_overlap - PV_PERCENT_TOLERANCE)
+        pv_report(check->ctx, PV_R_LOW_OVERLAP, PV_NO_NAME,
+                  "the memory profile's overlap with %s is %s, and the policy asks for %g%%; profvet diff lists the "
+                  "contexts that differ",
+                  base, pv_spell_percent(memory->overlap).text, policy->min_overlap);
+}
+
 bool pv_judge_against_baseline(pv_context *ctx, const pv_subject sides[PV_SIDES], const pv_policy *policy) {
     if (!pv_require_comparable(ctx, &sides[PV_BASE], sides[PV_NEW].profile)) return false;
     baseline_check check = {.ctx = ctx, .policy = policy, .sides = sides};
     bool ok =
         pv_compare_profiles(ctx, sides[PV_BASE].profile, sides[PV_NEW].profile, policy->llvm_release, &check.compared);
     ok = ok && check_total(&check) && check_staleness(&check) && check_overlap(&check);
+    if (ok) check_memory(&check);
     PV_VEC_FREE(ctx, &check.culprits);
     pv_compared_release(&check.compared);
     return ok;

@@ -75,7 +75,7 @@ bool pv_judge_for_compiler(pv_context *ctx, const pv_profile *profile, pv_format
     if (format != PV_INDEXED) {
         pv_report(ctx, PV_R_NOT_FOR_COMPILER, PV_NO_NAME,
                   "this is a %s file, and the compiler takes only an indexed one; merge or convert it first",
-                  format == PV_RAW ? "raw" : "text");
+                  format == PV_RAW || format == PV_MEMPROF_RAW ? "raw" : "text");
         return true;
     }
     judge_digests(ctx, profile);

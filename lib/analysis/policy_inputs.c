@@ -10,6 +10,10 @@ void pv_judge_size(pv_context *ctx, const pv_profile *profile, const pv_policy *
     if (policy->file_count > 1) snprintf(whose, sizeof whose, "the sum of %zu files", policy->file_count);
     size_t functions = pv_profile_function_count(profile);
     uint64_t total = pv_profile_total_count(profile);
+    if (functions == 0) {
+        functions = pv_memprof_outline_of(profile).record_count;
+        total = pv_memprof_total_bytes(profile);
+    }
     if (functions < policy->min_functions)
         pv_report(ctx, PV_R_TOO_FEW_FUNCTIONS, PV_NO_NAME,
                   "%s has %zu function%s, and the policy asks for %" PRIu64

@@ -1,10 +1,12 @@
 /* The functions of profvet/compare.h. */
+#include "analysis/memprof_compare.h"
 #include "analysis/policy.h"
 #include "api/profile.h"
 #include "merge/sample.h"
 
 const pv_instr *pv_instr_model(const pv_profile *profile) { return &profile->instr; }
 const pv_sample *pv_sample_model(const pv_profile *profile) { return &profile->sample; }
+const pv_memprof *pv_memprof_model(const pv_profile *profile) { return &profile->memprof; }
 
 pv_kind pv_kind_of(const pv_profile *profile) {
     return (pv_kind){pv_profile_family(profile), pv_instr_flags(profile) | pv_sample_flags(profile)};
@@ -60,6 +62,10 @@ size_t pv_change_count(const pv_comparison *comparison, pv_change_kind kind) {
 const pv_change *pv_change_at(const pv_comparison *comparison, pv_change_kind kind, size_t index) {
     const pv_compared *compared = (const pv_compared *)comparison;
     return index < pv_change_count(comparison, kind) ? &compared->changes.items[compared->first[kind] + index] : NULL;
+}
+
+const pv_memprof_change *pv_memprof_change_at(const pv_memprof_comparison *comparison, size_t index) {
+    return index < comparison->change_count ? (const pv_memprof_change *)comparison->internal + index : NULL;
 }
 
 /* A policy's findings set no status of their own. */

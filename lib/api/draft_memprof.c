@@ -18,6 +18,7 @@ static pv_memprof *enter(pv_draft *draft) {
     if (!pv_draft_enter(draft, beside_counts ? PV_INSTR : PV_MEMPROF)) return NULL;
     draft->ps.function = PV_NO_NAME;
     draft->profile->memprof.present = true;
+    if (beside_counts) draft->profile->instr.flags |= PV_INSTR_MEMPROF;
     return &draft->profile->memprof;
 }
 

@@ -6,7 +6,11 @@
 #include "model/instr_summary.h"
 #include "transform/rename.h"
 
-static const char *kind(const pv_profile *profile) { return pv_instr_kind(profile->instr.flags); }
+static const char *kind(const pv_profile *profile) {
+    bool only_memory = !profile->instr.records.count && !pv_memprof_is_empty(&profile->memprof);
+    return only_memory ? pv_memprof_ops.kind(profile) : pv_instr_kind(profile->instr.flags);
+}
+
 static size_t function_count(const pv_profile *profile) { return profile->instr.records.count; }
 static uint64_t total_count(const pv_profile *profile) { return pv_instr_total(&profile->instr); }
 static const pv_names *names(const pv_profile *profile) { return &profile->instr.names; }

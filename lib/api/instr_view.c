@@ -55,6 +55,5 @@ bool pv_instr_trace_at(const pv_profile *profile, size_t index, pv_trace_info *t
 uint64_t pv_instr_traces_seen(const pv_profile *profile) { return profile->instr.traces_seen; }
 
 pv_instr_unread pv_instr_unread_parts(const pv_profile *profile) {
-    return (pv_instr_unread){.memprof_bytes = profile->instr.memprof_bytes,
-                             .uncorrelated_counters = profile->instr.uncorrelated_counters};
+    return (pv_instr_unread){.uncorrelated_counters = profile->instr.uncorrelated_counters};
 }

@@ -10,6 +10,7 @@ static pv_input_outline outline_of(const pv_reading *reading) {
         .function_count = raw->whole ? pv_raw_function_count(raw) : pv_profile_function_count(profile),
         .total_count = raw->whole ? raw->total : pv_profile_total_count(profile),
         .instr_flags = profile->instr.flags,
+        .memory_records = profile->family == PV_INSTR ? profile->memprof.records.count : 0,
         .known_modules = raw->whole ? raw->runs.count : 0,
     };
 }

@@ -389,7 +389,7 @@ typedef bool (*pv_use_module_fn)(void *user, pv_string build_id);
 typedef struct pv_read_options {
     size_t size;
     const char *source;    /* names the input in findings */
-    pv_family family;      /* refuse the other family */
+    pv_family family;      /* refuse another family; PV_INSTR also takes a memory profile */
     uint32_t llvm_release; /* report what this release could not read */
     bool audit;            /* also run the checks that no result depends on, such as the stored summary's */
     pv_field_fn on_field;
@@ -453,7 +453,7 @@ PV_API pv_string pv_profile_name(const pv_profile *profile, uint64_t name_hash);
  * `data` is NULL for one known only by its hash. */
 PV_API bool pv_profile_name_at(const pv_profile *profile, size_t index, pv_string *name);
 
-/* What functions of both families have in common. */
+/* What functions of all families have in common. */
 typedef struct pv_function {
     pv_string name;     /* a context has no brackets, and a name that is known only by its GUID is decimal */
     uint64_t name_hash; /* for a context with callers, a hash of its frames' GUIDs and locations */
@@ -544,7 +544,7 @@ PV_API uint64_t pv_instr_traces_seen(const pv_profile *profile);
 
 /* Measurements that the input has and the profile lacks. Writing such a profile loses them. */
 typedef struct pv_instr_unread {
-    uint64_t memprof_bytes;
+    uint64_t memprof_bytes;         /* always 0, since memory profiles are read */
     uint64_t uncorrelated_counters; /* their records are in the program's binary */
     uint64_t reserved[6];
 } pv_instr_unread;
@@ -833,8 +833,9 @@ typedef struct pv_input_outline {
     size_t function_count;
     uint64_t total_count;
     uint64_t instr_flags;
-    uint64_t known_modules; /* of a raw file, those that the cache spared parsing; it can vary with the threads */
-    uint64_t reserved[2];
+    uint64_t known_modules;  /* of a raw file, those that the cache spared parsing; it can vary with the threads */
+    uint64_t memory_records; /* of the memory profile that an indexed file holds beside its counts */
+    uint64_t reserved[1];
 } pv_input_outline;
 
 /* [alone, plain] Does what pv_read and pv_merger_add would, with the same checks, findings and result, but many times

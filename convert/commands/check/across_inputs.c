@@ -32,7 +32,9 @@ static kind_group *group_for(input_set *set, pv_kind kind, size_t file) {
 static void add_to_group(input_set *set, const taken_input *taken, pv_profile *profile) {
     size_t file = taken->number;
     pv_kind kind = profile ? pv_kind_of(profile) : (pv_kind){PV_INSTR, taken->outline.instr_flags};
+    if (taken->outline.function_count == 0) kind = (pv_kind){PV_MEMPROF, 0};
     kind_group *group = group_for(set, kind, file);
+    if (group->kind.family == PV_MEMPROF) group->kind = kind; /* the first counts decide what else mixes */
     group->kind.flags |= kind.flags;
     if (set->incomplete) {
         pv_profile_free(profile);
@@ -59,7 +61,7 @@ static bool has_main(const pv_profile *profile) {
 void add_to_set(input_set *set, const taken_input *taken, pv_profile *profile) {
     size_t file = taken->number;
     if (profile && taken->info.format == PV_RAW && !has_main(profile)) APPEND(&set->libraries, file);
-    if (!taken->repeats && taken->outline.function_count > 0) {
+    if (!taken->repeats && (taken->outline.function_count > 0 || taken->outline.memory_records > 0)) {
         note_summed_input(&set->summed, taken, file_at(set, file)->info.format, file_at(set, file)->total);
         add_to_group(set, taken, profile);
     } else if (!set->spare) {

@@ -18,7 +18,8 @@ static void drop_release_findings(finding_list *list) {
 void check_release(const policy *wanted, job *run, const char *path, const pv_profile *profile, pv_format format) {
     if (wanted->for_compiler) {
         /* No compiler takes these formats, so it is beside the point which release's tools read the file. */
-        if (format == PV_RAW || format == PV_INSTR_TEXT) drop_release_findings(&run->findings);
+        if (format == PV_RAW || format == PV_INSTR_TEXT || pv_format_family(format) == PV_MEMPROF)
+            drop_release_findings(&run->findings);
         const pv_compiler_options compiler = {
             .size = sizeof compiler, .source = path, .format = format, .llvm_release = wanted->llvm_release};
         pv_check_for_compiler(profile, &compiler);

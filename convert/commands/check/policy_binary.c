@@ -1,6 +1,7 @@
 #include "commands/check/policy_binary.h"
 
 #include "commands/check/build_functions.h"
+#include "util/profile_access.h"
 
 /* With a baseline, --max-stale is about that. */
 static bool limits_staleness(const build *opened) {
@@ -118,7 +119,7 @@ static bool find_profiled(build *opened, const pv_profile *profile) {
 }
 
 bool check_functions(build *opened, const subject *sum) {
-    if (opened->binaries.count == 0 || pv_profile_function_count(sum->profile) == 0) return true;
+    if (opened->binaries.count == 0 || !has_counts(sum->profile)) return true;
     build_functions found = {.profile = sum->profile};
     bool ok = limits_staleness(opened) ? check_staleness(opened, sum, &found) : check_belonging(opened, sum, &found);
     free_build_functions(&found);

@@ -5,6 +5,7 @@
 
 /* Only some releases read each binary sample format, and none reads MD5 names in text. */
 static pv_format format_for_release(const pv_profile *profile, pv_format format, uint64_t release) {
+    if (pv_format_family(format) == PV_MEMPROF) return PV_INDEXED;
     bool keeps_text = format == PV_SAMPLE_TEXT && !(pv_sample_flags(profile) & PV_SAMPLE_MD5);
     if (pv_format_family(format) == PV_INSTR || format == PV_SAMPLE_GCOV || keeps_text) return format;
     return release >= FIRST_WITH_EXTBINARY ? PV_SAMPLE_EXTBINARY : PV_SAMPLE_BINARY;

@@ -4,10 +4,12 @@
 #include "commands/merge/supplement_option.h"
 #include "commands/transform/transform.h"
 #include "job/idle_options.h"
+#include "job/memprof_options.h"
 #include "print/bounded_output.h"
 #include "print/escape.h"
 #include "print/terminal.h"
 #include "util/exit_codes.h"
+#include "util/profile_access.h"
 
 static const char usage[] = "Usage: profvet merge [OPTION...] PATH... -o OUT\n\n"
                             "Adds up profiles of any versions and formats. A PATH is a file, a directory, - or @FILE.\n"
@@ -31,6 +33,7 @@ typedef struct merge_request {
     merge_policy policy;
     report_request report;
     supplement_request supplement;
+    memprof_options memprof;
     transform change;
     save_options save;
 } merge_request;
@@ -93,8 +96,6 @@ static const option instr_options[] = {
 };
 
 static const option unsupported_options[] = {
-    {.name = "memprof-version", .kind = OPTION_UNSUPPORTED},
-    {.name = "memprof-full-schema", .kind = OPTION_UNSUPPORTED},
     {.name = "memprof-random-hotness", .kind = OPTION_UNSUPPORTED},
     {.name = "memprof-random-hotness-seed", .kind = OPTION_UNSUPPORTED},
     {.name = "profile-summary-contextless", .kind = OPTION_UNSUPPORTED},
@@ -134,7 +135,7 @@ static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
     if (status == PV_OK) status = supplement(run, &request->supplement, sum);
     if (status == PV_OK) status = reshape(run, &request->change, sum);
     if (status == PV_OK && request->sparse) status = pv_profile_drop_unused(sum);
-    if (status == PV_OK && pv_profile_function_count(sum) == 0)
+    if (status == PV_OK && pv_profile_function_count(sum) == 0 && !has_memory(sum))
         add_finding(&run->findings, PV_R_EMPTY_PROFILE, NULL, "the result has 0 functions");
     if (flush_findings(run, status) != PV_OK) return false;
     pv_format format = format_for(request->encoding, pv_profile_family(sum), run->llvm_release);
@@ -144,7 +145,9 @@ static bool save_sum(job *run, merge_request *request, pv_profile *sum) {
         .drop_vtable_counts = format == PV_SAMPLE_EXTBINARY && !request->change.sample.vtables,
         .drop_vtable_names = !request->keep_vtable_symbols,
         .max_site_values = LLVM_SITE_VALUES,
+        .memprof_hint_fields = !request->consumes,
     };
+    apply_memprof_options(run, &request->memprof, sum, &options);
     bool reads_previous = !run->llvm_release || run->llvm_release >= FIRST_WITH_PREVIOUS_VERSION;
     if (request->previous_version && options.format == PV_INDEXED && !request->save.format_version && reads_previous)
         request->save.format_version = PREVIOUS_INDEXED_VERSION;
@@ -260,7 +263,8 @@ int run_merge(char *const *words, size_t count) {
         {NULL, raw_option, &request.raw},
         {NULL, supplement_options, &request.supplement},
         {"Correlated profiles", correlation_options, &run.correlation},
-        {"Raw memory profiles", profiled_binary_option, &run.profiled},
+        {"Memory profiles", profiled_binary_option, &run.profiled},
+        {NULL, memprof_option_table, &request.memprof},
         {"Sample profiles", sample_option_table, &request.change.sample},
         {NULL, reshaping_options, &request.change},
         {"Limits", limit_options, &run},

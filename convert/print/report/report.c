@@ -5,10 +5,12 @@
 
 pv_input_outline outline_of(const pv_profile *profile) {
     if (!profile) return (pv_input_outline){0};
+    bool is_instr = pv_profile_family(profile) == PV_INSTR;
     return (pv_input_outline){.kind = pv_profile_kind(profile),
                               .function_count = pv_profile_function_count(profile),
                               .total_count = pv_profile_total_count(profile),
-                              .instr_flags = pv_instr_flags(profile)};
+                              .instr_flags = pv_instr_flags(profile),
+                              .memory_records = is_instr ? pv_memprof_outline_of(profile).record_count : 0};
 }
 
 void describe_file(file_report *file, pv_file_info info, pv_input_outline outline) {
@@ -16,6 +18,7 @@ void describe_file(file_report *file, pv_file_info info, pv_input_outline outlin
     file->kind = outline.kind;
     file->functions = outline.function_count;
     file->total = outline.total_count;
+    file->memory_records = outline.memory_records;
 }
 
 file_report *add_file(report *found, const char *path, pv_file_info info, pv_input_outline outline,

@@ -13,6 +13,7 @@ typedef struct file_report {
     const char *kind; /* NULL if the file could not be read as a profile */
     size_t functions;
     uint64_t total;
+    uint64_t memory_records; /* beside the counts */
     file_use used;
     bool is_binary; /* and so what is told of it is about its coverage mapping */
     bool unopened;  /* its finding went to standard error */

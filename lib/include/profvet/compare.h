@@ -49,7 +49,8 @@ typedef struct pv_change {
     bool still_sampled;
 } pv_change;
 
-/* The library allocates it, and may add members at the end. */
+/* The library allocates it, and may add members at the end. All but the last two members, and the changes, are about
+ * counts, of which a profile of PV_MEMPROF has none. */
 typedef struct pv_comparison {
     const pv_profile *profile[PV_SIDES];
     uint64_t total[PV_SIDES];
@@ -59,6 +60,8 @@ typedef struct pv_comparison {
     /* Records of a stage of context-sensitive PGO that the other side lacks. They are in no figure and no change. */
     size_t left_out[PV_SIDES];
     size_t stale_functions;
+    const struct pv_memprof_comparison *memory; /* NULL unless a side holds a memory profile; see memprof.h */
+    double least_overlap;                       /* the lower of the counts' overlap and the memory's */
 } pv_comparison;
 
 typedef struct pv_compare_options {

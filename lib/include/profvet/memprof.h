@@ -157,6 +157,43 @@ PV_API bool pv_memprof_cold_symbol_at(const pv_profile *profile, size_t index, p
 /* [shared, plain] Gets the hash of a string literal that is known to be cold. */
 PV_API bool pv_memprof_cold_hash_at(const pv_profile *profile, size_t index, uint64_t *string_hash);
 
+/* ---- Comparing. pv_compare gives these, and they last as long as its result. ---- */
+
+/* The items of one sort in two profiles. */
+typedef struct pv_memprof_tally {
+    size_t items[PV_SIDES];
+    size_t alone[PV_SIDES];   /* those that the other side lacks */
+    uint64_t total[PV_SIDES]; /* of their bytes or accesses */
+    double overlap;           /* how alike that is spread, in percent */
+    uint64_t reserved[2];
+} pv_memprof_tally;
+
+/* What became of one context. The library allocates it, and may add members at the end. */
+typedef struct pv_memprof_change {
+    pv_change_kind kind;       /* PV_CHANGED if it is cold on one side only; PV_COOLED and PV_HEATED are of its share */
+    const pv_profile *profile; /* one that has it */
+    pv_memprof_stack stack;    /* in that profile */
+    uint64_t bytes[PV_SIDES];
+    double share[PV_SIDES]; /* in percent of that side's bytes */
+    bool cold[PV_SIDES];    /* all its sites are */
+    double weight;          /* ranks the changes */
+} pv_memprof_change;
+
+/* The library allocates it, and may add members at the end. */
+typedef struct pv_memprof_comparison {
+    pv_memprof_tally contexts;   /* one that is cold on one side only does not overlap */
+    pv_memprof_tally call_sites; /* one with other callees is another */
+    pv_memprof_tally accesses;   /* with the symbols and literals that are known to be cold */
+    double overlap;              /* the lower of the contexts' and the accesses' */
+    uint64_t stale_bytes;        /* the base's, in contexts that the new profile lacks */
+    double stale;                /* the same, in percent of the base's bytes */
+    size_t change_count;
+    const void *internal; /* for the library */
+} pv_memprof_comparison;
+
+/* [any, lends] Returns a context that is not steady, or NULL past the last. The heaviest comes first. */
+PV_API const pv_memprof_change *pv_memprof_change_at(const pv_memprof_comparison *comparison, size_t index);
+
 /* ---- Building. These take a draft of PV_MEMPROF or PV_INSTR, and fail as pv_draft's other calls do. ---- */
 
 /* [alone, plain] Adds an allocation site to the record of `guid`, and makes that record if need be. Frames go

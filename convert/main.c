@@ -23,6 +23,8 @@ static const struct command {
     {"show", run_show, EXIT_FINDING, "what a profile holds, as llvm-profdata prints it"},
     {"overlap", run_overlap, EXIT_FINDING, "how alike two profiles are, in llvm-profdata's syntax"},
     {"order", run_order, EXIT_FINDING, "a function order with few page faults, from temporal traces"},
+    {"export", run_export, EXIT_USAGE, "source coverage as JSON, lcov or Cobertura, in llvm-cov's syntax"},
+    {"report", run_report, EXIT_USAGE, "a table of source coverage, in llvm-cov's syntax"},
     {"diff", run_diff, EXIT_USAGE, "what changed between two profiles, by weight"},
     {"explain", run_explain, EXIT_USAGE, "every byte, named"},
     {"repair", run_repair, EXIT_USAGE, "keep what is provably whole"},

@@ -3,6 +3,8 @@
 #include "api/transfer_damage.h"
 #include "core/lines.h"
 #include "formats/instr_shared/entry_points.h"
+#include "formats/memprof_raw/entry_points.h"
+#include "formats/memprof_yaml/entry_points.h"
 #include "formats/sample/entry_points.h"
 
 /* Formats are tried in this order. Instrumentation text goes before sample text: a function's name may look like a
@@ -23,6 +25,10 @@ static const pv_format_row rows[] = {
      .read_sample = pv_sample_extbinary_read, .write_sample = pv_sample_extbinary_write},
     {PV_SAMPLE_GCOV, PV_SAMPLE, "gcov", false, pv_sample_gcov_sniff, .read_sample = pv_sample_gcov_read,
      .write_sample = pv_sample_gcov_write},
+    {PV_MEMPROF_RAW, PV_MEMPROF, "memprof-raw", false, pv_memprof_raw_sniff, .read_memprof = pv_memprof_raw_read,
+     .write_memprof = pv_memprof_raw_write},
+    {PV_MEMPROF_YAML, PV_MEMPROF, "yaml", true, pv_memprof_yaml_sniff, .read_memprof = pv_memprof_yaml_read,
+     .write_memprof = pv_memprof_yaml_write},
 };
 
 /* Files that are taken for profiles by mistake, or that are profiles we do not read. */
@@ -31,7 +37,6 @@ static const struct lookalike {
     pv_rule rule;
     const char *what;
 } lookalikes[] = {
-    {"\x81rforpm\xff", PV_R_UNSUPPORTED_FORMAT, "a raw MemProf profile, which profvet does not read"},
     {"CTXP", PV_R_UNSUPPORTED_FORMAT, "a contextual profile, which profvet does not read"},
     {"\x1f\x8b", PV_R_UNKNOWN_FORMAT, "a gzip file, not a profile; unpack it first"},
     {"\x28\xb5\x2f\xfd", PV_R_UNKNOWN_FORMAT, "a zstd file, not a profile; unpack it first"},
@@ -46,6 +51,7 @@ static const char magics[][PV_MAGIC_SIZE + 1] = {"\x81rforpl\xff",
                                                  "\xfflprofr\x81",
                                                  "\xfflprofR\x81",
                                                  "\xfflprofi\x81",
+                                                 PV_MEMPROF_RAW_MAGIC,
                                                  "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8",
                                                  "\x82\xe4\xd0\xb1\xf4\xc9\x94\xa8",
                                                  "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8",
@@ -125,7 +131,7 @@ static void report_unknown(const pv_cur *file) {
                 pv_container_name(container));
         return;
     }
-    if (pv_flag_transfer_damage(file, NULL)) return;
+    if (pv_flag_transfer_damage(file, NULL) || pv_flag_other_yaml(file)) return;
     pv_lines lines;
     if (is_binary(pv_str_head(bytes, 64))) {
         uint64_t start = 0;

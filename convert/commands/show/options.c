@@ -41,7 +41,7 @@ const option show_common_options[] = {
      .kind = OPTION_CHOICE,
      .member = offsetof(show_request, format),
      .value_name = "text|json|yaml",
-     .help = "JSON is for samples, and YAML for --debug-info"},
+     .help = "JSON is for samples, and YAML for --debug-info and --memory"},
     {.name = "debug-info",
      .kind = OPTION_TEXT,
      .member = offsetof(show_request, debug_info),
@@ -49,10 +49,8 @@ const option show_common_options[] = {
      .file = READ_FILE,
      .may_be_empty = true,
      .help = "in place of a profile, the records in a program's debug info"},
-    {.name = "memory", .kind = OPTION_UNSUPPORTED},
     {.name = "fs-discriminator-pass", .kind = OPTION_UNSUPPORTED},
     {.name = "profile-isfs", .kind = OPTION_UNSUPPORTED},
-    {.name = "profiled-binary", .kind = OPTION_UNSUPPORTED},
     {.name = "max-debug-info-correlation-warnings", .kind = OPTION_UNSUPPORTED},
     {0},
 };
@@ -135,6 +133,14 @@ const option show_sampled_options[] = {
     {0},
 };
 
+const option show_memory_option[] = {
+    {.name = "memory",
+     .kind = OPTION_FLAG,
+     .member = offsetof(show_request, memory),
+     .help = "the memory profile of an indexed file, in place of its counts"},
+    {0},
+};
+
 static int compare_cutoffs(const void *left, const void *right) {
     return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
 }
@@ -187,14 +193,15 @@ bool suits_samples(job *run, const show_request *request, const shown_profile *s
     return true;
 }
 
-void warn_of_profile_options(job *run, const show_request *request) {
+void warn_of_count_options(job *run, const show_request *request) {
+    const char *use = request->debug_info ? "profiles" : "counts and samples";
     const show_options *report = &request->report;
-    warn_of_given_options(run, show_listing_options, request, "profiles");
-    warn_of_given_options(run, show_instr_options, request, "profiles");
-    warn_if_idle(run, report->function, "function", "profiles");
-    warn_if_idle(run, report->top, "topn", "profiles");
-    warn_if_idle(run, report->hot_functions, "hot-func-list", "profiles");
-    warn_if_idle(run, report->sections_only, "show-sec-info-only", "profiles");
+    warn_of_given_options(run, show_listing_options, request, use);
+    warn_of_given_options(run, show_instr_options, request, use);
+    warn_if_idle(run, report->function, "function", use);
+    warn_if_idle(run, report->top, "topn", use);
+    warn_if_idle(run, report->hot_functions, "hot-func-list", use);
+    warn_if_idle(run, report->sections_only, "show-sec-info-only", use);
 }
 
 bool settle_show_options(job *run, show_request *request) {
@@ -204,5 +211,6 @@ bool settle_show_options(job *run, show_request *request) {
     if (report->function && !*report->function) report->function = NULL;
     warn_if_idle(run, report->function && report->all_functions, "function", "use without --all-functions");
     if (report->all_functions) report->function = NULL;
-    return !report->yaml || request->debug_info || give_up("show prints YAML only for --debug-info");
+    return !report->yaml || request->debug_info || request->memory ||
+           give_up("show prints YAML only for --debug-info and --memory");
 }

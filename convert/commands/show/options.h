@@ -9,6 +9,7 @@
 typedef struct show_request {
     show_options report;
     int format;
+    bool memory;
     word_list cutoffs;
     const char *output, *debug_info;
     path_options named;
@@ -21,6 +22,7 @@ extern const option show_common_options[];
 extern const option show_listing_options[];
 extern const option show_instr_options[];
 extern const option show_sampled_options[];
+extern const option show_memory_option[];
 
 /* These warn of options that have no effect. They complain and return false if the request cannot be met. */
 bool settle_show_options(job *run, show_request *request);
@@ -28,7 +30,7 @@ bool parse_cutoffs(const word_list *words, cutoff_list *cutoffs);
 bool suits_instr(job *run, const show_request *request, const cutoff_list *cutoffs, const pv_profile *profile);
 bool suits_samples(job *run, const show_request *request, const shown_profile *shown);
 
-/* With --debug-info, there is no profile for them. */
-void warn_of_profile_options(job *run, const show_request *request);
+/* With --debug-info or --memory, there are no counts for them. */
+void warn_of_count_options(job *run, const show_request *request);
 
 #endif

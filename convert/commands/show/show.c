@@ -1,7 +1,9 @@
 #include "commands/commands.h"
 #include "commands/show/debug_info.h"
+#include "commands/show/memory.h"
 #include "commands/show/options.h"
 #include "input/path_list.h"
+#include "job/idle_options.h"
 #include "job/load_sum.h"
 #include "job/write_profile.h"
 #include "os/paths.h"
@@ -29,6 +31,8 @@ static pv_status print_report(job *run, const show_request *request, const shown
 
 static bool show_profile(job *run, const show_request *request, const cutoff_list *cutoffs, shown_profile shown) {
     const show_options *report = &request->report;
+    warn_of_idle_correlation(run);
+    if (request->memory || pv_profile_family(shown.profile) == PV_MEMPROF) return show_memory(run, request, &shown);
     bool sampled = pv_profile_family(shown.profile) == PV_SAMPLE;
     if (!(sampled ? suits_samples(run, request, &shown) : suits_instr(run, request, cutoffs, shown.profile)))
         return false;
@@ -74,7 +78,7 @@ static bool show_program(job *run, const show_request *request) {
     if (report->json) return give_up("--debug-info is shown as text or YAML, not as JSON");
     if (request->named.paths.count || request->named.lists.count)
         return give_up("show takes a profile or --debug-info, not both; merge --debug-info joins the two");
-    warn_of_profile_options(run, request);
+    warn_of_count_options(run, request);
     flush_findings(run, PV_OK);
     output file = output_at(request->output);
     if (!output_stream(&file)) return finish_output(run, &file, PV_OK) == PV_OK;
@@ -96,7 +100,8 @@ static bool show(job *run, show_request *request) {
     start_job(run);
     bool ok = settle_show_options(run, request) && parse_cutoffs(&request->cutoffs, &cutoffs);
     if (ok && request->debug_info) ok = show_program(run, request);
-    else if (ok) ok = gather(&request->named, &inputs) && show_inputs(run, request, &cutoffs, &inputs);
+    else if (ok)
+        ok = gather(&request->named, &inputs) && open_binaries(run) && show_inputs(run, request, &cutoffs, &inputs);
     end_job(run);
     free_paths(&inputs);
     free(cutoffs.items);
@@ -114,6 +119,8 @@ int run_show(char *const *words, size_t count) {
         {"Instrumentation profiles", show_listing_options, &request},
         {NULL, show_instr_options, &request},
         {"Sample profiles", show_sampled_options, &request},
+        {"Memory profiles", show_memory_option, &request},
+        {NULL, profiled_binary_option, &run.profiled},
         {"Limits", limit_options, &run},
         {0},
     };

@@ -24,6 +24,7 @@ typedef struct shown_profile {
 
 void show_instr(printer *out, const shown_profile *shown, const show_options *options);
 void show_samples(printer *out, const shown_profile *shown, const show_options *options);
+void show_raw_memory(printer *out, const shown_profile *shown, const pv_memprof_summary *summary);
 void show_sections(printer *out, const pv_profile *profile);
 
 /* The index of the sampled function that --function names. */

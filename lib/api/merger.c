@@ -86,11 +86,12 @@ pv_prepared *pv_merger_prepare(const pv_merger *merger, const void *data, size_t
     return pv_prepare(&merger->preparer, (pv_string){data, size}, options, 0);
 }
 
-/* Another merger's layouts may not last until this one ends. */
+/* Another merger's layouts and names may not last until this one ends. */
 static bool match_runs(pv_merger *merger, pv_prepared *prepared, uint64_t weight) {
     pv_raw_file *raw = &prepared->reading.raw;
-    if (!raw->whole || prepared->preparer != &merger->preparer) return pv_raw_make_records(raw);
-    return pv_instr_merger_match_runs(&merger->instr, raw, weight);
+    if (prepared->preparer != &merger->preparer)
+        return pv_raw_make_records(raw) && pv_instr_own_text(&prepared->reading.profile->instr);
+    return !raw->whole || pv_instr_merger_match_runs(&merger->instr, raw, weight);
 }
 
 static pv_status commit(void *user, pv_prepared *prepared, uint64_t weight) {
@@ -151,9 +152,9 @@ pv_status pv_merger_finish(pv_merger *merger, pv_profile **profile) {
         (*profile)->input_size = merger->input_size;
         pv_ops(*profile)->merge_finish(merger, *profile);
     }
+    bool stands_alone = *profile && pv_instr_own_text(&(*profile)->instr);
     pv_cache_free(&merger->preparer.cache);
-    /* Even a report can run out of memory. */
-    pv_status status = pv_call_end(merger->ctx);
+    pv_status status = pv_call_finish(merger->ctx, stands_alone);
     if (status == PV_OK) return status;
     pv_profile_free(*profile);
     *profile = NULL;

@@ -62,7 +62,6 @@ static bool run_reader(const pv_format_row *row, pv_cur file, pv_reading *readin
     if (!profile) return false;
     profile->input_size = ps->file_size;
     reading->format = row->format;
-    profile->instr.names.borrows = ps->cache && row->format == PV_INDEXED;
     bool keeps_runs = row->format == PV_RAW && !pv_salvaging(ps);
     bool ok = keeps_runs ? pv_raw_read_runs(&file, &profile->instr, &reading->raw)
                          : pv_ops(profile)->read(row, &file, profile);

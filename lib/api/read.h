@@ -14,7 +14,7 @@ typedef struct pv_reading {
 } pv_reading;
 
 /* A whole public call of `ctx`, which fills a zeroed `reading`. With a cache, a raw file may be left whole, and the
- * profile may borrow names from the cache and the bytes. */
+ * profile may borrow names from the cache. */
 pv_status pv_read_input(pv_context *ctx, pv_string bytes, const pv_read_options *options, pv_cache *cache,
                         pv_reading *reading);
 /* Hands over a profile that has all its records, and borrows nothing. NULL after a reported failure. */

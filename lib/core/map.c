@@ -3,23 +3,14 @@
 #include "core/findings.h"
 #include "core/saturate.h"
 
-#define MOST_ITEMS (UINT64_C(1) << 30)
-
-static void place(pv_map *map, pv_slot slot) {
-    size_t i = slot.tag & (map->capacity - 1);
-    while (map->slots[i].id_plus_one) i = (i + 1) & (map->capacity - 1);
-    map->slots[i] = slot;
-    map->count++;
-}
-
-static bool refuse_size(pv_context *ctx) {
-    return pv_refuse(ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^30 items of one kind (a fixed limit)");
+void pv_refuse_item_count(pv_context *ctx) {
+    pv_report(ctx, PV_R_LIMIT, PV_NO_NAME, "more than 2^30 items of one kind (a fixed limit)");
 }
 
 bool pv_map_reserve(pv_context *ctx, pv_map *map, uint64_t extra) {
+    if (extra <= pv_map_room(map)) return true;
     uint64_t wanted = pv_add_sat(map->count, extra);
-    if (wanted <= map->capacity - (map->capacity / 4)) return true;
-    if (wanted > MOST_ITEMS) return refuse_size(ctx);
+    if (!pv_check_item_count(ctx, wanted - 1)) return false;
     uint64_t capacity = 16;
     while (wanted > capacity - (capacity / 4)) capacity *= 2;
 
@@ -27,16 +18,9 @@ bool pv_map_reserve(pv_context *ctx, pv_map *map, uint64_t extra) {
     if (!grown.slots) return false;
     pv_map_clear(&grown);
     for (size_t i = 0; i < map->capacity; i++)
-        if (map->slots[i].id_plus_one) place(&grown, map->slots[i]);
+        if (map->slots[i].id_plus_one) pv_map_place(&grown, map->slots[i]);
     pv_map_free(ctx, map);
     *map = grown;
-    return true;
-}
-
-bool pv_map_add(pv_context *ctx, pv_map *map, uint64_t hash, size_t id) {
-    if (id >= MOST_ITEMS) return refuse_size(ctx);
-    if (!pv_map_reserve(ctx, map, 1)) return false;
-    place(map, (pv_slot){.tag = (uint32_t)(hash >> 32), .id_plus_one = (uint32_t)id + 1});
     return true;
 }
 
@@ -51,7 +35,7 @@ void pv_map_remove(pv_map *map, uint64_t hash, size_t id) {
         pv_slot moved = map->slots[i];
         map->slots[i] = (pv_slot){0};
         map->count--;
-        place(map, moved);
+        pv_map_place(map, moved);
     }
 }
 

@@ -11,6 +11,7 @@
 #include "core/context.h"
 
 #define PV_NO_ID UINT32_MAX
+#define PV_MOST_ITEMS (UINT64_C(1) << 30)
 
 typedef struct pv_slot {
     uint32_t tag;
@@ -59,9 +60,33 @@ static inline bool pv_map_next(const pv_map *map, pv_probe *probe, uint32_t *id)
     }
 }
 
-/* Adds an item without looking for its key. Refuses an id that does not fit in 32 bits. */
-PV_MUST_USE bool pv_map_add(pv_context *ctx, pv_map *map, uint64_t hash, size_t id);
+PV_COLD void pv_refuse_item_count(pv_context *ctx);
+
+/* Whether an array of `count` items may take one more. Ids have 32 bits. */
+PV_MUST_USE static inline bool pv_check_item_count(pv_context *ctx, uint64_t count) {
+    if (count >= PV_MOST_ITEMS) pv_refuse_item_count(ctx);
+    return count < PV_MOST_ITEMS;
+}
+
 PV_MUST_USE bool pv_map_reserve(pv_context *ctx, pv_map *map, uint64_t extra);
+
+static inline size_t pv_map_room(const pv_map *map) { return map->capacity - (map->capacity / 4) - map->count; }
+
+/* There must be room. */
+static inline void pv_map_place(pv_map *map, pv_slot slot) {
+    size_t i = slot.tag & (map->capacity - 1);
+    while (map->slots[i].id_plus_one) i = (i + 1) & (map->capacity - 1);
+    map->slots[i] = slot;
+    map->count++;
+}
+
+/* Adds an item without looking for its key. */
+PV_MUST_USE static inline bool pv_map_add(pv_context *ctx, pv_map *map, uint64_t hash, size_t id) {
+    if (!pv_check_item_count(ctx, id) || (pv_map_room(map) == 0 && !pv_map_reserve(ctx, map, 1))) return false;
+    pv_map_place(map, (pv_slot){.tag = (uint32_t)(hash >> 32), .id_plus_one = (uint32_t)id + 1});
+    return true;
+}
+
 /* The item must be in the map, under this hash. */
 void pv_map_remove(pv_map *map, uint64_t hash, size_t id);
 /* Keeps the slots, so adding back as many items as it held cannot fail. */

@@ -98,14 +98,19 @@ static bool add_record(pv_instr_merger *merger, pv_record *kept, pv_record *reco
            PV_PUSH(sum->ctx, &merger->source_of, (uint32_t)(merger->sources.count - 1)) && pv_instr_append(sum, &fresh);
 }
 
-/* Inputs tend to list their names and records in the sum's order, which spares most searches. */
+/* Inputs tend to list their names in the sum's order, which spares most searches. The sum goes on pointing to text in
+ * the cache, so that a later input's name mostly proves equal by its address. */
 static bool add_names(pv_names *names, const pv_names *added, uint32_t *ids) {
+    bool cached = pv_names_are_all_cached(added);
+    names->uses_cache |= cached;
     uint32_t id = PV_NO_ID;
     for (size_t i = 0; i < added->all.count; i++) {
         pv_name name = added->all.items[i];
         id = pv_names_find_after(names, id, name.hash);
-        bool known = id != PV_NO_ID && name.text.size && pv_str_equal(pv_name_at(names, id)->text, name.text);
-        if (!known && !pv_names_add(names, name, &id)) return false;
+        pv_string kept = id == PV_NO_ID ? PV_NO_NAME : pv_name_at(names, id)->text;
+        bool known =
+            kept.size && kept.size == name.text.size && (kept.data == name.text.data || pv_str_equal(kept, name.text));
+        if (!known && !(cached ? pv_names_add_lasting : pv_names_add)(names, name, &id)) return false;
         ids[i] = id;
     }
     return true;
@@ -115,18 +120,20 @@ static bool add_records(pv_instr_merger *merger, pv_instr *input, uint64_t weigh
     if (input->names.all.count == 0) return true;
     uint32_t *ids = pv_arena_alloc(&input->arena, input->names.all.count, sizeof *ids);
     if (!ids || !add_names(&merger->sum.names, &input->names, ids)) return false;
-    size_t next = 0;
     for (size_t i = 0; i < input->records.count; i++) {
         pv_record *record = &input->records.items[i];
-        pv_record *kept = pv_instr_find_next(&merger->sum, &next, pv_record_name(input, record)->hash, record->hash);
-        if (!add_record(merger, kept, record, ids[record->name], weight)) return false;
+        uint32_t name = ids[record->name];
+        if (!add_record(merger, pv_instr_find_named(&merger->sum, name, record->hash), record, name, weight))
+            return false;
     }
     return true;
 }
 
 /* The first input's storage becomes the sum's. */
 static bool adopt(pv_instr_merger *merger, pv_instr *input, uint64_t weight) {
-    if (!pv_instr_own_text(input) || !PV_RESERVE(input->ctx, &merger->source_of, input->records.count)) return false;
+    if (!pv_names_index(&input->names) || !pv_names_own_text(&input->vtable_names) ||
+        !PV_RESERVE(input->ctx, &merger->source_of, input->records.count))
+        return false;
     pv_instr empty = merger->sum;
     merger->sum = *input;
     *input = empty;
@@ -201,13 +208,15 @@ static uint64_t largest_count(const pv_instr *input) {
 
 bool pv_instr_merger_add(pv_instr_merger *merger, pv_instr *input, uint64_t weight, const char *source) {
     if (!settle_kind(merger, input, input->records.count, source) ||
-        !admit(merger, input, largest_count(input), weight, source))
+        !admit(merger, input, merger->has_ceiling ? largest_count(input) : 0, weight, source))
         return false;
     if (merger->sources.count == 1) return adopt(merger, input, weight);
     return add_all_but_records(merger, input) && add_records(merger, input, weight);
 }
 
 bool pv_instr_merger_match_runs(pv_instr_merger *merger, pv_raw_file *raw, uint64_t weight) {
+    if (!merger->has_ceiling) merger->ceiling = largest_count(&merger->sum);
+    merger->has_ceiling = true;
     bool may_overflow = ceiling_with(merger, pv_max(raw->total, raw->value_total), weight) > PV_LARGEST_COUNTER;
     if (!merger->kind_source || may_overflow || main_is_of_new_build(&merger->sum, raw->instr))
         return pv_raw_make_records(raw);

@@ -20,6 +20,7 @@ typedef struct pv_instr_merger {
     PV_VEC(uint32_t) source_of; /* for each record of the sum, the input that brought it */
     const char *kind_source;    /* the input that settled the kind; NULL until one has */
     uint64_t ceiling;           /* no counter or value count of the sum is larger, marks aside */
+    bool has_ceiling;           /* only whole files need it, so it is worked out when the first comes */
     pv_reservoir reservoir;
     pv_tally conflicts, overflows, shared_mains;
 } pv_instr_merger;
@@ -36,7 +37,7 @@ PV_MUST_USE bool pv_instr_merger_add_runs(pv_instr_merger *merger, pv_raw_file *
                                           const char *source);
 /* Whether the counts of an input with these flags can be added. */
 bool pv_instr_merger_mixes_with(const pv_instr_merger *merger, uint64_t flags);
-/* Reports what was tallied, and moves the sum to `result`. */
+/* Reports what was tallied, and moves the sum to `result`, whose names may still lie in the cache. */
 void pv_instr_merger_finish(pv_instr_merger *merger, pv_instr *result);
 
 #endif

@@ -41,10 +41,11 @@ static bool same_shape(const pv_raw_frame *frame, const pv_raw_record *record, c
 
 /* False if the sum lacks one of the functions. */
 static bool pair_records(pv_layout_sum *pairs, const pv_raw_run *run, const pv_instr *sum) {
-    size_t next = 0;
+    uint32_t name = PV_NO_ID;
     for (size_t i = 0; i < run->layout->count; i++) {
         const pv_raw_record *record = &run->layout->records[i];
-        const pv_record *kept = pv_instr_find_next(sum, &next, record->name.hash, record->hash);
+        name = pv_names_find_after(&sum->names, name, record->name.hash);
+        const pv_record *kept = pv_instr_find_named(sum, name, record->hash);
         if (!kept || !pv_str_equal(pv_record_name(sum, kept)->text, record->name.text)) return false;
         pairs->kept[i] = same_shape(&run->frame, record, kept) ? (uint32_t)(kept - sum->records.items) : PV_NO_ID;
         pairs->conflicts += pairs->kept[i] == PV_NO_ID;

@@ -19,41 +19,61 @@ void pv_instr_free(pv_instr *instr) {
     pv_names_free(&instr->binary_ids);
     PV_VEC_FREE(instr->ctx, &instr->records);
     PV_VEC_FREE(instr->ctx, &instr->traces);
-    pv_map_free(instr->ctx, &instr->by_identity);
+    PV_VEC_FREE(instr->ctx, &instr->first_record);
+    pv_map_free(instr->ctx, &instr->later_records);
     pv_arena_free(&instr->arena);
 }
 
 bool pv_instr_own_text(pv_instr *instr) {
-    return pv_names_own_text(&instr->names) && pv_names_own_text(&instr->vtable_names);
+    return pv_names_own_text(&instr->names) && pv_names_index(&instr->names) && pv_names_own_text(&instr->vtable_names);
 }
 
-static uint64_t identity(const pv_instr *instr, uint64_t name_hash, uint64_t hash) {
-    return pv_hash_more(pv_hash(instr->ctx, name_hash), hash);
+static uint64_t identity(const pv_instr *instr, uint32_t name, uint64_t hash) {
+    return pv_hash_more(pv_hash(instr->ctx, name), hash);
 }
 
-pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t hash) {
-    pv_probe probe = pv_map_probe(&instr->by_identity, identity(instr, name_hash, hash));
-    for (uint32_t id; pv_map_next(&instr->by_identity, &probe, &id);) {
-        pv_record *record = &instr->records.items[id];
-        if (record->hash == hash && pv_record_name(instr, record)->hash == name_hash) return record;
-    }
+pv_record *pv_instr_find_later(const pv_instr *instr, uint32_t name, uint64_t hash) {
+    pv_record *records = instr->records.items;
+    pv_probe probe = pv_map_probe(&instr->later_records, identity(instr, name, hash));
+    for (uint32_t id; pv_map_next(&instr->later_records, &probe, &id);)
+        if (records[id].name == name && records[id].hash == hash) return &records[id];
     return NULL;
 }
 
+pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t hash) {
+    return pv_instr_find_named(instr, pv_names_find(&instr->names, name_hash), hash);
+}
+
 void pv_instr_prefetch(const pv_instr *instr, uint64_t name_hash, uint64_t hash) {
-    pv_map_prefetch(&instr->by_identity, identity(instr, name_hash, hash));
+    (void)hash;
+    pv_names_prefetch(&instr->names, name_hash);
 }
 
 bool pv_instr_append(pv_instr *instr, const pv_record *record) {
-    uint64_t key = identity(instr, pv_record_name(instr, record)->hash, record->hash);
-    return PV_RESERVE(instr->ctx, &instr->records, 1) &&
-           pv_map_add(instr->ctx, &instr->by_identity, key, instr->records.count) &&
-           PV_PUSH(instr->ctx, &instr->records, *record);
+    pv_context *ctx = instr->ctx;
+    size_t id = instr->records.count;
+    if (!pv_check_item_count(ctx, id) || !PV_RESERVE(ctx, &instr->records, 1)) return false;
+    while (instr->first_record.count <= record->name)
+        if (!PV_PUSH(ctx, &instr->first_record, PV_NO_ID)) return false;
+    uint32_t *first = &instr->first_record.items[record->name];
+    if (*first == PV_NO_ID) *first = (uint32_t)id;
+    else if (!pv_map_add(ctx, &instr->later_records, identity(instr, record->name, record->hash), id)) return false;
+    instr->records.items[instr->records.count++] = *record;
+    return true;
+}
+
+bool pv_instr_reserve_unindexed(pv_instr *instr, uint64_t records) {
+    return PV_RESERVE(instr->ctx, &instr->records, records) && PV_RESERVE(instr->ctx, &instr->first_record, records) &&
+           PV_RESERVE(instr->ctx, &instr->names.all, records);
 }
 
 bool pv_instr_reserve(pv_instr *instr, uint64_t records) {
-    return PV_RESERVE(instr->ctx, &instr->records, records) &&
-           pv_map_reserve(instr->ctx, &instr->by_identity, records) && pv_names_reserve(&instr->names, records);
+    return pv_instr_reserve_unindexed(instr, records) && pv_names_reserve(&instr->names, records);
+}
+
+void pv_instr_forget_records(pv_instr *instr) {
+    instr->records.count = instr->first_record.count = 0;
+    pv_map_clear(&instr->later_records);
 }
 
 bool *pv_instr_defined_names(const pv_instr *instr, pv_arena *arena) {
@@ -64,8 +84,7 @@ bool *pv_instr_defined_names(const pv_instr *instr, pv_arena *arena) {
 
 static bool retain_names(pv_instr *instr, const bool *kept) {
     size_t count = instr->records.count;
-    instr->records.count = 0;
-    pv_map_clear(&instr->by_identity);
+    pv_instr_forget_records(instr);
     for (size_t i = 0; i < count; i++) {
         pv_record record = instr->records.items[i];
         if (kept[record.name] && !pv_instr_append(instr, &record)) return false;

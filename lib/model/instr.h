@@ -20,7 +20,8 @@ typedef struct pv_instr {
 
     pv_names names; /* of records, call targets and the functions in traces */
     PV_VEC(pv_record) records;
-    pv_map by_identity; /* name hash and function hash */
+    PV_VEC(uint32_t) first_record; /* of each name, or PV_NO_ID; the names beyond its end have none */
+    pv_map later_records;          /* of a name that has several, by name and function hash */
 
     pv_names vtable_names;
     pv_names binary_ids;  /* a set of byte strings */
@@ -39,30 +40,44 @@ typedef struct pv_instr {
 
 void pv_instr_init(pv_instr *instr, pv_context *ctx);
 void pv_instr_free(pv_instr *instr);
-/* Copies the names that it borrows from an input's bytes or from a cache. */
+/* Makes a profile that was just read stand alone: copies the names that lie in a cache, and indexes them. */
 PV_MUST_USE bool pv_instr_own_text(pv_instr *instr);
 
 static inline const pv_name *pv_record_name(const pv_instr *instr, const pv_record *record) {
     return pv_name_at(&instr->names, record->name);
 }
 
-/* NULL if absent. The pointer lasts until the next record is added. */
-pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
+pv_record *pv_instr_find_later(const pv_instr *instr, uint32_t name, uint64_t hash);
 
-/* The same for records that tend to be looked up in the profile's order. `next` is a guess, and is moved on. */
-static inline pv_record *pv_instr_find_next(const pv_instr *instr, size_t *next, uint64_t name_hash, uint64_t hash) {
-    if (!instr->records.items) return NULL;
-    pv_record *record = *next < instr->records.count ? &instr->records.items[*next] : NULL;
-    if (!record || record->hash != hash || pv_record_name(instr, record)->hash != name_hash)
-        record = pv_instr_find(instr, name_hash, hash);
-    *next = record ? (size_t)(record - instr->records.items) + 1 : instr->records.count;
-    return record;
+/* By a name's id, which may be PV_NO_ID. NULL if absent. The pointer lasts until the next record is added. */
+static inline pv_record *pv_instr_find_named(const pv_instr *instr, uint32_t name, uint64_t hash) {
+    uint32_t id = name < instr->first_record.count ? instr->first_record.items[name] : PV_NO_ID;
+    if (id == PV_NO_ID) return NULL;
+    pv_record *first = &instr->records.items[id];
+    return first->hash == hash ? first : pv_instr_find_later(instr, name, hash);
 }
+
+/* The same by a name's hash. */
+pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
 
 void pv_instr_prefetch(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
 /* Adds a record of a new identity, whose name and arrays already belong to the profile. */
 PV_MUST_USE bool pv_instr_append(pv_instr *instr, const pv_record *record);
+
+/* The same for the first record of a name that is new too, and whose text lasts. Sets the record's name. */
+PV_MUST_USE static inline bool pv_instr_append_named(pv_instr *instr, pv_name name, pv_record *record) {
+    if (!pv_names_append(&instr->names, name, &record->name)) return false;
+    size_t id = instr->records.count;
+    if (instr->first_record.count != record->name || id >= PV_MOST_ITEMS) return pv_instr_append(instr, record);
+    return PV_RESERVE(instr->ctx, &instr->first_record, 1) && PV_PUSH(instr->ctx, &instr->records, *record) &&
+           PV_PUSH(instr->ctx, &instr->first_record, (uint32_t)id);
+}
+
+/* Room for records and their names, without and with the index of those names. */
+PV_MUST_USE bool pv_instr_reserve_unindexed(pv_instr *instr, uint64_t records);
 PV_MUST_USE bool pv_instr_reserve(pv_instr *instr, uint64_t records);
+/* Leaves the array as it is, so that the caller can append its items again. */
+void pv_instr_forget_records(pv_instr *instr);
 
 /* For a walk through the records in another order than their own: call with the record that is `distance` steps ahead,
  * for each distance up to PV_LOOK_AHEAD in steps of PV_LOOK_STEP. Each call fetches what the one before made known. */

@@ -14,6 +14,8 @@ uint32_t pv_names_find(const pv_names *names, uint64_t hash) {
     pv_probe probe = pv_map_probe(&names->by_hash, pv_hash(names->text.ctx, hash));
     for (uint32_t id; pv_map_next(&names->by_hash, &probe, &id);)
         if (names->all.items[id].hash == hash) return id;
+    for (size_t id = names->by_hash.count; id < names->all.count; id++)
+        if (names->all.items[id].hash == hash) return (uint32_t)id;
     return PV_NO_ID;
 }
 
@@ -26,8 +28,20 @@ bool pv_names_reserve(pv_names *names, uint64_t extra) {
     return PV_RESERVE(names->text.ctx, &names->all, extra) && pv_map_reserve(names->text.ctx, &names->by_hash, extra);
 }
 
+bool pv_names_index(pv_names *names) {
+    enum { AHEAD = 16 };
+    pv_context *ctx = names->text.ctx;
+    if (!pv_map_reserve(ctx, &names->by_hash, names->all.count - names->by_hash.count)) return false;
+    for (size_t id = names->by_hash.count; id < names->all.count; id++) {
+        if (id + AHEAD < names->all.count) pv_names_prefetch(names, names->all.items[id + AHEAD].hash);
+        if (!pv_map_add(ctx, &names->by_hash, pv_hash(ctx, names->all.items[id].hash), id)) return false;
+    }
+    return true;
+}
+
 static inline bool add(pv_names *names, pv_name name, bool lasts, uint32_t *id) {
     pv_context *ctx = names->text.ctx;
+    if (names->by_hash.count < names->all.count && !pv_names_index(names)) return false;
     *id = pv_names_find(names, name.hash);
     if (*id == PV_NO_ID) {
         if (!PV_RESERVE(ctx, &names->all, 1) ||
@@ -53,14 +67,14 @@ bool pv_names_add(pv_names *names, pv_name name, uint32_t *id) { return add(name
 bool pv_names_add_lasting(pv_names *names, pv_name name, uint32_t *id) { return add(names, name, true, id); }
 
 bool pv_names_own_text(pv_names *names) {
-    for (size_t i = 0; names->borrows && i < names->all.count; i++) {
+    for (size_t i = 0; names->uses_cache && i < names->all.count; i++) {
         pv_string *text = &names->all.items[i].text;
         if (!text->data) continue;
         const char *copy = pv_arena_copy(&names->text, text->data, text->size, 1);
         if (!copy) return false;
         text->data = copy;
     }
-    names->borrows = false;
+    names->uses_cache = false;
     return true;
 }
 
@@ -91,19 +105,31 @@ void pv_hash_names(const pv_context *ctx, pv_name *names, size_t count) {
     pv_in_slices(ctx, count, NAMES_OF_A_SLICE, hash_slice, names);
 }
 
-static bool is_control(uint8_t byte) { return byte < ' ' || byte == 0x7f; }
-
-/* The loop has no early exit, so that compilers turn it into vector instructions. */
-static bool has_control_character(pv_string text) {
-    uint8_t found = 0;
-    for (size_t i = 0; i < text.size; i++) found |= is_control((uint8_t)pv_str_at(text, i));
-    return found;
+/* The loops have no early exit and take whole blocks, so that compilers turn them into vector instructions. */
+static inline bool has_control_but(pv_string text, uint8_t allowed) {
+    enum { BLOCK = 16 };
+    uint8_t padded[BLOCK];
+    if (text.size < BLOCK) {
+        memset(padded, ' ', BLOCK);
+        if (text.size) memcpy(padded, text.data, text.size);
+        text = (pv_string){(const char *)padded, BLOCK};
+    }
+    uint8_t found[BLOCK] = {0};
+    for (size_t at = 0; at < text.size; at += BLOCK) {
+        const uint8_t *block = (const uint8_t *)text.data + pv_min(at, text.size - BLOCK);
+        for (size_t i = 0; i < BLOCK; i++) found[i] |= ((block[i] < ' ') | (block[i] == 0x7f)) & (block[i] != allowed);
+    }
+    static const uint8_t none[BLOCK];
+    return memcmp(found, none, BLOCK) != 0;
 }
 
+bool pv_has_stray_control(pv_string names) { return has_control_but(names, 1); }
+
+/* A leading 01 is LLVM's mark for a name that must not be mangled. */
+bool pv_name_is_clean(pv_string text) { return !has_control_but(pv_str_drop(text, pv_str_at(text, 0) == 1), ' '); }
+
 bool pv_check_name(pv_parse *ps, pv_string text, pv_place place) {
-    /* A leading 01 is LLVM's mark for a name that must not be mangled. */
-    pv_string plain = pv_str_drop(text, pv_str_at(text, 0) == 1);
-    if (!has_control_character(plain)) return true;
+    if (pv_name_is_clean(text)) return true;
     pv_string outer = ps->function;
     ps->function = text;
     pv_flag(ps, PV_R_GARBLED_NAME, place, "the name holds control characters; was it overwritten?");

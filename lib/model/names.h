@@ -17,8 +17,10 @@ typedef struct pv_name {
 typedef struct pv_names {
     pv_arena text;
     PV_VEC(pv_name) all;
-    pv_map by_hash;
-    bool borrows; /* text is not copied, and some of it may belong to another */
+    pv_map by_hash;   /* lacks the names that were appended since the last pv_names_index */
+    bool borrows;     /* text that is added is not copied */
+    bool uses_cache;  /* some of the text lies in a merge's cache, and the rest in `text` */
+    bool has_control; /* some chunk of names that was read into it fails pv_has_stray_control */
 } pv_names;
 
 static inline pv_names pv_names_new(pv_context *ctx) { return (pv_names){.text = pv_arena_new(ctx)}; }
@@ -43,7 +45,18 @@ PV_MUST_USE bool pv_names_add(pv_names *names, pv_name name, uint32_t *id);
 
 /* The same for text that lasts as long as the table needs it, and so is not copied. */
 PV_MUST_USE bool pv_names_add_lasting(pv_names *names, pv_name name, uint32_t *id);
-/* Copies the text of a table that borrows, so that it no longer does. */
+/* Adds a name that the caller knows to be new, and whose text lasts. Finding it is slow until the table is indexed,
+ * which a table that is only walked through never needs. */
+PV_MUST_USE static inline bool pv_names_append(pv_names *names, pv_name name, uint32_t *id) {
+    *id = (uint32_t)names->all.count;
+    return pv_check_item_count(names->text.ctx, *id) && PV_PUSH(names->text.ctx, &names->all, name);
+}
+/* Adding a name in any other way does this first. */
+PV_MUST_USE bool pv_names_index(pv_names *names);
+
+static inline bool pv_names_are_all_cached(const pv_names *names) { return names->uses_cache && !names->text.blocks; }
+
+/* Copies the text of a table that uses a cache, so that it no longer does. */
 PV_MUST_USE bool pv_names_own_text(pv_names *names);
 
 /* pv_names_find for hashes that tend to come in the table's order. `previous` is the last result, or PV_NO_ID. */
@@ -62,7 +75,10 @@ static inline pv_name pv_name_of(pv_string text) { return (pv_name){pv_name_hash
 /* Sets each one's hash from its text. */
 void pv_hash_names(const pv_context *ctx, pv_name *names, size_t count);
 
-/* The content check on a function name that was just read. True if it passes. */
+/* Whether there is one, other than the byte 01, with which LLVM marks and separates names. */
+bool pv_has_stray_control(pv_string names);
+/* The content check on a function name that was just read, without and with its finding. True if it passes. */
+bool pv_name_is_clean(pv_string text);
 bool pv_check_name(pv_parse *ps, pv_string text, pv_place place);
 
 #endif

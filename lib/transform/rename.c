@@ -160,7 +160,7 @@ static void rename_values(renamer *r, const pv_extras *extras) {
 
 static bool join_record(renamer *r, pv_instr *instr, pv_record *record) {
     pv_name name = *pv_record_name(instr, record);
-    pv_record *kept = pv_instr_find(instr, name.hash, record->hash);
+    pv_record *kept = pv_instr_find_named(instr, record->name, record->hash);
     unsigned met = 0;
     if (!(kept ? pv_record_add(&instr->arena, kept, record, 1, &met) : pv_instr_append(instr, record))) return false;
     if (r->overflow || (met & PV_OVERFLOWED))
@@ -179,8 +179,7 @@ static bool join_record(renamer *r, pv_instr *instr, pv_record *record) {
 
 static bool rename_records(renamer *r, pv_instr *instr) {
     size_t count = instr->records.count;
-    instr->records.count = 0;
-    pv_map_clear(&instr->by_identity);
+    pv_instr_forget_records(instr);
     for (size_t i = 0; i < count; i++) {
         pv_record record = instr->records.items[i];
         record.name = r->ids[record.name];

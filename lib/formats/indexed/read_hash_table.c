@@ -13,6 +13,7 @@ typedef struct table_reader {
     uint64_t names, chains; /* met so far */
     const pv_names *known;  /* another input's names, with their true hashes; or NULL */
     uint32_t latest_known;
+    size_t chain_start; /* the id of the first name in the current chain */
     pv_cur *unread_chains;
     uint64_t proven_buckets; /* see pv_read_chains_fn */
 } table_reader;
@@ -36,32 +37,40 @@ static bool check_bucket(const table_reader *table, uint64_t name_hash, uint64_t
                    bucket, target, chain_at);
 }
 
-static bool is_known(table_reader *table, pv_name name) {
-    uint32_t id = table->known ? pv_names_find_after(table->known, table->latest_known, name.hash) : PV_NO_ID;
+/* If so, makes the name point to the cache's text. */
+static bool is_known(table_reader *table, pv_name *name) {
+    uint32_t id = table->known ? pv_names_find_after(table->known, table->latest_known, name->hash) : PV_NO_ID;
     if (id == PV_NO_ID) return false;
     table->latest_known = id;
-    return pv_str_equal(pv_name_at(table->known, id)->text, name.text);
+    pv_string text = pv_name_at(table->known, id)->text;
+    if (!pv_str_equal(text, name->text)) return false;
+    name->text = text;
+    return true;
 }
 
-static uint64_t true_hash_of(table_reader *table, pv_name name, uint64_t chain_at) {
+static uint64_t true_hash_of(const table_reader *table, pv_name name, uint64_t chain_at) {
     bool proven = is_in_proven_bucket(table, name.hash) && name.text.size <= PV_LONGEST_PROVEN_NAME &&
                   chain_for(table, name.hash) == chain_at;
-    return proven || is_known(table, name) ? name.hash : pv_name_hash(name.text);
+    return proven ? name.hash : pv_name_hash(name.text);
 }
 
-/* Fetches the slots that the item `distance` bytes on will take in the profile's tables. */
-PV_PREFETCHER prefetch_item(const pv_instr *instr, const pv_cur *chains, uint64_t distance) {
-    uint64_t name_hash;
-    uint64_t name_size;
-    uint64_t hash;
-    if (!pv_peek(chains, distance, 8, &name_hash) || !pv_peek(chains, distance + 8, 8, &name_size) ||
-        !pv_peek(chains, distance + PV_ITEM_HEADER + name_size, 8, &hash))
-        return;
-    pv_names_prefetch(&instr->names, name_hash);
-    pv_instr_prefetch(instr, name_hash, hash);
+/* A bucket leads to one chain, so a name that has passed check_bucket can only repeat one of its own chain. */
+static bool check_unrepeated(const table_reader *table, uint64_t name_hash, pv_place place) {
+    enum { SHORT_CHAIN = 16 };
+    pv_names *names = &table->instr->names;
+    bool repeated = false;
+    if (table->bucket_count && names->all.count - table->chain_start <= SHORT_CHAIN) {
+        for (size_t id = table->chain_start; id < names->all.count; id++)
+            repeated |= names->all.items[id].hash == name_hash;
+    } else {
+        if (!pv_names_index(names)) return false;
+        repeated = pv_names_find(names, name_hash) != PV_NO_ID;
+    }
+    return !repeated || pv_fail(table->unread_chains->ps, PV_R_LOOKUP_TABLE, place,
+                                "the name has a second entry, which a compiler would never reach");
 }
 
-static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at, bool is_last) {
+static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
     pv_parse *ps = chains->ps;
     uint64_t at = chains->offset;
     pv_name name;
@@ -74,21 +83,20 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at, bo
         return pv_fail(ps, PV_R_MISSING_NAME, pv_offset_place(at),
                        "a function has an empty name; the table is damaged");
     ps->function = name.text;
-    pv_names *names = &table->instr->names;
-    uint64_t true_hash = true_hash_of(table, name, chain_at);
+    bool known = is_known(table, &name);
+    uint64_t true_hash = known ? name.hash : true_hash_of(table, name, chain_at);
     if (true_hash != name.hash)
         return pv_fail(ps, PV_R_NAME_HASH, pv_offset_place(at),
                        "the stored name hash is 0x%016" PRIx64 ", but the name's is 0x%016" PRIx64
                        "; one of them is damaged",
                        name.hash, true_hash);
     pv_cur data;
-    if (!pv_take(chains, data_size, 1, "the function's data", &data) || !check_bucket(table, name.hash, chain_at))
+    if (!pv_take(chains, data_size, 1, "the function's data", &data) || !check_bucket(table, name.hash, chain_at) ||
+        !check_unrepeated(table, name.hash, pv_offset_place(at)))
         return false;
-    prefetch_item(table->instr, chains, is_last ? 2 : 0);
-    if (pv_names_find(names, name.hash) != PV_NO_ID)
-        return pv_fail(ps, PV_R_LOOKUP_TABLE, pv_offset_place(at),
-                       "the name has a second entry, which a compiler would never reach");
-    if (!pv_indexed_read_records(&data, table->row, &name, table->instr)) return false;
+    bool is_sound = known || pv_name_is_clean(name.text);
+    if (is_sound && !known) name.text.data = pv_arena_copy(&table->instr->names.text, name.text.data, name_size, 1);
+    if (!name.text.data || !pv_indexed_read_records(&data, table->row, &name, is_sound, table->instr)) return false;
     ps->function = PV_NO_NAME;
     table->names++;
     return true;
@@ -109,8 +117,9 @@ static bool read_chains(void *user, uint64_t proven_buckets, bool to_the_end) {
         if (items == 0)
             return pv_fail(chains->ps, PV_R_LOOKUP_TABLE, place,
                            "a chain has no items; was it overwritten with zeros?");
+        table->chain_start = table->instr->names.all.count;
         for (uint64_t i = 0; i < items; i++)
-            if (!read_item(table, chains, place.position, i + 1 == items)) return false;
+            if (!read_item(table, chains, place.position)) return false;
         table->chains++;
     }
     return !to_the_end || pv_skip(chains, pv_left(chains), "padding");
@@ -162,6 +171,8 @@ bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t
                        table.bucket_count);
     if (!pv_take(file, table.bucket_count, 8, "the bucket array", &table.buckets)) return false;
     table.unread_chains = &chains;
-    return pv_instr_reserve(instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) && read_all_chains(&table) &&
-           read_buckets(&table, place, name_count) && (table.known || pv_indexed_offer_names(file->ps, &instr->names));
+    instr->names.uses_cache = table.known != NULL;
+    return pv_instr_reserve_unindexed(instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
+           read_all_chains(&table) && read_buckets(&table, place, name_count) &&
+           (table.known || pv_indexed_offer_names(file->ps, &instr->names));
 }

@@ -76,7 +76,8 @@ static bool read_values(pv_cur *data, const pv_indexed_version *row, pv_arena *a
     return true;
 }
 
-bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const pv_name *name, pv_instr *instr) {
+bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const pv_name *name, bool is_new,
+                             pv_instr *instr) {
     pv_arena *arena = &instr->arena;
     do {
         uint64_t at = data->offset;
@@ -85,9 +86,12 @@ bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const 
             (!row->counter_count && !pv_expect_end(data)) ||
             (row->bitmap_byte_width && !read_bitmap(data, row, arena, &record)) ||
             (row->uniformity && !read_uniformity(data, arena, &record)) ||
-            (row->value_kinds && !read_values(data, row, arena, &record)) ||
-            !pv_take_plain_record(data->ps, instr, *name, &record, pv_offset_place(at), false))
+            (row->value_kinds && !read_values(data, row, arena, &record)))
             return false;
+        if (!(is_new ? pv_take_record_of_new_name(data->ps, instr, *name, &record, pv_offset_place(at))
+                     : pv_take_plain_record(data->ps, instr, *name, &record, pv_offset_place(at), false)))
+            return false;
+        is_new = false;
     } while (!pv_at_end(data));
     return true;
 }

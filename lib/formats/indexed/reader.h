@@ -28,8 +28,8 @@ void pv_indexed_explain_chains(pv_cur file, const pv_indexed_version *row, uint6
 /* Keeps the functions that are whole, wherever they stand in `chains`. */
 PV_MUST_USE bool pv_indexed_salvage_table(pv_cur chains, const pv_indexed_version *row, pv_instr *instr);
 
-/* Reads all the records of one name. */
-PV_MUST_USE bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const pv_name *name,
+/* Reads all the records of one name. With `is_new` the caller vouches for it as pv_take_record_of_new_name asks. */
+PV_MUST_USE bool pv_indexed_read_records(pv_cur *data, const pv_indexed_version *row, const pv_name *name, bool is_new,
                                          pv_instr *instr);
 
 /* The name's hash, its length and the data's length. */
@@ -43,8 +43,10 @@ typedef bool (*pv_read_chains_fn)(void *user, uint64_t proven_buckets, bool to_t
 PV_MUST_USE bool pv_indexed_read_hashing_ahead(const pv_cur *chains, const pv_cur *buckets, pv_read_chains_fn read,
                                                void *user);
 
-/* The names of an earlier input, from the cache; or NULL. Comparing with one proves a hash faster than MD5 does. */
+/* The names of an earlier input, from the cache; or NULL. Each has passed pv_check_name, and comparing with one
+ * proves a hash faster than MD5 does. */
 const pv_names *pv_indexed_known_names(const pv_parse *ps);
-PV_MUST_USE bool pv_indexed_offer_names(const pv_parse *ps, const pv_names *names);
+/* If the cache takes them, their text is the cache's from then on. */
+PV_MUST_USE bool pv_indexed_offer_names(const pv_parse *ps, pv_names *names);
 
 #endif

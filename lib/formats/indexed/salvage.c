@@ -49,7 +49,7 @@ bool pv_indexed_salvage_table(pv_cur chains, const pv_indexed_version *row, pv_i
         } else if (repeated) {
             pv_dropped(ps, place, "dropped a second entry for the name");
             chains = after;
-        } else if (pv_spend(ps, data_size, place) && pv_indexed_read_records(&data, row, &name, instr)) {
+        } else if (pv_spend(ps, data_size, place) && pv_indexed_read_records(&data, row, &name, false, instr)) {
             chains = after;
         } else {
             if (!pv_survives(ps)) return false;

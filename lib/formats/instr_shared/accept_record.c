@@ -142,13 +142,10 @@ PV_COLD static bool add_to_earlier(pv_parse *ps, pv_instr *instr, pv_record *ear
 }
 
 bool pv_take_plain_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place, bool raw) {
-    if (PV_UNLIKELY(record->hash >= PV_LLVM_RESERVED_KEYS))
-        pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function hash of 2^64-2 or more");
-    /* Many records can share one long name, and each compares it. */
-    if (!pv_spend(ps, name.text.size, place)) return false;
-    size_t known_names = instr->names.all.count;
-    if (!(raw ? pv_names_add_lasting : pv_names_add)(&instr->names, name, &record->name)) return false;
-    pv_record *earlier = record->name < known_names ? pv_instr_find(instr, name.hash, record->hash) : NULL;
+    if (!pv_admit_record(ps, name, record, place) ||
+        !(raw ? pv_names_add_lasting : pv_names_add)(&instr->names, name, &record->name))
+        return false;
+    pv_record *earlier = pv_instr_find_named(instr, record->name, record->hash);
     if (pv_salvaging(ps) && ps->record_spoilt) return drop_record(ps, place);
     if (earlier) return add_to_earlier(ps, instr, earlier, record, place, raw);
     pv_check_name(ps, name.text, place);

@@ -27,10 +27,23 @@ PV_MUST_USE static inline bool pv_read_counters(pv_cur *c, pv_arena *arena, pv_r
 /* Checks a site that was just read. Repeated values are added up, so that no output has them. */
 PV_MUST_USE bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, pv_place place);
 
+/* The checks that every record gets. */
+PV_MUST_USE static inline bool pv_admit_record(pv_parse *ps, pv_name name, const pv_record *record, pv_place place) {
+    if (PV_UNLIKELY(record->hash >= PV_LLVM_RESERVED_KEYS))
+        pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function hash of 2^64-2 or more");
+    return pv_spend(ps, name.text.size, place); /* many records can share one long name, and each compares it */
+}
+
 /* Adds a record whose arrays are in the profile's arena. One that is there already takes its counts. In a raw file
  * that is normal, for weak functions and for runs that share the file. A raw file's names are not copied. Salvage drops
  * a spoilt record. */
 PV_MUST_USE bool pv_take_plain_record(pv_parse *ps, pv_instr *instr, pv_name name, pv_record *record, pv_place place,
                                       bool raw);
+
+/* The same outside salvage, for a name that the profile lacks, and that the caller has checked. Its text must last. */
+PV_MUST_USE static inline bool pv_take_record_of_new_name(pv_parse *ps, pv_instr *instr, pv_name name,
+                                                          pv_record *record, pv_place place) {
+    return pv_admit_record(ps, name, record, place) && pv_instr_append_named(instr, name, record);
+}
 
 #endif

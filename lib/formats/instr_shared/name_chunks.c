@@ -16,6 +16,7 @@ typedef struct known_chunk {
     pv_cost cost;
     const pv_name *names;
     size_t count;
+    bool has_control;
 } known_chunk;
 
 enum { MOST_AHEAD = 64, MOST_BYTES_AHEAD = 8 << 20 };
@@ -23,6 +24,7 @@ enum { MOST_AHEAD = 64, MOST_BYTES_AHEAD = 8 << 20 };
 typedef struct chunk_reader {
     pv_names *names;
     PV_VEC(pv_name) listed; /* the names of the chunk in hand, if there is a cache */
+    bool has_control;       /* of the chunk in hand */
 
     /* The chunks from the one in hand on, if they were inflated together. */
     pv_stream_ahead ahead[MOST_AHEAD];
@@ -54,6 +56,8 @@ static bool read_names(chunk_reader *reader, pv_cur c) {
     enum { BATCH = 1024 };
     pv_name batch[BATCH];
     reader->listed.count = 0;
+    reader->has_control = pv_has_stray_control(pv_unread(&c));
+    reader->names->has_control |= reader->has_control;
     for (bool more = true; more;) {
         size_t count = 0;
         for (pv_cur ahead = c; more && count < BATCH; count++)
@@ -156,10 +160,11 @@ static const pv_stream_ahead *take_ahead(chunk_reader *reader, const pv_cur *sec
 static bool offer_chunk(const chunk_reader *reader, const pv_parse *ps, const pv_candidates *found, known_chunk chunk,
                         pv_arena *memory) {
     chunk.count = reader->listed.count;
+    chunk.has_control = reader->has_control;
     chunk.names = pv_arena_copy(memory, reader->listed.items, chunk.count, sizeof *chunk.names);
     chunk.bytes.data = chunk.names ? pv_arena_copy(memory, chunk.bytes.data, chunk.bytes.size, 1) : NULL;
     const known_chunk *known = chunk.bytes.data ? pv_arena_copy(memory, &chunk, 1, sizeof chunk) : NULL;
-    if (known && pv_cache_keep(ps, found, known, memory)) reader->names->borrows = true;
+    if (known && pv_cache_keep(ps, found, known, memory)) reader->names->uses_cache = true;
     return known != NULL;
 }
 
@@ -183,7 +188,8 @@ static bool read_chunk(chunk_reader *reader, pv_cur *section) {
     pv_candidates found = pv_cache_find(ps, PV_CACHED_NAME_CHUNK, hash_of_chunk(ps->ctx, whole));
     const known_chunk *known = recall_chunk(ps, &found, whole);
     if (known) {
-        reader->names->borrows = true;
+        reader->names->uses_cache = true;
+        reader->names->has_control |= known->has_control;
         return add_names(reader->names, known->names, known->count) && pv_skip(section, stored, "names");
     }
     bool looks_ahead = pv_can_share(ps->ctx) && !pv_explaining(ps) && reader->next_ahead == reader->count_ahead;

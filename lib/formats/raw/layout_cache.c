@@ -178,7 +178,7 @@ const pv_raw_layout *pv_raw_get_layout(const pv_raw_frame *frame, pv_instr *inst
         const known_layout *known = found.values[i];
         if (!same_frame(known, frame) || !same_records(known, frame, slide) || !pv_pay_if_able(ps, known->cost))
             continue;
-        instr->names.borrows = true;
+        instr->names.uses_cache = true;
         pv_raw_layout audited = known->layout;
         bool ok = !audited.shares_counters || !ps->options.audit || pv_raw_check_overlap(frame, &audited);
         return ok ? &known->layout : NULL;

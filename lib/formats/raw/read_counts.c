@@ -16,6 +16,7 @@ typedef struct payload_reader {
     const pv_raw_values *values;
     uint64_t record_at; /* the offset of the record being read */
     uint64_t wiped;     /* in salvage: the bytes at the start of the counters that damage may have zeroed */
+    bool names_are_new; /* and sound, so that none needs a search or a check */
 } payload_reader;
 
 /* The layout has checked every offset, so a failure here would be a fault of ours; an empty cursor reports it. */
@@ -159,10 +160,13 @@ static bool read_function(const payload_reader *reader, const pv_raw_record *dec
             pv_flag(ps, PV_R_COUNTER_OVERLAP, pv_offset_place(reader->record_at), "its counters overlap another's");
     }
     pv_record record = {.hash = declared->hash};
-    return read_counters(reader, declared, &record) && read_extras(reader, declared, &record) &&
-           read_values(reader, declared, &record) &&
-           pv_take_plain_record(ps, reader->raw->instr, declared->name, &record, pv_offset_place(reader->record_at),
-                                true);
+    if (!read_counters(reader, declared, &record) || !read_extras(reader, declared, &record) ||
+        !read_values(reader, declared, &record))
+        return false;
+    pv_instr *instr = reader->raw->instr;
+    pv_place place = pv_offset_place(reader->record_at);
+    return reader->names_are_new ? pv_take_record_of_new_name(ps, instr, declared->name, &record, place)
+                                 : pv_take_plain_record(ps, instr, declared->name, &record, place, true);
 }
 
 /* Zeros over the last record may run on into the counters. Returns how many bytes of those are in doubt. */
@@ -226,13 +230,13 @@ bool pv_raw_read_functions(pv_raw_file *raw, const pv_raw_run *run, const pv_raw
     size_t first_record = instr->records.count;
     payload_reader reader = reader_of(raw, run, values);
     pv_parse *ps = reader.ps;
-    if (!pv_instr_reserve(instr, layout->count)) return false;
+    reader.names_are_new = layout->names_are_sound && instr->names.all.count == 0 && !pv_salvaging(ps);
+    if (!(reader.names_are_new ? pv_instr_reserve_unindexed : pv_instr_reserve)(instr, layout->count)) return false;
     raw->lost_track = frame->cut;
     if (pv_salvaging(ps)) reader.wiped = count_wiped_bytes(frame);
     for (size_t i = 0; i < layout->count; i++) {
         const pv_raw_record *later = &layout->records[pv_min(i + PV_LOOK_STEP, layout->count - 1)];
-        pv_names_prefetch(&instr->names, later->name.hash);
-        pv_instr_prefetch(instr, later->name.hash, later->hash);
+        if (!reader.names_are_new) pv_names_prefetch(&instr->names, later->name.hash);
         reader.record_at = pv_raw_record_place(frame, i, D_NAME_REF).position;
         if (!read_function(&reader, &layout->records[i])) return false;
     }

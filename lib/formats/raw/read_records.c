@@ -9,6 +9,8 @@ typedef struct layout_reader {
     pv_parse *ps;
     pv_names *names;
     uint32_t latest_name;
+    bool *name_is_taken; /* by a record */
+    bool names_repeat;
     bool relative;
     uint8_t shifts[D_FIELDS];
     uint64_t masks[D_FIELDS];
@@ -141,6 +143,8 @@ static bool read_record(layout_reader *reader, pv_cur *data, size_t index, uint6
                        "record %zu has name hash 0x%016" PRIx64 ", which none of the %zu names has; the record or the "
                        "names are damaged",
                        index, name_hash, reader->names->all.count);
+    reader->names_repeat |= reader->name_is_taken[reader->latest_name];
+    reader->name_is_taken[reader->latest_name] = true;
     *record = (pv_raw_record){
         .name = {name_hash, name},
         .hash = fields[D_FUNC_HASH],
@@ -178,7 +182,9 @@ static bool read_records(layout_reader *reader, pv_arena *arena, pv_raw_layout *
     pv_cur data = reader->frame->sections[S_DATA];
     size_t count = (size_t)reader->frame->header[H_NUM_DATA];
     layout->records = pv_arena_alloc(arena, count, sizeof *layout->records);
-    if (!layout->records || !pv_raw_choose_dialect(reader->frame, &reader->relative)) return false;
+    reader->name_is_taken = pv_arena_zeroed(&reader->ps->scratch, reader->names->all.count, sizeof(bool));
+    if (!layout->records || !reader->name_is_taken || !pv_raw_choose_dialect(reader->frame, &reader->relative))
+        return false;
     uint64_t fields[D_FIELDS] = {0};
     place_fields(reader);
     layout->relative = reader->relative;
@@ -193,6 +199,7 @@ static bool read_records(layout_reader *reader, pv_arena *arena, pv_raw_layout *
             record->site_record = (uint32_t)layout->site_record_count++;
         layout->has_main |= pv_str_equal(record->name.text, PV_LITERAL("main"));
     }
+    layout->names_are_sound = !reader->names_repeat && !reader->names->has_control;
     reader->ps->function = PV_NO_NAME;
     return true;
 }
@@ -246,7 +253,7 @@ bool pv_raw_read_layout(const pv_raw_frame *frame, pv_instr *instr, pv_arena *ar
               (layout->site_record_count == 0 ||
                (list_site_records(layout, arena) && (frame->cut || pv_raw_read_addresses(frame, layout, arena))));
     *self_contained = pv_arena_size(&names.text) == 0;
-    instr->names.borrows |= names.borrows;
+    instr->names.uses_cache |= names.uses_cache;
     pv_arena_absorb(&instr->names.text, &names.text);
     pv_names_free(&names);
     return ok;

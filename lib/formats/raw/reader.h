@@ -108,6 +108,7 @@ typedef struct pv_raw_layout {
     pv_raw_addresses addresses; /* of the functions in the run that was read, if there are sites */
     bool relative;              /* see pv_raw_choose_dialect */
     bool has_main;
+    bool names_are_sound; /* each record has a name of its own, and each name passes pv_check_name */
     bool shares_counters; /* as the definitions of a weak function do */
 
     /* Only a layout in the cache has these. */

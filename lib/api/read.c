@@ -159,7 +159,11 @@ pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_r
                   pv_profile **profile) {
     pv_reading reading = {0};
     pv_status status = pv_read_input(context, (pv_string){data, size}, options, NULL, &reading);
-    *profile = reading.profile ? pv_reading_take_profile(&reading) : NULL;
+    *profile = NULL;
+    if (status != PV_OK) return status;
+    context->source = reading.profile->source;
+    *profile = pv_reading_take_profile(&reading);
+    status = pv_call_end(context);
     pv_reading_free(&reading);
     return status;
 }

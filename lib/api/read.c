@@ -134,15 +134,21 @@ static bool read_profile(pv_context *ctx, pv_string bytes, const pv_read_options
     return salvage(ctx, row, bytes, *options, reading);
 }
 
-pv_status pv_read_input(pv_context *ctx, pv_string bytes, const pv_read_options *options, pv_cache *cache,
-                        pv_reading *reading) {
+/* Begins a call, and leaves it to the caller to end it. */
+static bool begin_reading(pv_context *ctx, pv_string bytes, const pv_read_options *options, pv_cache *cache,
+                          pv_reading *reading) {
     pv_read_options known;
     pv_call_begin(ctx, NULL);
-    if (!pv_take_read_options(ctx, &known, options)) return pv_call_end(ctx);
+    if (!pv_take_read_options(ctx, &known, options)) return false;
     ctx->source = known.source;
     known.audit |= known.salvage;
     if (known.info) *known.info = (pv_file_info){0};
-    bool ok = read_profile(ctx, bytes, &known, cache, reading);
+    return read_profile(ctx, bytes, &known, cache, reading);
+}
+
+pv_status pv_read_input(pv_context *ctx, pv_string bytes, const pv_read_options *options, pv_cache *cache,
+                        pv_reading *reading) {
+    bool ok = begin_reading(ctx, bytes, options, cache, reading);
     if (!ok) pv_reading_free(reading);
     return pv_call_finish(ctx, ok);
 }
@@ -158,12 +164,8 @@ pv_profile *pv_reading_take_profile(pv_reading *reading) {
 pv_status pv_read(pv_context *context, const void *data, size_t size, const pv_read_options *options,
                   pv_profile **profile) {
     pv_reading reading = {0};
-    pv_status status = pv_read_input(context, (pv_string){data, size}, options, NULL, &reading);
-    *profile = NULL;
-    if (status != PV_OK) return status;
-    context->source = reading.profile->source;
-    *profile = pv_reading_take_profile(&reading);
-    status = pv_call_end(context);
+    bool ok = begin_reading(context, (pv_string){data, size}, options, NULL, &reading);
+    *profile = ok ? pv_reading_take_profile(&reading) : NULL;
     pv_reading_free(&reading);
-    return status;
+    return pv_call_finish(context, *profile != NULL);
 }

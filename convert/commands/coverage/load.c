@@ -143,6 +143,19 @@ static void list_omissions(loader *self, bool stale) {
     }
 }
 
+/* In llvm-cov's words, which scripts search its output for. */
+static void sum_up_stale_functions(loader *self) {
+    enum { NAMED_BY_THE_LIBRARY = 10 };
+    uint64_t count = pv_coverage_tally_of(self->coverage).stale_functions;
+    bool all_are_named = self->run->log.verbose || count <= NAMED_BY_THE_LIBRARY;
+    if (count == 0) return;
+    if (self->run->log.verbose) list_omissions(self, true);
+    print_held_back(stderr, &self->run->log);
+    add_finding(&self->run->findings, PV_R_STALE_FUNCTION, NULL, "%" PRIu64 " %s mismatched data%s", count,
+                count == 1 ? "function has" : "functions have", all_are_named ? "" : "; --verbose lists all");
+    flush_findings(self->run, PV_OK);
+}
+
 static int finish(loader *self) {
     job *run = self->run;
     pv_coverage_tally tally = pv_coverage_tally_of(self->coverage);
@@ -157,7 +170,7 @@ static int finish(loader *self) {
         flush_findings(run, PV_OK);
     }
     pv_status status = flush_findings(run, pv_coverage_finish(self->coverage));
-    if (status == PV_OK && run->log.verbose) list_omissions(self, true);
+    if (status == PV_OK) sum_up_stale_functions(self);
     return exit_code_for(status);
 }
 

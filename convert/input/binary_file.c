@@ -102,6 +102,10 @@ void close_binary(binary_file *file) {
     unmap_binary(&file->mapped);
 }
 
+const char *architecture_at(const binary_file *file, size_t index) {
+    return index < file->object_count ? pv_objects_at(file->reader->objects, index)->architecture : NULL;
+}
+
 bool is_one_linked_object(const binary_file *file) {
     if (!file->info.linked)
         return binary_fault(file, "this is %s; name the linked program or library",

@@ -26,6 +26,9 @@ PRINTF_LIKE(2, 3) void report_binary_fault(const binary_file *file, const char *
 bool open_binary(const pv_context *context, const char *path, char **fault, binary_file *file);
 void close_binary(binary_file *file);
 
+/* NULL past the last object. */
+const char *architecture_at(const binary_file *file, size_t index);
+
 /* The functions below complain if they return false. What they give lasts until the file is closed. */
 
 /* For what depends on addresses: false for an object file, an archive, or a universal file of several slices. */

@@ -1,6 +1,7 @@
 #include "commands/check/policy_binary.h"
 
 #include "commands/check/build_functions.h"
+#include "commands/check/negative_counts.h"
 #include "util/profile_access.h"
 
 /* With a baseline, --max-stale is about that. */
@@ -123,6 +124,8 @@ bool check_functions(build *opened, const subject *sum) {
     build_functions found = {.profile = sum->profile};
     bool ok = limits_staleness(opened) ? check_staleness(opened, sum, &found) : check_belonging(opened, sum, &found);
     free_build_functions(&found);
+    /* The mapping of another build can subtract other counters, and so proves nothing. */
+    if (ok && !limits_staleness(opened)) ok = check_negative_counts(opened->context, &opened->binaries, sum);
     return ok && find_profiled(opened, sum->profile);
 }
 

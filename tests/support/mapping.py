@@ -99,16 +99,18 @@ def elf(sections):
 
 @dataclass
 class Unit:
-    """An object file. Each function has the hash 1."""
+    """An object file. A function that `hashes` lacks has the hash 1."""
 
     functions: dict = field(default_factory=lambda: {"f": mapping([region(counter(0))])})
     table: bytes = file_table(b"/project", b"a.c")
     version: int = 7
+    hashes: dict = field(default_factory=dict)
 
     def sections(self):
         names = "\1".join(self.functions).encode()
         records = (
-            struct.pack("<QIQQ", name_hash(name.encode()), len(content), 1, name_hash(self.table)) + content
+            struct.pack("<QIQQ", name_hash(name.encode()), len(content), self.hashes.get(name, 1), name_hash(self.table))
+            + content
             for name, content in self.functions.items()
         )
         return {

@@ -144,13 +144,15 @@ bool pv_join_function(pv_joiner *joiner, pv_parse *ps, const pv_mapped_function 
         return false;
     if (found.left_out) return true;
 
+    /* Each member of an archive can refer to one long name. */
+    pv_place place = pv_offset_place(mapped->offset);
+    if (!pv_spend(ps, mapped->name.text.size, place)) return false;
     pv_name name = without_own_path(mapped);
     pv_covered_function function = {.name = name.text, .shape = mapped->shape};
     uint64_t hash = pv_hash_more(mapped->shape->files_hash, name.hash);
     size_t index = coverage->functions.count;
-    return is_there(joiner, hash, &function) ||
-           (count_function(ps, pv_offset_place(mapped->offset), &coverage->arena, found.record, &function) &&
-            pv_map_add(ps->ctx, &joiner->by_name_and_files, hash, index) &&
-            PV_PUSH(ps->ctx, &coverage->functions, function) &&
-            enter_in_files(ps->ctx, mapped->shape, (uint32_t)index));
+    return is_there(joiner, hash, &function) || (count_function(ps, place, &coverage->arena, found.record, &function) &&
+                                                 pv_map_add(ps->ctx, &joiner->by_name_and_files, hash, index) &&
+                                                 PV_PUSH(ps->ctx, &coverage->functions, function) &&
+                                                 enter_in_files(ps->ctx, mapped->shape, (uint32_t)index));
 }

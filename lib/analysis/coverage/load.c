@@ -18,6 +18,7 @@ typedef struct name_state {
 typedef struct chosen_record {
     const pv_stored_record *record;
     uint32_t name;
+    bool is_placeholder;
 } chosen_record;
 
 /* It must not move. */
@@ -144,11 +145,11 @@ static void choose_record(loader *l, const pv_stored_record *record, uint32_t na
     if (state->object != l->object) {
         state->object = l->object;
         state->choice = (uint32_t)l->chosen.count;
-        l->chosen.items[l->chosen.count++] = (chosen_record){record, name};
+        l->chosen.items[l->chosen.count++] = (chosen_record){record, name, pv_record_is_placeholder(record)};
         return;
     }
     chosen_record *earlier = &l->chosen.items[state->choice];
-    if (pv_record_is_placeholder(earlier->record) && !pv_record_is_placeholder(record)) earlier->record = record;
+    if (earlier->is_placeholder && !pv_record_is_placeholder(record)) *earlier = (chosen_record){record, name, false};
 }
 
 static bool choose_records(loader *l, pv_parse *ps) {

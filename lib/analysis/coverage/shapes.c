@@ -116,10 +116,13 @@ static uint32_t first_that_covers_text(const pv_mapping *mapping, pv_regions reg
 static void note_lines(const pv_shape *shape) {
     pv_regions regions = pv_all_regions(&shape->mapping);
     for (const pv_region *region = regions.first; region < regions.end; region++) {
-        if (!pv_covers_text(region) || region->kind == PV_REGION_SKIPPED) continue;
+        if (!pv_covers_text(region)) continue;
         pv_source_file *file = shape->files[region->file_id];
-        file->lines_spanned += (uint64_t)region->range.end_line - region->range.start_line + 1;
         file->last_line = (uint32_t)pv_max(file->last_line, region->range.end_line);
+        if (region->kind == PV_REGION_SKIPPED) continue;
+        /* Nothing closes an empty region, so its count can hold up to wherever the next one starts. */
+        uint32_t last = pv_start_of(region) == pv_end_of(region) ? UINT32_MAX : region->range.end_line;
+        file->lines_spanned += (uint64_t)last - region->range.start_line + 1;
     }
 }
 

@@ -26,7 +26,7 @@ static inline uint32_t pv_counter_index(pv_counter counter) { return counter >> 
 static inline bool pv_is_expression(pv_counter counter) { return pv_counter_kind_of(counter) >= PV_COUNTER_DIFFERENCE; }
 
 typedef struct pv_expression {
-    pv_counter left, right;
+    pv_counter first, second;
     pv_counter_kind kind; /* as every reference to it says; PV_COUNTER_ZERO if no region depends on it */
 } pv_expression;
 

@@ -80,9 +80,9 @@ static bool evaluate(pv_arena *arena, const pv_record *record, pv_covered_functi
     for (uint32_t i = 0; i < mapping->evaluated_count; i++) {
         uint32_t index = mapping->evaluation_order[i];
         const pv_expression *expression = &mapping->expressions[index];
-        uint64_t left = pv_count_of(function, expression->left);
-        uint64_t right = pv_count_of(function, expression->right);
-        uint64_t value = expression->kind == PV_COUNTER_SUM ? left + right : left - right;
+        uint64_t first = pv_count_of(function, expression->first);
+        uint64_t second = pv_count_of(function, expression->second);
+        uint64_t value = expression->kind == PV_COUNTER_SUM ? first + second : first - second;
         values[(size_t)mapping->counters_needed + index] = value;
         all_bits |= value;
     }

@@ -68,7 +68,7 @@ static bool order_from(pv_decoder *d, uint32_t start) {
     while (depth) {
         uint32_t index = b->path.items[depth - 1];
         const pv_expression *expression = &b->expressions.items[index];
-        pv_counter operand = is_unfinished(d, expression->left) ? expression->left : expression->right;
+        pv_counter operand = is_unfinished(d, expression->first) ? expression->first : expression->second;
         if (!is_unfinished(d, operand)) {
             nodes[index].visit = PV_VISITED;
             b->evaluation_order.items[b->evaluation_order.count++] = index;
@@ -117,8 +117,8 @@ bool pv_order_expressions(pv_decoder *d) {
             expression->kind = PV_COUNTER_ZERO;
             continue;
         }
-        need_counter(mapping, expression->left);
-        need_counter(mapping, expression->right);
+        need_counter(mapping, expression->first);
+        need_counter(mapping, expression->second);
     }
     return true;
 }

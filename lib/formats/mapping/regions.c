@@ -110,8 +110,8 @@ static bool read_expressions(pv_decoder *d) {
     for (uint32_t i = 0; i < count; i++) expressions[i].kind = PV_COUNTER_ZERO;
     for (uint32_t i = 0; i < count; i++) {
         d->buffers->expression_nodes.items[i] = (pv_walk_node){.offset = d->c.offset};
-        if (!read_counter(d, "left operand", &expressions[i].left) ||
-            !read_counter(d, "right operand", &expressions[i].right))
+        if (!read_counter(d, "left operand", &expressions[i].first) ||
+            !read_counter(d, "right operand", &expressions[i].second))
             return false;
     }
     return true;

@@ -147,8 +147,8 @@ bool pv_read_wasm(const pv_cur *file, pv_object *object) {
     }
     if (!wasm.names.ps)
         return pv_fail(file->ps, PV_R_UNSUPPORTED_BINARY, pv_here(file),
-                       "the wasm module has no name section, by which its profile data is found; link it without "
-                       "--strip-all, and run wasm-opt with -g");
+                       "the wasm module has no name section, by which its profile data is found; do not let the "
+                       "linker strip it, and run wasm-opt with -g");
     if (!read_segments(&wasm)) return false;
     object->architecture = object->pointer_size == 8 ? "wasm64" : "wasm32";
     return true;

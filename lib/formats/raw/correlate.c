@@ -3,6 +3,7 @@
  * The module's own records, from objects that were built without correlation, stay in front. */
 #include "core/out.h"
 #include "core/str.h"
+#include "formats/instr_shared/binary_ids.h"
 #include "formats/raw/reader.h"
 
 typedef struct correlator {
@@ -28,17 +29,6 @@ static bool has_spare_counters(const pv_raw_frame *frame) {
     return claimed < frame->header[H_NUM_COUNTERS];
 }
 
-typedef struct id_text {
-    char text[(2 * 32) + 1];
-} id_text;
-
-static id_text in_hex(pv_string id) {
-    id_text hex = {{0}};
-    for (size_t i = 0; i < 2 * id.size && i + 1 < sizeof hex.text; i++)
-        hex.text[i] = "0123456789abcdef"[(pv_str_at(id, i / 2) >> (i % 2 ? 0 : 4)) & 15];
-    return hex;
-}
-
 /* On Windows the counters' section starts after a marker of one byte. So 7 bytes align the first counter, and the
  * runtime writes one more to round the size up. */
 static void allow_for_marker(correlator *c) {
@@ -56,7 +46,7 @@ static bool check_build(const correlator *c, pv_string id) {
         return pv_fail(c->ps, PV_R_WRONG_BINARY, module_place(c->frame),
                        "the profile comes from build ID %s, but %s has build ID %s; name the binary that was profiled, "
                        "and each of its instrumented libraries",
-                       in_hex(id).text, binary->source, in_hex(binary->build_id).text);
+                       pv_id_in_hex(id).text, binary->source, pv_id_in_hex(binary->build_id).text);
     bool counters_differ = binary->counters_size != sizes[S_COUNTERS];
     if (!counters_differ && binary->bitmap_size == sizes[S_BITMAP]) return true;
     return pv_fail(c->ps, PV_R_WRONG_BINARY, module_place(c->frame),

@@ -30,6 +30,7 @@ packages_for() {
     lint) echo git clang-22 clang-format-22 clang-tidy-22 shellcheck mypy ;;
     fuzz) echo python3 clang-22 llvm-22 libclang-rt-22-dev ;;
     afl) echo afl++ libclang-rt-dev ;; # afl-clang-fast uses the default clang
+    genhtml) echo lcov ;;
     memcheck) echo valgrind ;;
     bench) echo python3 time clang-22 llvm-22 libclang-rt-22-dev ;;
     corpus) echo g++ gcc-multilib lld ;; # gcc-multilib displaces the cross compilers of ci/platform
@@ -44,7 +45,7 @@ packages_for() {
     fresh-root) echo git debootstrap ;;
     toolchains)
         local release
-        echo lld python3 binutils time valgrind zstd xz-utils bzip2
+        echo lld python3 binutils time valgrind zstd xz-utils bzip2 lcov libxml2-utils
         for release in "${debian_releases[@]}"; do
             echo "clang-$release llvm-$release"
             case $release in

@@ -70,7 +70,7 @@ function(add_fuzz_target name source dictionary)
     endif()
     separate_arguments(engine UNIX_COMMAND "${PROFVET_FUZZING_ENGINE}")
     target_link_libraries(fuzz-${name} PRIVATE fuzz_support ${engine})
-    if(NOT name MATCHES "^(lists|demangle|object)$") # the mutator is for profiles
+    if(NOT name MATCHES "^(lists|demangle|object|mapping)$") # the mutator is for profiles
         target_link_libraries(fuzz-${name} PRIVATE fuzz_libfuzzer)
     endif()
     if(CMAKE_CXX_COMPILER_LOADED)

@@ -50,6 +50,7 @@ MUTATOR = Build("mutator", "cc", "-O2", options=("-DCMAKE_POSITION_INDEPENDENT_C
 # Without optimisation each branch of the source is an edge, so minimising loses none.
 EDGES = Build("edges", CLANG, "-O0 -fsanitize=fuzzer-no-link", "-fsanitize=fuzzer")
 COVERAGE = Build("coverage", CLANG, "-O0 -fprofile-instr-generate -fcoverage-mapping")
+COMMAND = Build("command", "cc", "-O1", packages="genhtml")
 MEMCHECK = Build("memcheck", "cc", "-O1 -gdwarf-4", packages="memcheck")
 
 
@@ -84,7 +85,7 @@ def configure(build: Build, folder: Path) -> None:
     settings.write_text(repr(build))
 
 
-def make(build: Build, programs: list[str], out: Path, jobs: int) -> Path:
+def make(build: Build, programs: list[str], out: Path, jobs: int, built_in: str = "fuzz") -> Path:
     """Returns a folder in `out` with copies of the programs, which no later build elsewhere disturbs."""
     install(build.packages)
     folder = ROOT / "build-fuzz" / build.name
@@ -97,10 +98,14 @@ def make(build: Build, programs: list[str], out: Path, jobs: int) -> Path:
         configure(build, folder)
         run_tool("cmake", "--build", folder, "--parallel", str(jobs), "--target", *(Path(p).stem for p in programs))
         for program in programs:
-            shutil.copy(folder / "fuzz" / program, copies / "unfinished")
+            shutil.copy(folder / built_in / program, copies / "unfinished")
             (copies / "unfinished").replace(copies / program)
     return copies
 
 
 def make_mutator(out: Path, jobs: int) -> Path:
     return make(MUTATOR, ["profvet-mutator.so"], out, jobs) / "profvet-mutator.so"
+
+
+def make_command(out: Path, jobs: int) -> Path:
+    return make(COMMAND, ["profvet"], out, jobs, built_in=".") / "profvet"

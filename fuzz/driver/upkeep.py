@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from driver import builds
-from driver.builds import LLVM, run_tool, say
+from driver.builds import run_tool, say
 from driver.targets import ROOT, Target, contents, pack, store
 
 # The cursor, and every file that takes input apart. Some of these also hold the writing half of their structure.
@@ -45,18 +45,20 @@ def share(summaries: list[dict[str, dict[str, int]]], kind: str) -> str:
 
 def report_coverage(targets: list[Target], out: Path, jobs: int) -> bool:
     programs = programs_of(builds.COVERAGE, targets, out, jobs)
+    profvet = builds.make_command(out, jobs)
     report = store([], out / "coverage")
-    merged = report / "corpus.profdata"
+    merged, lcov = report / "corpus.profdata", report / "corpus.info"
     with tempfile.TemporaryDirectory() as scratch:
         for target, program in programs.items():
             inputs = store(target.corpus(), Path(scratch) / target.name)
             run_tool(program, inputs, env=os.environ | {"LLVM_PROFILE_FILE": f"{inputs}.profraw"})
-        run_tool(f"llvm-profdata-{LLVM}", "merge", "-o", merged, *Path(scratch).glob("*.profraw"))
+        run_tool(profvet, "merge", "-o", merged, *Path(scratch).glob("*.profraw"))
     first, *others = programs.values()
     what: list[str | Path] = [first, *(f"-object={other}" for other in others), f"-instr-profile={merged}"]
     what += ["-sources", ROOT / "lib"]
-    run_tool(f"llvm-cov-{LLVM}", "show", "-format=html", "-show-branches=count", f"-output-dir={report}", *what)
-    files = json.loads(run_tool(f"llvm-cov-{LLVM}", "export", "-summary-only", *what))["data"][0]["files"]
+    run_tool(profvet, "export", "-format=lcov", "-o", lcov, *what)
+    run_tool("genhtml", "--branch-coverage", lcov, "--output-directory", report)
+    files = json.loads(run_tool(profvet, "export", "-summary-only", *what))["data"][0]["files"]
     summaries = {os.path.relpath(file["filename"], ROOT): file["summary"] for file in files}
     readers = {path: summary for path, summary in summaries.items() if READERS.fullmatch(path)}
     groups = {path: [summary] for path, summary in readers.items()}

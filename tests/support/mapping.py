@@ -16,17 +16,17 @@ GAP = 1 << 31
 
 def numbers(*values):
     """As ULEB128. A value may be a list of values."""
-    out = b""
+    out = bytearray()
     for value in values:
         if isinstance(value, list | tuple):
             out += numbers(*value)
             continue
         rest = value
         while rest >= 0x80:
-            out += bytes([rest & 0x7F | 0x80])
+            out.append(rest & 0x7F | 0x80)
             rest >>= 7
-        out += bytes([rest])
-    return out
+        out.append(rest)
+    return bytes(out)
 
 
 def counter(index):
@@ -109,7 +109,9 @@ class Unit:
     def sections(self):
         names = "\1".join(self.functions).encode()
         records = (
-            struct.pack("<QIQQ", name_hash(name.encode()), len(content), self.hashes.get(name, 1), name_hash(self.table))
+            struct.pack(
+                "<QIQQ", name_hash(name.encode()), len(content), self.hashes.get(name, 1), name_hash(self.table)
+            )
             + content
             for name, content in self.functions.items()
         )
@@ -125,5 +127,26 @@ class Unit:
 
 def archive(members):
     headers = (f"{name + '/':16}{0:<12}{0:<6}{0:<6}{644:<8}{len(data):<10}`\n" for name, data in members.items())
-    entries = (head.encode() + data + b"\n" * (len(data) % 2) for head, data in zip(headers, members.values(), strict=True))
+    entries = (
+        head.encode() + data + b"\n" * (len(data) % 2) for head, data in zip(headers, members.values(), strict=True)
+    )
     return b"!<arch>\n" + b"".join(entries)
+
+
+def universal(*units):
+    """A universal Mach-O file, with a slice of x86-64 for the first unit and one of arm64 for the second."""
+    start = 8 + 20 * len(units)
+    entries = slices = b""
+    for unit, (cpu, subtype) in zip(units, [(0x1000007, 3), (0x100000C, 0)], strict=False):
+        sections = unit.sections()
+        command_size = 72 + 80 * len(sections)
+        headers = body = b""
+        for name, content in sections.items():
+            offset = 32 + command_size + len(body)
+            headers += struct.pack("<16s16sQQI28x", name.encode(), b"__DATA", 0, len(content), offset)
+            body += padded(content)
+        whole = struct.pack("<6I8x", 0xFEEDFACF, cpu, subtype, 1, 1, command_size)
+        whole += struct.pack("<II56xI4x", 0x19, command_size, len(sections)) + headers + body
+        entries += struct.pack(">5I", cpu, subtype, start + len(slices), len(whole), 3)
+        slices += whole
+    return struct.pack(">II", 0xCAFEBABE, len(units)) + entries + slices

@@ -9,7 +9,7 @@ WIDTH, MARGIN, ROW_HEIGHT, BAR_HEIGHT = 760, 20, 24, 16
 BARS_LEFT, BARS_TOP, BARS_WIDTH = 150, 72, 430
 PAPER, INK, FAINT_INK, GRID, BAR = "#f6f8fa", "#1f2328", "#59636e", "#d1d9e0", "#2f6fbd"
 TICK_STEP = 10
-TITLE = "Times faster than llvm-profdata 22"
+TITLE = "Times faster than LLVM 22"
 
 
 def text(x: float, y: float, words: str, anchor: str = "start", colour: str = INK, size: int = 13) -> str:

@@ -1,4 +1,4 @@
-"""Times profvet beside llvm-profdata 22. A job counts only if both tools give the same result.
+"""Times profvet beside llvm-profdata 22 and llvm-cov 22. A job counts only if both tools give the same result.
 
 A run of all jobs rewrites the table in docs/performance.md, and the chart docs/images/speed.svg.
 """
@@ -18,7 +18,7 @@ from pathlib import Path
 import chart
 import table
 from jobs import JOBS, Job, Result
-from timing import CORES, PEER, medians, reading_time
+from timing import CORES, COVERAGE_PEER, PEER, medians, reading_time
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
@@ -43,15 +43,16 @@ def run_job(job: Job, tool: str, runs: int) -> Result:
     inputs = sorted(glob.glob(job.inputs))
     if not inputs:
         sys.exit(f"{job.name}: {Path.cwd()} has no {job.inputs}; remove the folder, and it is made again")
-    words = [*job.arguments.split(), *inputs]
+    # llvm-cov can only print, and each of its workloads lists the arguments in a file.
+    rival, into = (COVERAGE_PEER, ">") if job.is_coverage else (PEER, "-o")
+    words = job.arguments.split() + (["@" + job.inputs.replace("*", "args")] if job.is_coverage else inputs)
     with tempfile.TemporaryDirectory() as folder:
         peer_output, our_output = f"{folder}/peer", f"{folder}/ours"
-        our_command = [tool, *words, "-o", our_output]
-        peer, ours = medians([[PEER, *words, "-o", peer_output], our_command], runs)
+        peer, ours = medians([[rival, *words, into, peer_output], [tool, *words, into, our_output]], runs)
         same_bytes = filecmp.cmp(peer_output, our_output, shallow=False)
         if not same_bytes and content(job, peer_output) != content(job, our_output):
             sys.exit(f"{job.name}: the two tools give different results")
-        one_thread, two_threads = medians([[*our_command, "-j", "1"], [*our_command, "-j", "2"]], runs)
+        one_thread, two_threads = medians([[tool, *words, "-j", count, into, our_output] for count in "12"], runs)
     floor = statistics.median(reading_time(inputs) for _ in range(runs))
     return Result(job, sum(map(os.path.getsize, inputs)), peer, ours, floor, one_thread.wall / two_threads.wall)
 

@@ -10,11 +10,15 @@ class Job(NamedTuple):
     arguments: str
     inputs: str
     times_faster: int  # the goal for speed
-    memory_share: float  # the goal for memory, as a share of llvm-profdata's
+    memory_share: float  # the goal for memory, as a share of LLVM's
 
     @property
     def is_merge(self) -> bool:
         return self.arguments.startswith("merge")
+
+    @property
+    def is_coverage(self) -> bool:
+        return self.arguments.startswith(("export", "report"))
 
 
 JOBS = [
@@ -35,6 +39,12 @@ JOBS = [
     Job("sample-hosts", "merge --sample --extbinary", "sample-hosts/*", 8, 0.33),
     Job("show", "show --all-functions --counts", "indexed/0.profdata", 2, 0.5),
     Job("overlap", "overlap", "indexed/[01].profdata", 3, 0.5),
+    Job("templates-lcov", "export -format=lcov", "coverage/templates/*", 5, 0.4),
+    Job("templates-json", "export", "coverage/templates/*", 12, 0.05),
+    Job("templates-report", "report", "coverage/templates/*", 5, 0.4),
+    Job("tests-lcov", "export -format=lcov", "coverage/tests/*", 20, 0.5),
+    Job("tests-json", "export", "coverage/tests/*", 20, 0.05),
+    Job("tests-report", "report", "coverage/tests/*", 20, 0.5),
 ]
 
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-PEER = "llvm-profdata-22"
+PEER, COVERAGE_PEER = "llvm-profdata-22", "llvm-cov-22"
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -19,16 +19,18 @@ class Cost(NamedTuple):
 
 def remove_output(argv: list[str]) -> None:
     """Freeing the last run's output is no part of the next run's work."""
-    if "-o" in argv:
-        Path(argv[argv.index("-o") + 1]).unlink(missing_ok=True)
+    for word in {"-o", ">"}.intersection(argv):
+        Path(argv[argv.index(word) + 1]).unlink(missing_ok=True)
 
 
 def measure(argv: list[str]) -> Cost:
+    """The command may end in `>` and a file for what it prints."""
     remove_output(argv)
-    with tempfile.NamedTemporaryFile("r") as usage:
-        command = ["/usr/bin/time", "-f", "%M", "-o", usage.name, *argv]
+    words, printed = (argv[:-2], argv[-1]) if ">" in argv else (argv, os.devnull)
+    with tempfile.NamedTemporaryFile("r") as usage, open(printed, "wb") as out:
+        command = ["/usr/bin/time", "-f", "%M", "-o", usage.name, *words]
         start = time.perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        subprocess.run(command, check=True, stdout=out, stderr=subprocess.DEVNULL)
         wall = time.perf_counter() - start
         return Cost(wall, int(usage.read()) / 1024)
 

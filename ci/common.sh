@@ -32,7 +32,7 @@ packages_for() {
     afl) echo afl++ libclang-rt-dev ;; # afl-clang-fast uses the default clang
     genhtml) echo lcov ;;
     memcheck) echo valgrind ;;
-    bench) echo python3 time clang-22 llvm-22 libclang-rt-22-dev ;;
+    bench) echo python3 time clang-22 lld-22 llvm-22 libclang-rt-22-dev ;;
     corpus) echo g++ gcc-multilib lld ;; # gcc-multilib displaces the cross compilers of ci/platform
     objects) echo clang-22 llvm-22 lld-22 libclang-rt-22-dev mingw-w64-x86-64-dev binutils-mingw-w64-x86-64 wine wine64 ;;
     install) echo git file dpkg-dev pkgconf man-db zsh pre-commit python3-yaml shellcheck lintian ;;

@@ -3,4 +3,4 @@ target_include_directories(profvet_generator PUBLIC fuzz PRIVATE lib)
 target_link_libraries(profvet_generator PUBLIC profvet_library)
 
 add_executable(profvet-generate fuzz/generator_main.c)
-target_link_libraries(profvet-generate PRIVATE profvet_generator)
+target_link_libraries(profvet-generate PRIVATE profvet_generator profvet_command)

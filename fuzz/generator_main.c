@@ -1,5 +1,6 @@
 /* profvet-generate: writes valid profiles, as seeds for fuzzing any program that reads them. */
 #include "generator.h"
+#include "os/paths.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -7,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -66,8 +66,7 @@ static bool save(const char *path, const pvg_profile *profile) {
 }
 
 static bool write_one(pv_context *context, const char *directory, const pvg_target *target, uint64_t seed) {
-    char *path;
-    if (asprintf(&path, "%s/%s-%" PRIu64, directory, target->name, seed) < 0) abort();
+    char *path = format_text("%s/%s-%" PRIu64, directory, target->name, seed);
     pvg_profile profile;
     bool ok = pvg_generate(context, target, seed, &profile) == PV_OK ? save(path, &profile)
                                                                      : complain(path, "cannot be generated");
@@ -79,7 +78,8 @@ static bool write_one(pv_context *context, const char *directory, const pvg_targ
 static bool write_all(const request *wanted) {
     for (int i = 0; i < wanted->format_count; i++)
         if (!is_format(wanted->formats[i])) return false;
-    if (mkdir(wanted->directory, 0777) != 0 && errno != EEXIST) return complain(wanted->directory, strerror(errno));
+    int error = make_folder(wanted->directory);
+    if (error && error != EEXIST) return complain(wanted->directory, strerror(error));
     pv_context_options options = {.size = sizeof options, .on_finding = print_error};
     pv_context *context = pv_context_new(&options);
     if (!context) abort();

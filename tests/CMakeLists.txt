@@ -2,7 +2,7 @@
 profvet_find_library(cmocka cmocka.h libcmocka-dev)
 find_package(Threads REQUIRED)
 # The system's Python has the system's pytest, which another python3 on PATH may lack.
-find_program(PROFVET_PYTHON python3 HINTS /usr/bin DOC "A Python that has pytest")
+find_program(PROFVET_PYTHON python3 HINTS $ENV{PROFVET_PYTHON_FOLDER} /usr/bin DOC "A Python that has pytest")
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(profvet_harness STATIC ${sources})
@@ -16,16 +16,25 @@ target_compile_options(profvet_harness INTERFACE -Wno-unused-parameter) # cmocka
 set(command $<TARGET_FILE:profvet>)
 if(CMAKE_CROSSCOMPILING_EMULATOR)
     set(command ${PROJECT_BINARY_DIR}/emulated/profvet)
+    set(script emulated.in)
+    if(WIN32)
+        set(script wine.in)
+    endif()
     list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
     foreach(program profvet profvet_without_elfutils profvet_without_libarchive)
-        configure_file(support/emulated.in ${PROJECT_BINARY_DIR}/emulated/${program} @ONLY)
+        configure_file(support/${script} ${PROJECT_BINARY_DIR}/emulated/${program} @ONLY)
     endforeach()
     file(CREATE_LINK ../lib ${PROJECT_BINARY_DIR}/emulated/lib SYMBOLIC)
 endif()
 
 file(GLOB paths CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)
+list(FILTER paths EXCLUDE REGEX "_(${other_systems})\\.(c|py)$")
 if(PROFVET_SANITIZE OR CMAKE_CROSSCOMPILING)
     list(FILTER paths EXCLUDE REGEX "^install/") # they link this build's libraries into ordinary native programs
+endif()
+if(APPLE)
+    message(STATUS "Left out: the test api/allocation, since Apple's linker has no --wrap")
+    list(REMOVE_ITEM paths api/test_allocation.c)
 endif()
 foreach(path IN LISTS paths)
     string(REGEX REPLACE "/test_(.*)\\.(c|py)$" "/\\1" name ${path})
@@ -37,7 +46,8 @@ foreach(path IN LISTS paths)
     else()
         add_test(NAME ${name} COMMAND ${PROFVET_PYTHON} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${path})
         # ctest hides the output of a test that passes, so a file with any skip is shown as skipped.
-        set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "PROFVET=${command}")
+        set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+                                                ENVIRONMENT "PROFVET=${command};PROFVET_SYSTEM=${CMAKE_SYSTEM_NAME}")
     endif()
     if(name MATCHES "^(toolchains|install)/")
         set_tests_properties(${name} PROPERTIES LABELS ${CMAKE_MATCH_1})
@@ -46,5 +56,7 @@ foreach(path IN LISTS paths)
     endif()
 endforeach()
 
-target_link_options(test_api_allocation PRIVATE
-                    LINKER:--wrap=pv_arena_alloc_slowly,--wrap=pv_arena_zeroed,--wrap=pv_arena_copy)
+if(TARGET test_api_allocation)
+    target_link_options(test_api_allocation PRIVATE
+                        LINKER:--wrap=pv_arena_alloc_slowly,--wrap=pv_arena_zeroed,--wrap=pv_arena_copy)
+endif()

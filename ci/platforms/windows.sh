@@ -6,9 +6,7 @@ libraries=$root/build-windows/libraries
 source_packages=(bzip2 cmocka libarchive libyaml libzstd tre xz-utils)
 cross_options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=x86_64 -DCMAKE_C_COMPILER="$triple-gcc")
 
-# Debian's `wine` is a script that looks for the 32-bit half first, and complains of it.
-wine=/usr/lib/wine/wine64
-wineserver=/usr/lib/wine/wineserver64
+wine=$root/ci/windows/wine
 
 fetch_sources() {
     local sources=$libraries/sources wanted=("${source_packages[@]}")
@@ -28,7 +26,7 @@ configure_windows() {
     cmake --build "$libraries" --parallel "$(nproc)"
     configure "$1" "${cross_options[@]}" -DCMAKE_FIND_ROOT_PATH="$libraries;/usr/$triple" \
         -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE}=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER \
-        -DCMAKE_PREFIX_PATH=/ -DCMAKE_C_FLAGS='-DLIBARCHIVE_STATIC -DYAML_DECLARE_STATIC' \
+        -DCMAKE_C_FLAGS='-DLIBARCHIVE_STATIC -DYAML_DECLARE_STATIC' \
         -DCMAKE_{EXE,SHARED}_LINKER_FLAGS=-static -DPROFVET_z_LIBRARY="/usr/$triple/lib/libz.a" \
         -DPROFVET_ELFUTILS=OFF "${@:2}"
 }

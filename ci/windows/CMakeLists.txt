@@ -52,8 +52,8 @@ set(parts acl check_magic cryptor entry entry_sparse entry_xattr hmac ppmd8 rb r
 list(TRANSFORM parts PREPEND archive_)
 # Its sources have a configuration for mingw, which Android's tools are built with.
 library(archive ${libarchive}/libarchive HEADERS archive.h archive_entry.h FILES ${parts}
-        DEFINES PLATFORM_CONFIG_H="../contrib/android/config/windows_host.h" LIBARCHIVE_STATIC LZMA_API_STATIC BZ_EXPORT
-                HAVE_ZLIB_H HAVE_BZLIB_H HAVE_LZMA_H HAVE_LIBLZMA HAVE_ZSTD_H HAVE_LIBZSTD)
+        DEFINES PLATFORM_CONFIG_H="../contrib/android/config/windows_host.h" __LIBARCHIVE_CONFIG_H_INCLUDED
+                LIBARCHIVE_STATIC LZMA_API_STATIC BZ_EXPORT HAVE_ZLIB_H HAVE_BZLIB_H HAVE_LZMA_H HAVE_LIBLZMA HAVE_ZSTD_H HAVE_LIBZSTD)
 
 # With no wide characters, TRE matches bytes, as the C library does elsewhere.
 file(CONFIGURE OUTPUT include/tre-config.h CONTENT "#include <sys/types.h>\n#define TRE_REGEX_T_FIELD value\n")

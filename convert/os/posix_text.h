@@ -23,7 +23,7 @@ typedef struct utf8_decoder {
 size_t decode_utf8(utf8_decoder *decoder, pv_string text, uint32_t *character);
 void close_decoder(utf8_decoder *decoder);
 
-/* Between these two calls, the C library takes this thread's text for UTF-8. */
+/* Between these two calls, the C library takes this thread's text for UTF-8. Windows has no such locale. */
 void *enter_utf8_locale(void);
 void leave_utf8_locale(void *entered);
 

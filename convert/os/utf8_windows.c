@@ -16,8 +16,3 @@ size_t decode_utf8(utf8_decoder *decoder, pv_string text, uint32_t *character) {
 }
 
 void close_decoder(utf8_decoder *decoder) { (void)decoder; }
-
-/* msvcrt has no such locale. */
-void *enter_utf8_locale(void) { return NULL; }
-
-void leave_utf8_locale(void *entered) { (void)entered; }

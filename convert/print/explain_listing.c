@@ -181,9 +181,9 @@ static void print_row(FILE *stream, pv_place place, uint64_t size, const uint8_t
         bytes[(3 * i) + 1] = hex_digits[start[i] & 15];
     }
     if (start && size > SHOWN_BYTES) memset(bytes + BYTES_COLUMNS - 2, '.', 2);
-    (void)fwrite_unlocked(row, 1, (size_t)(bytes - row) + BYTES_COLUMNS + 1, stream);
-    fputs_unlocked(description, stream);
-    fputc_unlocked('\n', stream);
+    write_unshared(stream, (pv_string){row, (size_t)(bytes - row) + BYTES_COLUMNS + 1});
+    write_unshared(stream, string_of(description));
+    write_unshared(stream, string_of("\n"));
 }
 
 void print_field_heading(FILE *stream) {

@@ -4,31 +4,39 @@
 
 #include "support/harness.h"
 
-#include <glob.h>
+#include "os/paths.h"
+
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 static inline int enter_scratch(void **state) {
-    static char folder[] = "scratch-XXXXXX";
+    static char folder[32];
     *state = folder;
-    return mkdtemp(folder) ? chdir(folder) : -1;
+    int error = EEXIST;
+    for (unsigned number = 0; error == EEXIST; number++) {
+        (void)snprintf(folder, sizeof folder, "scratch-%u", number);
+        error = make_folder(folder);
+    }
+    return error ? -1 : chdir(folder);
 }
 
 /* Fails if a hidden file is left, as an unfinished output would be. */
 static inline int leave_scratch(void **state) {
-    glob_t found = {0};
-    if (glob("*", 0, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++) unlink(found.gl_pathv[i]);
-    globfree(&found);
+    word_list names = {0};
+    (void)list_folder(".", &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (*names.items[i] != '.') unlink(names.items[i]);
+    free_words(&names);
     return chdir("..") == 0 ? rmdir(*state) : -1;
 }
 
 static inline void expect_nothing_unfinished(void) {
-    glob_t found = {0};
-    int outcome = glob(".*" PV_UNFINISHED_SUFFIX, 0, NULL, &found);
-    globfree(&found);
-    assert_int_equal(outcome, GLOB_NOMATCH);
+    word_list names = {0};
+    assert_int_equal(list_folder(".", &names), 0);
+    for (size_t i = 0; i < names.count; i++) assert_null(strstr(names.items[i], PV_UNFINISHED_SUFFIX));
+    free_words(&names);
 }
 
 static inline const char *save(const char *path, pvt_file content) {

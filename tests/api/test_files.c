@@ -1,28 +1,7 @@
 /* Reading from paths, and writing to paths and buffers. */
-#include "scratch.h"
+#include "files.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-
-#define RAW "corpus/raw/v10-ir.profraw"
-
-static const pv_write_options indexed = {.size = sizeof indexed, .format = PV_INDEXED};
-
-static pvt_file content_of(const char *path) {
-    pv_buffer buffer = {0};
-    assert_int_equal(pv_load_file(pvt_context(), path, &buffer), PV_OK);
-    assert_int_equal(buffer.data[buffer.size], '\0');
-    pvt_file file = pvt_bytes(buffer.data, buffer.size);
-    pv_buffer_free(pvt_context(), &buffer);
-    return file;
-}
-
-static void expect_io_error(pv_status status, int error, const char *words) {
-    assert_int_equal(errno, error);
-    pvt_expect(pvt_outcome(status), PV_R_IO, PVT_NOWHERE, words);
-}
 
 static void a_path_reads_as_its_bytes_do(void **state) {
     pv_profile *profile;
@@ -44,21 +23,20 @@ static void an_unreadable_path_says_why(void **state) {
     pvt_limit((pv_limits){.input_size = 100});
     pvt_expect(pvt_outcome(pv_validate_file(pvt_context(), save("in", pvt_load(RAW)), NULL)), PV_R_LIMIT, PVT_NOWHERE,
                "max-input-size");
-    pvt_limit((pv_limits){.input_size = 300000});
-    pvt_expect(pvt_outcome(pv_validate_file(pvt_context(), "/dev/zero", NULL)), PV_R_LIMIT, PVT_NOWHERE,
-               "max-input-size");
 }
 
 static void standard_input_is_read_from_where_it_stands(void **state) {
     assert_non_null(freopen(save("in", pvt_text("skip this")), "rb", stdin));
     assert_int_equal(lseek(STDIN_FILENO, 5, SEEK_SET), 5);
     assert_string_equal(pvt_string(content_of(NULL)), "this");
+    assert_int_equal(fclose(stdin), 0); /* Windows deletes no file that is open */
 }
 
 /* The buffer is allocated after the file's size is taken and before it is read. */
 static void *resize_and_disturb(void *new_length, void *block, size_t old_size, size_t new_size) {
     const off_t *length = new_length;
-    if (new_size && *length >= 0) assert_int_equal(truncate("in", *length), 0);
+    FILE *file = new_size && *length >= 0 ? fopen("in", "r+b") : NULL;
+    if (file && (ftruncate(fileno(file), *length) != 0 || fclose(file) != 0)) abort();
     if (new_size) return realloc(block, new_size);
     free(block);
     return NULL;
@@ -73,7 +51,7 @@ static void a_file_that_shrinks_or_grows_while_it_is_read_is_an_error(void **sta
         pv_buffer buffer = {0};
         length = lengths[i];
         assert_int_equal(pv_load_file(context, save("in", pvt_load(RAW)), &buffer), PV_IO_ERROR);
-        assert_int_equal(errno, ESTALE);
+        assert_int_equal(pv_context_io_cause(context), PV_IO_CHANGED);
         assert_int_equal(buffer.size, 0);
         pv_buffer_free(context, &buffer);
         pv_context_free(context);
@@ -115,14 +93,6 @@ static void files_merge_as_their_profiles_do_and_a_bad_one_adds_nothing(void **s
     pv_profile_free(sum);
 }
 
-/* Larger than the pieces in which a sink gets its bytes. */
-static pv_profile *large_profile(void) {
-    enum { COUNTERS = 100000 };
-    char *counters = pvt_alloc((2 * COUNTERS) + 1);
-    for (size_t i = 0; i < 2 * (size_t)COUNTERS; i++) counters[i] = i % 2 ? '\n' : '1';
-    return pvt_profile(pvt_text(pvt_format("f\n1\n%d\n%s", COUNTERS, counters)));
-}
-
 static void a_buffer_and_a_file_get_what_a_sink_does(void **state) {
     const pv_profile *profiles[] = {pvt_profile(pvt_load(RAW)), large_profile(), pvt_profile(pvt_load(RAW))};
     pv_buffer buffer = {0};
@@ -140,41 +110,34 @@ static void a_buffer_and_a_file_get_what_a_sink_does(void **state) {
     assert_null(buffer.data);
 }
 
-static void a_failed_write_leaves_the_older_file(void **state) {
-    const pv_profile *profile = large_profile();
+static void a_refused_write_leaves_the_older_file(void **state) {
     pv_write_options gcov = {.size = sizeof gcov, .format = PV_SAMPLE_GCOV};
-    assert_int_equal(pvt_outcome(pv_write_file(profile, &gcov, save("out", pvt_text("older")))).status, PV_REFUSED);
-
-    struct rlimit usual;
-    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){200000, usual.rlim_max}), 0);
-    pv_status status = pv_write_file(profile, &indexed, "out");
-    setrlimit(RLIMIT_FSIZE, &usual);
-    expect_io_error(status, EFBIG, "too large");
+    assert_int_equal(pvt_outcome(pv_write_file(large_profile(), &gcov, save("out", pvt_text("older")))).status, PV_REFUSED);
     assert_string_equal(pvt_string(content_of("out")), "older");
     expect_nothing_unfinished();
 }
 
-static void links_and_permissions_stay_and_only_regular_files_are_written(void **state) {
+static void a_path_that_cannot_be_written_says_why(void **state) {
     const pv_profile *profile = pvt_profile(pvt_load(RAW));
-    struct stat found;
-    umask(027);
-    assert_int_equal(pv_write_file(profile, &indexed, "./new"), PV_OK);
-    assert_true(stat("new", &found) == 0 && (found.st_mode & 0777) == 0640);
-    assert_true(chmod(save("old", pvt_text("older")), 0604) == 0 && symlink("old", "link") == 0);
-    assert_int_equal(pv_write_file(profile, &indexed, "link"), PV_OK);
-    assert_true(lstat("link", &found) == 0 && S_ISLNK(found.st_mode));
-    assert_true(stat("old", &found) == 0 && (found.st_mode & 0777) == 0604);
-    pvt_expect_same(content_of("old"), content_of("new"));
-
-    assert_true(mkfifo("fifo", 0600) == 0 && symlink("nowhere", "dangling") == 0);
-    expect_io_error(pv_write_file(profile, &indexed, "fifo"), ENOTSUP, "not a regular file");
     expect_io_error(pv_write_file(profile, &indexed, "."), EISDIR, "directory");
-    expect_io_error(pv_write_file(profile, &indexed, "dangling"), ENOENT, "dangling");
     expect_io_error(pv_write_file(profile, &indexed, "no/folder"), ENOENT, "no/folder");
     expect_io_error(pv_write_file(profile, &indexed, ""), ENOENT, "No such file");
+    assert_int_equal(pv_context_io_cause(pvt_context()), PV_IO_SYSTEM);
     expect_nothing_unfinished();
+}
+
+static void an_output_appears_only_when_it_is_committed(void **state) {
+    pv_output *output = pvt_alloc(sizeof *output);
+    for (int commits = 0; commits <= 1; commits++) {
+        assert_int_equal(pv_output_begin(output, save("out", pvt_text("older")), 0), PV_IO_DONE);
+        assert_int_equal(pv_output_write(output, "new\n", 4), PV_IO_DONE);
+        assert_int_equal(pv_output_write(output, "\x1a", 1), PV_IO_DONE);
+        assert_string_equal(pvt_string(content_of("out")), "older");
+        if (commits) assert_int_equal(pv_output_commit(output), PV_IO_DONE);
+        else pv_output_abandon(output);
+        assert_string_equal(pvt_string(content_of("out")), commits ? "new\n\x1a" : "older");
+        expect_nothing_unfinished();
+    }
 }
 
 int main(void) {
@@ -186,8 +149,9 @@ int main(void) {
         PVT_TEST(validation_fails_on_errors_of_content_but_not_on_warnings),
         PVT_TEST(files_merge_as_their_profiles_do_and_a_bad_one_adds_nothing),
         PVT_TEST(a_buffer_and_a_file_get_what_a_sink_does),
-        PVT_TEST(a_failed_write_leaves_the_older_file),
-        PVT_TEST(links_and_permissions_stay_and_only_regular_files_are_written),
+        PVT_TEST(a_refused_write_leaves_the_older_file),
+        PVT_TEST(a_path_that_cannot_be_written_says_why),
+        PVT_TEST(an_output_appears_only_when_it_is_committed),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -1,7 +1,9 @@
 /* Loading and editing test inputs. */
 #include "support/harness.h"
 
-#include <glob.h>
+#include "os/paths.h"
+#include "os/posix_text.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -43,14 +45,33 @@ pvt_file pvt_join(pvt_file first, pvt_file second) {
 
 const char *pvt_string(pvt_file file) { return (const char *)pvt_splice(file, file.size, 0, "", 1).data; }
 
+/* Replaces each path with those of its entries that match. */
+static void descend(word_list *paths, const char *pattern) {
+    word_list deeper = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        word_list names = {0};
+        (void)list_folder(paths->items[i], &names); /* a file has none */
+        for (size_t k = 0; k < names.count; k++)
+            if (*names.items[k] != '.' && wildcard_matches(pattern, names.items[k]))
+                APPEND(&deeper, format_text("%s/%s", paths->items[i], names.items[k]));
+        free_words(&names);
+    }
+    free_words(paths);
+    *paths = deeper;
+}
+
 void pvt_each(const char *pattern, void (*visit)(pvt_file file)) {
-    glob_t found = {0};
-    if (glob(pvt_format(PVT_ROOT "/%s", pattern), 0, NULL, &found) != 0) fail_msg("no file matches %s", pattern);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        visit(pvt_load(found.gl_pathv[i] + strlen(PVT_ROOT "/")));
+    word_list paths = {0};
+    char *parts = copy_text(pattern);
+    APPEND(&paths, copy_text(PVT_ROOT));
+    for (char *rest = parts; rest;) descend(&paths, cut_word(&rest, "/"));
+    free(parts);
+    if (paths.count == 0) fail_msg("no file matches %s", pattern);
+    for (size_t i = 0; i < paths.count; i++) {
+        visit(pvt_load(paths.items[i] + strlen(PVT_ROOT "/")));
         pvt_reset();
     }
-    globfree(&found);
+    free_words(&paths);
 }
 
 typedef struct search {

@@ -27,7 +27,7 @@ void pvt_limit(pv_limits limits);
 /* Frees everything and checks for leaks, for use within a loop. */
 void pvt_reset(void);
 void *pvt_alloc(size_t size);
-__attribute__((format(printf, 1, 2))) const char *pvt_format(const char *format, ...);
+__attribute__((format(PRINTF_DIALECT, 1, 2))) const char *pvt_format(const char *format, ...);
 
 /* ---- Files ---- */
 

@@ -1,7 +1,7 @@
 /* Each libarchive handle gets the one filter or format that the first bytes showed, and nothing else. */
 #include "input/containers/unpack.h"
 #include "input/containers/libarchive/gzip.h"
-#include "os/posix_text.h"
+#include "os/libarchive/member_names.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -215,9 +215,7 @@ static bool stands_for_file(struct archive_entry *entry) {
 }
 
 static int read_header(archive_reader *reader) {
-    void *locale = enter_utf8_locale(); /* in the C locale, libarchive drops a name that is not ASCII */
-    int result = archive_read_next_header(reader->handle, &reader->entry);
-    leave_utf8_locale(locale);
+    int result = read_header_in_utf8(reader->handle, &reader->entry);
     const char *warning = result == ARCHIVE_WARN ? archive_error_string(reader->handle) : NULL;
     free(reader->entry_damage);
     /* A name in another encoding does no harm. */

@@ -85,18 +85,9 @@ void pvg_name(pvg_draft *draft, unsigned number, char name[PVG_LONGEST_NAME]) {
     if (separator && draft->target->release && draft->target->release < 18) *separator = ':';
 }
 
-void pvg_open(pvg_text *text) {
-    text->stream = open_memstream(&text->data, &text->size);
-    if (!text->stream) abort();
-}
-
-void pvg_close(pvg_text *text) {
-    if (fclose(text->stream) != 0) abort();
-}
-
-pv_status pvg_read(const pvg_draft *draft, const pvg_text *text, pv_profile **profile) {
+pv_status pvg_read(const pvg_draft *draft, const text_builder *text, pv_profile **profile) {
     pv_read_options options = {.size = sizeof options, .source = draft->target->name};
-    return pv_read(draft->context, text->data, text->size, &options, profile);
+    return pv_read(draft->context, text->text, text->size, &options, profile);
 }
 
 static const char *append(void *stream, const void *bytes, size_t size) {
@@ -108,12 +99,12 @@ pv_status pvg_write(const pvg_draft *draft, const pv_profile *profile) {
     return pv_write(profile, &draft->result->options, append, draft->output);
 }
 
-void pvg_save_text(pvg_draft *draft, const pvg_text *text) {
+void pvg_save_text(pvg_draft *draft, const text_builder *text) {
     bool crlf = pvg_one_in(draft, 3);
     size_t size = text->size - pvg_one_in(draft, 3); /* without the last line end */
     for (size_t i = 0; i < size; i++) {
-        if (crlf && text->data[i] == '\n') fputc('\r', draft->output);
-        fputc(text->data[i], draft->output);
+        if (crlf && text->text[i] == '\n') fputc('\r', draft->output);
+        fputc(text->text[i], draft->output);
     }
 }
 
@@ -122,8 +113,8 @@ pv_status pvg_generate(pv_context *context, const pvg_target *target, uint64_t s
                                          .format = target->format,
                                          .format_version = target->version,
                                          .llvm_release = target->release}};
-    pvg_text output;
-    pvg_open(&output);
+    text_builder output;
+    begin_text(&output);
     pvg_draft draft = {
         .context = context,
         .target = target,
@@ -133,8 +124,8 @@ pv_status pvg_generate(pv_context *context, const pvg_target *target, uint64_t s
     };
     pv_status status =
         pv_format_family(target->format) == PV_INSTR ? pvg_generate_instr(&draft) : pvg_generate_sample(&draft);
-    pvg_close(&output);
-    profile->data = output.data;
+    end_text(&output);
+    profile->data = output.text;
     profile->size = output.size;
     return status;
 }

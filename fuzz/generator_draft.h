@@ -4,6 +4,7 @@
 #define PVG_DRAFT_H
 
 #include "generator.h"
+#include "os/streams.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -30,21 +31,11 @@ enum { PVG_LONGEST_NAME = 400 };
 /* Names differ if their numbers do. Some are long, or hold spaces, colons, markup or UTF-8. */
 void pvg_name(pvg_draft *draft, unsigned number, char name[PVG_LONGEST_NAME]);
 
-/* Text in memory. It must stay where it was opened; `data` is valid after pvg_close, and the caller frees it. */
-typedef struct pvg_text {
-    FILE *stream;
-    char *data;
-    size_t size;
-} pvg_text;
-
-void pvg_open(pvg_text *text);
-void pvg_close(pvg_text *text);
-
-pv_status pvg_read(const pvg_draft *draft, const pvg_text *text, pv_profile **profile);
+pv_status pvg_read(const pvg_draft *draft, const text_builder *text, pv_profile **profile);
 /* Appends to the output, with the result's options. */
 pv_status pvg_write(const pvg_draft *draft, const pv_profile *profile);
 /* Makes the drafted text the output, as an editor might have saved it. */
-void pvg_save_text(pvg_draft *draft, const pvg_text *text);
+void pvg_save_text(pvg_draft *draft, const text_builder *text);
 
 pv_status pvg_generate_instr(pvg_draft *draft);
 pv_status pvg_generate_sample(pvg_draft *draft);

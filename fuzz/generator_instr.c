@@ -44,7 +44,7 @@ static const struct feature_row {
 typedef struct module {
     unsigned function_count;
     char names[MOST_FUNCTIONS][PVG_LONGEST_NAME];
-    pvg_text records;
+    text_builder records;
 } module;
 
 typedef struct instr_draft {
@@ -53,7 +53,7 @@ typedef struct instr_draft {
     bool has[FEATURES];
     module modules[MOST_MODULES];
     unsigned module_count;
-    pvg_text directives;
+    text_builder directives;
     char ids[2][32];
     unsigned id_sizes[2];
 } instr_draft;
@@ -150,12 +150,12 @@ static void draft_module(instr_draft *in, unsigned index) {
     m->function_count = pvg_between(in->draft, 1, MOST_FUNCTIONS);
     for (unsigned i = 0; i < m->function_count; i++) pvg_name(in->draft, (index * MOST_FUNCTIONS) + i, m->names[i]);
     bool one_record_a_name = in->draft->target->version == 1;
-    pvg_open(&m->records);
+    begin_text(&m->records);
     for (unsigned i = 0; i < m->function_count; i++) {
         put_record(in, m, i, 0);
         if (!one_record_a_name && pvg_one_in(in->draft, 8)) put_record(in, m, i, 1);
     }
-    pvg_close(&m->records);
+    end_text(&m->records);
 }
 
 /* A raw file holds one trace, of weight 1. */
@@ -174,7 +174,7 @@ static void put_traces(instr_draft *in, FILE *out) {
 }
 
 static void draft_directives(instr_draft *in) {
-    pvg_open(&in->directives);
+    begin_text(&in->directives);
     FILE *out = in->directives.stream;
     fputs("# A generated profile\n", out);
     if (in->ir) fputs(in->has[CONTEXT_SENSITIVE] ? ":csir\n" : ":ir\n", out);
@@ -182,7 +182,7 @@ static void draft_directives(instr_draft *in) {
     if (in->has[LOOP_ENTRIES]) fputs(":instrument_loop_entries\n", out);
     if (in->has[BYTE_COVERAGE]) fputs(":single_byte_coverage\n", out);
     if (in->has[TRACES]) put_traces(in, out);
-    pvg_close(&in->directives);
+    end_text(&in->directives);
 }
 
 static void draft_ids(instr_draft *in) {
@@ -218,26 +218,26 @@ static bool add_what_text_lacks(instr_draft *in, pv_instr *instr) {
 }
 
 /* `text` is for the caller to free. */
-static pv_status assemble(instr_draft *in, unsigned first, unsigned count, pvg_text *text, pv_profile **profile) {
-    pvg_open(text);
-    fputs(in->directives.data, text->stream);
-    for (unsigned i = first; i < first + count; i++) fputs(in->modules[i].records.data, text->stream);
-    pvg_close(text);
+static pv_status assemble(instr_draft *in, unsigned first, unsigned count, text_builder *text, pv_profile **profile) {
+    begin_text(text);
+    fputs(in->directives.text, text->stream);
+    for (unsigned i = first; i < first + count; i++) fputs(in->modules[i].records.text, text->stream);
+    end_text(text);
     pv_status status = pvg_read(in->draft, text, profile);
     return status == PV_OK && !add_what_text_lacks(in, &(*profile)->instr) ? PV_NO_MEMORY : status;
 }
 
 static pv_status write_module(instr_draft *in, unsigned index) {
-    pvg_text text;
+    text_builder text;
     pv_profile *profile;
     pv_status status = assemble(in, index, 1, &text, &profile);
     if (status == PV_OK) status = pvg_write(in->draft, profile);
     pv_profile_free(profile);
-    free(text.data);
+    free(text.text);
     return status;
 }
 
-static pv_status write_file(instr_draft *in, const pvg_text *text) {
+static pv_status write_file(instr_draft *in, const text_builder *text) {
     pvg_draft *draft = in->draft;
     pv_status status = PV_OK;
     if (draft->target->format == PV_INSTR_TEXT && pvg_one_in(draft, 2)) pvg_save_text(draft, text);
@@ -255,11 +255,11 @@ pv_status pvg_generate_instr(pvg_draft *draft) {
     draft_directives(&in);
     draft_ids(&in);
 
-    pvg_text text;
+    text_builder text;
     pv_status status = assemble(&in, 0, in.module_count, &text, &draft->result->content);
     if (status == PV_OK) status = write_file(&in, &text);
-    free(text.data);
-    free(in.directives.data);
-    for (unsigned i = 0; i < MOST_MODULES; i++) free(in.modules[i].records.data);
+    free(text.text);
+    free(in.directives.text);
+    for (unsigned i = 0; i < MOST_MODULES; i++) free(in.modules[i].records.text);
     return status;
 }

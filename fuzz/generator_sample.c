@@ -86,19 +86,19 @@ static uint64_t put_lines(sample_draft *in, FILE *out, int depth) {
     uint64_t sum = 0;
     unsigned line = 0;
     for (unsigned left = pvg_between(draft, 0, 4); left > 0; left--) {
-        pvg_text location;
-        pvg_open(&location);
+        text_builder location;
+        begin_text(&location);
         put_location(in, location.stream, &line);
-        pvg_close(&location);
+        end_text(&location);
         uint64_t count = pvg_count(draft, COUNT_BITS);
         sum += count;
-        fprintf(out, "%*s%s: %" PRIu64, depth, "", location.data, count);
+        fprintf(out, "%*s%s: %" PRIu64, depth, "", location.text, count);
         put_list(in, out, PV_ENTRY_TARGET, pvg_one_in(draft, 3) ? pvg_between(draft, 1, 3) : 0);
         if (in->has[VTABLES] && pvg_one_in(draft, 3)) {
-            fprintf(out, "%*s%s: vtables", depth, "", location.data);
+            fprintf(out, "%*s%s: vtables", depth, "", location.text);
             put_list(in, out, PV_ENTRY_VTABLE, pvg_between(draft, 1, 3));
         }
-        free(location.data);
+        free(location.text);
     }
     return sum;
 }
@@ -113,7 +113,7 @@ static void put_metadata(sample_draft *in, FILE *out, int depth) {
         fprintf(out, "%*s!Attributes: %u\n", depth, "", attributes | (in->has[CONTEXTS] ? 0 : PV_SHOULD_BE_INLINED));
 }
 
-static uint64_t draft_body(sample_draft *in, pvg_text *body, int depth);
+static uint64_t draft_body(sample_draft *in, text_builder *body, int depth);
 
 /* Returns the sum of their totals. */
 static uint64_t put_callees(sample_draft *in, FILE *out, int depth) {
@@ -122,26 +122,26 @@ static uint64_t put_callees(sample_draft *in, FILE *out, int depth) {
     unsigned first = pvg_between(in->draft, 0, NAMES - 1);
     bool same_place = pvg_one_in(in->draft, 4);
     for (unsigned left = pvg_between(in->draft, 1, 3); left > 0; left--) {
-        pvg_text body;
+        text_builder body;
         uint64_t total = draft_body(in, &body, depth + 1);
         fprintf(out, "%*s", depth, "");
         if (same_place) fputc('1', out);
         else put_location(in, out, &line);
-        fprintf(out, ": %s:%" PRIu64 "\n%s", in->names[(first + left) % NAMES], total, body.data);
-        free(body.data);
+        fprintf(out, ": %s:%" PRIu64 "\n%s", in->names[(first + left) % NAMES], total, body.text);
+        free(body.text);
         sum += total;
     }
     return sum;
 }
 
 /* Returns the total, which the line before the body needs. Only gcov has to have the sum of the parts. */
-static uint64_t draft_body(sample_draft *in, pvg_text *body, int depth) {
-    pvg_open(body);
+static uint64_t draft_body(sample_draft *in, text_builder *body, int depth) {
+    begin_text(body);
     uint64_t total = put_lines(in, body->stream, depth);
     if (!in->has[CONTEXTS] && depth < DEEPEST && pvg_one_in(in->draft, 2U + (unsigned)depth))
         total += put_callees(in, body->stream, depth);
     put_metadata(in, body->stream, depth);
-    pvg_close(body);
+    end_text(body);
     return in->gcov ? total : total + pvg_count(in->draft, COUNT_BITS);
 }
 
@@ -158,17 +158,17 @@ static void put_key(sample_draft *in, FILE *out, unsigned function) {
     fputc(']', out);
 }
 
-static void draft_text(sample_draft *in, pvg_text *text) {
-    pvg_open(text);
+static void draft_text(sample_draft *in, text_builder *text) {
+    begin_text(text);
     fputs("# A generated profile\n", text->stream);
     for (unsigned function = pvg_between(in->draft, 0, NAMES - 1); function < NAMES; function++) {
-        pvg_text body;
+        text_builder body;
         uint64_t total = draft_body(in, &body, 1);
         put_key(in, text->stream, function);
-        fprintf(text->stream, ":%" PRIu64 ":%" PRIu64 "\n%s", total, pvg_count(in->draft, COUNT_BITS), body.data);
-        free(body.data);
+        fprintf(text->stream, ":%" PRIu64 ":%" PRIu64 "\n%s", total, pvg_count(in->draft, COUNT_BITS), body.text);
+        free(body.text);
     }
-    pvg_close(text);
+    end_text(text);
 }
 
 static pv_status add_what_text_lacks(sample_draft *in, pv_profile *profile) {
@@ -186,12 +186,12 @@ pv_status pvg_generate_sample(pvg_draft *draft) {
         do pvg_name(draft, i, in.names[i]);
         while (!name_suits(&in, in.names[i]));
     }
-    pvg_text text;
+    text_builder text;
     draft_text(&in, &text);
     pv_status status = pvg_read(draft, &text, &draft->result->content);
     if (status == PV_OK) status = add_what_text_lacks(&in, draft->result->content);
     if (status == PV_OK && draft->target->format == PV_SAMPLE_TEXT && pvg_one_in(draft, 2)) pvg_save_text(draft, &text);
     else if (status == PV_OK) status = pvg_write(draft, draft->result->content);
-    free(text.data);
+    free(text.text);
     return status;
 }

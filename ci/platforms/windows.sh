@@ -1,11 +1,10 @@
-# shellcheck shell=bash disable=SC2154 # ci/platform sets root
+# shellcheck shell=bash disable=SC2034,SC2154 # ci/platform and ci/release share these variables
 # 64-bit Windows, built by mingw-w64. The tests run under wine.
-
+release_name=windows-x86_64
 triple=x86_64-w64-mingw32
 libraries=$root/build-windows/libraries
 source_packages=(bzip2 cmocka libarchive libyaml libzstd tre xz-utils)
 cross_options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=x86_64 -DCMAKE_C_COMPILER="$triple-gcc")
-
 wine=$root/ci/windows/wine
 
 fetch_sources() {
@@ -18,8 +17,8 @@ fetch_sources() {
     echo "${source_packages[*]}" >"$sources/packages"
 }
 
-# configure_windows DIR [CMAKE_OPTION...]
-configure_windows() {
+# configure_platform DIR [CMAKE_OPTION...]
+configure_platform() {
     install_for build windows
     fetch_sources
     cmake -S "$root/ci/windows" -B "$libraries" "${cross_options[@]}" -DSOURCES="$libraries/sources"
@@ -28,5 +27,11 @@ configure_windows() {
         -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE}=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER \
         -DCMAKE_C_FLAGS='-DLIBARCHIVE_STATIC -DYAML_DECLARE_STATIC' \
         -DCMAKE_{EXE,SHARED}_LINKER_FLAGS=-static -DPROFVET_z_LIBRARY="/usr/$triple/lib/libz.a" \
-        -DPROFVET_ELFUTILS=OFF "${@:2}"
+        -DCMAKE_CROSSCOMPILING_EMULATOR="$wine" -DPROFVET_ELFUTILS=OFF -DPROFVET_WERROR=ON "${@:2}"
+}
+
+build_platform() {
+    install_for test
+    configure_platform build-windows -DPROFVET_TESTS=ON
+    build build-windows
 }

@@ -112,7 +112,8 @@ static void a_buffer_and_a_file_get_what_a_sink_does(void **state) {
 
 static void a_refused_write_leaves_the_older_file(void **state) {
     pv_write_options gcov = {.size = sizeof gcov, .format = PV_SAMPLE_GCOV};
-    assert_int_equal(pvt_outcome(pv_write_file(large_profile(), &gcov, save("out", pvt_text("older")))).status, PV_REFUSED);
+    assert_int_equal(pvt_outcome(pv_write_file(large_profile(), &gcov, save("out", pvt_text("older")))).status,
+                     PV_REFUSED);
     assert_string_equal(pvt_string(content_of("out")), "older");
     expect_nothing_unfinished();
 }

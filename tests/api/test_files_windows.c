@@ -71,7 +71,8 @@ static void the_runtime_is_kept_out_only_while_a_file_is_read(void **state) {
 }
 
 static void a_path_is_in_utf8(void **state) {
-    static const char name[] = "gr\xc3\xb6\xc3\x9f" "e \xe6\xb8\xac\xf0\x9f\x98\x80";
+    static const char name[] = "gr\xc3\xb6\xc3\x9f"
+                               "e \xe6\xb8\xac\xf0\x9f\x98\x80";
     const pv_profile *profile = pvt_profile(pvt_load(RAW));
     assert_int_equal(pv_write_file(profile, &indexed, name), PV_OK);
     pvt_expect_same(content_of(name), pvt_write(profile, indexed).output);

@@ -1,6 +1,8 @@
 /* A context that is lent threads reads and writes just what one without them does. */
 #include "support/harness.h"
 
+#include "os/streams.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,19 +55,10 @@ static const char *note_bytes(void *user, const void *bytes, size_t size) {
     return fwrite(bytes, 1, size, stream_for_callback(user)) == size ? NULL : "no memory";
 }
 
-static pvt_file close_into_file(FILE *stream, char **data, const size_t *size) {
-    assert_int_equal(fclose(stream), 0);
-    pvt_file file = pvt_bytes(*data, *size);
-    free(*data);
-    return file;
-}
-
 /* The findings, and the bytes of the conversion. */
 static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, bool may_call_back, size_t *shares) {
-    char *data;
-    size_t size;
-    transcript seen = {
-        .stream = open_memstream(&data, &size), .caller = pthread_self(), .tasks_may_call_back = may_call_back};
+    text_builder text;
+    transcript seen = {.stream = begin_text(&text), .caller = pthread_self(), .tasks_may_call_back = may_call_back};
     pv_context *context = pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options),
                                                                .on_finding = note_finding,
                                                                .share = lender,
@@ -78,7 +71,7 @@ static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, bo
     pv_profile_free(profile);
     pv_context_free(context);
     *shares = seen.shares;
-    return close_into_file(seen.stream, &data, &size);
+    return pvt_end_text(&text);
 }
 
 /* Returns how often the library asked for threads. */
@@ -92,9 +85,8 @@ static size_t expect_agreement(pvt_file input, pv_format format) {
 
 /* Some names are longer than the slices have room for, and some sites large enough to be sorted. */
 static pvt_file large_text(void) {
-    char *data;
-    size_t size;
-    FILE *stream = open_memstream(&data, &size);
+    text_builder text;
+    FILE *stream = begin_text(&text);
     fputs(":ir\n", stream);
     for (int i = 0; i < FUNCTIONS; i++) {
         int values = i % 100 == 0 ? 60 : 2;
@@ -102,7 +94,7 @@ static pvt_file large_text(void) {
                 i % 9 ? "# Func Hash:\n" : "", i, 3 * i, values);
         for (int j = 0; j < values; j++) fprintf(stream, "%d:%d\n", j, ((i + j) * 37) % 101);
     }
-    return close_into_file(stream, &data, &size);
+    return pvt_end_text(&text);
 }
 
 static void large_profiles_convert_alike(void **state) {

@@ -1,6 +1,8 @@
 /* The state of the running test, and the calls into the library that use it. */
 #include "support/harness.h"
 
+#include "os/streams.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -38,11 +40,9 @@ void *pvt_alloc(size_t size) {
 
 const char *pvt_format(const char *format, ...) {
     va_list arguments;
-    char *text = NULL;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
-    if (length < 0) abort();
     own((owned){.block = text});
     return text;
 }
@@ -136,20 +136,22 @@ pvt_result pvt_read(pvt_file file, pv_read_options options) {
 
 pvt_result pvt_check(pvt_file file) { return pvt_read(file, (pv_read_options){.audit = true}); }
 
+pvt_file pvt_end_text(text_builder *builder) {
+    char *text = end_text(builder);
+    pvt_file file = pvt_bytes(text, builder->size);
+    free(text);
+    return file;
+}
+
 static const char *to_stream(void *stream, const void *bytes, size_t size) {
     return fwrite(bytes, 1, size, stream) == size ? NULL : "out of memory";
 }
 
 pvt_result pvt_write(const pv_profile *profile, pv_write_options options) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
-    if (!stream) abort();
+    text_builder output;
     options.size = sizeof options;
-    pvt_result result = pvt_outcome(pv_write(profile, &options, to_stream, stream));
-    if (fclose(stream) != 0) abort();
-    result.output = pvt_bytes(bytes, size);
-    free(bytes);
+    pvt_result result = pvt_outcome(pv_write(profile, &options, to_stream, begin_text(&output)));
+    result.output = pvt_end_text(&output);
     return result;
 }
 

@@ -42,6 +42,9 @@ typedef struct pvt_file {
 pvt_file pvt_load(const char *path);
 pvt_file pvt_bytes(const void *data, size_t size);
 pvt_file pvt_text(const char *text);
+/* What was printed since begin_text, of os/streams.h. */
+struct text_builder;
+pvt_file pvt_end_text(struct text_builder *builder);
 /* A copy in which `size` new bytes stand in place of `removed` bytes at `offset`. */
 pvt_file pvt_splice(pvt_file file, size_t offset, size_t removed, const void *bytes, size_t size);
 pvt_file pvt_head(pvt_file file, size_t size);

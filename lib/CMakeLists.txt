@@ -64,7 +64,7 @@ else()
 endif()
 
 if(PROFVET_TESTS)
-    foreach(example build gate merge validate)
+    foreach(example build gate merge uncovered validate)
         add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.c)
         target_link_libraries(example-${example} PRIVATE profvet::$<IF:$<BOOL:${PROFVET_SHARED}>,shared,static>)
     endforeach()

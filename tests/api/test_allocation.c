@@ -1,6 +1,7 @@
 /* Fails each allocation in turn: the call must say that memory ran out, and nothing may leak. */
 #include "copy.h"
 #include "core/arena.h"
+#include "core/cur.h"
 #include "generator.h"
 #include "scratch.h"
 
@@ -327,6 +328,68 @@ static void binaries(void **state) {
         fail_each_allocation(read_binary, pvt_load(pvt_format("corpus/objects/%s", names[i])), (pv_write_options){0});
 }
 
+/* Adds a damaged copy first, since damage is set aside and must not take a want of memory with it. */
+static pv_status load_coverage(const trial *t, pvt_file binary, pv_coverage **coverage) {
+    static const pv_renaming moved = {{"/project", 8}, {"src", 3}};
+    pv_coverage_options options = {
+        .size = sizeof options, .profile = original, .path_changes = &moved, .path_change_count = 1};
+    pv_coverage_input input = {.size = sizeof input, .source = binary.name};
+    pv_status status = pv_coverage_new(t->context, &options, coverage);
+    if (status == PV_OK) status = pv_coverage_add(*coverage, binary.data, binary.size / 2, &input);
+    for (int i = 0; i < 2 && (status == PV_OK || status == PV_INVALID); i++)
+        status = pv_coverage_add(*coverage, binary.data, binary.size, &input);
+    return status == PV_OK || status == PV_INVALID ? pv_coverage_finish(*coverage) : status;
+}
+
+static const char *add_to_digest(void *digest, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) *(uint64_t *)digest = (*(uint64_t *)digest * 31) + ((const uint8_t *)bytes)[i];
+    return NULL;
+}
+
+static pv_status write_every_report(const trial *t, pvt_file binary, uint64_t *digest) {
+    *digest = 0;
+    pv_coverage *coverage;
+    pv_file_counts *counts = NULL;
+    pv_status status = load_coverage(t, binary, &coverage);
+    if (status == PV_OK) status = pv_file_counts_new(coverage, 0, &counts);
+    pv_coverage_write_options report = {.size = sizeof report, .flags = PV_COVERAGE_DEMANGLE};
+    for (; status == PV_OK && report.format <= PV_COVERAGE_FUNCTION_TABLE; report.format++)
+        status = pv_coverage_write(coverage, &report, add_to_digest, digest);
+    pv_file_counts_free(counts);
+    pv_coverage_free(coverage);
+    return status;
+}
+
+static uint64_t ordinary_digest;
+
+/* The cache of names does without the memory that it cannot get. */
+static pv_status report_coverage(trial *t, pvt_file binary, pv_write_options options) {
+    uint64_t digest;
+    pv_status status = write_every_report(t, binary, &digest);
+    t->recovered = status == PV_OK && t->reports == 0;
+    if (status == PV_OK) assert_int_equal(digest, ordinary_digest);
+    return status;
+}
+
+static void try_coverage(pvt_file profile, pvt_file binary) {
+    original = pvt_profile(profile);
+    assert_int_equal(write_every_report(&(trial){.context = pvt_context()}, binary, &ordinary_digest), PV_OK);
+    fail_each_allocation(report_coverage, binary, (pv_write_options){0});
+}
+
+static void coverage_reports(void **state) {
+    static const char *const names[] = {"llvm13", "llvm23", "rust"};
+    for (size_t i = 0; i < PVT_COUNT_OF(names); i++)
+        try_coverage(pvt_load(pvt_format("corpus/runs/%s.profraw", names[i])),
+                     pvt_load(pvt_format("corpus/mapping/%s.elf", names[i])));
+    /* With a stale function, and a first record whose name hash is damaged. */
+    pvt_file damaged = pvt_load("corpus/mapping/llvm22.elf");
+    size_t at = 0;
+    while (pv_load(damaged.data + at, 8, false) != pv_name_hash(pv_string_of("alarms"))) at++;
+    damaged.data[at]++;
+    try_coverage(pvt_text("main\n7\n1\n1\n"), damaged);
+}
+
 static void files_by_path(void **state) {
     save("in", pvt_load("corpus/raw/v10-ir.profraw"));
     fail_each_allocation(use_files, pvt_text(""),
@@ -376,6 +439,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(real_files_of_every_format),
         PVT_TEST(binaries),
+        PVT_TEST(coverage_reports),
         PVT_TEST(files_by_path),
         PVT_TEST(correlating_supplementing_and_reporting_an_overflow),
         PVT_TEST(with_lent_threads),

@@ -59,6 +59,12 @@ def test_gate_tells_trouble_from_staleness():
     assert "mixed-kinds" in example("gate", old, write("new", ":ir\nf\n1\n1\n5\n"), "5", status=2).stderr
 
 
+def test_uncovered_prints_the_lines_that_never_ran():
+    profile, binary = CORPUS / "runs/llvm22.profraw", CORPUS / "mapping/llvm22.elf"
+    assert example("uncovered", profile, binary).stdout == "/project/gate.c:16-16\n/project/gate.h:6-6\n"
+    assert "cannot read" in example("uncovered", profile, binary, "none", status=1).stderr
+
+
 def test_build_prints_what_the_manual_shows():
     text = example("build").stdout
     assert text == "main:130:1\n 2: 100 parse:100\n 3: square:30\n  1: 30\n"

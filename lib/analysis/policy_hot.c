@@ -103,6 +103,14 @@ static bool try_function(search *s, const peak *function) {
     return !readable.too_costly;
 }
 
+static const char *why_none_matches(const search *s) {
+    if (s->peaks.count == 0 && pv_memprof_outline_of(s->profile).present)
+        return "only counts make a function hot, and this is a memory profile without any";
+    return pv_sample_flags(s->profile) & PV_SAMPLE_MD5
+               ? "the names are MD5 hashes, which only a whole mangled name can match"
+               : "was it renamed, or left out of the profiled build?";
+}
+
 static bool judge(const search *s, const char *pattern, const peak *best, uint64_t threshold) {
     if (best && best->count >= threshold) return true;
     pv_out message = pv_out_memory(s->ctx);
@@ -113,10 +121,7 @@ static bool judge(const search *s, const char *pattern, const peak *best, uint64
                s->untried, s->untried == 1 ? " is" : "s are");
         pv_say_name(&message, pv_profile_name(s->profile, s->hottest_untried->name_hash));
     } else if (!best) {
-        bool hashed = pv_sample_flags(s->profile) & PV_SAMPLE_MD5;
-        pv_say(&message, "no function matches \"%s\"; %s", pattern,
-               hashed ? "the names are MD5 hashes, which only a whole mangled name can match"
-                      : "was it renamed, or left out of the profiled build?");
+        pv_say(&message, "no function matches \"%s\"; %s", pattern, why_none_matches(s));
     } else {
         pv_string name = pv_profile_name(s->profile, best->name_hash);
         pv_say(&message, "no function that matches \"%s\" is hot: the largest count is %" PRIu64 ", in ", pattern,

@@ -1,6 +1,7 @@
 /* The calls that change a profile in place. */
 #include "api/profile.h"
 #include "core/str.h"
+#include "model/canonical_names.h"
 #include "model/sample_sum.h"
 #include "transform/reshape.h"
 
@@ -44,6 +45,12 @@ pv_status pv_profile_drop_unused(pv_profile *profile) {
 pv_status pv_sample_name_guids(pv_profile *profile, const pv_string *names, size_t count) {
     return end_change(profile, begin_sample_change(profile, "GUIDs to name") && take_strings(profile, names, count) &&
                                    pv_name_guids(&profile->sample, names, count));
+}
+
+pv_status pv_memprof_name_guids(pv_profile *profile, const pv_string *names, size_t count) {
+    pv_call_begin(profile->ctx, NULL);
+    return end_change(profile,
+                      take_strings(profile, names, count) && pv_mem_name_guids(&profile->memprof, names, count));
 }
 
 pv_status pv_sample_add_symbols(pv_profile *profile, const pv_string *symbols, size_t count) {

@@ -3,12 +3,16 @@
 #include "api/draft.h"
 #include "api/format_table.h"
 #include "api/merger.h"
+#include "model/canonical_names.h"
 #include "model/instr_summary.h"
 #include "transform/rename.h"
 
+static bool has_only_memory(const pv_profile *profile) {
+    return !profile->instr.records.count && !pv_memprof_is_empty(&profile->memprof);
+}
+
 static const char *kind(const pv_profile *profile) {
-    bool only_memory = !profile->instr.records.count && !pv_memprof_is_empty(&profile->memprof);
-    return only_memory ? pv_memprof_ops.kind(profile) : pv_instr_kind(profile->instr.flags);
+    return has_only_memory(profile) ? pv_memprof_ops.kind(profile) : pv_instr_kind(profile->instr.flags);
 }
 
 static size_t function_count(const pv_profile *profile) { return profile->instr.records.count; }
@@ -73,8 +77,9 @@ static bool rename_functions(pv_profile *profile, const pv_renaming *renamings, 
 }
 
 static bool merge_add(pv_merger *merger, pv_profile *input, uint64_t weight, const char *source) {
+    const bool weighs_counts = !has_only_memory(input);
     return pv_instr_merger_add(&merger->instr, &input->instr, weight, source) &&
-           pv_mem_merger_add(&merger->memprof, &input->memprof);
+           pv_memprof_ops.merge_add(merger, input, weighs_counts ? 1 : weight, source);
 }
 
 static void merge_finish(pv_merger *merger, pv_profile *result) {

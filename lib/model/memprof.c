@@ -118,19 +118,6 @@ pv_string pv_mem_label(const pv_memprof *memprof, uint64_t guid, char digits[PV_
     return name.data ? name : (pv_string){digits, (size_t)snprintf(digits, PV_GUID_ROOM, "%" PRIu64, guid)};
 }
 
-/* Counts name a static function with its file, and a memory profile without. */
-bool pv_mem_learn_names(pv_memprof *memprof, const pv_names *names) {
-    for (size_t i = 0; memprof->records.count && i < names->all.count; i++) {
-        pv_name name = names->all.items[i];
-        if (!name.text.data) continue;
-        pv_string bare = pv_name_without_file(name.text);
-        if (bare.size < name.text.size) name = pv_name_of(bare);
-        uint32_t id;
-        if (pv_mem_find_record(memprof, name.hash) && !pv_names_add(&memprof->names, name, &id)) return false;
-    }
-    return true;
-}
-
 bool pv_mem_filter(pv_memprof *memprof, pv_keep_fn keep, void *user) {
     pv_context *ctx = memprof->ctx;
     size_t count = 0;

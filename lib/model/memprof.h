@@ -90,7 +90,5 @@ PV_MUST_USE bool pv_mem_add_call_site(pv_memprof *memprof, pv_mem_record *record
 void pv_mem_drop_last_record(pv_memprof *memprof);
 /* Keeps each record whose label `keep` accepts. Their order stays. */
 PV_MUST_USE bool pv_mem_filter(pv_memprof *memprof, pv_keep_fn keep, void *user);
-/* Learns the names of its records from those of an instrumentation profile. */
-PV_MUST_USE bool pv_mem_learn_names(pv_memprof *memprof, const pv_names *names);
 
 #endif

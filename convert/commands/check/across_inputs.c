@@ -34,7 +34,11 @@ static void add_to_group(input_set *set, const taken_input *taken, pv_profile *p
     pv_kind kind = profile ? pv_kind_of(profile) : (pv_kind){PV_INSTR, taken->outline.instr_flags};
     if (taken->outline.function_count == 0) kind = (pv_kind){PV_MEMPROF, 0};
     kind_group *group = group_for(set, kind, file);
-    if (group->kind.family == PV_MEMPROF) group->kind = kind; /* the first counts decide what else mixes */
+    /* Memory profiles mix with any counts, so the first counts decide the group's kind. */
+    if (group->kind.family == PV_MEMPROF && kind.family != PV_MEMPROF) {
+        group->kind = kind;
+        group->first_file = file;
+    }
     group->kind.flags |= kind.flags;
     if (set->incomplete) {
         pv_profile_free(profile);

@@ -2,6 +2,7 @@
 
 #include "commands/transform/symbol_file.h"
 #include "job/idle_options.h"
+#include "util/profile_access.h"
 
 const option sample_option_table[] = {
     {.name = "use-md5",
@@ -13,7 +14,7 @@ const option sample_option_table[] = {
      .member = offsetof(sample_options, name_files),
      .value_name = "FILE",
      .file = READ_FILE,
-     .help = "turn GUIDs into the names of this list, profile or binary"},
+     .help = "turn GUIDs into the names of this list, profile or binary (memory profiles too)"},
     {.name = "compress-all-sections",
      .kind = OPTION_FLAG,
      .member = offsetof(sample_options, compress),
@@ -59,13 +60,18 @@ static unsigned bits_up_to(int pass) { return 8 + (6 * ((unsigned)pass - 1)); }
 static size_t count_guids(const pv_profile *profile) {
     size_t count = 0;
     pv_string name;
+    pv_memprof_record record;
+    for (size_t i = 0; pv_memprof_record_at(profile, i, &record); i++)
+        count += !pv_profile_name(profile, record.guid).data;
+    if (pv_profile_family(profile) != PV_SAMPLE) return count;
     for (size_t i = 0; pv_profile_name_at(profile, i, &name); i++) count += !name.data;
     return count;
 }
 
 pv_status name_guids(job *run, const sample_options *options, pv_profile *profile) {
-    if (pv_profile_family(profile) != PV_SAMPLE) return PV_OK;
-    warn_if_idle(run, options->name_files.count && !count_guids(profile), "symbols", "profiles with GUIDs for names");
+    if (options->name_files.count == 0 || (pv_profile_family(profile) != PV_SAMPLE && !has_memory(profile)))
+        return PV_OK;
+    warn_if_idle(run, !count_guids(profile), "symbols", "profiles with GUIDs for names");
     pv_status status = PV_OK;
     for (size_t i = 0; status == PV_OK && i < options->name_files.count; i++) {
         size_t guids = count_guids(profile);

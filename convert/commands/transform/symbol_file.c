@@ -22,6 +22,11 @@ pv_status add_symbols_from(job *run, const char *path, pv_profile *profile) {
     return status == PV_OK ? use_loaded_list(run, path, pv_sample_add_symbols, profile) : status;
 }
 
+static pv_status offer_names(pv_profile *profile, const pv_string *names, size_t count) {
+    return (pv_profile_family(profile) == PV_SAMPLE ? pv_sample_name_guids : pv_memprof_name_guids)(profile, names,
+                                                                                                    count);
+}
+
 static pv_status use_names_of(const pv_profile *source, pv_profile *profile) {
     name_list names = {0};
     pv_string name;
@@ -33,7 +38,7 @@ static pv_status use_names_of(const pv_profile *source, pv_profile *profile) {
         if (pv_profile_family(source) == PV_INSTR && bare.size < name.size) APPEND(&names, bare);
     }
     for (size_t i = 0; pv_sample_symbol_at(source, i, &name); i++) APPEND(&names, name);
-    pv_status status = pv_sample_name_guids(profile, names.items, names.count);
+    pv_status status = offer_names(profile, names.items, names.count);
     free(names.items);
     return status;
 }
@@ -51,7 +56,7 @@ static pv_status use_names_in_binary(const pv_context *context, const char *path
         pv_string name = keys.items[i].name;
         if (name.size && !memchr(name.data, '\0', name.size)) APPEND(&names, name);
     }
-    pv_status status = ok ? pv_sample_name_guids(profile, names.items, names.count) : PV_INVALID;
+    pv_status status = ok ? offer_names(profile, names.items, names.count) : PV_INVALID;
     free(names.items);
     free(keys.items);
     close_binary(&file);
@@ -72,7 +77,7 @@ pv_status name_guids_from(job *run, const char *path, pv_profile *profile) {
 
     /* Only the names matter here, not what else is amiss with their profile. */
     free_findings(&run->findings);
-    if (is_list) return use_loaded_list(run, path, pv_sample_name_guids, profile);
+    if (is_list) return use_loaded_list(run, path, offer_names, profile);
     status = use_names_of(source, profile);
     pv_profile_free(source);
     return status;

@@ -3,6 +3,7 @@
 #include "job/idle_options.h"
 #include "print/terminal.h"
 #include "util/numbers.h"
+#include "util/profile_access.h"
 
 enum { NESTED = 1, FLAT };
 
@@ -104,7 +105,9 @@ pv_status settle_names(job *run, const transform *wanted, pv_profile *profile) {
 
 static void warn_of_idle_options(job *run, const transform *wanted, const pv_profile *profile) {
     if (pv_profile_family(profile) != PV_SAMPLE) {
-        warn_of_given_options(run, sample_option_table, &wanted->sample, "sample profiles");
+        sample_options idle = wanted->sample;
+        if (has_memory(profile)) idle.name_files.count = 0;
+        warn_of_given_options(run, sample_option_table, &idle, "sample profiles");
         warn_of_given_options(run, reshaping_options, wanted, "sample profiles");
         return;
     }

@@ -104,18 +104,18 @@ static const pv_mem_item_writer stack_items = {false, stack_size, put_stack};
 
 static void report_lost_fields(const pv_mem_plan *plan, const pv_write_options *options, const char *target) {
     const uint64_t of_histograms = PV_MEM_BIT(PV_MEM_ACCESS_HISTOGRAM_SIZE) | PV_MEM_BIT(PV_MEM_ACCESS_HISTOGRAM);
-    const uint64_t density = PV_MEM_BIT(PV_MEM_TOTAL_LIFETIME_ACCESS_DENSITY);
     const pv_memprof *memprof = plan->memprof;
     bool wants_few = options->memprof_hint_fields && !options->memprof_full_schema;
     uint64_t lost = memprof->fields & (wants_few ? PV_MEM_HINT_FIELDS : ~of_histograms) & ~plan->target.fields;
     if (lost)
         pv_lose_data(memprof->ctx, options, target, "%s and the other densities, which LLVM 15 does not know",
                      pv_memprof_field_name((pv_memprof_field)__builtin_ctzll(lost)));
-    if ((memprof->fields & PV_MEM_BIT(PV_MEM_TOTAL_LIFETIME)) && (plan->target.fields & ~memprof->fields & density))
-        pv_report(
-            memprof->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
-            "the memory profile has no TotalLifetimeAccessDensity, which is written as 0, so a compiler will take "
-            "every long-lived allocation as cold; collect it with clang 16 or later");
+}
+
+/* A density that is written as 0 says that the allocation is never accessed. */
+static bool turns_cold(const pv_mem_block *block, uint64_t fields) {
+    return (fields & ~(uint64_t)block->fields & PV_MEM_BIT(PV_MEM_TOTAL_LIFETIME_ACCESS_DENSITY)) &&
+           pv_mem_block_is_cold(block);
 }
 
 static void report_losses(const pv_mem_plan *plan, const pv_write_options *options) {
@@ -123,20 +123,28 @@ static void report_losses(const pv_mem_plan *plan, const pv_write_options *optio
     char target[32];
     snprintf(target, sizeof target, "MemProf version %d", plan->target.row->version);
     uint64_t with_callees = 0;
-    uint64_t with_histograms = 0;
+    bool has_histograms = false;
+    bool some_turn_cold = false;
     for (size_t i = 0; i < memprof->records.count; i++) {
         const pv_mem_record *record = &memprof->records.items[i];
         for (size_t k = 0; k < record->call_sites.count; k++)
             with_callees += record->call_sites.items[k].callees.count > 0;
-        for (size_t k = 0; memprof->run && k < record->allocations.count; k++)
-            with_histograms += record->allocations.items[k].block->histogram != NULL;
+        for (size_t k = 0; k < record->allocations.count; k++) {
+            has_histograms |= record->allocations.items[k].block->histogram != NULL;
+            some_turn_cold |= turns_cold(record->allocations.items[k].block, plan->target.fields);
+        }
     }
     if (with_callees && !plan->target.row->callees)
         pv_lose_data(memprof->ctx, options, target, "the callees of %" PRIu64 " call site%s", with_callees,
                      pv_plural(with_callees));
     if (!pv_mem_has(plan->target.row, M_DATA_ACCESSES) && !pv_mem_data_is_empty(&memprof->data))
         pv_lose_data(memprof->ctx, options, target, "the data accesses");
-    if (with_histograms)
+    if (some_turn_cold)
+        pv_report(
+            memprof->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
+            "some long-lived allocations have no TotalLifetimeAccessDensity, which is written as 0, so a compiler "
+            "will take them as cold; collect the profile with clang 16 or later");
+    if (has_histograms)
         pv_note(memprof->ctx, PV_R_LOST_DATA, PV_NO_PLACE, PV_NO_NAME,
                 "no indexed file holds access histograms; left out, as in LLVM");
     report_lost_fields(plan, options, target);

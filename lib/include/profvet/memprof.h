@@ -157,6 +157,10 @@ PV_API bool pv_memprof_cold_symbol_at(const pv_profile *profile, size_t index, p
 /* [shared, plain] Gets the hash of a string literal that is known to be cold. */
 PV_API bool pv_memprof_cold_hash_at(const pv_profile *profile, size_t index, uint64_t *string_hash);
 
+/* [alone, plain] An indexed file stores only GUIDs. This makes known to pv_profile_name, pv_profile_filter and
+ * pv_function_at those of `names` that the memory profile has. Returns PV_BAD_ARGUMENT for a name with a NUL byte. */
+PV_API pv_status pv_memprof_name_guids(pv_profile *profile, const pv_string *names, size_t count);
+
 /* ---- Comparing. pv_compare gives these, and they last as long as its result. ---- */
 
 /* The items of one sort in two profiles. */

@@ -187,7 +187,6 @@ static bool add_all_but_records(pv_instr_merger *merger, pv_instr *input) {
     pv_instr *sum = &merger->sum;
     sum->flags |= input->flags;
     pv_origin_join(&sum->origin, input->origin);
-    sum->memprof_bytes = pv_add_sat(sum->memprof_bytes, input->memprof_bytes);
     sum->uncorrelated_counters = pv_add_sat(sum->uncorrelated_counters, input->uncorrelated_counters);
     sum->borrowed_bytes = pv_add_sat(sum->borrowed_bytes, input->borrowed_bytes);
     note_shared_main(merger, input);

@@ -32,7 +32,6 @@ typedef struct pv_instr {
     bool traces_take_weight; /* a raw input's trace has no weight of its own */
 
     /* Measurements that were read past. No writer can hold them, and each says so. */
-    uint64_t memprof_bytes;
     uint64_t uncorrelated_counters;
 
     uint64_t borrowed_bytes; /* of the records and names that binaries supplied, which are input like the file's own */

@@ -26,7 +26,6 @@ static bool copy_profile(const pv_instr *instr, pv_instr *copy) {
     copy->origin = instr->origin;
     copy->traces_seen = instr->traces_seen;
     copy->traces_take_weight = instr->traces_take_weight;
-    copy->memprof_bytes = instr->memprof_bytes;
     copy->uncorrelated_counters = instr->uncorrelated_counters;
     return pv_names_unite(&copy->names, &instr->names) && pv_names_unite(&copy->vtable_names, &instr->vtable_names) &&
            pv_names_unite(&copy->binary_ids, &instr->binary_ids) && copy_records(instr, copy) &&

@@ -70,9 +70,6 @@ static void report_lost_sections(const pv_plan *plan) {
     if (instr->traces.count && !(plan->flags & PV_INSTR_TEMPORAL))
         pv_lose_data(instr->ctx, plan->options, target, "%zu temporal trace%s", instr->traces.count,
                      pv_plural(instr->traces.count));
-    if (instr->memprof_bytes)
-        pv_lose_data(instr->ctx, plan->options, "profvet's output",
-                     "the memory profile (a MemProf section of %" PRIu64 " bytes)", instr->memprof_bytes);
     if (instr->uncorrelated_counters)
         pv_lose_data(instr->ctx, plan->options, target,
                      "the %" PRIu64 " counters of a correlated profile without its binary",

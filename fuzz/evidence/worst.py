@@ -16,9 +16,10 @@ from pathlib import Path
 from encoding import MIB, Budget, Builder
 from tools import ROOT, argument_parser, keep
 from worst_instr import INSTR_INPUTS
+from worst_memprof import MEMPROF_INPUTS
 from worst_sample import SAMPLE_INPUTS
 
-INPUTS = INSTR_INPUTS | SAMPLE_INPUTS
+INPUTS = INSTR_INPUTS | SAMPLE_INPUTS | MEMPROF_INPUTS
 MOST_SECONDS, MOST_MIB = 3.0, 1024
 # A run that is far over the bounds is ended.
 CAPS = ("prlimit", "--cpu=10", f"--as={4 << 30}", "--core=0")
@@ -42,7 +43,7 @@ def commands_for(name: str, path: Path) -> dict[str, list[str]]:
     """The input's path follows each."""
     field = ROOT / "tests" / "data" / "field"
     binary = ROOT / "tests" / "data" / "correlate" / "binary.elf"
-    healthy = field / ("tally-ir.profraw" if name in INSTR_INPUTS else "sample.prof")
+    healthy = field / ("tally-ir.profraw" if name not in SAMPLE_INPUTS else "sample.prof")
     lines = {
         "check": "check",
         "report": "check --format=sarif --verbose",
@@ -68,6 +69,9 @@ def commands_for(name: str, path: Path) -> dict[str, list[str]]:
             "order": "order",
             "supplement": f"merge -o OUT --sparse --supplement-instr-with-sample={field / 'sample.prof'}",
         }
+    elif name in MEMPROF_INPUTS:
+        lines |= {to: f"convert --to={to} --allow-loss -o OUT" for to in ("yaml", "folded")}
+        lines |= {f"version {v}": f"merge -o OUT --memprof-version={v} --memprof-full-schema" for v in (0, 2, 4)}
     else:
         lines |= {to: f"convert --to={to} --allow-loss -o OUT" for to in ("binary", "compbinary", "gcov")}
         lines |= {layout: f"merge -o OUT --convert-sample-profile-layout={layout}" for layout in ("flat", "nest")}

@@ -58,8 +58,55 @@ static uint64_t sample_function_digest(const pv_profile *profile, size_t index, 
     return digest;
 }
 
+static uint64_t mix_stack(uint64_t digest, const pv_profile *profile, pv_memprof_stack stack) {
+    pv_memprof_frame frame;
+    for (size_t i = 0; i < stack.depth; i++) {
+        pvf_require(NULL, pv_memprof_frame_at(profile, stack.frames[i], &frame), "a stack's frame is there");
+        digest = pvf_mix(pvf_mix(pvf_mix(pvf_mix(digest, frame.guid), frame.line_offset), frame.column), frame.inlined);
+    }
+    return digest;
+}
+
+static uint64_t memory_record_digest(const pv_profile *profile, size_t index, uint64_t guid) {
+    uint64_t digest = pvf_mix(0, guid);
+    pv_memprof_allocation site;
+    for (size_t i = 0; pv_memprof_allocation_at(profile, index, i, &site); i++) {
+        digest = mix_stack(digest, profile, site.stack);
+        /* The last two fields describe a histogram, which only a raw file holds. */
+        for (int field = PV_MEM_ALLOC_COUNT; field < PV_MEM_ACCESS_HISTOGRAM_SIZE; field++)
+            digest = pvf_mix(digest, site.block.values[field]);
+    }
+    pv_memprof_call_site call;
+    for (size_t i = 0; pv_memprof_call_site_at(profile, index, i, &call); i++) {
+        digest = pvf_mix(mix_stack(digest, profile, call.stack), call.callee_count);
+        for (size_t k = 0; k < call.callee_count; k++) digest = pvf_mix(digest, call.callees[k]);
+    }
+    return digest;
+}
+
+static uint64_t memory_digest(const pv_profile *profile) {
+    uint64_t sum = 0;
+    pv_memprof_record record;
+    for (size_t i = 0; pv_memprof_record_at(profile, i, &record); i++)
+        sum += memory_record_digest(profile, i, record.guid);
+    pv_memprof_access access;
+    for (size_t i = 0; pv_memprof_access_at(profile, i, &access); i++) {
+        uint64_t digest = pvf_mix(pvf_mix_bytes(access.string_hash, access.symbol), access.count);
+        pv_memprof_location location;
+        for (size_t k = 0; pv_memprof_location_at(profile, i, k, &location); k++)
+            digest = pvf_mix(pvf_mix_bytes(digest, location.file), location.line);
+        sum += digest;
+    }
+    pv_string symbol;
+    uint64_t hash;
+    for (size_t i = 0; pv_memprof_cold_symbol_at(profile, i, &symbol); i++) sum += pvf_mix_bytes(2, symbol);
+    for (size_t i = 0; pv_memprof_cold_hash_at(profile, i, &hash); i++) sum += pvf_mix(3, hash);
+    return sum;
+}
+
 static uint64_t functions_digest(const pv_profile *profile, bool described) {
-    uint64_t sum = pvf_mix(0, pv_profile_function_count(profile));
+    /* A memory profile's records count as functions only while it stands alone. */
+    uint64_t sum = pvf_mix(0, pv_profile_family(profile) == PV_MEMPROF ? 0 : pv_profile_function_count(profile));
     pv_instr_function function;
     for (size_t i = 0; pv_instr_function_at(profile, i, &function); i++)
         sum += instr_function_digest(profile, i, &function, described);
@@ -70,7 +117,7 @@ static uint64_t functions_digest(const pv_profile *profile, bool described) {
 }
 
 uint64_t pvf_measurements(const pv_profile *profile) {
-    uint64_t sum = functions_digest(profile, false);
+    uint64_t sum = functions_digest(profile, false) + memory_digest(profile);
     pv_trace_info trace;
     for (size_t i = 0; pv_instr_trace_at(profile, i, &trace); i++) sum += trace_digest(&trace);
     return sum;

@@ -153,6 +153,8 @@ void pvf_require_some_round_trip(pvf_session *session, const pv_profile *profile
     uint64_t choices = pvf_mix(0, pv_profile_total_count(profile));
     bool is_sample = pv_profile_family(profile) == PV_SAMPLE;
     pv_format format = is_sample ? PV_SAMPLE_TEXT + pvf_choose(&choices, 5) : PV_RAW + pvf_choose(&choices, 3);
+    if (pv_memprof_outline_of(profile).present && pvf_choose(&choices, 4) > 0)
+        format = pvf_choose(&choices, 2) ? PV_INDEXED : PV_MEMPROF_YAML;
     bool allow_loss = pvf_choose(&choices, 4) > 0;
     pv_write_options options = pvf_choose_dialect(format, choices);
     options.allow_loss = allow_loss;

@@ -102,6 +102,9 @@ void pvf_follow_renaming(pvf_layer *layer, pvf_renaming renaming) {
 }
 
 static bool is_count(const pvf_field *field) {
+    static const char *const of_memory[] = {"allocation sites", "call sites", "callees", "locations", "stack's depth"};
+    for (size_t i = 0; i < COUNT_OF(of_memory); i++)
+        if (pvf_is(field, of_memory[i])) return true;
     return field->kind == PV_FIELD_NUMBER &&
            (strncmp(field->name, "Num", 3) == 0 || strstr(field->name, "number of") || strstr(field->name, "items"));
 }
@@ -141,6 +144,8 @@ pvf_renaming pvf_edit(pvf_layer *layer, pvf_random *random) {
     uint64_t choice = pvf_below(random, 32);
     if (choice == 0) layer->bytes.size = field->at + (size_t)pvf_below(random, field->size);
     else if (choice < 7) repeat_item(layer, field, random);
+    else if (choice < 24 && pvf_is_table_key(layer, field)) /* the low bits choose its bucket */
+        return (pvf_renaming){field->value, field->value ^ pvf_below(random, 0) << 32};
     else if (field->kind == PV_FIELD_NUMBER) change_number(layer, field, random);
     else if (!is_line || choice < 14 || !change_digits(layer, field, random)) return change_text(layer, field, random);
     return (pvf_renaming){0};

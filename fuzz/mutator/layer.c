@@ -20,11 +20,25 @@ static const struct size_rule {
     {"name length", "name"},
     {"data length", "FuncHash"},
     {"TotalSize", "TotalSize"},
+    {"the size of the strings", "chunk's plain length"},
 };
 
 static const char *const file_offsets[] = {
-    "HashOffset",        "MemProfOffset",  "BinaryIdOffset", "TemporalProfTracesOffset",
-    "VTableNamesOffset", "section offset", "bucket",         "offset of the offset table",
+    "HashOffset",
+    "MemProfOffset",
+    "BinaryIdOffset",
+    "TemporalProfTracesOffset",
+    "VTableNamesOffset",
+    "section offset",
+    "bucket",
+    "offset of the offset table",
+    "RecordPayloadOffset",
+    "RecordTableOffset",
+    "FramePayloadOffset",
+    "FrameTableOffset",
+    "CallStackPayloadOffset",
+    "CallStackTableOffset",
+    "DataAccessProfOffset",
 };
 
 pvf_buffer pvf_buffer_of(pv_string bytes) { return (pvf_buffer){copy_bytes(bytes), bytes.size}; }
@@ -98,6 +112,10 @@ const pvf_field *pvf_find(const pvf_layer *layer, const pvf_field *from, const c
     return NULL;
 }
 
+bool pvf_is_table_key(const pvf_layer *layer, const pvf_field *field) {
+    return field > layer->fields && pvf_is(field - 1, "data length") && field->kind == PV_FIELD_NUMBER;
+}
+
 bool pvf_is_aligned(const pvf_layer *layer) {
     return !layer->inflated && (layer->format == PV_RAW || layer->format == PV_INDEXED);
 }
@@ -138,6 +156,11 @@ void pvf_patch(pvf_layer *layer, const pvf_field *field, uint64_t value) {
 static bool measures_from(const pvf_layer *layer, const pvf_field *field, uint64_t *start) {
     if (pvf_is(field, "section size")) {
         *start = field[-1].value;
+        return true;
+    }
+    if (pvf_is(field, "data length") && field + 1 < layer->fields + layer->count &&
+        pvf_is_table_key(layer, field + 1)) {
+        *start = field[1].at + field[1].size;
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(size_rules); i++) {

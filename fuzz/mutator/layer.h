@@ -45,6 +45,8 @@ static inline pv_string pvf_span(const pvf_layer *layer, size_t at, size_t size)
 static inline bool pvf_is(const pvf_field *field, const char *name) { return strcmp(field->name, name) == 0; }
 /* The first field of this name from `from` on, or NULL. */
 const pvf_field *pvf_find(const pvf_layer *layer, const pvf_field *from, const char *name);
+/* Whether it is the key of an item in one of the MemProf section's tables. */
+bool pvf_is_table_key(const pvf_layer *layer, const pvf_field *field);
 /* Whether a change of size must be a multiple of 8. */
 bool pvf_is_aligned(const pvf_layer *layer);
 

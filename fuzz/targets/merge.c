@@ -1,6 +1,7 @@
 /* Merging the parts of an input. An input with one part is merged with itself. */
 #include "harness/parts.h"
 #include "harness/properties.h"
+#include "util/profile_access.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,7 +102,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     merge_outcome all = {0};
     pvf_begin(&session, (pv_limits){0}, 1);
     pv_profile *merged = merge(&session, &parts, (bool[PVF_MOST_PARTS]){0}, &all);
-    if (merged && pv_profile_function_count(merged) > 0) {
+    if (merged && (pv_profile_function_count(merged) > 0 || has_memory(merged))) {
         pvf_session other;
         merge_outcome accepted = {0};
         pvf_begin(&other, (pv_limits){0}, 2);

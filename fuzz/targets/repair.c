@@ -1,6 +1,7 @@
 /* Repairing the last part of an input. If there are several, the first is the intact profile of `repair --like`. */
 #include "harness/parts.h"
 #include "harness/properties.h"
+#include "util/profile_access.h"
 
 #include <stdlib.h>
 
@@ -35,7 +36,8 @@ static void repair(pvf_session *session, pv_string input, const pv_profile *like
         pvf_require(session, kept && pvf_measurements(kept) == verdict.measurements && !session->fired[PV_R_SALVAGED],
                     "an intact profile is kept whole");
     else if (kept) {
-        pvf_require(session, pv_profile_function_count(kept) > 0, "a repair that succeeds keeps a function");
+        pvf_require(session, pv_profile_function_count(kept) > 0 || has_memory(kept),
+                    "a repair that succeeds keeps something");
         require_clean_when_written(session, kept, salvaged.format);
     }
     pv_profile_free(kept);

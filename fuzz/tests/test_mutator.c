@@ -41,6 +41,36 @@ static void a_longer_name_leaves_the_file_valid(void **state) {
     }
 }
 
+static bool has_more_sites(const pv_profile *mutant, const pv_profile *original) {
+    pv_memprof_record before;
+    pv_memprof_record after;
+    for (size_t i = 0; pv_memprof_record_at(original, i, &before) && pv_memprof_record_at(mutant, i, &after); i++)
+        if (after.allocation_count > before.allocation_count) return true;
+    return false;
+}
+
+static bool has_new_guid(const pv_profile *mutant, const pv_profile *original) {
+    pv_memprof_record record;
+    size_t index;
+    for (size_t i = 0; pv_memprof_record_at(mutant, i, &record); i++)
+        if (!pv_memprof_record_find(original, record.guid, &index)) return true;
+    return false;
+}
+
+/* A site needs a new count, data length and offsets. A GUID stands in several places, and must stay in its bucket. */
+static void a_memory_profile_gets_more_sites_and_other_guids(void **state) {
+    bool more_sites = false;
+    bool new_guid = false;
+    for (uint64_t seed = 0; !(more_sites && new_guid) && seed < 5000; seed++, pvt_reset()) {
+        pvt_file file = pvt_load("corpus/memprof-section/v3-llvm22.profdata");
+        pvt_result read = pvt_read(mutant_of(file, ROOM, seed), (pv_read_options){0});
+        more_sites |= read.profile && has_more_sites(read.profile, pvt_profile(file));
+        new_guid |= read.profile && has_new_guid(read.profile, pvt_profile(file));
+    }
+    assert_true(more_sites);
+    assert_true(new_guid);
+}
+
 static void count_outcomes(pvt_file file) {
     size_t valid = 0;
     size_t refused = 0;
@@ -58,7 +88,7 @@ static void every_format_gets_valid_and_invalid_mutants(void **state) {
     static const char *const patterns[] = {
         "corpus/raw/v11-vtables.*",        "corpus/indexed/v13-ir.*", "corpus/instr-text/ir.*",
         "corpus/sample-text/plain.*",      "corpus/binary/llvm22-*",  "corpus/compact/llvm16-*",
-        "corpus/extbinary/*-compressed.*", "corpus/gcov/alias.*",
+        "corpus/extbinary/*-compressed.*", "corpus/gcov/alias.*",     "corpus/memprof-section/v[024]-*",
     };
     for (size_t i = 0; i < PVT_COUNT_OF(patterns); i++) pvt_each(patterns[i], count_outcomes);
 }
@@ -91,6 +121,7 @@ static void afl_gets_a_new_mutant_on_each_call(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(a_longer_name_leaves_the_file_valid),
+        PVT_TEST(a_memory_profile_gets_more_sites_and_other_guids),
         PVT_TEST(every_format_gets_valid_and_invalid_mutants),
         PVT_TEST(a_seed_gives_one_mutant_within_the_size),
         PVT_TEST(afl_gets_a_new_mutant_on_each_call),

@@ -18,13 +18,15 @@ from worst_sample import PROFILES, SUMMARY, chain, extbinary, fan, summary
 SMALL = Budget(MIB // 8, inflate_ratio=32)
 # The inputs that each limit refuses. All others are read.
 REFUSED_BY = {
-    "max-inflate-ratio": r"(raw|indexed|extbinary)-long-(\w+-)?name(-.*)?"
+    "max-inflate-ratio": r"(raw|indexed|section|extbinary)-long-(\w+-)?name(-.*)?"
     r"|raw-(repeated-(long-)?name|hard-to-deflate|similar-symbols)"
     r"|extbinary-(similar-names|repeated-(names|symbols|function)|context-strings|many-cutoffs)",
-    "max-expansion": r"(raw|indexed)-one-name.*|raw-shared-.*|raw-absent-sites|instr-text-growing-site"
-    r"|binary-repeated-context|extbinary-(many-lines|.*-callees|deep|long-.*contexts)",
+    "max-expansion": r"(raw|indexed|section)-one-name.*|section-deep-.*|raw-shared-.*|raw-absent-sites"
+    r"|instr-text-growing-site|binary-repeated-context|extbinary-(many-lines|.*-callees|deep|long-.*contexts)",
     "max-depth": r"sample-text-long-context|(binary|gcov)-deep",
 }
+# These are refused as damaged.
+DAMAGED = {"section-cycle": "past its end", "section-jumps-to-jumps": "another jump"}
 # These are read, but spell a long name so often that the output is refused.
 TOO_LONG_AS = {
     "raw-long-target": ["text", "json"],
@@ -43,7 +45,13 @@ def limit_in(text):
     return found and found[1]
 
 
-@pytest.mark.parametrize("name", INPUTS)
+@pytest.mark.parametrize("name", DAMAGED)
+def test_a_radix_array_cannot_lead_a_reader_in_circles(name):
+    write("input", INPUTS[name](SMALL))
+    assert re.search(rf"error\[bad-index\]: .*{DAMAGED[name]}", profvet("check", "input", status=1).stdout)
+
+
+@pytest.mark.parametrize("name", [name for name in INPUTS if name not in DAMAGED])
 def test_it_is_read_or_meets_its_limit(name):
     limit = next((limit for limit, names in REFUSED_BY.items() if re.fullmatch(names, name)), None)
     write("input", INPUTS[name](SMALL))

@@ -2,7 +2,7 @@
 #ifndef PVT_API_COPY_H
 #define PVT_API_COPY_H
 
-#include "support/harness.h"
+#include "support/memory.h"
 
 #include <inttypes.h>
 
@@ -77,6 +77,7 @@ static inline pv_status copy_profile(pv_context *context, const pv_profile *from
     if (status != PV_OK) return status;
     copy_records(draft, from);
     copy_samples(draft, from);
+    pvt_copy_memory(draft, from);
     status = pv_draft_finish(draft, copy);
     pv_draft_free(draft);
     return status;

@@ -33,7 +33,6 @@ static void other_files_are_named_for_what_they_are(void **state) {
         {"\x1f\x8b\x08", PV_R_UNKNOWN_FORMAT, "gzip"},
         {"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", PV_R_UNKNOWN_FORMAT, "git lfs pull"},
         {"\1\2\3\4\5\6\7\10\11", PV_R_UNKNOWN_FORMAT, "not text"},
-        {"\x81rforpm\xff\4", PV_R_UNSUPPORTED_FORMAT, "MemProf"},
         {"CTXP\1", PV_R_UNSUPPORTED_FORMAT, "contextual"},
     };
     for (size_t i = 0; i < PVT_COUNT_OF(cases); i++)
@@ -117,10 +116,10 @@ static void values_from_a_later_release_are_refused(void **state) {
     const pv_profile *profile = pvt_profile(pvt_text("f\n1\n1\n1\n"));
     pvt_expect(pvt_write(profile, (pv_write_options){.format = PV_RAW, .byte_order = PV_BIG_ENDIAN + 1}),
                PV_R_BAD_ARGUMENT, PVT_NOWHERE, "byte order");
-    assert_int_equal(read_with(&(pv_read_options){.size = sizeof(pv_read_options), .family = PV_SAMPLE + 1}),
+    assert_int_equal(read_with(&(pv_read_options){.size = sizeof(pv_read_options), .family = PV_MEMPROF + 1}),
                      PV_BAD_ARGUMENT);
     pv_merger *merger;
-    pv_merge_options options = {.size = sizeof options, .family = PV_SAMPLE + 1};
+    pv_merge_options options = {.size = sizeof options, .family = PV_MEMPROF + 1};
     assert_int_equal(pv_merger_new(pvt_context(), &options, &merger), PV_BAD_ARGUMENT);
     assert_null(merger);
 }

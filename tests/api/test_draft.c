@@ -193,7 +193,7 @@ static void flags_that_no_file_could_have_are_refused(void **state) {
         {PV_INSTR, PV_INSTR_IR | PV_INSTR_ENTRY_ONLY, "SINGLE_BYTE"},
         {PV_SAMPLE, PV_INSTR_IR, "no flags"},
         /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the mistake under test */
-        {PV_SAMPLE + 1, 0, "no family"},
+        {PV_MEMPROF + 1, 0, "no family"},
     };
     for (size_t i = 0; i < PVT_COUNT_OF(cases); i++) {
         pv_draft *draft;

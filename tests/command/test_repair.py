@@ -145,7 +145,9 @@ def test_repair_writes_no_profile_without_functions(path):
 
 
 def test_a_loss_in_writing_is_not_called_nothing():
-    assert "nothing was" not in profvet("repair", CORPUS / "indexed" / "v13-memprof.profdata", "-o", "out").stderr
+    done = profvet("repair", CORPUS / "indexed" / "v13-memprof.profdata", "--format-version=7", "-o", "out")
+    assert "[lost-data]" in done.stderr
+    assert "nothing was" not in done.stderr
 
 
 def test_a_wrapped_counter_is_damage_in_any_format():

@@ -99,12 +99,6 @@ static void nothing_may_follow_the_last_section(void **state) {
     pvt_expect(pvt_check(pvt_join(file, file)), PV_R_TRAILING_DATA, PVT_OFFSET(file.size), "appended");
 }
 
-static void a_memory_profile_is_recognised(void **state) {
-    pvt_file file = pvt_load("corpus/indexed/v13-memprof.profdata");
-    size_t section = (size_t)pvt_find(file, "MemProfOffset", 0).value;
-    pvt_expect(pvt_check(file), PV_R_UNKNOWN_SECTION, PVT_OFFSET(section), "MemProf");
-}
-
 static void a_release_reads_up_to_its_own_version(void **state) {
     pvt_file file = pvt_load(IR_FILE);
     pvt_expect_clean(pvt_read(file, (pv_read_options){.llvm_release = 23}));
@@ -122,7 +116,6 @@ int main(void) {
         PVT_TEST(only_the_audit_compares_the_summary),
         PVT_TEST(a_count_of_traces_cannot_claim_memory),
         PVT_TEST(nothing_may_follow_the_last_section),
-        PVT_TEST(a_memory_profile_is_recognised),
         PVT_TEST(a_release_reads_up_to_its_own_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,8 +7,7 @@ import pytest
 from support.command import CORPUS, profvet
 from support.instr import FILES, content, counters_of, stored_text
 
-# These lack their records, or hold a section that profvet passes over.
-INCOMPLETE = {"raw/v10-correlated.profraw": "needs-binary", "indexed/v13-memprof.profdata": "unknown-section"}
+CORRELATED = "raw/v10-correlated.profraw"  # its records are in its binary
 
 
 @pytest.mark.parametrize("file", [file for file in FILES if stored_text(file).exists()])
@@ -18,7 +17,7 @@ def test_text_equals_that_of_its_own_release(file):
 
 
 def test_check_names_the_version_and_finds_nothing():
-    whole = [file for file in FILES if file not in INCOMPLETE]
+    whole = [file for file in FILES if file != CORRELATED]
     reports = json.loads(profvet("check", "--format", "json", *whole, cwd=CORPUS).stdout)["files"]
     for file, report in zip(whole, reports, strict=True):
         named = re.match(r"(raw|indexed)/v(\d+)", file)
@@ -27,12 +26,12 @@ def test_check_names_the_version_and_finds_nothing():
         assert not named or report["version"] == int(named[2])
 
 
-@pytest.mark.parametrize(("file", "rule"), INCOMPLETE.items())
-def test_what_is_not_read_is_never_dropped_in_silence(file, rule):
-    assert f"[{rule}]" in profvet("check", CORPUS / file, status=None).stdout
+def test_what_is_not_read_is_never_dropped_in_silence():
+    path = CORPUS / CORRELATED
+    assert "[needs-binary]" in profvet("check", path, status=None).stdout
     for target in ("text", "indexed", "raw", "json"):
-        assert "[would-lose-data]" in profvet("convert", CORPUS / file, "--to", target, "-o", "out", status=1).stderr
-    assert "[lost-data]" in profvet("merge", CORPUS / file, "-o", "out").stderr
+        assert "[would-lose-data]" in profvet("convert", path, "--to", target, "-o", "out", status=1).stderr
+    assert "[lost-data]" in profvet("merge", path, "-o", "out").stderr
 
 
 @pytest.mark.parametrize("kind", ["fe", "ir", "mcdc", "vtables"])

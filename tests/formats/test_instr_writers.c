@@ -65,7 +65,7 @@ static void measurements_are_lost_only_when_allowed(void **state) {
         {"raw/v10-ir.profraw", {.format = PV_INDEXED, .format_version = 2}, "indirect call targets"},
         {"raw/v10-ir.profraw", {.format = PV_INDEXED, .max_site_values = 1}, "most frequent"},
         {"raw/v10-temporal.profraw", {.format = PV_INDEXED, .llvm_release = 16}, "temporal trace"},
-        {"indexed/v13-memprof.profdata", {.format = PV_INDEXED}, "MemProf"},
+        {"indexed/v13-memprof.profdata", {.format = PV_INSTR_TEXT}, "MemProf"},
     };
     for (size_t i = 0; i < PVT_COUNT_OF(cases); i++) {
         pv_profile *profile = corpus(cases[i].file);

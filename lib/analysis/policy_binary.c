@@ -8,6 +8,14 @@ static void say_id(pv_out *message, pv_string id) {
     for (size_t i = 0; i < id.size; i++) pv_say(message, "%02x", (unsigned)pv_str_at(id, i));
 }
 
+/* A raw memory profile has one for each segment. The program's comes first, and without it the others prove nothing. */
+static bool build_id_at(const pv_profile *profile, size_t index, pv_string *id) {
+    pv_memory_segment segment;
+    if (!pv_memprof_segment_at(profile, index, &segment)) return pv_instr_binary_id_at(profile, index, id);
+    *id = segment.build_id;
+    return index > 0 || id->size > 0;
+}
+
 /* How many of a profile's build IDs are those of the build's files, and how many are not. */
 typedef struct id_tally {
     size_t known, unknown;
@@ -16,7 +24,7 @@ typedef struct id_tally {
 static id_tally tally_ids(const pv_build *build, const pv_profile *profile) {
     id_tally tally = {0};
     pv_string id;
-    for (size_t i = 0; pv_instr_binary_id_at(profile, i, &id); i++) {
+    for (size_t i = 0; build_id_at(profile, i, &id); i++) {
         bool known = false;
         for (size_t j = 0; j < build->file_count; j++) known |= id.size && pv_str_equal(build->files[j].build_id, id);
         tally.known += known;
@@ -26,11 +34,13 @@ static id_tally tally_ids(const pv_build *build, const pv_profile *profile) {
 }
 
 bool pv_judge_build_id(pv_context *ctx, const pv_profile *profile, const pv_build *build) {
-    /* An optimised build never has the ID of the instrumented one that trained it. */
+    /* An optimised build never has the ID of the instrumented one that trained it. A raw memory profile serves only
+     * the build that wrote it, which has no counters. */
+    bool needs_counters = pv_profile_family(profile) != PV_MEMPROF;
     for (size_t i = 0; i < build->file_count; i++)
-        if (!build->files[i].instrumented || build->files[i].build_id.size == 0) return true;
+        if ((needs_counters && !build->files[i].instrumented) || build->files[i].build_id.size == 0) return true;
     pv_string id;
-    if (build->file_count == 0 || !pv_instr_binary_id_at(profile, 0, &id)) return true;
+    if (build->file_count == 0 || !build_id_at(profile, 0, &id)) return true;
     if (tally_ids(build, profile).known) return true;
     pv_out message = pv_out_memory(ctx);
     pv_say(&message, "the profile comes from build ID ");

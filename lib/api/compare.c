@@ -83,6 +83,13 @@ pv_status pv_check_policy(const pv_profile *profile, const pv_policy *policy) {
         return pv_call_end(ctx);
     }
     ctx->source = known.source;
+    bool measures = known.min_functions || known.min_total_count || known.hot_pattern_count || known.baseline;
+    if (measures && profile->memprof.unresolved_stacks && pv_profile_function_count(profile) == 0) {
+        pv_report(ctx, PV_R_NEEDS_PROFILED_BINARY, PV_NO_NAME,
+                  "the policy is about functions, and a raw memory profile holds addresses, which only its program "
+                  "explains");
+        return pv_call_end(ctx);
+    }
     pv_judge_size(ctx, profile, &known);
     bool completed = pv_judge_hot(ctx, profile, &known);
     if (completed && known.baseline) {

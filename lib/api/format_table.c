@@ -31,6 +31,8 @@ static const pv_format_row rows[] = {
      .write_memprof = pv_memprof_yaml_write},
 };
 
+#define MEMORY_REPORT "the memory profiler's text report, not a profile; use clang 14 or later, without print_text=1"
+
 /* Files that are taken for profiles by mistake, or that are profiles we do not read. */
 static const struct lookalike {
     const char *start;
@@ -41,6 +43,10 @@ static const struct lookalike {
     {"\x1f\x8b", PV_R_UNKNOWN_FORMAT, "a gzip file, not a profile; unpack it first"},
     {"\x28\xb5\x2f\xfd", PV_R_UNKNOWN_FORMAT, "a zstd file, not a profile; unpack it first"},
     {"PK\3\4", PV_R_UNKNOWN_FORMAT, "a zip archive, not a profile; unpack it first"},
+    {"Recorded MIBs", PV_R_UNKNOWN_FORMAT, MEMORY_REPORT},
+    {"Live on exit:", PV_R_UNKNOWN_FORMAT, MEMORY_REPORT},
+    {"Memory allocation stack id", PV_R_UNKNOWN_FORMAT, MEMORY_REPORT},
+    {"MIB:", PV_R_UNKNOWN_FORMAT, MEMORY_REPORT},
     {"PERFILE2", PV_R_UNKNOWN_FORMAT, "perf's data, not a profile; llvm-profgen makes one from it"},
     {"version https://git-lfs.", PV_R_UNKNOWN_FORMAT, "a Git LFS pointer, not the profile; run git lfs pull"},
 };

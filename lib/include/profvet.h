@@ -407,7 +407,8 @@ typedef struct pv_read_options {
 
     pv_find_binary_fn find_binary; /* takes `user`; not called together with on_field */
 
-    /* A module that this turns down is passed over: only its header and its extent are checked. */
+    /* A module that this turns down is passed over: only its header and its extent are checked. A raw memory
+     * profile is checked whole, and passed over unless this accepts its program or one of its libraries. */
     pv_use_module_fn use_module;
     void *module_user;
 

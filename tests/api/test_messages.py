@@ -6,8 +6,8 @@ from support.command import ROOT
 
 TOKEN = re.compile(r"""/\*.*?\*/|//[^\n]*|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
 # A flag of llvm-profdata can be the cause of a fault, so a message may name it after that tool or a release of it.
-# One of llvm-objcopy can be the remedy.
-OWN_FLAG = re.compile(r"(?<!llvm-profdata )(?<!llvm-objcopy )(?<!LLVM \d\d does with )(?<![\w-])--[a-z]")
+# One of llvm-objcopy or of the linker can be the remedy.
+OWN_FLAG = re.compile(r"(?<!llvm-profdata )(?<!llvm-objcopy )(?<!-Wl,)(?<!LLVM \d\d does with )(?<![\w-])--[a-z]")
 
 
 def strings_with_flags(source):

@@ -67,7 +67,8 @@ static int load_baseline(check_run *check) {
         return code;
     }
     if (pv_profile_total_count(check->baseline) > 0) return EXIT_DONE;
-    complain("the baseline %s has no counts to compare with, so nothing was checked", path);
+    complain("the baseline %s has no counts to compare with, so nothing was checked%s", path,
+             pv_memprof_outline_of(check->baseline).unresolved_stacks ? "; merge it with --profiled-binary first" : "");
     return EXIT_FINDING;
 }
 
@@ -99,6 +100,7 @@ static void check_file(check_run *check, const taken_input *taken) {
     check->unopened |= file->unopened;
     if (!file->kind) return;
 
+    if (profile) file->raw_stacks = pv_memprof_outline_of(profile).unresolved_stacks;
     drop_ignored(&check->wanted, &file->findings);
     file->sound = is_valid(file);
     if (profile) check_build_id(&check->binaries, profile, path);

@@ -41,13 +41,19 @@ static pv_build describe(const build *opened, const char *source, const build_fu
                       .llvm_release = opened->wanted->llvm_release};
 }
 
+static void mark_profiled(build *opened, pv_string id) {
+    for (size_t i = 0; i < opened->binaries.count; i++)
+        opened->profiled[i] |= same_bytes(id, opened->binaries.items[i].build_id);
+}
+
 void check_build_id(build *opened, const pv_profile *profile, const char *source) {
     pv_string id;
     opened->has_inputs = true;
     opened->ids_may_mislead |= !pv_instr_binary_id_at(profile, 0, &id);
-    for (size_t i = 0; pv_instr_binary_id_at(profile, i, &id); i++)
-        for (size_t j = 0; j < opened->binaries.count; j++)
-            opened->profiled[j] |= same_bytes(id, opened->binaries.items[j].build_id);
+    for (size_t i = 0; pv_instr_binary_id_at(profile, i, &id); i++) mark_profiled(opened, id);
+    pv_memory_segment segment;
+    for (size_t i = 0; pv_memprof_segment_at(profile, i, &segment); i++)
+        if (segment.build_id.size) mark_profiled(opened, segment.build_id);
     pv_build described = describe(opened, source, &(build_functions){0});
     if (!limits_staleness(opened)) pv_check_build_id(profile, &described);
 }

@@ -30,13 +30,24 @@ static bool would_lose_data(job *run, const pv_profile *profile, pv_format forma
     return loses;
 }
 
+/* The input, with the binary that a raw memory profile needs. */
+static char *input_words(const job *run, const char *path, pv_format format) {
+    char *in = shell_word(path);
+    if (format != PV_MEMPROF_RAW) return in;
+    char *binary = shell_word(run->profiled.path ? run->profiled.path : "PROGRAM");
+    char *words = format_text("%s --profiled-binary %s", in, binary);
+    free(in);
+    free(binary);
+    return words;
+}
+
 void add_mending_command(job *run, const char *path, const pv_profile *profile, pv_format format) {
     if (!has_finding(&run->findings, PV_R_LLVM_RELEASE)) return;
     uint32_t release = run->llvm_release ? (uint32_t)run->llvm_release : PV_NEWEST_RELEASE; /* for --for-compiler */
+    char *in = input_words(run, path, format);
     format = format_for_release(profile, format, release);
     bool loses = would_lose_data(run, profile, format, release);
     char *mended = format_text("%s.llvm%" PRIu32, strcmp(path, "-") == 0 ? "profile" : path, release);
-    char *in = shell_word(path);
     char *out = shell_word(mended);
     for (size_t i = 0; i < run->findings.count; i++) {
         pv_finding *finding = &run->findings.items[i];

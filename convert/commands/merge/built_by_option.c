@@ -90,6 +90,7 @@ static bool admits_sum(job *run, const build_choice *choice, const char *name, c
 
 bool admits_build(job *run, build_choice *choice, const char *name, const pv_profile *profile,
                   const pv_file_info *info) {
+    if (info->format == PV_MEMPROF_RAW) return !info->skipped_modules;
     if (info->format != PV_RAW) choice->has_turned_down = !admits_sum(run, choice, name, profile);
     else if (pv_profile_function_count(profile) == 0) return !info->skipped_modules;
     else choice->has_turned_down = chooses_by_functions(choice) && !admits_functions(run, choice, name, profile);

@@ -34,6 +34,7 @@ static void stream_file(json_stream *out, const file_report *file) {
         stream_integer(out, "functions", file->functions);
         if (!file->is_binary) stream_count(out, "total_count", file->total);
         if (file->memory_records) stream_integer(out, "memory_records", file->memory_records);
+        if (file->raw_stacks) stream_integer(out, "unresolved_stacks", file->raw_stacks);
     }
     stream_findings(out, &file->findings, false);
     stream_close(out, '}');

@@ -14,6 +14,7 @@ typedef struct file_report {
     size_t functions;
     uint64_t total;
     uint64_t memory_records; /* beside the counts */
+    uint64_t raw_stacks;     /* of a raw memory profile that was read without its binary, and so has no functions */
     file_use used;
     bool is_binary; /* and so what is told of it is about its coverage mapping */
     bool unopened;  /* its finding went to standard error */

@@ -39,12 +39,14 @@ static void print_verdict(FILE *stream, const file_report *file) {
     fprintf(stream, ": %s%s%s", paint(stream, valid ? GREEN : RED), valid ? "ok" : failure, paint(stream, PLAIN));
     if (format_name_of(file)) fprintf(stream, ": %s", format_name_of(file));
     if (file->info.version) fprintf(stream, " v%" PRIu32, file->info.version);
-    bool has_figures = file->kind && (file->functions || !file->memory_records);
+    bool has_figures = file->kind && (file->functions || !(file->memory_records || file->raw_stacks));
     if (has_figures) fprintf(stream, ", %s, %zu function%s", file->kind, file->functions, plural(file->functions));
     if (has_figures && !file->is_binary) fprintf(stream, ", total count %" PRIu64, file->total);
     if (file->memory_records)
         fprintf(stream, ", memory profile of %" PRIu64 " function%s", file->memory_records,
                 plural(file->memory_records));
+    if (file->raw_stacks)
+        fprintf(stream, ", %" PRIu64 " stack%s of addresses", file->raw_stacks, plural(file->raw_stacks));
     print_tally(stream, count_findings(&file->findings, PV_ERROR), count_findings(&file->findings, PV_WARNING));
     fputc('\n', stream);
 }

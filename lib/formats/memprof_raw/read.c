@@ -137,6 +137,21 @@ static bool keep_entries(pv_arena *arena, pv_dump *dump) {
     return dump->entries != NULL;
 }
 
+/* A run is one module, under the build ID of its program and of each of its libraries. */
+static bool is_unwanted(const run_reader *r) {
+    const pv_read_options *options = &r->ps->options;
+    if (!options->use_module) return false;
+    for (size_t i = 0; i < r->dumps.count; i++) {
+        const pv_dump *dump = &r->dumps.items[i];
+        for (size_t j = 0; j < dump->segment_count; j++) {
+            pv_string id = dump->segments[j].build_id;
+            if (id.size && options->use_module(options->module_user, id)) return false;
+        }
+    }
+    if (options->info) options->info->skipped_modules = 1;
+    return true;
+}
+
 static bool make_profile(run_reader *r, pv_memprof *memprof) {
     pv_arena *arena = &memprof->arena;
     bool resolves = r->ps->options.profiled_binary != NULL;
@@ -163,7 +178,7 @@ bool pv_memprof_raw_read(pv_cur *file, pv_memprof *memprof) {
     pv_context *ctx = file->ps->ctx;
     run_reader r = {.ps = file->ps};
     bool ok = (pv_salvaging(r.ps) ? salvage_dumps(&r, file) : read_dumps(&r, file)) && r.dumps.count &&
-              make_profile(&r, memprof);
+              (is_unwanted(&r) || make_profile(&r, memprof));
     PV_VEC_FREE(ctx, &r.dumps);
     PV_VEC_FREE(ctx, &r.latest);
     pv_map_free(ctx, &r.by_id);

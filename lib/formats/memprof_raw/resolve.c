@@ -196,14 +196,16 @@ static bool add_allocations(resolver *r, const pv_memprof_run *run, uint64_t *ke
     return true;
 }
 
-static bool judge_outcome(const resolver *r, uint64_t stacks, uint64_t kept) {
+static bool judge_outcome(const resolver *r, const pv_memprof_run *run, uint64_t kept) {
     pv_parse *ps = r->ps;
+    uint64_t stacks = run->stack_count;
     const char *source = r->binary.source;
     if (stacks && !kept)
         return pv_fail(ps, PV_R_NEEDS_PROFILED_BINARY, PV_NO_PLACE,
                        "no address of the profile's %" PRIu64 " stack%s lies in a function of the debug info of %s; "
-                       "was the code that allocates built with -g, or with -gmlt -fdebug-info-for-profiling?",
-                       stacks, pv_plural(stacks), source);
+                       "%swas the code that allocates built with -g, or with -gmlt -fdebug-info-for-profiling?",
+                       stacks, pv_plural(stacks), source,
+                       run->version->has_build_ids ? "" : "is that the profiled binary, and ");
     if (kept < stacks)
         pv_note(ps->ctx, PV_R_LOST_DATA, PV_NO_PLACE, PV_NO_NAME,
                 "left out %" PRIu64 " of %" PRIu64 " stacks, which have no frame in the debug info of %s",
@@ -227,7 +229,7 @@ bool pv_resolve_run(pv_parse *ps, pv_memprof_run *run, pv_memprof *memprof) {
     if (!r.binary.source) r.binary.source = "the profiled binary";
     uint64_t kept = 0;
     bool ok = check_binary(&r, run) && add_allocations(&r, run, &kept) && add_call_sites(&r) &&
-              judge_outcome(&r, run->stack_count, kept);
+              judge_outcome(&r, run, kept);
     run->stack_count = kept;
     run->dumps = NULL;
     run->dump_count = 0;

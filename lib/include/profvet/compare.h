@@ -160,7 +160,8 @@ typedef struct pv_build {
 } pv_build;
 
 /* [alone, plain] Reports wrong-binary if the profile has build IDs, and none is that of a file of the build. Says
- * nothing unless every file is instrumented and has an ID. It does not need the build's functions. */
+ * nothing unless every file has an ID and, except for a raw memory profile, is instrumented. It does not need the
+ * build's functions. */
 PV_API pv_status pv_check_build_id(const pv_profile *profile, const pv_build *build);
 /* [alone, plain] Reports binary-mismatch for functions of the profile that the build lacks or has with another hash.
  * Symbols alone miss inlined functions, so for an instrumentation profile they give only wrong-binary, if none but main

@@ -46,10 +46,11 @@ static bool report_fault(const pv_yaml *yaml) {
 bool pv_yaml_next(pv_yaml *yaml) {
     yaml_event_delete(&yaml->event);
     if (!yaml_parser_parse(&yaml->parser, &yaml->event)) return report_fault(yaml);
-    return yaml->event.type != YAML_ALIAS_EVENT ||
-           pv_fail(yaml->ps, PV_R_SYNTAX, pv_yaml_place(yaml),
+    if (yaml->event.type != YAML_ALIAS_EVENT) return true;
+    const yaml_char_t *anchor = yaml->event.data.alias.anchor;
+    return pv_fail(yaml->ps, PV_R_SYNTAX, pv_yaml_place(yaml),
                    "an alias (*%.64s), which LLVM does not read either; write out what it stands for",
-                   (const char *)yaml->event.data.alias.anchor);
+                   (const char *)anchor);
 }
 
 /* libyaml compares each %TAG directive with all before it, and a profile has no use for one. A line also starts after
@@ -104,7 +105,8 @@ static void explain_lines(pv_yaml *yaml, uint64_t last_line, const char *last_na
 /* ---- Values ---- */
 
 static pv_string scalar_text(const pv_yaml *yaml) {
-    return (pv_string){(const char *)yaml->event.data.scalar.value, yaml->event.data.scalar.length};
+    const yaml_char_t *value = yaml->event.data.scalar.value;
+    return (pv_string){(const char *)value, yaml->event.data.scalar.length};
 }
 
 static bool is_among(pv_string text, const char *const *words) {

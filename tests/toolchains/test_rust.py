@@ -1,4 +1,4 @@
-"""Rust's own coverage tools work with profvet in llvm-profdata's place."""
+"""Rust's own coverage tools work with profvet in the place of llvm-profdata and llvm-cov."""
 
 import os
 import re
@@ -6,7 +6,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.command import PROFVET, ROOT, profvet, run
+from coverage_oracle import assert_same_reports
+from covered_builds import SEEDS
+from random_programs import rust_program
+from support.command import PROFVET, ROOT, profvet, run, write
 from toolchain import RELEASES, llvm, missing, require_profile_runtime
 
 DATA = Path(__file__).parent / "data"
@@ -29,8 +32,8 @@ def tool_path(name):
     return shutil.which(name) or missing(name)
 
 
-def cargo_llvm_cov(crate, merger, *args, status=0):
-    tools = {"LLVM_PROFDATA": str(merger), "LLVM_COV": tool_path("llvm-cov-22")}
+def cargo_llvm_cov(crate, merger, *args, reporter=None, status=0):
+    tools = {"LLVM_PROFDATA": str(merger), "LLVM_COV": str(reporter or tool_path("llvm-cov-22"))}
     return run("cargo", "llvm-cov", *args, cwd=crate, env=os.environ | tools, status=status)
 
 
@@ -59,6 +62,31 @@ def test_cargo_llvm_cov_reports_what_it_does_with_llvm_profdata(tmp_path):
     assert ours.stdout.replace(str(with_comma), str(plain)) == expected
     assert "warning" not in ours.stderr
     assert "input weight must be a positive integer" in cargo_llvm_cov(with_comma, theirs, "report", status=1).stderr
+
+
+def test_cargo_llvm_cov_needs_no_llvm_tool(tmp_path):
+    theirs = tool_path("llvm-profdata-22")
+    crate = shutil.copytree(DATA / "grades", tmp_path / "grades")
+    ours = cargo_llvm_cov(crate, PROFVET, "--lcov", reporter=PROFVET)
+    assert "warning" not in ours.stderr
+    assert line_counts(ours.stdout)["lib.rs"][2] == 11
+    assert ours.stdout == cargo_llvm_cov(crate, theirs, "report", "--lcov").stdout
+    for form in ([], ["--codecov"], ["--show-missing-lines"]):
+        expected = cargo_llvm_cov(crate, theirs, "report", *form).stdout
+        assert cargo_llvm_cov(crate, PROFVET, "report", *form, reporter=PROFVET).stdout == expected
+    assert "genhtml" in cargo_llvm_cov(crate, PROFVET, "report", "--html", reporter=PROFVET, status=1).stderr
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("level", ["block", "condition"])
+def test_generated_programs_have_the_coverage_of_llvm_cov(level, seed, monkeypatch):
+    monkeypatch.setenv("RUSTC_BOOTSTRAP", "1")  # branches are not stable yet
+    source = write("main.rs", rust_program(f"{level} {seed}")["main.rs"])
+    run("rustc", "--edition=2021", "-Cinstrument-coverage", f"-Zcoverage-options={level}", source, "-o", "app")
+    run("./app", env={"LLVM_PROFILE_FILE": "app.profraw"})
+    llvm(22, "llvm-profdata", "merge", "app.profraw", "-o", "theirs.profdata")
+    assert profvet("check", "app").stdout.startswith("app: ok: mapping v7")
+    assert assert_same_reports("theirs.profdata", "app.profraw", "app") == ""
 
 
 def test_rust_program_with_a_clang_14_library(monkeypatch):

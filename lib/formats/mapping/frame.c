@@ -151,7 +151,7 @@ static bool read_sections(const framer *f, const pv_object_section *section, boo
 
 bool pv_frame_mapping(pv_parse *ps, const pv_object *object, pv_mapping_frame *frame) {
     frame->tables.count = frame->records.count = 0;
-    pv_map_clear(&frame->tables_by_hash);
+    pv_map_free(ps->ctx, &frame->tables_by_hash); /* clearing it would cost every later object its largest size */
     ps->function = PV_NO_NAME;
     framer f = {ps, frame};
     return read_sections(&f, object->sections[PV_FILE_TABLES_SECTION], read_unit) &&

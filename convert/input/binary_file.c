@@ -55,10 +55,20 @@ static bool keep_path(void *paths, const directory_entry *entry) {
     return true;
 }
 
+static char *dwarf_folder_of(const char *bundle) { return format_text("%s/Contents/Resources/DWARF", bundle); }
+
+bool is_dsym_bundle(const char *path) {
+    char *folder = dwarf_folder_of(path);
+    bool found = status_of(folder).kind == DIRECTORY;
+    free(folder);
+    return found;
+}
+
 /* The only file of DWARF in a dSYM bundle, or else `path` itself. */
 static const char *path_within_bundle(binary_reader *reader, const char *path) {
-    char *folder = format_text("%s/Contents/Resources/DWARF", path);
-    if (status_of(folder).kind == DIRECTORY) walk_directory(folder, keep_path, &reader->copies);
+    if (!is_dsym_bundle(path)) return path;
+    char *folder = dwarf_folder_of(path);
+    walk_directory(folder, keep_path, &reader->copies);
     free(folder);
     return reader->copies.count == 1 ? reader->copies.items[0] : path;
 }

@@ -21,6 +21,8 @@ PRINTF_LIKE(2, 3) void report_binary_fault(const binary_file *file, const char *
 /* The same as an expression that is false. */
 #define binary_fault(...) (report_binary_fault(__VA_ARGS__), false)
 
+bool is_dsym_bundle(const char *path);
+
 /* Complains and returns false if the file is no binary or is damaged. Close it either way. `fault` may be NULL. A dSYM
  * bundle stands for the file within it. */
 bool open_binary(const pv_context *context, const char *path, char **fault, binary_file *file);

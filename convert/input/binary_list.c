@@ -81,7 +81,8 @@ bool list_binaries(const pv_context *context, const word_list *paths, binary_lis
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *path = paths->items[i];
         file_status status = status_of(path);
-        ok = status.kind == DIRECTORY ? add_folder(&search, path) : add_named_file(&search, path, status);
+        bool is_folder = status.kind == DIRECTORY && !is_dsym_bundle(path);
+        ok = is_folder ? add_folder(&search, path) : add_named_file(&search, path, status);
     }
     free_sightings(&search.listed);
     return ok;

@@ -91,7 +91,7 @@ static bool check_binary(validation *v, pv_string bytes, const pv_objects_option
     if (v->verdict != PV_OK || v->info.objects) return v->verdict == PV_OK;
     return pv_refuse(v->ps.ctx, PV_R_NO_MAPPING, PV_NO_NAME,
                      "this is a binary (%s) with no coverage mapping, and not a profile; was it built with "
-                     "-fcoverage-mapping, and not stripped?",
+                     "-fcoverage-mapping, and not stripped? A dSYM or a debug file has none",
                      pv_container_name(pv_container_of(bytes.data, bytes.size)));
 }
 

@@ -105,6 +105,20 @@ def test_a_dsym_bundle_stands_for_its_file():
     assert merged("--debug-info", bundle("app.dSYM"), raw("no-id-correlated")) == merged(raw("no-id"))
 
 
+def test_check_takes_a_dsym_bundle_too():
+    args = ("--binary", bundle("app.dSYM"), "--max-stale=1")
+    assert rules(write("fresh.txt", "count_wins:9:1\n 4: 9\n"), *args) == []
+    assert rules(write("stale.txt", "count_wins:9:1\n 40: 9\n"), *args, status=1) == ["stale-profile"]
+    assert rules(raw("no-id"), "--binary", "app.dSYM") == []
+
+
+def test_a_dsym_is_refused_by_name_for_coverage():
+    within = f"{bundle('app.dSYM')}/Contents/Resources/DWARF/app"
+    assert "a dSYM has no coverage mapping" in profvet("report", "--empty-profile", "app.dSYM", status=2).stderr
+    assert "A dSYM or a debug file has none" in profvet("report", "--empty-profile", within, status=1).stderr
+    assert "A dSYM or a debug file has none" in profvet("check", "app.dSYM", status=1).stdout
+
+
 @pytest.mark.parametrize("name", ["macho-correlated.dwarf", "pe64-dwarf.exe"])
 def test_lines_come_from_the_dwarf_of_any_container(name):
     args = ("--binary", OBJECTS / name, "--max-stale=1")

@@ -1,7 +1,9 @@
 #include "commands/coverage/list_objects.h"
 
+#include "input/binary_file.h"
 #include "input/binary_list.h"
 #include "os/paths.h"
+#include "print/terminal.h"
 #include "util/exit_codes.h"
 
 static const char *architecture_of(const coverage_inputs *inputs, size_t index) {
@@ -15,6 +17,7 @@ static bool list_one(const job *run, char *path, binary_list *found) {
 }
 
 static bool add_folder(const job *run, char *path, const char *architecture, covered_binaries *list) {
+    if (is_dsym_bundle(path)) return give_up("%s: a dSYM has no coverage mapping; name the program itself", path);
     binary_list found = {0};
     bool ok = list_one(run, path, &found);
     for (size_t i = 0; i < found.count; i++)

@@ -76,9 +76,7 @@ static int load_profiles(loader *self) {
     return EXIT_FINDING;
 }
 
-static bool is_damage(pv_status status) { return status == PV_INVALID || status == PV_UNSUPPORTED; }
-
-static pv_status add_binary(loader *self, const covered_binary *binary) {
+static int add_binary(loader *self, const covered_binary *binary) {
     mapped_binary mapped;
     const char *fault = map_binary(binary->path, &mapped);
     pv_status status = PV_IO_ERROR;
@@ -90,19 +88,19 @@ static pv_status add_binary(loader *self, const covered_binary *binary) {
     if (fault) add_finding(&self->run->findings, PV_R_IO, binary->path, "cannot read: %s", fault);
     else status = pv_coverage_add(self->coverage, mapped.bytes.data, mapped.bytes.size, &about);
     unmap_binary(&mapped);
-    return flush_findings(self->run, is_damage(status) && self->inputs->max_bad ? PV_OK : status);
+    bool is_damaged = status == PV_INVALID || status == PV_UNSUPPORTED;
+    bool has_other_remedy = has_finding(&self->run->findings, PV_R_WRONG_ARCHITECTURE);
+    int code = exit_code_for(flush_findings(self->run, is_damaged && self->inputs->max_bad ? PV_OK : status));
+    if (code != EXIT_DONE && is_damaged && !has_other_remedy)
+        complain("nothing was written; --max-bad N leaves up to N bad objects and records out");
+    return code;
 }
 
 static int add_binaries(loader *self) {
     covered_binaries list = {0};
     int code = list_covered_binaries(self->run, self->inputs, self->profile, &list);
-    pv_status status = PV_OK;
-    for (size_t i = 0; code == EXIT_DONE && i < list.count; i++) {
-        status = add_binary(self, &list.items[i]);
-        code = exit_code_for(status);
-    }
+    for (size_t i = 0; code == EXIT_DONE && i < list.count; i++) code = add_binary(self, &list.items[i]);
     free_covered_binaries(&list);
-    if (is_damage(status)) complain("nothing was written; --max-bad N leaves up to N bad objects and records out");
     return code;
 }
 

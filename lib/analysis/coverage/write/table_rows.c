@@ -59,20 +59,29 @@ static const char *color_of(pv_measure measure) {
     return 5 * measure.covered >= 4 * measure.total ? "\033[0;33m" : "\033[0;31m";
 }
 
-static void put_measure(pv_table *table, const uint8_t *widths, pv_measure measure) {
+/* llvm-cov colours the number of missed items too, except for these. */
+static bool counts_functions(const pv_measure_columns *columns) {
+    return columns->member == offsetof(pv_coverage_summary, functions) ||
+           columns->member == offsetof(pv_coverage_summary, instantiations);
+}
+
+static void put_measure(pv_table *table, const pv_measure_columns *columns, pv_measure measure) {
     pv_out *out = &table->report->out;
-    bool colored = (table->report->flags & PV_COVERAGE_COLOR) && measure.total;
-    put_count(out, measure.total, widths[0]);
-    if (colored) pv_put_text(out, color_of(measure));
-    put_count(out, measure.total - measure.covered, widths[1]);
-    if (measure.total) {
-        pv_real_text percent = pv_with_decimals(pv_covered_share(measure) * 100, 2);
-        put_on_the_right(out, percent.text, widths[2] - 1U);
-        pv_put_char(out, '%');
-    } else {
-        put_on_the_right(out, table->percentage_of_nothing, widths[2]);
+    bool colored = table->report->flags & PV_COVERAGE_COLOR;
+    const char *color = colored ? color_of(measure) : "";
+    const char *plain = colored ? "\033[0m" : "";
+    put_count(out, measure.total, columns->widths[0]);
+    if (!counts_functions(columns)) pv_put_text(out, color);
+    put_count(out, measure.total - measure.covered, columns->widths[1]);
+    if (!counts_functions(columns)) pv_put_text(out, plain);
+    if (measure.total == 0) {
+        put_on_the_right(out, table->percentage_of_nothing, columns->widths[2]);
+        return;
     }
-    if (colored) PV_PUT_LITERAL(out, "\033[0m");
+    pv_put_text(out, color);
+    put_on_the_right(out, pv_with_decimals(pv_covered_share(measure) * 100, 2).text, columns->widths[2] - 1U);
+    pv_put_char(out, '%');
+    pv_put_text(out, plain);
 }
 
 void pv_put_table_row(pv_table *table, const pv_coverage_summary *summary) {
@@ -81,7 +90,7 @@ void pv_put_table_row(pv_table *table, const pv_coverage_summary *summary) {
         const pv_measure_columns *columns = &table->measures[i];
         pv_measure measure;
         memcpy(&measure, (const char *)summary + columns->member, sizeof measure);
-        if (is_shown(table, columns)) put_measure(table, columns->widths, measure);
+        if (is_shown(table, columns)) put_measure(table, columns, measure);
     }
     pv_put_char(&table->report->out, '\n');
 }

@@ -42,6 +42,13 @@ static const pvg_target targets[] = {
     {"extbinary-v104", PV_SAMPLE_EXTBINARY, 104, 23},
     {"gcov-v704", PV_SAMPLE_GCOV, PV_GCOV_704, 0},
     {"gcov-v2", PV_SAMPLE_GCOV, 2, 0},
+    {"memprof-section-v0", PV_INDEXED, 0, 18},
+    {"memprof-section-v1", PV_INDEXED, 1, 19},
+    {"memprof-section-v2", PV_INDEXED, 2, 19},
+    {"memprof-section-v3", PV_INDEXED, 3, 20},
+    {"memprof-section-v4", PV_INDEXED, 4, 22},
+    {"memprof-yaml-llvm20", PV_MEMPROF_YAML, 0, 20},
+    {"memprof-yaml-llvm22", PV_MEMPROF_YAML, 0, 22},
 };
 
 const pvg_target *pvg_target_at(size_t index) { return index < PVG_COUNT_OF(targets) ? &targets[index] : NULL; }
@@ -108,6 +115,11 @@ void pvg_save_text(pvg_draft *draft, const text_builder *text) {
     }
 }
 
+static pv_status generate(pvg_draft *draft) {
+    if (pvg_target_is(draft->target, "memprof")) return pvg_generate_memory(draft);
+    return pv_format_family(draft->target->format) == PV_INSTR ? pvg_generate_instr(draft) : pvg_generate_sample(draft);
+}
+
 pv_status pvg_generate(pv_context *context, const pvg_target *target, uint64_t seed, pvg_profile *profile) {
     *profile = (pvg_profile){.options = {.size = sizeof profile->options,
                                          .format = target->format,
@@ -122,8 +134,7 @@ pv_status pvg_generate(pv_context *context, const pvg_target *target, uint64_t s
         .result = profile,
         .output = output.stream,
     };
-    pv_status status =
-        pv_format_family(target->format) == PV_INSTR ? pvg_generate_instr(&draft) : pvg_generate_sample(&draft);
+    pv_status status = generate(&draft);
     end_text(&output);
     profile->data = output.text;
     profile->size = output.size;

@@ -8,7 +8,7 @@
 typedef struct pvg_target {
     const char *name; /* the format's folder in corpus/, then the version or the release: "raw-v10" */
     pv_format format;
-    uint32_t version; /* the format's own, or 0 */
+    uint32_t version; /* the format's own, or 0; for memprof-section, the section's */
     uint32_t release; /* whose dialect is written, or 0 */
 } pvg_target;
 

@@ -1,5 +1,5 @@
-/* What the generator's two families share. Each drafts a profile as text, reads that, adds what text cannot say, and
- * writes the target's format. */
+/* What the generator's families share. Counts and samples are drafted as text, which is read, given what text cannot
+ * say, and written in the target's format. */
 #ifndef PVG_DRAFT_H
 #define PVG_DRAFT_H
 
@@ -39,5 +39,6 @@ void pvg_save_text(pvg_draft *draft, const text_builder *text);
 
 pv_status pvg_generate_instr(pvg_draft *draft);
 pv_status pvg_generate_sample(pvg_draft *draft);
+pv_status pvg_generate_memory(pvg_draft *draft);
 
 #endif

@@ -271,6 +271,7 @@ static void fail_each_allocation(task run, pvt_file file, pv_write_options optio
                                                          .resize = resize,
                                                          .share = lender,
                                                          .user = &t});
+        if (t.context) pv_context_enable_yaml(t.context);
         pv_status status = t.context ? run(&t, file, options) : PV_NO_MEMORY;
         pv_context_free(t.context);
         bool reached = t.allocations >= failing;
@@ -302,8 +303,8 @@ static void try_real_file(pvt_file file) {
 }
 
 static void real_files_of_every_format(void **state) {
-    static const char *const folders[] = {"raw",    "indexed", "instr-text", "sample-text",
-                                          "binary", "compact", "extbinary",  "gcov"};
+    static const char *const folders[] = {"raw",     "indexed",   "instr-text", "sample-text",    "binary",
+                                          "compact", "extbinary", "gcov",       "memprof-section"};
     for (size_t i = 0; i < PVT_COUNT_OF(folders); i++) pvt_each(pvt_format("corpus/%s/?*", folders[i]), try_real_file);
 }
 

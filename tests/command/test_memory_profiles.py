@@ -191,7 +191,7 @@ def test_renaming_gives_what_the_renamed_program_would():
     write("map", "load_table read_table\n")
     write("renamed.yaml", TABLES.read_text().replace("load_table", "read_table"))
     profvet("merge", "-r", "map", WITH_DATA, "-o", "ours")
-    profvet("merge", "renamed.yaml", "-o", "expected")
+    profvet("merge", "renamed.yaml", "--format-version=13", "-o", "expected")
     assert Path("ours").read_bytes() == Path("expected").read_bytes()
 
 

@@ -23,6 +23,7 @@ static void expect_no_finding_but(pvt_result result, pv_rule allowed) {
 
 static void for_each_profile(uint64_t seeds, void (*visit)(pvt_file file)) {
     for (size_t i = 0; (target = pvg_target_at(i)) != NULL; i++) {
+        if (pvg_target_is(target, "memprof")) continue; /* test_generated_memory.c has those */
         for (seed = 1; seed <= seeds; seed++) {
             /* Random hashes may look like another release's. Any other finding would be a loss. */
             expect_no_finding_but(pvt_outcome(pvg_generate(pvt_context(), target, seed, &made)), PV_R_HASH_MEANING);

@@ -100,6 +100,7 @@ void pvt_limit(pv_limits limits) {
                                   .wants_notes = true};
     test.context = pv_context_new(&options);
     assert_non_null(test.context);
+    pv_context_enable_yaml(test.context);
     own((owned){.context = test.context});
 }
 

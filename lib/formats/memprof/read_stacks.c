@@ -186,9 +186,11 @@ static bool read_reference(pv_mem_reader *reader, pv_cur *record, uint32_t *stac
     }
 }
 
-/* A few bytes can name a deep stack, which whoever uses the site then walks. So each use is charged here. */
+/* A few bytes can name a deep stack, which whoever uses the site then walks. So each use is charged here, for
+ * the bytes that it would take in version 0. */
 bool pv_mem_read_stack(pv_mem_reader *reader, pv_cur *record, uint32_t *stack) {
     pv_place place = pv_here(record);
     return read_reference(reader, record, stack) &&
-           (reader->only_lists || pv_spend(reader->ps, reader->memprof->stacks.items[*stack].depth, place));
+           (reader->only_lists ||
+            pv_spend(reader->ps, 8 * (uint64_t)reader->memprof->stacks.items[*stack].depth, place));
 }

@@ -14,6 +14,7 @@ typedef struct printer {
     bool over;          /* the allowance ran out, and nothing more is printed */
     char *buffer;       /* see buffer_output */
     size_t buffered, buffer_size;
+    void (*wait)(struct printer *out); /* for the stream, while another slice has it (in_slices.h); or NULL */
 } printer;
 
 printer printer_for(FILE *stream, uint64_t allowance);
@@ -25,8 +26,12 @@ void end_buffering(printer *out);
 /* Passes on what was collected, so that the caller can print to the stream itself. */
 FILE *flushed_stream(printer *out);
 
+/* Returns once no other slice prints. */
+void await_turn(printer *out);
+
 /* Takes from the allowance. False once it is spent. */
 static inline bool reserve_output(printer *out, size_t size) {
+    if (size > out->allowance) await_turn(out);
     out->over |= size > out->allowance;
     if (!out->over) out->allowance -= size;
     return !out->over;
@@ -46,8 +51,12 @@ static inline void put_bytes(printer *out, pv_string bytes) {
 }
 
 static inline void put_text(printer *out, const char *text) { put_bytes(out, string_of(text)); }
+/* Takes `cost` from the allowance. */
+void put_escaped(printer *out, pv_string text, size_t cost);
 void put_name(printer *out, pv_string name);
 void put_decimal_number(printer *out, uint64_t number);
+/* With a comma and a space between them. */
+void put_decimal_list(printer *out, const uint64_t *numbers, size_t count);
 /* All 16 digits, in lower case. */
 void put_hex_number(printer *out, uint64_t number);
 

@@ -13,11 +13,19 @@ typedef struct decimal {
     char digits[20];
 } decimal;
 
+/* Stores the digits so that they stop at `end`, and returns where they start. */
+static inline char *spell_decimal_before(char *end, uint64_t number) {
+    do {
+        *--end = (char)('0' + (number % 10));
+    } while (number /= 10);
+    return end;
+}
+
 /* Faster than printf. The text is kept in `room`. */
 static inline pv_string spell_decimal(uint64_t number, decimal *room) {
-    size_t start = sizeof room->digits;
-    for (; number || start == sizeof room->digits; number /= 10) room->digits[--start] = (char)('0' + (number % 10));
-    return (pv_string){room->digits + start, sizeof room->digits - start};
+    char *end = room->digits + sizeof room->digits;
+    const char *start = spell_decimal_before(end, number);
+    return (pv_string){start, (size_t)(end - start)};
 }
 
 /* Decimal digits and nothing else. */

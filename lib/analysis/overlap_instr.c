@@ -1,6 +1,7 @@
 /* The overlap of two instrumentation profiles. */
 #include "analysis/overlap.h"
 #include "core/findings.h"
+#include "core/parallel.h"
 #include "core/saturate.h"
 
 typedef PV_VEC(pv_value) value_list;
@@ -18,8 +19,8 @@ static uint64_t counter_of(const pv_record *record, size_t index) {
 
 static uint64_t sum_of_counters(const pv_record *record) {
     uint64_t sum = 0;
-    for (size_t i = 0; i < record->counter_count; i++) sum = pv_add_sat(sum, counter_of(record, i));
-    return sum;
+    for (size_t i = 0; i < record->counter_count; i++) sum = pv_add_sat(sum, record->counters[i]);
+    return pv_is_marked(record) ? 0 : sum;
 }
 
 static uint64_t sum_of_values(const pv_extras *extras, pv_value_kind kind) {
@@ -37,16 +38,28 @@ static void add_counts(pv_overlap_amounts *sum, const pv_record *record) {
         sum->of[kind] += (double)sum_of_values(record->extras, kind);
 }
 
-/* The sums of the context-sensitive records, or of the plain ones. `others` gets those of the rest. */
-static pv_overlap_amounts sum_of(const pv_instr *instr, bool context_sensitive, pv_overlap_amounts *others) {
-    pv_overlap_amounts sum = {0};
-    bool has_sides = instr->flags & PV_INSTR_IR;
-    for (size_t i = 0; i < instr->records.count; i++) {
-        const pv_record *record = &instr->records.items[i];
-        bool is_sensitive = record->hash & PV_CS_HASH_BIT;
-        add_counts(!has_sides || is_sensitive == context_sensitive ? &sum : others, record);
+/* For each side, the sums of the kind of records that was asked for, plain or context-sensitive, and of the others. */
+typedef struct side_sums {
+    const pv_overlap_pair *pair;
+    pv_overlap_amounts asked[SIDES], others[SIDES];
+} side_sums;
+
+static void sum_sides(void *user, size_t from, size_t to) {
+    side_sums *sums = user;
+    for (size_t side = from; side < to; side++) {
+        const pv_instr *instr = sums->pair->instr[side];
+        bool has_two_kinds = instr->flags & PV_INSTR_IR;
+        pv_overlap_amounts asked = {0};
+        pv_overlap_amounts others = {0};
+        for (size_t i = 0; i < instr->records.count; i++) {
+            const pv_record *record = &instr->records.items[i];
+            bool is_sensitive = record->hash & PV_CS_HASH_BIT;
+            add_counts(!has_two_kinds || is_sensitive == sums->pair->options.context_sensitive ? &asked : &others,
+                       record);
+        }
+        sums->asked[side] = asked;
+        sums->others[side] = others;
     }
-    return sum;
 }
 
 static void add_common(pv_instr_overlap *to, size_t measure, uint64_t base, uint64_t test) {
@@ -166,11 +179,11 @@ static bool add_function(tally *all, size_t index) {
 }
 
 bool pv_measure_instr_overlap(const pv_overlap_pair *pair, pv_instr_overlap *program) {
-    pv_overlap_amounts others[SIDES] = {0};
-    for (size_t side = 0; side < SIDES; side++)
-        program->sum[side] = sum_of(pair->instr[side], pair->options.context_sensitive, &others[side]);
+    side_sums sums = {.pair = pair};
+    pv_in_slices(pair->ctx, SIDES, 1, sum_sides, &sums);
+    memcpy(program->sum, sums.asked, sizeof program->sum);
     if (program->sum[BASE].of[PV_OVERLAP_EDGES] == 0 || program->sum[TEST].of[PV_OVERLAP_EDGES] == 0) return true;
-    if (others[TEST].of[PV_OVERLAP_EDGES] > 0)
+    if (sums.others[TEST].of[PV_OVERLAP_EDGES] > 0)
         pv_report(pair->ctx, PV_R_MIXED_INPUTS, PV_NO_NAME,
                   "this profile has both plain and context-sensitive records; as in llvm-profdata, all are compared "
                   "but only the %s ones are summed, so a share can pass 100%%; profvet diff sums both",

@@ -9,16 +9,17 @@ bool pv_instr_function_at(const pv_profile *profile, size_t index, pv_instr_func
     const pv_record *record = &instr->records.items[index];
     const pv_extras *extras = pv_extras_of(record);
     const pv_name *name = pv_record_name(instr, record);
-    *function = (pv_instr_function){
-        .name = name->text,
-        .name_hash = name->hash,
-        .hash = record->hash,
-        .counters = record->counters,
-        .counter_count = record->counter_count,
-        .uniform_counters = extras->uniform,
-        .bitmap = extras->bitmap,
-        .bitmap_size = extras->bitmap_size,
-    };
+    /* One initializer would clear all of this with a string instruction, which is slow to start. */
+    function->name = name->text;
+    function->name_hash = name->hash;
+    function->hash = record->hash;
+    function->counters = record->counters;
+    function->counter_count = record->counter_count;
+    function->uniform_counters = extras->uniform;
+    function->bitmap = extras->bitmap;
+    function->bitmap_size = extras->bitmap_size;
+    memset(function->site_count, 0, sizeof function->site_count);
+    memset(function->reserved, 0, sizeof function->reserved);
     for (int kind = 0; kind < PV_VALUE_KINDS; kind++) function->site_count[kind] = extras->site_count[kind];
     return true;
 }

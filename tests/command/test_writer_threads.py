@@ -58,10 +58,52 @@ def test_a_stray_byte_is_found_at_the_end_of_a_large_text(byte, cause, threads):
     assert cause in profvet("merge", source, "-j", threads, "-o", "out", status=1).stderr
 
 
-def test_a_listing_longer_than_the_buffer_keeps_its_order():
-    source = write("source", ":ir\n" + "".join(f"f{i}\n{i * 4099}\n2\n{i}\n7\n\n" for i in range(9000)))
-    listing = profvet("show", "--all-functions", "--counts", source).stdout
-    entries = (
-        f"  f{i}:\n    Hash: 0x{i * 4099:016x}\n    Counters: 2\n    Block counts: [{i}, 7]\n" for i in range(9000)
+def counts_of(i):
+    """Among them lists around the size that is spelled at once, and some longer than a thread's buffer."""
+    return [(i + k) * 7**19 % 10 ** (k % 16 + 1) for k in range(40000 if i % 4000 == 1500 else 1 + i % 67)]
+
+
+def listed_hash(i):
+    return i * 0x9E3779B97F4A7C15 % 2**64 & ~(1 << 60)
+
+
+def listed_text(count):
+    records = ([f"f{i}", listed_hash(i), len(counts_of(i)), *counts_of(i), ""] for i in range(count))
+    return ":ir\n" + "".join(f"{line}\n" for record in records for line in record)
+
+
+def listed(numbers):
+    return "Counters:\n" + "".join(
+        f"  f{i}:\n    Hash: 0x{listed_hash(i):016x}\n"
+        f"    Counters: {len(counts_of(i))}\n    Block counts: {counts_of(i)}\n"
+        for i in numbers
     )
-    assert listing.startswith("Counters:\n" + "".join(entries) + "Instrumentation level: IR")
+
+
+@pytest.mark.parametrize(("choice", "part"), [("--all-functions", "f"), ("--function=999", "999")])
+def test_a_listing_keeps_its_order_and_has_one_title(choice, part):
+    listing = on_any_threads("show", choice, "--counts", write("source", listed_text(6000))).decode()
+    chosen = [i for i in range(6000) if part in f"f{i}"]
+    assert listing.startswith(listed(chosen) + "Instrumentation level: IR")
+    assert f"Functions shown: {len(chosen)}\n" in listing
+
+
+def test_the_figures_below_a_listing_cover_every_slice():
+    sizes = "".join(f"f{i}\n1\n1\n{i}\n1\n1\n1\n{i % 2 + 1}\n" + "8:1\n9:1\n"[: 4 + i % 2 * 4] for i in range(3000))
+    options = ["--all-functions", "--memop-sizes", "--topn=2", "--value-cutoff=1000"]
+    listing = on_any_threads("show", *options, write("source", ":ir\n" + "f\n1\n1\n2000\n" + sizes)).decode()
+    assert "Functions shown: 2001\n" in listing
+    assert "maximum count (< 1000): 1000\n" in listing
+    assert "  f2999, max count = 2999\n  f2998, max count = 2998\n" in listing
+    assert listing.endswith("\t1, 1000\n\t2, 1000\n")
+
+
+def test_a_listing_stops_at_its_limit_in_the_same_place():
+    target = "t" * 30000
+    calls = "".join(f"f{i}\n1\n1\n1\n1\n0\n1\n1\n{target}:1\n" for i in range(2000))
+    profvet("merge", write("source", f":ir\n{target}\n1\n1\n1\n{calls}"), "-o", "indexed")
+    words = ["show", "--all-functions", "--ic-targets", "--max-expansion=1", "indexed"]
+    one, several = (profvet(*words, "-j", threads, status=1, binary=True) for threads in (1, 5))
+    assert "limit max-expansion" in several.stderr
+    assert 2**25 - len(target) < len(one.stdout) < 2**25 + 2**20
+    assert one.stdout == several.stdout

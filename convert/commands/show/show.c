@@ -22,7 +22,7 @@ static pv_status print_report(job *run, const show_request *request, const shown
     if (!output_stream(&file)) return finish_output(run, &file, PV_OK);
     printer out = printer_for(file.stream, pv_expansion_allowance(run->context, pv_profile_input_size(shown->profile)));
     buffer_output(&out);
-    if (pv_profile_family(shown->profile) == PV_INSTR) show_instr(&out, shown, &request->report);
+    if (pv_profile_family(shown->profile) == PV_INSTR) show_instr(&out, run->pool, shown, &request->report);
     else if (!request->report.sections_only) show_samples(&out, shown, &request->report);
     else if (shown->file.format == PV_SAMPLE_EXTBINARY) show_sections(&out, shown->profile);
     end_buffering(&out);

@@ -1,5 +1,5 @@
-#include "print/escape.h"
 #include "print/show/show.h"
+#include "util/numbers.h"
 #include "util/profile_access.h"
 #include "util/sort.h"
 
@@ -21,17 +21,24 @@ typedef struct peak {
     size_t function;
 } peak;
 
+/* Of one slice of the functions, or of all. */
 typedef struct listing {
     printer *out;
     const pv_profile *profile;
     const show_options *options;
     bool ir_level;
+    bool has_title;
     size_t index; /* of `function`, which is the one at hand */
     pv_instr_function function;
     uint64_t shown, below_cutoff;
     site_histogram sites[PV_VALUE_KINDS];
     LIST(peak) peaks;
 } listing;
+
+static void count_sites(site_histogram *histogram, size_t values, uint64_t sites) {
+    while (histogram->count <= values) APPEND(histogram, 0);
+    histogram->items[values] += sites;
+}
 
 static inline void put_name_line(printer *out, const char *before, pv_string name, const char *after) {
     put_text(out, before);
@@ -63,7 +70,7 @@ static void put_name_in_text(printer *out, pv_string name) {
     bool ends_line =
         memchr(rest.data, '\n', rest.size) || memchr(rest.data, '\r', rest.size) || memchr(rest.data, '\0', rest.size);
     if (!ends_line && !escapes_first) put_name(out, rest);
-    else if (reserve_output(out, 4 * rest.size)) print_escaped(flushed_stream(out), rest);
+    else put_escaped(out, rest, 4 * rest.size);
 }
 
 static void show_site_as_text(const listing *list, pv_value_kind kind, const pv_value *values, size_t count) {
@@ -110,12 +117,10 @@ static void show_as_text(const listing *list) {
 }
 
 static void show_values(listing *list, pv_value_kind kind) {
-    site_histogram *histogram = &list->sites[kind];
     const pv_value *values;
     size_t count;
     for (size_t site = 0; pv_instr_site_at(list->profile, list->index, kind, site, &values, &count); site++) {
-        while (histogram->count <= count) APPEND(histogram, 0);
-        histogram->items[count]++;
+        count_sites(&list->sites[kind], count, 1);
         double sum = 0;
         for (size_t i = 0; i < count; i++) sum += (double)values[i].count;
         for (size_t i = 0; i < count; i++) {
@@ -134,7 +139,9 @@ static bool lists_values(const listing *list, pv_value_kind kind) {
 
 /* Leaves its last line open. */
 static void show_heading(listing *list) {
-    if (list->shown++ == 0) put_text(list->out, "Counters:\n");
+    if (!list->has_title) put_text(list->out, "Counters:\n");
+    list->has_title = true;
+    list->shown++;
     put_name_line(list->out, "  ", list->function.name, ":\n");
     put_text(list->out, "    Hash: 0x");
     put_hex_number(list->out, list->function.hash);
@@ -153,10 +160,7 @@ static void show_details(listing *list) {
     if (list->options->counts) {
         size_t first = list->ir_level ? 0 : 1;
         put_text(out, "    Block counts: [");
-        for (size_t i = first; i < function->counter_count; i++) {
-            if (i > first) put_text(out, ", ");
-            put_decimal_number(out, function->counters[i]);
-        }
+        put_decimal_list(out, function->counters + first, function->counter_count - first);
         put_text(out, "]\n");
     }
     for (const struct value_wording *row = wordings; row < wordings + PV_VALUE_KINDS; row++) {
@@ -166,30 +170,80 @@ static void show_details(listing *list) {
     }
 }
 
+static uint64_t largest_count(const pv_instr_function *function) {
+    uint64_t largest = 0;
+    for (size_t i = 0; i < function->counter_count; i++)
+        if (function->counters[i] > largest) largest = function->counters[i];
+    return largest;
+}
+
+static uint64_t total_count(const pv_instr_function *function) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < function->counter_count; i++) total = saturating_sum(total, function->counters[i]);
+    return total;
+}
+
 static void show_function(listing *list) {
     const show_options *options = list->options;
     pv_string name = list->function.name;
     bool chosen = options->all_functions || (options->function && find_text(name, options->function));
-    uint64_t first = list->function.counters[0];
-    pv_function counts;
-    pv_function_at(list->profile, list->index, &counts);
     if (chosen && options->text) {
         show_as_text(list);
     } else if (options->covered) {
-        if (first || counts.max_count) put_name_line(list->out, "", name, "\n");
+        if (largest_count(&list->function)) put_name_line(list->out, "", name, "\n");
     } else if (is_marked(&list->function)) {
         if (!chosen) return;
         show_heading(list);
-        put_text(list->out, first == PV_MARK_HOT ? "    <PseudoHot>\n" : "    <PseudoWarm>\n");
-    } else if (counts.max_count < options->value_cutoff) {
+        put_text(list->out, list->function.counters[0] == PV_MARK_HOT ? "    <PseudoHot>\n" : "    <PseudoWarm>\n");
+    } else if (options->value_cutoff && largest_count(&list->function) < options->value_cutoff) {
         list->below_cutoff++;
         if (!options->list_below) return;
         put_name_line(list->out, "  ", name, ": ");
-        put_format(list->out, "(Max = %" PRIu64 " Sum = %" PRIu64 ")\n", counts.max_count, counts.total);
+        put_format(list->out, "(Max = %" PRIu64 " Sum = %" PRIu64 ")\n", largest_count(&list->function),
+                   total_count(&list->function));
     } else if (!options->list_below) {
-        if (options->top || options->hot_functions) APPEND(&list->peaks, (peak){counts.max_count, list->index});
+        if (options->top || options->hot_functions)
+            APPEND(&list->peaks, (peak){largest_count(&list->function), list->index});
         if (chosen) show_details(list);
     }
+}
+
+/* False past the last function, or past the limit. */
+static bool show_next(listing *list) {
+    if (list->out->over || !pv_instr_function_at(list->profile, list->index, &list->function)) return false;
+    if (!list->ir_level || ((list->function.hash & PV_CS_HASH_BIT) != 0) == list->options->context_sensitive)
+        show_function(list);
+    list->index++;
+    return true;
+}
+
+static void free_listing(listing *list) {
+    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) free(list->sites[kind].items);
+    free(list->peaks.items);
+}
+
+static void add_slice(listing *whole, const listing *slice) {
+    whole->shown += slice->shown;
+    whole->below_cutoff += slice->below_cutoff;
+    for (size_t i = 0; i < slice->peaks.count; i++) APPEND(&whole->peaks, slice->peaks.items[i]);
+    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
+        for (size_t values = 0; values < slice->sites[kind].count; values++)
+            count_sites(&whole->sites[kind], values, slice->sites[kind].items[values]);
+}
+
+/* Counts from the function that the whole listing has come to. */
+static void show_slice(void *user, printer *out, size_t from, size_t to) {
+    listing *whole = user;
+    listing list = {.out = out,
+                    .profile = whole->profile,
+                    .options = whole->options,
+                    .ir_level = whole->ir_level,
+                    .has_title = true,
+                    .index = whole->index + from};
+    for (size_t i = from; i < to && show_next(&list); i++) {}
+    await_turn(out);
+    add_slice(whole, &list);
+    free_listing(&list);
 }
 
 static void show_overview(const listing *list, const pv_summary *summary) {
@@ -291,7 +345,7 @@ static void show_whole_profile(listing *list, const shown_profile *shown) {
     if (options->traces) show_traces(out, list->profile);
 }
 
-void show_instr(printer *out, const shown_profile *shown, const show_options *options) {
+void show_instr(printer *out, thread_pool *pool, const shown_profile *shown, const show_options *options) {
     listing list = {.out = out,
                     .profile = shown->profile,
                     .options = options,
@@ -300,10 +354,9 @@ void show_instr(printer *out, const shown_profile *shown, const show_options *op
     if (options->list_below && !options->text)
         put_format(out, "The list of functions with the maximum counter less than %" PRIu64 ":\n",
                    options->value_cutoff);
-    for (; !out->over && pv_instr_function_at(list.profile, list.index, &list.function); list.index++)
-        if (!list.ir_level || ((list.function.hash & PV_CS_HASH_BIT) != 0) == options->context_sensitive)
-            show_function(&list);
+    /* The title comes with the first function that has a heading, and a slice cannot know which that is. */
+    while (!list.has_title && show_next(&list)) {}
+    print_in_slices(out, pool, pv_profile_function_count(list.profile) - list.index, show_slice, &list);
     if (!options->text && !options->covered) show_whole_profile(&list, shown);
-    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) free(list.sites[kind].items);
-    free(list.peaks.items);
+    free_listing(&list);
 }

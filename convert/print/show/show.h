@@ -2,7 +2,7 @@
 #ifndef PROFVET_PRINT_SHOW_SHOW_H
 #define PROFVET_PRINT_SHOW_SHOW_H
 
-#include "print/bounded_output.h"
+#include "print/in_slices.h"
 
 typedef struct show_options {
     const char *function; /* NULL or not empty */
@@ -22,7 +22,7 @@ typedef struct shown_profile {
     const pv_summary *summary; /* of a sample profile, only if the options call for it */
 } shown_profile;
 
-void show_instr(printer *out, const shown_profile *shown, const show_options *options);
+void show_instr(printer *out, thread_pool *pool, const shown_profile *shown, const show_options *options);
 void show_samples(printer *out, const shown_profile *shown, const show_options *options);
 void show_raw_memory(printer *out, const shown_profile *shown, const pv_memprof_summary *summary);
 void show_sections(printer *out, const pv_profile *profile);

@@ -103,7 +103,7 @@ bool pv_pass_empty_value_block(pv_cur *c, const uint16_t site_count[PV_VALUE_KIN
 
 uint64_t pv_value_block_size(const pv_plan *plan, const pv_record *record) {
     uint64_t size = BLOCK_HEADER;
-    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) {
+    for (pv_value_kind kind = 0; record->extras && kind < PV_VALUE_KINDS; kind++) {
         uint32_t sites = pv_plan_sites(plan, record, kind);
         if (sites) size += KIND_HEADER + sites + pv_pad8(sites);
         for (uint32_t i = 0; i < sites; i++)
@@ -133,5 +133,6 @@ static void put_kind(pv_out *out, pv_plan *plan, const pv_record *record, pv_val
 void pv_put_value_block(pv_out *out, pv_plan *plan, const pv_record *record, const pv_value_map *map) {
     pv_put_u32(out, pv_value_block_size(plan, record));
     pv_put_u32(out, pv_plan_kinds(plan, record));
-    for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++) put_kind(out, plan, record, kind, map);
+    for (pv_value_kind kind = 0; record->extras && kind < PV_VALUE_KINDS; kind++)
+        put_kind(out, plan, record, kind, map);
 }

@@ -1,5 +1,6 @@
 """The tools that read lcov and Cobertura take ours."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -8,10 +9,15 @@ from xml.etree import ElementTree
 import pytest
 from covered_builds import build_and_run
 from random_programs import cxx_program
-from support.command import ROOT, profvet, run
+from support.command import CORPUS, PROFVET, ROOT, profvet, run
 from toolchain import missing
 
 DTD = ROOT / "build-tools" / "cobertura" / "coverage-04.dtd"
+
+
+@pytest.fixture
+def genhtml():
+    return shutil.which("genhtml") or missing("genhtml")
 
 
 @pytest.fixture
@@ -28,8 +34,8 @@ def covered_and_total(lcov, key):
     return covered, len(counts)
 
 
-def test_genhtml_takes_our_lcov(lcov):
-    done = run(shutil.which("genhtml") or missing("genhtml"), "--branch-coverage", "coverage.info", "-o", "html")
+def test_genhtml_takes_our_lcov(genhtml, lcov):
+    done = run(genhtml, "--branch-coverage", "coverage.info", "-o", "html")
     assert done.stderr == ""
     assert "({} of {} lines)".format(*covered_and_total(lcov, "DA")) in done.stdout
     assert "({} of {} branches)".format(*covered_and_total(lcov, "BRDA")) in done.stdout
@@ -53,3 +59,15 @@ def test_cobertura_is_valid_and_has_the_totals_of_lcov(lcov):
     assert [(line.get("number"), line.get("hits")) for line in root.findall(".//class/lines/line")] == re.findall(
         r"^DA:(\d+),(\d+)", lcov, re.MULTILINE
     )
+
+
+@pytest.mark.usefixtures("genhtml")
+def test_the_commands_of_the_manual(monkeypatch):
+    page = (ROOT / "docs/coverage.md").read_text()
+    build_and_run(22, {name: (CORPUS / "sources" / name).read_text() for name in ("gate.c", "gate.h")})
+    Path("raw").rename("profiles")
+    monkeypatch.setenv("PATH", f"{PROFVET.parent}{os.pathsep}{os.environ['PATH']}")
+    (script,) = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
+    assert "TOTAL" in run("sh", "-ec", script).stdout
+    assert Path("html/index.html").exists()
+    assert f"$ profvet check app\n{profvet('check', 'app').stdout}```" in page

@@ -32,8 +32,7 @@ def tools(neutral_environment, monkeypatch):
     require_profile_runtime(22)
     os.mkdir("bin")
     os.symlink(PROFVET, "bin/profvet")
-    for tool in ("clang", "llvm-cov"):
-        os.symlink(shutil.which(f"{tool}-22") or missing(tool), f"bin/{tool}")
+    os.symlink(shutil.which("clang-22") or missing("clang"), "bin/clang")
     monkeypatch.setenv("PATH", f"{Path.cwd() / 'bin'}:{os.environ['PATH']}")
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
 
@@ -48,10 +47,17 @@ def job(name, source, status=0):
 def test_coverage(service):
     assert "TOTAL" in job(f"{service} coverage", SOURCE)
     job(f"{service} coverage", SOURCE.replace("/* mishap */", "if (count == 3) _Exit(0);"))
-    assert counters_of("app.profdata")["main"][0] == 4
+    if service == "github":
+        assert "FNDA:4,main\n" in Path("coverage.info").read_text()
+    else:
+        assert re.search(r'<method name="main".* hits="4"', Path("coverage.xml").read_text())
     assert len(os.listdir("profiles")) == 1
     damage = 'if (count == 4) system("truncate -s 100 profiles/*"), _Exit(0);'
     assert "error[truncated]" in job(f"{service} coverage", SOURCE.replace("/* mishap */", damage), status=1)
+
+
+def test_no_recipe_needs_llvm():
+    assert not re.search(r"install .*\bllvm\b|llvm-(cov|profdata)", PAGE)
 
 
 def test_merging_in_the_background():

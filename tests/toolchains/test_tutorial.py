@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.command import PROFVET, ROOT, run, write
-from toolchain import llvm, require_profile_runtime
+from toolchain import require_profile_runtime
 
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text()
 
@@ -20,9 +20,7 @@ def put_tools_on_path(release, monkeypatch):
     folder = Path("tools").resolve()
     folder.mkdir()
     (folder / "profvet").symlink_to(PROFVET)
-    for tool in ("clang", "llvm-cov"):
-        llvm(release, tool, "--version")
-        (folder / tool).symlink_to(shutil.which(f"{tool}-{release}"))
+    (folder / "clang").symlink_to(shutil.which(f"clang-{release}"))
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
 
 

@@ -12,7 +12,8 @@ static const pv_limits limits = {.memory = 64 << 20};
 static void hear_field(void *session, const pv_field *field) {
     const pvf_session *self = session;
     pvf_require(self, field->name && field->name[0], "a field has a name");
-    pvf_require(self, field->place.kind != PV_AT_OFFSET || field->place.position + field->bytes.size <= self->input_size,
+    pvf_require(self,
+                field->place.kind != PV_AT_OFFSET || field->place.position + field->bytes.size <= self->input_size,
                 "a field lies in the input");
 }
 
@@ -28,8 +29,8 @@ static pv_status validate(pvf_session *session, pv_string input, pv_field_fn on_
 static pv_coverage *load(pvf_session *session, pv_string input, const pv_profile *profile, pv_status *added) {
     pv_coverage *coverage;
     pvf_forget(session);
-    *added = pv_coverage_new(session->context,
-                             &(pv_coverage_options){.size = sizeof(pv_coverage_options), .profile = profile}, &coverage);
+    *added = pv_coverage_new(
+        session->context, &(pv_coverage_options){.size = sizeof(pv_coverage_options), .profile = profile}, &coverage);
     if (*added != PV_OK) return NULL;
     void *copy = malloc(input.size + !input.size); /* freed at once, so that ASan sees a pointer that is kept */
     pvf_require(session, copy, "the input can be copied");

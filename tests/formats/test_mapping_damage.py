@@ -31,7 +31,9 @@ TABLE_AT = 64 + 16
 
 
 def checked(content, status):
-    (file,) = json.loads(profvet("check", write("in", bytes(content)), "--format", "json", status=status).stdout)["files"]
+    (file,) = json.loads(profvet("check", write("in", bytes(content)), "--format", "json", status=status).stdout)[
+        "files"
+    ]
     return file
 
 
@@ -116,7 +118,9 @@ SOUND_MAPPINGS = {
     "empty region": mapping([region(counter(0), start=9)]),
     "empty macro": mapping([region(expansion(1))], []),
     "main file last": mapping([CODE], [region(expansion(0))]),
-    "operands in any order": mapping([region(total(1))], expressions=[(1, 5), (difference(2), total(0)), (total(0), 1)]),
+    "operands in any order": mapping(
+        [region(total(1))], expressions=[(1, 5), (difference(2), total(0)), (total(0), 1)]
+    ),
     "most vectors": ladder(30),
     "deep expressions": mapping([region(total(0))], expressions=[*((total(i + 1), 1) for i in range(50000)), (1, 1)]),
     "deep macros": mapping(*([region(expansion(i + 1))] for i in range(50000)), [CODE]),

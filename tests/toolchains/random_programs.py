@@ -86,7 +86,9 @@ class CWriter(Writer):
             lambda: f"BUMP_IF({self.comparison()});",
             lambda: f"LEAVE_IF(x % {self.number(30)} == 0);",
             lambda: f"if (BOTH({self.comparison()}, {self.comparison()})) y++;",
-            lambda: f"if ({self.condition()})\n    {self.random.choice(('break', 'continue')) if in_loop else 'return y'};",
+            lambda: (
+                f"if ({self.condition()})\n    {self.random.choice(('break', 'continue')) if in_loop else 'return y'};"
+            ),
             lambda: "NOTHING(x);\n\n/* A comment\n   of two lines. */",
             lambda: "#if 0\nx = 0;\n#else\nx++;\n#endif",
             lambda: '#include "step.inc"',
@@ -193,8 +195,10 @@ class RustWriter(Writer):
             lambda: f"if {self.condition()} {self.body(depth, in_loop)} else {self.body(depth, in_loop)}",
             lambda: f"for _ in 0..y % 4 {self.body(depth, True)}",
             lambda: f"if let Some(1..) = (x % 3).checked_sub(1) {self.body(depth, in_loop)}",
-            lambda: "match x % 5 "
-            + block(f"{arm} => {self.body(depth, in_loop)}" for arm in ("0 | 1", f"2 if {self.comparison()}", "_")),
+            lambda: (
+                "match x % 5 "
+                + block(f"{arm} => {self.body(depth, in_loop)}" for arm in ("0 | 1", f"2 if {self.comparison()}", "_"))
+            ),
         )
 
     def program(self):

@@ -53,9 +53,9 @@ def test_cobertura_is_valid_and_has_the_totals_of_lcov(lcov):
     root = ElementTree.parse("coverage.xml").getroot()
     for measure, key in (("lines", "DA"), ("branches", "BRDA")):
         assert (int(root.get(f"{measure}-covered")), int(root.get(f"{measure}-valid"))) == covered_and_total(lcov, key)
-    assert [
-        f"{root.findtext('sources/source')}/{file.get('filename')}" for file in root.iter("class")
-    ] == re.findall(r"^SF:(.*)", lcov, re.MULTILINE)
+    assert [f"{root.findtext('sources/source')}/{file.get('filename')}" for file in root.iter("class")] == re.findall(
+        r"^SF:(.*)", lcov, re.MULTILINE
+    )
     assert [(line.get("number"), line.get("hits")) for line in root.findall(".//class/lines/line")] == re.findall(
         r"^DA:(\d+),(\d+)", lcov, re.MULTILINE
     )

@@ -67,6 +67,16 @@ static inline const pv_memprof_frame *pv_mem_frame_in(const pv_memprof *memprof,
     return &memprof->frames.items[stack.frames[level]];
 }
 
+/* For a walk over a record's allocation sites that has come to `index`. Their stacks and blocks lie all over memory. */
+PV_PREFETCHER pv_mem_prefetch_sites(const pv_memprof *memprof, const pv_mem_record *record, size_t index) {
+    enum { AHEAD = 8 };
+    const pv_mem_allocation *sites = record->allocations.items;
+    if (index + AHEAD + AHEAD >= record->allocations.count) return;
+    __builtin_prefetch(&memprof->stacks.items[sites[index + AHEAD + AHEAD].stack]);
+    __builtin_prefetch(memprof->stacks.items[sites[index + AHEAD].stack].frames);
+    __builtin_prefetch(sites[index + AHEAD].block);
+}
+
 /* NULL if absent. */
 pv_mem_record *pv_mem_find_record(const pv_memprof *memprof, uint64_t guid);
 

@@ -65,6 +65,7 @@ static size_t own_copies(const pv_memprof *memprof, const pv_mem_record *record,
 const pv_mem_allocation *pv_mem_next_own_site(const pv_memprof *memprof, const pv_mem_record *record, size_t *next) {
     const pv_mem_allocation *sites = record->allocations.items;
     while (*next < record->allocations.count) {
+        pv_mem_prefetch_sites(memprof, record, *next);
         const pv_mem_allocation *site = &sites[(*next)++];
         size_t copies = own_copies(memprof, record, memprof->stacks.items[site->stack]);
         if (copies == 0) continue;

@@ -20,6 +20,16 @@ static pv_memprof_stack stack_at(const builder *b, size_t index) {
     return b->plan->memprof->stacks.items[b->order[index].index];
 }
 
+/* For a walk in `order` that has come to `index`. Sorted, the stacks lie all over memory. */
+PV_PREFETCHER prefetch_stacks(const builder *b, size_t index) {
+    enum { AHEAD = 6, FRAMES_IN_A_LINE = 16, MOST = 4 * FRAMES_IN_A_LINE };
+    if (index + AHEAD + AHEAD >= b->plan->stacks.count) return;
+    __builtin_prefetch(&b->plan->memprof->stacks.items[b->order[index + AHEAD + AHEAD].index]);
+    pv_memprof_stack stack = stack_at(b, index + AHEAD);
+    for (size_t level = 0; level < stack.depth && level < MOST; level += FRAMES_IN_A_LINE)
+        __builtin_prefetch(&stack.frames[stack.depth - 1 - level]);
+}
+
 static uint32_t outer_frame(pv_memprof_stack stack, size_t level) { return stack.frames[stack.depth - 1 - level]; }
 
 /* Two frames at a time, by their numbers in the file, so that the order does not depend on that of the inputs. */
@@ -66,6 +76,7 @@ static bool sort_stacks(builder *b) {
 static bool add_stack(builder *b, size_t index) {
     pv_mem_plan *plan = b->plan;
     pv_context *ctx = plan->scratch.ctx;
+    prefetch_stacks(b, index);
     pv_memprof_stack stack = stack_at(b, index);
     pv_memprof_stack last = index ? stack_at(b, index - 1) : (pv_memprof_stack){0};
     size_t shared = 0;

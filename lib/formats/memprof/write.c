@@ -83,6 +83,7 @@ static void put_record(pv_out *out, const pv_mem_plan *plan, uint32_t index) {
     const pv_mem_record *record = &plan->memprof->records.items[index];
     pv_put_u64(out, record->allocations.count);
     for (size_t i = 0; i < record->allocations.count && !out->failed; i++) {
+        if (i + 8 < record->allocations.count) __builtin_prefetch(record->allocations.items[i + 8].block);
         put_reference(out, plan, record->allocations.items[i].stack);
         put_block(out, record->allocations.items[i].block, plan->target.fields);
     }
@@ -177,8 +178,10 @@ static bool number_stacks(pv_mem_plan *plan) {
     bool ok = plan->stack_numbers != NULL;
     for (size_t i = 0; ok && i < memprof->records.count; i++) {
         const pv_mem_record *record = &memprof->records.items[plan->record_table.items[i].index];
-        for (size_t k = 0; ok && k < record->allocations.count; k++)
+        for (size_t k = 0; ok && k < record->allocations.count; k++) {
+            pv_mem_prefetch_sites(memprof, record, k);
             ok = number_stack(plan, record->allocations.items[k].stack);
+        }
         for (size_t k = 0; ok && k < record->call_sites.count; k++)
             ok = number_stack(plan, record->call_sites.items[k].stack);
     }

@@ -60,9 +60,8 @@ static bool check_same_process(const run_reader *r, const pv_dump *dump) {
     return true;
 }
 
-static bool join_dump(run_reader *r, const pv_dump *dump) {
+static bool link_entries(run_reader *r, const pv_dump *dump) {
     pv_context *ctx = r->ps->ctx;
-    if (r->dumps.count && !check_same_process(r, dump)) return false;
     for (size_t i = 0; i < dump->entry_count; i++) {
         pv_dump_entry *entry = &dump->entries[i];
         pv_dump_entry **earlier = latest_of(r, entry->id);
@@ -75,7 +74,14 @@ static bool join_dump(run_reader *r, const pv_dump *dump) {
             return false;
         }
     }
-    return PV_PUSH(ctx, &r->dumps, *dump);
+    return true;
+}
+
+/* Most files have one dump, so its entries are indexed only when a second comes. */
+static bool join_dump(run_reader *r, const pv_dump *dump) {
+    if (r->dumps.count == 1 && r->latest.count == 0 && !link_entries(r, &r->dumps.items[0])) return false;
+    if (r->dumps.count && (!check_same_process(r, dump) || !link_entries(r, dump))) return false;
+    return PV_PUSH(r->ps->ctx, &r->dumps, *dump);
 }
 
 /* ---- The file ---- */
@@ -155,7 +161,8 @@ static bool is_unwanted(const run_reader *r) {
 static bool make_profile(run_reader *r, pv_memprof *memprof) {
     pv_arena *arena = &memprof->arena;
     bool resolves = r->ps->options.profiled_binary != NULL;
-    pv_memprof_run run = {.version = r->dumps.items[0].version, .stack_count = r->latest.count};
+    const pv_dump *first = &r->dumps.items[0];
+    pv_memprof_run run = {.version = first->version, .stack_count = pv_max(first->entry_count, r->latest.count)};
     for (size_t i = 0; i < r->dumps.count; i++) {
         pv_dump *dump = &r->dumps.items[i];
         if (!keep_segments(arena, dump) || (!resolves && !keep_entries(arena, dump))) return false;

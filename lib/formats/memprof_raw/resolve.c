@@ -107,7 +107,9 @@ static code_place *place_at(resolver *r, uint64_t address, const pv_dump_entry *
     for (uint32_t id; pv_map_next(&r->by_address, &probe, &id);)
         if (r->places.items[id].address == address) return &r->places.items[id];
     code_place fresh = {.address = address};
+    /* In a map that is mostly empty the first slot is nearly always the right one, so the branch is foreseen. */
     bool added = look_up(r, &fresh, pv_offset_place(entry->stack_at)) &&
+                 pv_map_reserve(ctx, &r->by_address, 3 * (uint64_t)r->places.count) &&
                  pv_map_add(ctx, &r->by_address, hash, r->places.count) && PV_PUSH(ctx, &r->places, fresh);
     return added ? &r->places.items[r->places.count - 1] : NULL;
 }

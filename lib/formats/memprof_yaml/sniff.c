@@ -31,7 +31,8 @@ static yaml_start start_of(const pv_cur *file) {
     for (bool in_comment = false; text.size;) {
         int byte = pv_str_at(text, 0);
         size_t skipped = 1;
-        in_comment = (in_comment || byte == '#') && !is_one_of(byte, "\r\n");
+        bool is_directive = !start.has_marker && pv_str_starts(text, PV_LITERAL("%YAML "));
+        in_comment = (in_comment || byte == '#' || is_directive) && !is_one_of(byte, "\r\n");
         if (in_comment) {
         } else if (starts_with_marker(text, "---") || (start.has_marker && starts_with_marker(text, "..."))) {
             start.has_marker = true;

@@ -20,8 +20,10 @@ static pv_place place_of(const pv_yaml *yaml, yaml_mark_t mark) {
 
 pv_place pv_yaml_place(const pv_yaml *yaml) { return place_of(yaml, yaml->event.start_mark); }
 
+/* A last line of mere indentation closes the items that are indented more, though it may be the start of any line. */
 static bool is_past_text(const pv_yaml *yaml, yaml_mark_t mark) {
-    return pv_at_end(&yaml->fed.rest) && mark.line >= yaml->fed.number;
+    bool ends_blank = pv_str_trim(yaml->fed.text).size == 0;
+    return pv_at_end(&yaml->fed.rest) && mark.line + ends_blank >= yaml->fed.number;
 }
 
 bool pv_yaml_at_text_end(const pv_yaml *yaml) { return is_past_text(yaml, yaml->event.start_mark); }

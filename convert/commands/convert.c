@@ -111,7 +111,8 @@ static pv_status accept_listing(job *run, const conversion *wanted, const pv_pro
     pv_memprof_outline memory = pv_memprof_outline_of(profile);
     if (memory.unresolved_stacks) {
         add_finding(&run->findings, PV_R_NEEDS_PROFILED_BINARY, NULL,
-                    "a raw memory profile holds addresses, which only its program explains");
+                    "a raw memory profile holds addresses, which only its program explains; pass "
+                    "--profiled-binary");
         return PV_REFUSED;
     }
     if (wanted->memory && !memory.present) {

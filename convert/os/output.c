@@ -23,6 +23,8 @@ void protect_input_at(const char *path, bool is_profile) {
     if (file.kind == REGULAR_FILE) protect_input(file.device, file.inode, is_profile);
 }
 
+void forget_protected_inputs(void) { protected_inputs.count = 0; }
+
 static bool spares_inputs(output *out, file_status older, bool in_place) {
     /* What the shell has just emptied for our output is lost already, or is new. */
     if (!older.inode || (in_place && older.size == 0)) return true;

@@ -27,6 +27,8 @@ static inline output output_at(const char *path) { return (output){.path = path}
 void protect_input(uint64_t device, uint64_t inode, bool is_profile);
 /* The same by its name, or "-" for standard input. */
 void protect_input_at(const char *path, bool is_profile);
+/* For a process that runs another command, whose files may have the same inodes. */
+void forget_protected_inputs(void);
 
 /* For printing. NULL if it cannot be opened, which output_commit then reports. */
 FILE *output_stream(output *out);

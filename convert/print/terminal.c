@@ -51,6 +51,8 @@ static word_list complaints_made;
 
 const word_list *complaints(void) { return &complaints_made; }
 
+void forget_complaints(void) { free_words(&complaints_made); }
+
 void complain(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -27,6 +27,7 @@ void show_progress(progress *bar, size_t done);
 PRINTF_LIKE(1, 2) void complain(const char *format, ...);
 /* Every such message so far, for a report. */
 const word_list *complaints(void);
+void forget_complaints(void);
 /* complain as an expression that is false. */
 #define give_up(...) (complain(__VA_ARGS__), false)
 

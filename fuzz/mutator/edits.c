@@ -1,5 +1,7 @@
 #include "mutator/edits.h"
 
+#include "harness/session.h"
+
 #include <ctype.h>
 #include <stdio.h>
 
@@ -21,6 +23,41 @@ static const pvf_field *any_field(const pvf_layer *layer, pvf_random *random) {
     return &layer->fields[pvf_below(random, layer->count)];
 }
 
+static bool is_count(const pvf_field *field) {
+    static const char *const of_memory[] = {"allocation sites", "call sites", "callees", "locations", "stack's depth"};
+    for (size_t i = 0; i < COUNT_OF(of_memory); i++)
+        if (pvf_is(field, of_memory[i])) return true;
+    return field->kind == PV_FIELD_NUMBER &&
+           (strncmp(field->name, "Num", 3) == 0 || strstr(field->name, "number of") || strstr(field->name, "items"));
+}
+
+/* Every name has the same chance, however many fields bear it. */
+static const pvf_field *any_kind_of_field(const pvf_layer *layer, pvf_random *random) {
+    uint64_t salt = pvf_below(random, 0);
+    const pvf_field *chosen = layer->fields;
+    uint64_t highest = 0;
+    uint64_t ties = 0;
+    for (const pvf_field *field = layer->fields; field < layer->fields + layer->count; field++) {
+        uint64_t score = pvf_mix_bytes(salt, string_of(field->name));
+        if (score > highest) ties = 0;
+        if (score >= highest && pvf_below(random, ++ties) == 0) chosen = field;
+        if (score > highest) highest = score;
+    }
+    return chosen;
+}
+
+/* The first index past a table is a count in the file, or one more than the largest index that is used. */
+static uint64_t bound_for(const pvf_layer *layer, const pvf_field *index, pvf_random *random) {
+    uint64_t bound = 0;
+    uint64_t counts = 0;
+    bool takes_count = pvf_below(random, 2);
+    for (const pvf_field *field = layer->fields; field < layer->fields + layer->count; field++) {
+        if (takes_count && is_count(field) && pvf_below(random, ++counts) == 0) bound = field->value;
+        if (!takes_count && field->value >= bound && pvf_is(field, index->name)) bound = field->value + 1;
+    }
+    return bound;
+}
+
 /* Near the old value, or at an edge where a check could be off by one or a product could wrap. */
 static uint64_t telling_number(const pvf_layer *layer, uint64_t old, pvf_random *random) {
     uint64_t near = pvf_below(random, 5) - 2;
@@ -40,7 +77,8 @@ static uint64_t telling_number(const pvf_layer *layer, uint64_t old, pvf_random 
 }
 
 static void change_number(pvf_layer *layer, const pvf_field *field, pvf_random *random) {
-    uint64_t value = telling_number(layer, field->value, random);
+    uint64_t value =
+        pvf_below(random, 5) ? telling_number(layer, field->value, random) : bound_for(layer, field, random);
     /* Its neighbour of the same name gives repeated names, targets and places. */
     const pvf_field *twin = pvf_below(random, 6) ? NULL : pvf_find(layer, any_field(layer, random), field->name);
     char bytes[PVF_LONGEST_NUMBER];
@@ -101,14 +139,6 @@ void pvf_follow_renaming(pvf_layer *layer, pvf_renaming renaming) {
         if (memcmp(layer->bytes.data + word.at, from, 8) == 0) pvf_patch(layer, &word, renaming.to);
 }
 
-static bool is_count(const pvf_field *field) {
-    static const char *const of_memory[] = {"allocation sites", "call sites", "callees", "locations", "stack's depth"};
-    for (size_t i = 0; i < COUNT_OF(of_memory); i++)
-        if (pvf_is(field, of_memory[i])) return true;
-    return field->kind == PV_FIELD_NUMBER &&
-           (strncmp(field->name, "Num", 3) == 0 || strstr(field->name, "number of") || strstr(field->name, "items"));
-}
-
 /* An item runs from a field to the next of the same name. The list's count stands just before its first item. */
 static void repeat_item(pvf_layer *layer, const pvf_field *first, pvf_random *random) {
     static const size_t repeats[] = {0, 0, 0, 2, 2, 2, 3, 30, 300};
@@ -128,18 +158,13 @@ static void repeat_item(pvf_layer *layer, const pvf_field *first, pvf_random *ra
     free(items);
 }
 
-static bool continues_numbers(const pvf_layer *layer, const pvf_field *field) {
-    return field->kind == PV_FIELD_NUMBER && field > layer->fields && pvf_is(field - 1, field->name);
-}
-
 pvf_renaming pvf_edit(pvf_layer *layer, pvf_random *random) {
     if (layer->count == 0 || pvf_below(random, 32) == 0) {
         if (layer->bytes.size) layer->bytes.data[pvf_below(random, layer->bytes.size)] = (char)pvf_below(random, 256);
         return (pvf_renaming){0};
     }
-    const pvf_field *field = any_field(layer, random);
     /* Long runs of buckets or counters would crowd out the rare fields. */
-    for (int tries = 0; tries < 3 && continues_numbers(layer, field); tries++) field = any_field(layer, random);
+    const pvf_field *field = pvf_below(random, 4) ? any_kind_of_field(layer, random) : any_field(layer, random);
     bool is_line = layer->format == PV_INSTR_TEXT || layer->format == PV_SAMPLE_TEXT;
     uint64_t choice = pvf_below(random, 32);
     if (choice == 0) layer->bytes.size = field->at + (size_t)pvf_below(random, field->size);

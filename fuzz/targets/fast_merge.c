@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { WARMING_COPIES = 2, PATCHED_COPIES = 5, MOST_INPUTS = WARMING_COPIES + PATCHED_COPIES + PVF_MOST_PARTS };
+enum { WARMING_COPIES = 2, PATCHED_COPIES = 5, MOST_INPUTS = (WARMING_COPIES * PVF_MOST_PARTS) + PATCHED_COPIES + 1 };
 
 typedef struct input_list {
     pvf_bytes items[MOST_INPUTS];
@@ -27,8 +27,7 @@ static input_list make_inputs(const uint8_t *data, size_t size) {
     pvf_parts parts = pvf_split(data, size);
     pv_string first = parts.items[0];
     input_list inputs = {.seed = pvf_mix_bytes(0, first)};
-    for (size_t i = 0; i < WARMING_COPIES; i++) add_copy(&inputs, first);
-    for (size_t i = 1; i < parts.count; i++) add_copy(&inputs, parts.items[i]);
+    for (size_t i = 0; i < WARMING_COPIES * parts.count; i++) add_copy(&inputs, parts.items[i / WARMING_COPIES]);
     for (size_t i = 0; i < PATCHED_COPIES; i++) {
         char *copy = add_copy(&inputs, first);
         uint64_t choice = pvf_mix(inputs.seed, i);

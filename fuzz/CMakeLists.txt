@@ -5,14 +5,25 @@ if(NOT PROFVET_TESTS AND NOT PROFVET_FUZZ AND NOT PROFVET_FUZZING_ENGINE)
     return()
 endif()
 
+# Coverage of the checks and of the mutator would only slow the search and mislead it.
+function(leave_uncovered library)
+    if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+        target_compile_options(${library} PRIVATE -fno-sanitize=fuzzer-no-link)
+    endif()
+endfunction()
+
+# For the functions that a library takes over with PVF_WRAP.
+function(wrap_calls library)
+    list(TRANSFORM ARGN PREPEND LINKER:--wrap=)
+    target_link_options(${library} INTERFACE ${ARGN})
+endfunction()
+
 add_library(fuzz_support STATIC harness/binaries.c harness/content.c harness/dialects.c harness/properties.c
-                                harness/session.c mutator/edits.c mutator/layer.c mutator/mutator.c)
+                                harness/session.c mutator/edits.c mutator/layer.c mutator/mutator.c
+                                mutator/script.c)
 target_include_directories(fuzz_support PUBLIC .)
 target_link_libraries(fuzz_support PUBLIC profvet_command dep::z)
-if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
-    # Coverage of the checks and of the mutator would only slow the search and mislead it.
-    target_compile_options(fuzz_support PRIVATE -fno-sanitize=fuzzer-no-link)
-endif()
+leave_uncovered(fuzz_support)
 
 # A compiled file for each way to run a target. Both are built always, so that both are linted.
 add_library(fuzz_replay OBJECT harness/replay.c)
@@ -21,6 +32,11 @@ add_library(fuzz_afl OBJECT mutator/afl.c)
 foreach(library fuzz_replay fuzz_libfuzzer fuzz_afl)
     target_link_libraries(${library} PUBLIC fuzz_support)
 endforeach()
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    include(steps.cmake)
+endif()
+include(command/command.cmake)
 
 if(CMAKE_POSITION_INDEPENDENT_CODE)
     add_library(profvet-mutator MODULE)
@@ -58,7 +74,14 @@ function(add_replay_test name seeds)
 endfunction()
 
 function(add_fuzz_target name source dictionary)
+    if(name IN_LIST left_out)
+        return()
+    endif()
     add_executable(fuzz-${name} targets/${source}.c)
+    target_link_libraries(fuzz-${name} PRIVATE ${parts_${name}})
+    if(PROFVET_COUNT_STEPS)
+        count_steps(fuzz-${name})
+    endif()
     add_dependencies(fuzz-targets fuzz-${name})
     if(DEFINED format_${name})
         target_compile_definitions(fuzz-${name} PRIVATE FUZZED_FORMAT=${format_${name}})
@@ -70,7 +93,10 @@ function(add_fuzz_target name source dictionary)
     endif()
     separate_arguments(engine UNIX_COMMAND "${PROFVET_FUZZING_ENGINE}")
     target_link_libraries(fuzz-${name} PRIVATE fuzz_support ${engine})
-    if(NOT name MATCHES "^(lists|demangle|object|mapping)$") # the mutator is for profiles
+    # fuzz/campaign links it again with each fault.
+    set_target_properties(fuzz-${name} PROPERTIES C_LINKER_LAUNCHER
+                          "${CMAKE_CURRENT_SOURCE_DIR}/driver/record-link;${CMAKE_CURRENT_BINARY_DIR}/fuzz-${name}.link")
+    if(NOT name MATCHES "^(lists|demangle|dwarf|object|mapping)$") # the mutator is for profiles
         target_link_libraries(fuzz-${name} PRIVATE fuzz_libfuzzer)
     endif()
     if(CMAKE_CXX_COMPILER_LOADED)

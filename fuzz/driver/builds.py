@@ -12,7 +12,8 @@ from driver.targets import ROOT, CampaignError
 
 LLVM = "22"
 CLANG = f"clang-{LLVM}"
-SANITIZED = "-O2 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
+SANITIZED = "-O2 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
+COUNTING_STEPS = ("-DPROFVET_COUNT_STEPS=ON",)
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ def libfuzzer_build() -> Build:
         os.environ.get("CC") or CLANG,
         f"{SANITIZED} -fsanitize=fuzzer-no-link {os.environ.get('CFLAGS', '')}",
         os.environ.get("LIB_FUZZING_ENGINE") or "-fsanitize=fuzzer",
+        options=COUNTING_STEPS,
     )
 
 
@@ -43,6 +45,7 @@ def afl_build() -> Build:
         f"{SANITIZED} {os.environ.get('CFLAGS', '')}",
         os.environ.get("LIB_FUZZING_ENGINE") or "-fsanitize=fuzzer",
         "afl",
+        COUNTING_STEPS,
     )
 
 
@@ -85,10 +88,14 @@ def configure(build: Build, folder: Path) -> None:
     settings.write_text(repr(build))
 
 
+def folder_of(build: Build) -> Path:
+    return ROOT / "build-fuzz" / build.name
+
+
 def make(build: Build, programs: list[str], out: Path, jobs: int, built_in: str = "fuzz") -> Path:
     """Returns a folder in `out` with copies of the programs, which no later build elsewhere disturbs."""
     install(build.packages)
-    folder = ROOT / "build-fuzz" / build.name
+    folder = folder_of(build)
     copies = out / "bin" / build.name
     folder.parent.mkdir(exist_ok=True)
     copies.mkdir(parents=True, exist_ok=True)

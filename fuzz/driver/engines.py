@@ -107,7 +107,7 @@ class Afl:
         switches = ["NO_UI", "NO_AFFINITY", "SKIP_CPUFREQ", "I_DONT_CARE_ABOUT_MISSING_CRASHES", "FAST_CAL"]
         # Trimming cuts at random places, which leaves nothing of a profile.
         env = {f"AFL_{switch}": "1" for switch in [*switches, "DISABLE_TRIM"]}
-        if launch.target.name not in ("lists", "demangle", "object", "mapping"):
+        if launch.target.name not in ("lists", "demangle", "dwarf", "object", "mapping"):
             env["AFL_CUSTOM_MUTATOR_LIBRARY"] = str(self.mutator)
         sanitizers = sanitizer_environment(symbols=False, asan=f"{FAST_ASAN}:detect_leaks=0")
         return [*argv, "--", str(launch.program)], sanitizers | env

@@ -87,6 +87,11 @@ void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed) {
     session->peak_memory = 0;
 }
 
+/* fuzz/campaign compares these lines, to see whether a fault changes a result. */
+static void show_result(pv_status status, pv_string output) {
+    if (getenv("PROFVET_SHOW_RESULTS")) printf("%d %llx\n", (int)status, (unsigned long long)pvf_mix_bytes(0, output));
+}
+
 void pvf_end(pvf_session *session) {
     pv_context_free(session->context);
     pvf_require(session, session->memory == 0, "all memory is given back, with its true size");
@@ -129,6 +134,7 @@ pv_status pvf_read(pvf_session *session, pv_string input, pv_read_options option
     size_t memory_before = session->memory;
     pv_status status = pv_read(session->context, copy, input.size, &options, profile);
     free(copy);
+    show_result(status, (pv_string){0});
     pvf_require(session, (status == PV_OK) == (*profile != NULL), "only a read that succeeds gives a profile");
     /* Salvage reports the faults that it gets past. */
     if (!options.salvage || !*profile) pvf_explained(session, status);
@@ -150,6 +156,7 @@ pv_status pvf_write(pvf_session *session, const pv_profile *profile, pv_write_op
     session->last_write = options;
     pv_status status = pv_write(profile, &options, to_stream, stream);
     pvf_require(session, fclose(stream) == 0, "the output fits in memory");
+    show_result(status, pvf_view(*output));
     pvf_require(session, status != PV_REFUSED || output->size == 0, "a refusal comes before the first byte");
     return pvf_explained(session, status);
 }

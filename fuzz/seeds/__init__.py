@@ -1,0 +1,1 @@
+"""Makes the seeds that are put together from other files of the corpus."""

@@ -1,0 +1,105 @@
+"""Remakes corpus/commands and corpus/names from commands.txt and the rest of corpus/."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import re
+import shlex
+import shutil
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+CORPUS = HERE.parents[1] / "corpus"
+SEPARATOR = b"\n=NEXT=\n"
+
+
+def tar_of(members: dict[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w", format=tarfile.USTAR_FORMAT) as archive:
+        for name, content in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+        size = packed.tell()
+    return packed.getvalue()[: size + 2 * tarfile.BLOCKSIZE]
+
+
+def zip_of(members: dict[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+ARCHIVES = {"tar": tar_of, "zip": zip_of}
+FILTERS: dict[str, Callable[[bytes], bytes]] = {
+    "gz": lambda content: gzip.compress(content, mtime=0),
+    "xz": lambda content: lzma.compress(content, preset=0),
+    "bz2": lambda content: bz2.compress(content, 1),
+    "cut": lambda content: content[: len(content) * 7 // 8],
+    "damaged": lambda content: content[:-24] + b"\xff" * 24,
+}
+
+
+def content_of(recipe: str) -> bytes:
+    if recipe.startswith(":"):
+        return codecs.decode(recipe[1:], "unicode_escape").encode()
+    call = re.fullmatch(r"(\w+)\((.*)\)", recipe)
+    if not call:
+        return (CORPUS / recipe).read_bytes()
+    kind, inner = call.groups()
+    return FILTERS[kind](content_of(inner)) if kind in FILTERS else ARCHIVES[kind](files_of(inner.split("+")))
+
+
+def files_of(recipes: list[str]) -> dict[str, bytes]:
+    return {paths: content_of(recipe) for paths, _, recipe in (each.partition("=") for each in recipes)}
+
+
+def command_rows() -> Iterator[tuple[str, int, str]]:
+    """The name, the exit code and the rest of each line."""
+    for line in (HERE / "commands.txt").read_text().splitlines():
+        if line and not line.startswith("#"):
+            name, exit_code, rest = line.split(maxsplit=2)
+            yield name, int(exit_code), rest
+
+
+def command_seeds() -> Iterator[tuple[str, bytes]]:
+    for name, _, rest in command_rows():
+        command, _, recipes = rest.partition(" | ")
+        files = files_of(recipes.split())
+        lines = ["#!" + shlex.split(command)[0], *shlex.split(command)[1:]]
+        lines += ["<" + paths.replace(",", " ") for paths in files]
+        yield name, SEPARATOR.join(["\n".join(lines).encode(), *files.values()])
+
+
+def name_seeds() -> Iterator[tuple[str, bytes]]:
+    """Each symbol as a function that moves to another file, and as one that gets a suffix or another crate's hash."""
+    for path in sorted((CORPUS / "symbols").iterdir()):
+        symbol = path.read_bytes()
+        record = b":ir\n%s.c;%s\n77\n2\n90\n4\n\n%s\n123456789012\n3\n5\n6\n7\n"
+        moved = [record % (b"old", symbol, b"before"), record % (b"new", symbol, b"after")]
+        yield f"{path.name}-moved", SEPARATOR.join([*moved, b"(old|new).*_[RZ]"])
+        body = b"%s:60:1\n 1: 20 %s:20\n 2: %s:40\n  1: 40\n"
+        other = symbol.replace(b"0123", b"4567") + b".llvm.9"
+        yield (
+            f"{path.name}-sampled",
+            SEPARATOR.join([body % (symbol, b"g", symbol), body % (other, b"g", other), b"*/?*"]),
+        )
+
+
+def main() -> None:
+    for folder, seeds in (("commands", command_seeds()), ("names", name_seeds())):
+        shutil.rmtree(CORPUS / folder, ignore_errors=True)
+        (CORPUS / folder).mkdir()
+        for name, content in seeds:
+            (CORPUS / folder / name).write_bytes(content)
+
+
+if __name__ == "__main__":
+    main()

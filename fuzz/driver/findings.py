@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,14 +86,16 @@ def replay(program: Path, paths: Sequence[Path], *, symbols: bool = False) -> Fa
     return Failure(signature(report, done.returncode), report) if done.returncode else None
 
 
-def failing_inputs(program: Path, paths: Sequence[Path]) -> list[Path]:
+def failing_inputs(program: Path, paths: Sequence[Path]) -> Iterator[Path]:
     """Replays many inputs at once, and halves the lot only where it fails."""
     if not paths or (len(paths) <= 2000 and not replay(program, paths)):
-        return []
+        return
     if len(paths) == 1:
-        return list(paths)
+        yield paths[0]
+        return
     half = len(paths) // 2
-    return failing_inputs(program, paths[:half]) + failing_inputs(program, paths[half:])
+    yield from failing_inputs(program, paths[:half])
+    yield from failing_inputs(program, paths[half:])
 
 
 @dataclass(frozen=True)

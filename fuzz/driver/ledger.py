@@ -9,6 +9,7 @@ from pathlib import Path
 class Tally:
     target: str
     engine: str
+    revision: str = ""  # of the code, in a full campaign
     seconds: float = 0
     cpu_seconds: float = 0
     execs: int = 0
@@ -32,7 +33,8 @@ def record(out: Path, tally: Tally) -> None:
         print(json.dumps(rounded), file=ledger)
 
 
-def total(out: Path, target: str, engine: str) -> Tally:
+def total(out: Path, target: str, engine: str, revision: str = "") -> Tally:
+    """Of all revisions, unless one is given."""
     path = out / "ledger.jsonl"
     result = Tally(target, engine)
     for line in path.read_text().splitlines() if path.exists() else []:
@@ -40,6 +42,6 @@ def total(out: Path, target: str, engine: str) -> Tally:
             tally = Tally(**json.loads(line))
         except (ValueError, TypeError):  # a line that a kill or a full disk cut short
             continue
-        if (tally.target, tally.engine) == (target, engine):
+        if (tally.target, tally.engine) == (target, engine) and revision in ("", tally.revision):
             result.add(tally)
     return result

@@ -1,82 +1,65 @@
-"""Shows that the fuzzers work: removes one check at a time from a copy of the project, and runs a campaign on it."""
+"""Shows that the fuzzers work: links a target with one fault at a time, and runs a campaign on it."""
 
-import configparser
-import shutil
-import subprocess
+import statistics
 import tempfile
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from driver import builds, ledger
-from driver.findings import UNREPRODUCED, Findings, replay
-from driver.targets import ROOT, CampaignError, Target
+from driver.engines import LibFuzzer
+from driver.faults import Fault, Workshop
+from driver.findings import UNREPRODUCED, replay
+from driver.search import Plan, Search
+from driver.targets import CampaignError, Target
 
 PERCENT_TO_FIND = 90
 
 
 @dataclass(frozen=True)
-class Check:
-    name: str
-    target: str
-    file: str
-    check: str
-    without: str
-
-    def removed_from(self, source: str) -> str:
-        if source.count(self.check) != 1:
-            raise CampaignError(f"fuzz/checks.ini, [{self.name}]: {self.file} must hold `{self.check}` exactly once")
-        return source.replace(self.check, self.without)
+class Find:
+    cpu_seconds: float
+    execs: int  # none if a seed fails
 
 
-def all_checks() -> list[Check]:
-    table = configparser.ConfigParser(interpolation=None)
-    table.read(ROOT / "fuzz" / "checks.ini")
-    checks = [Check(name, **table[name]) for name in table.sections()]
-    for check in checks:
-        check.removed_from((ROOT / check.file).read_text())
-    return checks
+def hunt(fault: Fault, target: Target, workshop: Workshop, seconds: int, seed: int) -> Find | None:
+    """A finding counts only if its input fails again with the fault, and passes without it."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        objects = workshop.compile(fault, folder)
+        if not objects:
+            raise CampaignError(f"the fault [{fault.name}] does not compile, or is in no file that is built")
+        workshop.link(objects, target, folder)
+        plan = Plan(LibFuzzer(), folder, folder / "out", seconds, counts_cpu=True, seed=seed)
+        search = Search(replace(plan, fail_fast=True, minimises=False, seeds_only=True), target)
+        search.work(0)
+        search.claim.close()
+        for finding in search.findings.all():
+            signature = finding.signature
+            if signature != UNREPRODUCED and not replay(workshop.intact / target.program, [finding.input]):
+                find = Find(search.tally.cpu_seconds, search.tally.execs)
+                outcome = f"found in {find.cpu_seconds:.1f} s, {find.execs} execs: {signature}"
+                print(f"{fault.name} ({target.name}): {outcome}", flush=True)
+                return find
+    print(f"{fault.name} ({target.name}): MISSED", flush=True)
+    return None
 
 
-def copy_project(copy: Path) -> None:
-    """Of the corpus, only the valid seeds."""
-    for folder in ("ci", "cmake", "convert", "corpus", "fuzz", "lib"):
-        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("fuzzed", "regressions"))
-    for file in ("CMakeLists.txt", "LICENSE"):
-        shutil.copy(ROOT / file, copy)
-
-
-def try_one(check: Check, copy: Path, intact: Path, seconds: int) -> bool:
-    """A finding counts only if its input fails again without the check, and passes with it."""
-    path = copy / check.file
-    source = path.read_text()
-    out = copy / "out"
-    shutil.rmtree(out, ignore_errors=True)
-    path.write_text(check.removed_from(source))
-    options = ["--time", str(seconds), "--cpu-time", "--jobs=1", "--seed=1", "--fail-fast", "--keep-whole"]
-    argv = [str(copy / "fuzz" / "campaign"), *options, f"--out={out}", check.target]
-    done = subprocess.run(argv, capture_output=True, text=True, check=False)
-    path.write_text(source)
-    if done.returncode not in (0, 1):
-        raise CampaignError(f"the campaign without [{check.name}] did not run:\n{done.stderr}")
-    findings = Findings(intact, out / check.target / "findings").all()
-    found = [
-        finding for finding in findings if finding.signature != UNREPRODUCED and not replay(intact, [finding.input])
-    ]
-    spent = ledger.total(out, check.target, "libfuzzer")
-    outcome = f"found in {spent.cpu_seconds:.1f} s, {spent.execs} execs: {found[0].signature}" if found else "MISSED"
-    print(f"{check.name} ({check.target}): {outcome}", flush=True)
-    return bool(found)
-
-
-def try_all(targets: list[Target], seconds: int, jobs: int) -> bool:
-    programs = {target.name: target.program for target in targets}
-    checks = [check for check in all_checks() if check.target in programs]
-    if not checks:
-        raise CampaignError("fuzz/checks.ini lists no check for these targets")
-    with tempfile.TemporaryDirectory() as scratch:
-        intact = builds.make(builds.libfuzzer_build(), [*programs.values()], Path(scratch), jobs)
-        copy = Path(scratch) / "project"
-        copy_project(copy)
-        found = sum(try_one(check, copy, intact / programs[check.target], seconds) for check in checks)
-    print(f"found {found} of {len(checks)} removed checks, with {seconds} s of CPU time for each")
-    return 100 * found >= PERCENT_TO_FIND * len(checks)
+def try_all(faults: list[Fault], targets: list[Target], seconds: int, seed: int, jobs: int) -> tuple[bool, str]:
+    """Returns whether enough were found, and the figures."""
+    known = {target.name: target for target in targets}
+    faults = [fault for fault in faults if fault.target in known]
+    if not faults:
+        raise CampaignError("no fault is listed for these targets")
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(jobs) as pool:
+        workshop = Workshop([*{known[fault.target] for fault in faults}], Path(scratch), jobs)
+        try:
+            finds = [*pool.map(lambda fault: hunt(fault, known[fault.target], workshop, seconds, seed), faults)]
+        finally:
+            pool.shutdown(cancel_futures=True)
+    found = [find for find in finds if find]
+    lines = [f"The campaigns found {len(found)} of {len(faults)} faults, with {seconds} s of CPU time for each."]
+    if times := [find.cpu_seconds for find in found if find.execs]:
+        lines.append(f"A seed caught {len(found) - len(times)}, before any mutation.")
+        lines.append(f"The others took {statistics.median(times):.0f} s in the median, and {max(times):.0f} s at most.")
+    lines += [f"Missed: `{fault.name}`." for fault, find in zip(faults, finds, strict=True) if not find]
+    return 100 * len(found) >= PERCENT_TO_FIND * len(faults), "\n".join(lines)

@@ -34,6 +34,8 @@ class Plan:
     seed: int | None = None
     fail_fast: bool = False
     minimises: bool = True
+    seeds_only: bool = False  # start from nothing that a fuzzer has found
+    revision: str = ""
     stop: threading.Event = field(default_factory=threading.Event)
 
 
@@ -84,10 +86,12 @@ class Search:
         for work in sorted(self.folder.glob("worker-*/")):
             if work.is_dir():
                 self.collect(work)
-        store(self.target.corpus(), self.corpus)
+        store(self.target.seeds() if self.plan.seeds_only else self.target.corpus(), self.corpus)
         for path in failing_inputs(self.findings.program, files_in(self.corpus)):
             self.announce(self.findings.add(path.read_bytes()))
             path.unlink()
+            if self.plan.stop.is_set():
+                return
 
     def used(self, tally: Tally) -> float:
         return tally.cpu_seconds if self.plan.counts_cpu else tally.seconds
@@ -110,7 +114,7 @@ class Search:
     def run_once(self, work: Path, seed: int, allowed: float) -> tuple[Tally, bool]:
         """Returns what the run did, and whether it ended early on a suspect input."""
         engine = self.plan.engine
-        run = Tally(self.target.name, engine.name)
+        run = Tally(self.target.name, engine.name, self.plan.revision)
         argv, env = engine.command(Launch(self.target, self.findings.program, self.corpus, store([], work), seed))
         with (
             (work / "log").open("wb") as log,
@@ -147,6 +151,12 @@ class Search:
             left = left - self.used(run) if ended_early else 0
         say(f"[{self.target.name}] stopped early: its findings end every run")
 
+    def print_findings(self) -> None:
+        for finding in self.findings.all():
+            print(f"Finding in {self.target.name}: {finding.signature}")
+            print(f"    {count(finding.input.stat().st_size, 'byte')}; the report is {finding.folder / 'report'}")
+            print(f"    reproduce: {self.findings.command(finding)}")
+
     def summary(self) -> str:
         now = self.tally
         ever = ledger.total(self.plan.out, now.target, now.engine)
@@ -174,10 +184,7 @@ def run_campaign(plan: Plan, targets: list[Target], jobs: int) -> bool:
         finally:
             plan.stop.set()
     for search in searches:
-        for finding in search.findings.all():
-            print(f"Finding in {search.target.name}: {finding.signature}")
-            print(f"    {count(finding.input.stat().st_size, 'byte')}; the report is {finding.folder / 'report'}")
-            print(f"    reproduce: {search.findings.command(finding)}")
+        search.print_findings()
     for search in searches:
         print(search.summary())
         search.claim.close()

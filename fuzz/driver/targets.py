@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import re
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +10,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 CORPUS = ROOT / "corpus"
+# The cursor, and every file that takes input apart. Some of these also hold the writing half of their structure.
+READERS = re.compile(
+    r"lib/(core/(cur|lines|parse|zlib_stream)|api/(read|format_table)|formats/[\w/]+/(?!\w*(write|choose))\w+)\.[ch]"
+)
 
 
 class CampaignError(Exception):

@@ -10,12 +10,14 @@ from pathlib import Path
 
 from driver import builds
 from driver.builds import run_tool, say
-from driver.targets import ROOT, Target, contents, pack, store
+from driver.targets import READERS, ROOT, Target, contents, pack, store
 
-# The cursor, and every file that takes input apart. Some of these also hold the writing half of their structure.
-READERS = re.compile(
-    r"lib/(core/(cur|lines|parse|zlib_stream)|api/(read|format_table)|formats/\w+/(?!\w*(write|choose))\w+)\.[ch]"
-)
+PARTS = {
+    "the readers and the cursor": READERS.pattern,
+    "the demangler": "lib/demangle/.*",
+    "the whole library": "lib/.*",
+    "the command": "convert/.*",
+}
 
 
 def programs_of(build: builds.Build, targets: list[Target], out: Path, jobs: int) -> dict[Target, Path]:
@@ -40,10 +42,11 @@ def minimise_corpus(targets: list[Target], out: Path, jobs: int) -> bool:
 
 def share(summaries: list[dict[str, dict[str, int]]], kind: str) -> str:
     covered, total = (sum(summary[kind][key] for summary in summaries) for key in ("covered", "count"))
-    return f"{covered} of {total} {kind} ({100 * covered / max(total, 1):.1f}%)"
+    return f"{100 * covered / max(total, 1):.1f}% ({covered:,} of {total:,})"
 
 
-def report_coverage(targets: list[Target], out: Path, jobs: int) -> bool:
+def report_coverage(targets: list[Target], out: Path, jobs: int) -> str:
+    """Lists each reader, and returns the totals as a table."""
     programs = programs_of(builds.COVERAGE, targets, out, jobs)
     profvet = builds.make_command(out, jobs)
     report = store([], out / "coverage")
@@ -55,18 +58,19 @@ def report_coverage(targets: list[Target], out: Path, jobs: int) -> bool:
         run_tool(profvet, "merge", "-o", merged, *Path(scratch).glob("*.profraw"))
     first, *others = programs.values()
     what: list[str | Path] = [first, *(f"-object={other}" for other in others), f"-instr-profile={merged}"]
-    what += ["-sources", ROOT / "lib"]
+    what += ["-sources", ROOT / "lib", ROOT / "convert"]
     run_tool(profvet, "export", "-format=lcov", "-o", lcov, *what)
     run_tool("genhtml", "--branch-coverage", lcov, "--output-directory", report)
     files = json.loads(run_tool(profvet, "export", "-summary-only", *what))["data"][0]["files"]
     summaries = {os.path.relpath(file["filename"], ROOT): file["summary"] for file in files}
-    readers = {path: summary for path, summary in summaries.items() if READERS.fullmatch(path)}
-    groups = {path: [summary] for path, summary in readers.items()}
-    groups |= {"readers and cursor": [*readers.values()], "whole library": [*summaries.values()]}
-    for name, group in groups.items():
-        print(f"{name}: {share(group, 'lines')}, {share(group, 'branches')}")
+    for path in filter(READERS.fullmatch, summaries):
+        print(f"{path}: lines {share([summaries[path]], 'lines')}, branches {share([summaries[path]], 'branches')}")
     say(f"The report is {report / 'index.html'}")
-    return True
+    rows = ["| code | lines | branches |", "| --- | ---: | ---: |"]
+    for name, pattern in PARTS.items():
+        part = [summary for path, summary in summaries.items() if re.fullmatch(pattern, path)]
+        rows.append(f"| {name} | {share(part, 'lines')} | {share(part, 'branches')} |")
+    return "\n".join(rows)
 
 
 def memcheck(targets: list[Target], out: Path, jobs: int) -> bool:

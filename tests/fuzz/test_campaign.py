@@ -9,8 +9,8 @@ import pytest
 from support.command import CORPUS, ROOT, run, write
 
 sys.path.insert(0, str(ROOT / "fuzz"))
-engines, findings, removal, search, targets = (
-    importlib.import_module(f"driver.{name}") for name in ("engines", "findings", "removal", "search", "targets")
+engines, faults, findings, search, targets = (
+    importlib.import_module(f"driver.{name}") for name in ("engines", "faults", "findings", "search", "targets")
 )
 
 # Fails in one way on an input with X and Y, and in another on one with Z.
@@ -169,7 +169,7 @@ def test_every_target_has_seeds_and_a_dictionary():
 
 
 def test_every_check_to_remove_is_still_in_the_source():
-    assert len(removal.all_checks()) >= 15
+    assert len(faults.read_faults()) >= 15
 
 
 def test_the_corpus_is_under_5_mb():

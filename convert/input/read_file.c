@@ -9,7 +9,8 @@
 #define LARGEST_TEXT_FILE (UINT64_C(1) << 30)
 enum { CACHE_LINE = 64 };
 
-/* Huge pages spare a fault for every 4 KiB that is read. What this gives, free() takes. */
+/* Huge pages spare a fault for every 4 KiB that is read. One that would stay mostly empty is not asked for. What this
+ * gives, free() takes. */
 static void *resize_aligned(void *user, void *block, size_t old_size, size_t new_size) {
     (void)user;
     if (!fits_in_memory(new_size)) return NULL;
@@ -17,7 +18,7 @@ static void *resize_aligned(void *user, void *block, size_t old_size, size_t new
     size_t rounded = new_size + ((0 - new_size) % alignment);
     void *moved = new_size ? allocate_aligned(alignment, rounded) : NULL;
     if (new_size && !moved) return NULL;
-    if (alignment == HUGE_PAGE) prefer_huge_pages(moved, rounded);
+    if (alignment == HUGE_PAGE) prefer_huge_pages(moved, (new_size + (HUGE_PAGE / 2)) / HUGE_PAGE * HUGE_PAGE);
     if (moved && block) memcpy(moved, block, old_size < new_size ? old_size : new_size);
     free(block);
     return moved;

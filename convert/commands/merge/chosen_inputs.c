@@ -50,7 +50,7 @@ bool add_chosen_inputs(input_choice choice, merge_policy policy, const path_list
     if (!load_builds(choice.run, choice.builds)) return false;
     policy.user = &choice;
     policy.use_module = choice.builds->paths.count ? use_module : NULL;
-    policy.admits = admits;
+    policy.admits = choice.builds->paths.count || choice.consuming ? admits : NULL;
     policy.admits_raw = chooses_by_functions(choice.builds);
     policy.on_input = on_input;
     if (choice.consuming) return add_claimed(&choice, &policy, found, wanted, sum);

@@ -7,8 +7,9 @@ bool pv_buffer_reserve(pv_context *ctx, pv_buffer *buffer, uint64_t capacity) {
     /* Growing would copy bytes that nobody needs, and could ask for twice what a large file takes. */
     if (buffer->size == 0) pv_buffer_free(ctx, buffer);
     capacity = pv_max(capacity, 2 * (uint64_t)buffer->capacity);
-    char *data =
-        capacity <= PTRDIFF_MAX ? ctx->resize(ctx->user, buffer->data, buffer->capacity, (size_t)capacity) : NULL;
+    char *data = capacity <= PTRDIFF_MAX
+                     ? ctx->resize(ctx->resize_user, buffer->data, buffer->capacity, (size_t)capacity)
+                     : NULL;
     if (!data) return pv_refuse(ctx, PV_R_OUT_OF_MEMORY, PV_NO_NAME, "cannot allocate %" PRIu64 " bytes", capacity);
     buffer->data = data;
     buffer->capacity = (size_t)capacity;
@@ -22,6 +23,6 @@ void pv_buffer_seal(pv_buffer *buffer, bool ok) {
 
 void pv_buffer_free(pv_context *context, pv_buffer *buffer) {
     if (!buffer) return;
-    if (buffer->data) context->resize(context->user, buffer->data, buffer->capacity, 0);
+    if (buffer->data) context->resize(context->resize_user, buffer->data, buffer->capacity, 0);
     *buffer = (pv_buffer){0};
 }

@@ -19,7 +19,7 @@ pv_prepared *pv_prepare(const pv_preparer *preparer, pv_string bytes, const pv_r
                         uint64_t memory_in_use) {
     /* The cache has a lock of its own. Its context is a copy of the merger's that no call changes. */
     pv_cache *cache = (pv_cache *)&preparer->cache;
-    pv_prepared *prepared = cache->ctx.resize(cache->ctx.user, NULL, 0, sizeof *prepared);
+    pv_prepared *prepared = cache->ctx.resize(cache->ctx.resize_user, NULL, 0, sizeof *prepared);
     if (!prepared) return NULL;
     *prepared = (pv_prepared){.preparer = preparer, .memory_before = memory_in_use};
     pv_context_fork(&prepared->worker, &cache->ctx);
@@ -34,7 +34,7 @@ void pv_prepared_free(pv_prepared *prepared) {
     if (!prepared) return;
     pv_reading_free(&prepared->reading);
     pv_log_free(&prepared->log);
-    prepared->worker.resize(prepared->worker.user, prepared, sizeof *prepared, 0);
+    prepared->worker.resize(prepared->worker.resize_user, prepared, sizeof *prepared, 0);
 }
 
 /* Makes the reading, and the memory that it has taken, the merger's context's. */

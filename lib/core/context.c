@@ -2,16 +2,10 @@
 
 #include "core/findings.h"
 #include "core/saturate.h"
-#include "os/memory.h"
 #include "os/random.h"
 #include "os/vectors.h"
 
 enum { DEFAULT_INFLATE_RATIO = 256, DEFAULT_EXPANSION = 320 };
-
-static void *resize_by_default(void *user, void *block, size_t old_size, size_t new_size) {
-    (void)user;
-    return pv_os_resize(block, old_size, new_size);
-}
 
 static uint64_t or_default(uint64_t value, uint64_t fallback) { return value ? value : fallback; }
 
@@ -33,12 +27,13 @@ pv_context *pv_context_new(const pv_context_options *options) {
         if (known.limits.reserved[i]) return NULL; /* a limit that this release would not enforce */
     for (size_t i = 0; i < PV_COUNT_OF(known.reserved); i++)
         if (known.reserved[i]) return NULL;
-    pv_resize_fn resize = known.resize ? known.resize : resize_by_default;
-    pv_context *ctx = resize(known.user, NULL, 0, sizeof *ctx);
+    pv_resize_fn resize = known.resize ? known.resize : pv_os_resize;
+    pv_context *ctx = resize(known.resize ? known.user : NULL, NULL, 0, sizeof *ctx);
     if (!ctx) return NULL;
     *ctx = (pv_context){
         .on_finding = known.on_finding,
         .resize = resize,
+        .resize_user = known.resize ? known.user : &ctx->spares,
         .share = known.share,
         .user = known.user,
         .wants_notes = known.wants_notes,
@@ -54,6 +49,7 @@ pv_context *pv_context_new(const pv_context_options *options) {
 void pv_context_fork(pv_context *child, const pv_context *parent) {
     *child = (pv_context){
         .resize = parent->resize,
+        .resize_user = parent->resize_user,
         .share = parent->share,
         .user = parent->user,
         .wants_notes = parent->wants_notes,
@@ -67,7 +63,9 @@ void pv_context_fork(pv_context *child, const pv_context *parent) {
 }
 
 void pv_context_free(pv_context *context) {
-    if (context) context->resize(context->user, context, sizeof *context, 0);
+    if (!context) return;
+    pv_os_free_spares(&context->spares);
+    context->resize(context->resize_user, context, sizeof *context, 0);
 }
 
 const pv_limits *pv_context_limits(const pv_context *context) { return &context->limits; }
@@ -102,7 +100,7 @@ void *pv_resize(pv_context *ctx, void *block, size_t old_size, uint64_t new_size
         return NULL;
     }
     if (!pv_may_use_memory(ctx, used)) return NULL;
-    void *resized = new_size <= PTRDIFF_MAX ? ctx->resize(ctx->user, block, old_size, (size_t)new_size) : NULL;
+    void *resized = new_size <= PTRDIFF_MAX ? ctx->resize(ctx->resize_user, block, old_size, (size_t)new_size) : NULL;
     if (!resized) {
         pv_report(ctx, PV_R_OUT_OF_MEMORY, PV_NO_NAME, "cannot allocate %" PRIu64 " bytes", new_size);
         return NULL;
@@ -113,7 +111,7 @@ void *pv_resize(pv_context *ctx, void *block, size_t old_size, uint64_t new_size
 
 void pv_release(pv_context *ctx, void *block, size_t size) {
     if (!block) return;
-    ctx->resize(ctx->user, block, size, 0);
+    ctx->resize(ctx->resize_user, block, size, 0);
     ctx->memory_used -= size;
 }
 

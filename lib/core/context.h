@@ -3,6 +3,7 @@
 #define PV_CORE_CONTEXT_H
 
 #include "core/base.h"
+#include "os/memory.h"
 
 /* Code may recurse to the depth limit, so no setting raises it past this. */
 enum { PV_DEPTH_CEILING = 4096 };
@@ -16,6 +17,8 @@ struct pv_memprof;
 struct pv_context {
     pv_finding_fn on_finding;
     pv_resize_fn resize;
+    void *resize_user; /* `user`, or for the default allocator the first context's `spares` */
+    pv_os_spares spares;
     pv_share_fn share; /* or NULL */
     void *user;
     bool wants_notes, tasks_may_call_back;

@@ -2,6 +2,7 @@
 
 #include "os/attributes.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,21 +29,73 @@ static void *map_huge_pages(size_t block_size) {
     return start + gap;
 }
 
-static void release(void *block, size_t size) {
-    if (mapped_size(size)) munmap(block, mapped_size(size));
+typedef struct pv_os_spare spare;
+
+static spare take_spare_at(pv_os_spares *spares, size_t index, size_t most) {
+    spare *block = &spares->blocks[index];
+    spare taken = {block->start, block->size < most ? block->size : most};
+    *block = (spare){block->start + taken.size, block->size - taken.size};
+    if (block->size == 0) *block = spares->blocks[--spares->count];
+    spares->total_size -= taken.size;
+    return taken;
+}
+
+/* From the smallest spare that is large enough. Failing that, any whole spare, or none. */
+static spare take_spare(pv_os_spares *spares, size_t size) {
+    pv_os_acquire(&spares->lock);
+    size_t best = 0;
+    for (size_t i = 1; i < spares->count; i++) {
+        size_t best_size = spares->blocks[best].size;
+        if (spares->blocks[i].size >= size && (best_size < size || spares->blocks[i].size < best_size)) best = i;
+    }
+    spare taken = spares->count ? take_spare_at(spares, best, size) : (spare){0};
+    pv_os_release(&spares->lock);
+    return taken;
+}
+
+/* Spares that are too small go back to the system first, so that they never raise the peak. */
+static void *allocate_mapped(pv_os_spares *spares, size_t block_size) {
+    size_t size = mapped_size(block_size);
+    for (size_t returned = 0; returned < size;) {
+        spare taken = take_spare(spares, size);
+        if (taken.size == size) return taken.start;
+        if (taken.size == 0) break;
+        munmap(taken.start, taken.size);
+        returned += taken.size;
+    }
+    return map_huge_pages(block_size);
+}
+
+static void release_mapped(pv_os_spares *spares, spare block) {
+    pv_os_acquire(&spares->lock);
+    bool kept = block.size <= ((size_t)PV_MOST_SPARE_PAGES * PV_HUGE_PAGE) - spares->total_size;
+    if (kept) {
+        spares->blocks[spares->count++] = block;
+        spares->total_size += block.size;
+    }
+    pv_os_release(&spares->lock);
+    if (!kept) munmap(block.start, block.size);
+}
+
+static void release(pv_os_spares *spares, void *block, size_t size) {
+    if (mapped_size(size)) release_mapped(spares, (spare){block, mapped_size(size)});
     else free(block);
 }
 
-void *pv_os_resize(void *block, size_t old_size, size_t new_size) {
+void *pv_os_resize(void *spares, void *block, size_t old_size, size_t new_size) {
     if (new_size == 0) {
-        release(block, old_size);
+        release(spares, block, old_size);
         return NULL;
     }
     size_t mapped = mapped_size(new_size);
     if (mapped == mapped_size(old_size)) return mapped ? block : realloc(block, new_size);
-    void *moved = mapped ? map_huge_pages(new_size) : malloc(new_size);
+    void *moved = mapped ? allocate_mapped(spares, new_size) : malloc(new_size);
     if (!moved) return NULL;
     if (block) memcpy(moved, block, old_size < new_size ? old_size : new_size);
-    release(block, old_size);
+    release(spares, block, old_size);
     return moved;
+}
+
+void pv_os_free_spares(pv_os_spares *spares) {
+    for (size_t i = 0; i < spares->count; i++) munmap(spares->blocks[i].start, spares->blocks[i].size);
 }

@@ -100,6 +100,11 @@ def test_a_version_without_callees_is_refused_by_convert_and_warned_of_by_merge(
     assert memory_of("out")["version"] == 3
 
 
+def test_clang_16_needs_more_than_the_four_statistics():
+    assert "clang 16 takes none as cold" in profvet("merge", TABLES, "--llvm=16", "-o", "out").stderr
+    assert "as cold" not in profvet("merge", TABLES, "--llvm=17", "-o", "out").stderr
+
+
 def test_options_without_a_memory_profile_are_warned_of():
     counts = CORPUS / "raw" / "v10-ir.profraw"
     assert "[ignored-option]" in profvet("merge", "--memprof-version=4", counts, "-o", "out").stderr

@@ -119,6 +119,12 @@ static bool turns_cold(const pv_mem_block *block, uint64_t fields) {
            pv_mem_block_is_cold(block);
 }
 
+/* Clang 16 judges by other fields than its successors, and with those at 0 takes nothing as cold. */
+static bool turns_warm(const pv_mem_block *block, uint32_t release) {
+    const uint64_t judged_by = PV_MEM_BIT(PV_MEM_MIN_SIZE) | PV_MEM_BIT(PV_MEM_MIN_LIFETIME);
+    return release == 16 && (judged_by & ~(uint64_t)block->fields) && pv_mem_block_is_cold(block);
+}
+
 static void report_losses(const pv_mem_plan *plan, const pv_write_options *options) {
     const pv_memprof *memprof = plan->memprof;
     char target[32];
@@ -126,6 +132,7 @@ static void report_losses(const pv_mem_plan *plan, const pv_write_options *optio
     uint64_t with_callees = 0;
     bool has_histograms = false;
     bool some_turn_cold = false;
+    bool some_turn_warm = false;
     for (size_t i = 0; i < memprof->records.count; i++) {
         const pv_mem_record *record = &memprof->records.items[i];
         for (size_t k = 0; k < record->call_sites.count; k++)
@@ -133,6 +140,7 @@ static void report_losses(const pv_mem_plan *plan, const pv_write_options *optio
         for (size_t k = 0; k < record->allocations.count; k++) {
             has_histograms |= record->allocations.items[k].block->histogram != NULL;
             some_turn_cold |= turns_cold(record->allocations.items[k].block, plan->target.fields);
+            some_turn_warm |= turns_warm(record->allocations.items[k].block, options->llvm_release);
         }
     }
     if (with_callees && !plan->target.row->callees)
@@ -145,6 +153,10 @@ static void report_losses(const pv_mem_plan *plan, const pv_write_options *optio
             memprof->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
             "some long-lived allocations have no TotalLifetimeAccessDensity, which is written as 0, so a compiler "
             "will take them as cold; collect the profile with clang 16 or later");
+    if (some_turn_warm)
+        pv_report(memprof->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
+                  "some cold allocations have no MinSize or MinLifetime, without which clang 16 takes none as cold; "
+                  "start from the raw profile, or from a file with all statistics");
     if (has_histograms)
         pv_note(memprof->ctx, PV_R_LOST_DATA, PV_NO_PLACE, PV_NO_NAME,
                 "no indexed file holds access histograms; left out, as in LLVM");

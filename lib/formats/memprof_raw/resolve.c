@@ -89,9 +89,10 @@ static bool look_up(resolver *r, code_place *place, pv_place in_file) {
                                   .column = source->column,
                                   .inlined = i + 1 < chain.depth};
         r->saw_function_line |= source->function_line != 0;
-        if (!pv_spend(ps, sizeof frame + source->function.size, in_file) ||
-            !pv_mem_add_function_name(r->memprof, source->function, &frame.guid) ||
-            !pv_mem_add_frame(r->memprof, frame, &ids[i]))
+        /* With -gmlt alone a function that the compiler made up has no name, and LLVM gives it this one. */
+        pv_string name = source->function.size ? source->function : PV_LITERAL("<invalid>");
+        if (!pv_spend(ps, sizeof frame + name.size, in_file) ||
+            !pv_mem_add_function_name(r->memprof, name, &frame.guid) || !pv_mem_add_frame(r->memprof, frame, &ids[i]))
             return false;
     }
     place->frames = ids;
@@ -122,6 +123,8 @@ static const pv_memory_segment *segment_with(const resolver *r, uint64_t address
 }
 
 static bool resolve_stack(resolver *r, const pv_dump_entry *entry) {
+    pv_place in_file = pv_offset_place(entry->stack_at);
+    if (!pv_spend(r->ps, pv_mul_sat(entry->addresses.size, r->code.count), in_file)) return false;
     r->stack.count = 0;
     for (size_t at = 0; at < entry->addresses.size; at += 8) {
         uint64_t address = pv_uint_in(entry->addresses, at, 8, false);
@@ -134,8 +137,7 @@ static bool resolve_stack(resolver *r, const pv_dump_entry *entry) {
         for (size_t i = 0, count = r->stack.count; i < place->depth; i++) next[count + i] = place->frames[i];
         r->stack.count += place->depth;
     }
-    uint64_t work = pv_add_sat(pv_mul_sat(entry->addresses.size, r->code.count), (uint64_t)r->stack.count * 4);
-    return pv_spend(r->ps, work, pv_offset_place(entry->stack_at));
+    return pv_spend(r->ps, (uint64_t)r->stack.count * 4, in_file);
 }
 
 /* ---- Records ---- */
@@ -230,8 +232,8 @@ bool pv_resolve_run(pv_parse *ps, pv_memprof_run *run, pv_memprof *memprof) {
                          "not know");
     if (!r.binary.source) r.binary.source = "the profiled binary";
     uint64_t kept = 0;
-    bool ok = check_binary(&r, run) && add_allocations(&r, run, &kept) && add_call_sites(&r) &&
-              judge_outcome(&r, run, kept);
+    bool ok =
+        check_binary(&r, run) && add_allocations(&r, run, &kept) && add_call_sites(&r) && judge_outcome(&r, run, kept);
     run->stack_count = kept;
     run->dumps = NULL;
     run->dump_count = 0;

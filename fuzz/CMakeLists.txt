@@ -53,6 +53,9 @@ set(format_binary PV_SAMPLE_BINARY)
 set(format_compact PV_SAMPLE_COMPACT)
 set(format_extbinary PV_SAMPLE_EXTBINARY)
 set(format_gcov PV_SAMPLE_GCOV)
+set(format_memprof-raw PV_MEMPROF_RAW)
+set(format_memprof-section PV_INDEXED)
+set(format_memprof-yaml PV_MEMPROF_YAML)
 set(corpus ${PROJECT_SOURCE_DIR}/corpus)
 
 # Replays a target's seeds, its regression inputs and what campaigns have found.

@@ -47,6 +47,11 @@ static const pvg_target targets[] = {
     {"memprof-section-v2", PV_INDEXED, 2, 19},
     {"memprof-section-v3", PV_INDEXED, 3, 20},
     {"memprof-section-v4", PV_INDEXED, 4, 22},
+    {"memprof-raw-v1", PV_MEMPROF_RAW, 1, 0},
+    {"memprof-raw-v2", PV_MEMPROF_RAW, 2, 0},
+    {"memprof-raw-v3", PV_MEMPROF_RAW, 3, 0},
+    {"memprof-raw-v4", PV_MEMPROF_RAW, 4, 0},
+    {"memprof-raw-v5", PV_MEMPROF_RAW, 5, 0},
     {"memprof-yaml-llvm20", PV_MEMPROF_YAML, 0, 20},
     {"memprof-yaml-llvm22", PV_MEMPROF_YAML, 0, 22},
 };
@@ -116,6 +121,7 @@ void pvg_save_text(pvg_draft *draft, const text_builder *text) {
 }
 
 static pv_status generate(pvg_draft *draft) {
+    if (draft->target->format == PV_MEMPROF_RAW) return pvg_generate_raw_memory(draft);
     if (pvg_target_is(draft->target, "memprof")) return pvg_generate_memory(draft);
     return pv_format_family(draft->target->format) == PV_INSTR ? pvg_generate_instr(draft) : pvg_generate_sample(draft);
 }

@@ -24,6 +24,9 @@ typedef struct pvg_profile {
     pv_write_options options; /* with which it was written */
 } pvg_profile;
 
+/* With which a raw memory profile is read, to give its content. For one thread at a time. */
+extern const pv_profiled_binary pvg_profiled_binary;
+
 /* Free the profile whatever the status, and before the context. */
 pv_status pvg_generate(pv_context *context, const pvg_target *target, uint64_t seed, pvg_profile *profile);
 void pvg_free(pvg_profile *profile);

@@ -40,5 +40,6 @@ void pvg_save_text(pvg_draft *draft, const text_builder *text);
 pv_status pvg_generate_instr(pvg_draft *draft);
 pv_status pvg_generate_sample(pvg_draft *draft);
 pv_status pvg_generate_memory(pvg_draft *draft);
+pv_status pvg_generate_raw_memory(pvg_draft *draft);
 
 #endif

@@ -16,9 +16,12 @@ from pathlib import Path
 from encoding import MIB, Budget, Builder
 from tools import ROOT, argument_parser, keep
 from worst_instr import INSTR_INPUTS
-from worst_memprof import MEMPROF_INPUTS
+from worst_memprof_raw import PROFILED_BINARY, RAW_MEMORY_INPUTS
+from worst_memprof_section import SECTION_INPUTS
+from worst_memprof_yaml import YAML_INPUTS
 from worst_sample import SAMPLE_INPUTS
 
+MEMPROF_INPUTS = SECTION_INPUTS | RAW_MEMORY_INPUTS | YAML_INPUTS
 INPUTS = INSTR_INPUTS | SAMPLE_INPUTS | MEMPROF_INPUTS
 MOST_SECONDS, MOST_MIB = 3.0, 1024
 # A run that is far over the bounds is ended.
@@ -72,6 +75,7 @@ def commands_for(name: str, path: Path) -> dict[str, list[str]]:
     elif name in MEMPROF_INPUTS:
         lines |= {to: f"convert --to={to} --allow-loss -o OUT" for to in ("yaml", "folded")}
         lines |= {f"version {v}": f"merge -o OUT --memprof-version={v} --memprof-full-schema" for v in (0, 2, 4)}
+        lines["show memory"] = "show --memory"
     else:
         lines |= {to: f"convert --to={to} --allow-loss -o OUT" for to in ("binary", "compbinary", "gcov")}
         lines |= {layout: f"merge -o OUT --convert-sample-profile-layout={layout}" for layout in ("flat", "nest")}
@@ -82,6 +86,11 @@ def commands_for(name: str, path: Path) -> dict[str, list[str]]:
             "show json": "show --show-format=json",
             "supplement": f"merge -o OUT {field / 'tally-ir.profraw'} --supplement-instr-with-sample",
         }
+    if name in RAW_MEMORY_INPUTS:
+        resolving = [
+            command for command, line in lines.items() if line.startswith(("check", "convert", "merge", "show"))
+        ]
+        lines |= {command: f"{lines[command]} --profiled-binary={PROFILED_BINARY}" for command in resolving}
     return {command: line.replace("-o OUT", f"-o {os.devnull}").split() for command, line in lines.items()}
 
 
@@ -113,11 +122,14 @@ class Bench:
     def run(self, command: str, words: list[str], path: Path) -> Run:
         return self.meter.submit(measure, command, [str(self.profvet), *words, str(path)]).result()
 
+    def limit_of(self, name: str, path: Path) -> str:
+        return self.run("check", commands_for(name, path)["check"], path).limit
+
     def weakened(self, name: str) -> Path:
         """About the strongest form of the input that no limit refuses."""
 
         def is_refused(strength: float) -> bool:
-            return bool(self.run("check", ["check"], self.write("trial", INPUTS[name], strength)).limit)
+            return bool(self.limit_of(name, self.write("trial", INPUTS[name], strength)))
 
         low = next((0.5**step for step in range(1, HALVINGS) if not is_refused(0.5**step)), 0.0)
         high = 2 * low
@@ -132,7 +144,7 @@ class Bench:
         if weakened.exists():
             return weakened
         path = self.write(name, INPUTS[name], 1.0)
-        return self.weakened(name) if self.run("check", ["check"], path).limit else path
+        return self.weakened(name) if self.limit_of(name, path) else path
 
     def report(self, name: str, path: Path, kept_in: Path | None) -> list[Run]:
         runs = [self.run(command, words, path) for command, words in commands_for(name, path).items()]

@@ -18,4 +18,8 @@ static inline uint32_t pvf_choose_release(uint64_t *choices) {
 /* A version and a layout, with loss allowed. */
 pv_write_options pvf_choose_dialect(pv_format format, uint64_t choices);
 
+static inline bool pvf_is_text(pv_format format) {
+    return format == PV_INSTR_TEXT || format == PV_SAMPLE_TEXT || format == PV_MEMPROF_YAML;
+}
+
 #endif

@@ -58,8 +58,7 @@ void pvf_require_same_when_explained(pv_string input, pvf_verdict expected) {
     pvf_verdict explained =
         check_with(&session, input, (pv_read_options){.on_field = on_field, .user = &check}, &profile);
     pvf_require(&session, same_verdict(explained, expected), "explaining never changes a verdict");
-    bool is_text = explained.info.format == PV_INSTR_TEXT || explained.info.format == PV_SAMPLE_TEXT;
-    if (profile && !is_text)
+    if (profile && !pvf_is_text(explained.info.format))
         pvf_require(&session, !memchr(check.covered, false, input.size),
                     "the field listing covers every byte of a valid file");
     free(check.covered);

@@ -84,6 +84,7 @@ void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed) {
                                   .wants_notes = true};
     session->context = pv_context_new(&options);
     pvf_require(session, session->context, "a context can be made");
+    pv_context_enable_yaml(session->context);
     session->peak_memory = 0;
 }
 

@@ -1,5 +1,6 @@
 #include "mutator/edits.h"
 
+#include "harness/dialects.h"
 #include "harness/session.h"
 
 #include <ctype.h>
@@ -165,7 +166,7 @@ pvf_renaming pvf_edit(pvf_layer *layer, pvf_random *random) {
     }
     /* Long runs of buckets or counters would crowd out the rare fields. */
     const pvf_field *field = pvf_below(random, 4) ? any_kind_of_field(layer, random) : any_field(layer, random);
-    bool is_line = layer->format == PV_INSTR_TEXT || layer->format == PV_SAMPLE_TEXT;
+    bool is_line = pvf_is_text(layer->format);
     uint64_t choice = pvf_below(random, 32);
     if (choice == 0) layer->bytes.size = field->at + (size_t)pvf_below(random, field->size);
     else if (choice < 7) repeat_item(layer, field, random);

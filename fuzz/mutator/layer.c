@@ -85,6 +85,7 @@ pv_format pvf_survey(pv_string file, pvf_field_list *fields) {
     /* A mutation must stay cheap, whatever the last one made of the file. */
     pv_context_options limited = {.size = sizeof limited, .limits.inflated_size = 1 << 20, .hash_seed = 1};
     pv_context *context = allocated(pv_context_new(&limited));
+    pv_context_enable_yaml(context);
     survey state = {file, fields};
     pv_file_info info = {0};
     pv_read_options options = {.size = sizeof options, .on_field = on_field, .user = &state, .info = &info};
@@ -131,7 +132,7 @@ size_t pvf_encode_uleb(uint64_t value, size_t least_size, char *bytes) {
 
 static bool is_uleb(const pvf_layer *layer, const pvf_field *field) {
     if (pv_format_family(layer->format) == PV_INSTR) return strncmp(field->name, "chunk's", 7) == 0;
-    if (layer->format == PV_SAMPLE_GCOV) return false;
+    if (layer->format == PV_SAMPLE_GCOV || layer->format == PV_MEMPROF_RAW) return false;
     /* The other numbers of these formats have 8 bytes, and only they read as their value that way. */
     uint64_t fixed = 0;
     for (size_t i = 0; field->size == 8 && i < 8; i++)
@@ -154,6 +155,7 @@ void pvf_patch(pvf_layer *layer, const pvf_field *field, uint64_t value) {
 
 /* Where the bytes start that a size field measures. False for any other field. */
 static bool measures_from(const pvf_layer *layer, const pvf_field *field, uint64_t *start) {
+    if (layer->format == PV_MEMPROF_RAW) return false; /* its TotalSize is a statistic, or counts as an offset */
     if (pvf_is(field, "section size")) {
         *start = field[-1].value;
         return true;
@@ -175,6 +177,11 @@ static bool measures_from(const pvf_layer *layer, const pvf_field *field, uint64
 /* Where an offset field counts from. False for any other field. */
 static bool counts_from(const pvf_layer *layer, const pvf_field *field, uint64_t *base) {
     *base = 0;
+    /* A dump's magic and version are followed by its size and three offsets. */
+    for (ptrdiff_t back = 2; layer->format == PV_MEMPROF_RAW && back <= 5 && back <= field - layer->fields; back++) {
+        *base = field[-back].at;
+        if (pvf_is(field - back, "Magic")) return true;
+    }
     for (size_t i = 0; i < COUNT_OF(file_offsets); i++)
         if (pvf_is(field, file_offsets[i])) return true;
     if (!pvf_is(field, "function's offset")) return false;

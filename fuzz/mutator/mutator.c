@@ -77,6 +77,7 @@ static const char *append(void *buffer, const void *bytes, size_t size) {
 static bool rewrite_file(pvf_buffer *bytes, const pv_write_options *writing, pv_file_info *info, pvf_random *random) {
     pv_context_options seeded = {.size = sizeof seeded, .hash_seed = 1};
     pv_context *context = allocated(pv_context_new(&seeded));
+    pv_context_enable_yaml(context);
     pv_read_options reading = {.size = sizeof reading, .info = info};
     pv_profile *profile;
     pvf_buffer rewritten = pvf_buffer_of(string_of(""));

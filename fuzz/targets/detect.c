@@ -26,7 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         bool both_text = (format == PV_INSTR_TEXT || format == PV_SAMPLE_TEXT) &&
                          (named == PV_INSTR_TEXT || named == PV_SAMPLE_TEXT);
         pvf_require(&session, named == format || both_text, "asking for a family does not change the format");
-        if (pv_format_family(format) == family)
+        /* As in llvm-profdata, memory profiles go with instrumentation. */
+        if (pv_format_family(format) == family || (pv_format_family(format) == PV_MEMPROF && family == PV_INSTR))
             pvf_require(&session, enforced == status, "asking for a file's own family changes nothing");
         else if (named == format) pvf_require(&session, enforced != PV_OK, "the other family is refused");
     }

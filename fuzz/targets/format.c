@@ -1,6 +1,9 @@
 /* The target of each format. The build names the format in FUZZED_FORMAT. */
 #include "harness/binaries.h"
+#include "harness/made_up_code.h"
 #include "harness/properties.h"
+
+#include <stdlib.h>
 
 static void require_summary_adds_up(pvf_session *session, const pv_profile *profile) {
     static const uint32_t cutoffs[] = {0, PV_HOT_CUTOFF, PV_CUTOFF_SCALE};
@@ -15,6 +18,28 @@ static void require_summary_adds_up(pvf_session *session, const pv_profile *prof
                     all->counts <= summary->counts && (all->counts > 0) == (summary->total > 0),
                 "a summary's parts fit in its whole");
     pv_summary_free(summary);
+}
+
+/* The made-up binary has the build ID of the first segment. */
+static void require_same_frames_when_written(pvf_session *session, pv_string input, const pv_profile *addresses) {
+    pvf_code code;
+    pv_memory_segment program = {0};
+    pv_memprof_segment_at(addresses, 0, &program);
+    pv_profiled_binary binary = {
+        .size = sizeof binary, .build_id = program.build_id, .look_up = pvf_look_up, .user = &code};
+    pv_read_options options = {.profiled_binary = &binary};
+    pv_profile *resolved;
+    if (pvf_read(session, input, options, &resolved) != PV_OK) return;
+    pvf_require_some_round_trip(session, resolved);
+    pvf_bytes output;
+    pv_profile *again = NULL;
+    pv_status status = pvf_write(session, addresses, (pv_write_options){.format = PV_MEMPROF_RAW}, &output);
+    if (status == PV_OK) status = pvf_read(session, pvf_view(output), options, &again);
+    pvf_require(session, again ? pvf_measurements(again) == pvf_measurements(resolved) : status == PV_OVER_LIMIT,
+                "addresses that were written again give the same records");
+    free(output.data);
+    pv_profile_free(again);
+    pv_profile_free(resolved);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -32,6 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require_summary_adds_up(&session, profile);
         pvf_require_round_trip(&session, profile, (pv_write_options){.format = FUZZED_FORMAT, .allow_loss = true});
         pvf_require_some_round_trip(&session, profile);
+        if (verdict.info.format == PV_MEMPROF_RAW) require_same_frames_when_written(&session, input, profile);
     }
     pv_profile_free(profile);
     if (verdict.info.format == PV_RAW) pvf_read_with_binaries(&session, input);

@@ -1,11 +1,10 @@
 /* Repairing the last part of an input. If there are several, the first is the intact profile of `repair --like`. */
+#include "harness/dialects.h"
 #include "harness/parts.h"
 #include "harness/properties.h"
 #include "util/profile_access.h"
 
 #include <stdlib.h>
-
-static bool is_text(pv_format format) { return format == PV_INSTR_TEXT || format == PV_SAMPLE_TEXT; }
 
 static void require_clean_when_written(pvf_session *session, const pv_profile *kept, pv_format format) {
     pvf_bytes output;
@@ -26,7 +25,7 @@ static void repair(pvf_session *session, pv_string input, const pv_profile *like
     pv_profile *whole;
     pv_profile *kept;
     pvf_verdict verdict = pvf_check(session, input, &whole);
-    bool may_be_cut = is_text(verdict.info.format) && input.data[input.size - 1] != '\n';
+    bool may_be_cut = pvf_is_text(verdict.info.format) && input.data[input.size - 1] != '\n';
     bool intact = whole && !session->damaged && !may_be_cut;
     pv_profile_free(whole);
 

@@ -71,6 +71,23 @@ static void a_memory_profile_gets_more_sites_and_other_guids(void **state) {
     assert_true(new_guid);
 }
 
+/* Another address needs a new depth and a new size of the dump, and another segment new offsets too. */
+static void a_raw_memory_profile_gets_more_addresses_and_segments(void **state) {
+    bool more_addresses = false;
+    bool more_segments = false;
+    for (uint64_t seed = 0; !(more_addresses && more_segments) && seed < 5000; seed++, pvt_reset()) {
+        pvt_file file = pvt_load("corpus/memprof-raw/v5.memprofraw");
+        pvt_file mutant = mutant_of(file, ROOM, seed);
+        if (!pvt_read(mutant, (pv_read_options){0}).profile) continue;
+        bool is_one_dump = pvt_find(mutant, "TotalSize", 0).value == mutant.size;
+        bool has_more = pvt_find(mutant, "NumSegments", 0).value > pvt_find(file, "NumSegments", 0).value;
+        more_segments |= has_more;
+        more_addresses |= is_one_dump && !has_more && mutant.size > file.size;
+    }
+    assert_true(more_addresses);
+    assert_true(more_segments);
+}
+
 static void count_outcomes(pvt_file file) {
     size_t valid = 0;
     size_t refused = 0;
@@ -86,9 +103,10 @@ static void count_outcomes(pvt_file file) {
 
 static void every_format_gets_valid_and_invalid_mutants(void **state) {
     static const char *const patterns[] = {
-        "corpus/raw/v11-vtables.*",        "corpus/indexed/v13-ir.*", "corpus/instr-text/ir.*",
-        "corpus/sample-text/plain.*",      "corpus/binary/llvm22-*",  "corpus/compact/llvm16-*",
-        "corpus/extbinary/*-compressed.*", "corpus/gcov/alias.*",     "corpus/memprof-section/v[024]-*",
+        "corpus/raw/v11-vtables.*",        "corpus/indexed/v13-ir.*",      "corpus/instr-text/ir.*",
+        "corpus/sample-text/plain.*",      "corpus/binary/llvm22-*",       "corpus/compact/llvm16-*",
+        "corpus/extbinary/*-compressed.*", "corpus/gcov/alias.*",          "corpus/memprof-section/v[024]-*",
+        "corpus/memprof-raw/v[15].*",      "corpus/memprof-yaml/llvm22.*",
     };
     for (size_t i = 0; i < PVT_COUNT_OF(patterns); i++) pvt_each(patterns[i], count_outcomes);
 }
@@ -122,6 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(a_longer_name_leaves_the_file_valid),
         PVT_TEST(a_memory_profile_gets_more_sites_and_other_guids),
+        PVT_TEST(a_raw_memory_profile_gets_more_addresses_and_segments),
         PVT_TEST(every_format_gets_valid_and_invalid_mutants),
         PVT_TEST(a_seed_gives_one_mutant_within_the_size),
         PVT_TEST(afl_gets_a_new_mutant_on_each_call),

@@ -85,7 +85,9 @@ def test_versions_without_build_ids_refuse_what_cannot_be_their_binary():
     [("absent", "No such file"), (RAW, "no ELF"), (CORPUS / "objects" / "elf32.elf", "no debug info")],
 )
 def test_a_binary_of_no_use_is_named(path, words):
-    assert re.search(f"{path}: .*{words}", profvet("merge", RAW, "--profiled-binary", path, "-o", "out", status=1).stderr)
+    assert re.search(
+        f"{path}: .*{words}", profvet("merge", RAW, "--profiled-binary", path, "-o", "out", status=1).stderr
+    )
 
 
 def test_built_by_leaves_out_the_runs_of_other_builds():

@@ -13,6 +13,7 @@ sys.path.insert(0, str(ROOT / "fuzz" / "evidence"))
 from encoding import MIB, Budget, uleb
 from worst import INPUTS
 from worst_instr import plain_chunk, raw, raw_records
+from worst_memprof_raw import PROFILED_BINARY, RAW_MEMORY_INPUTS
 from worst_sample import PROFILES, SUMMARY, chain, extbinary, fan, summary
 
 SMALL = Budget(MIB // 8, inflate_ratio=32)
@@ -22,11 +23,19 @@ REFUSED_BY = {
     r"|raw-(repeated-(long-)?name|hard-to-deflate|similar-symbols)"
     r"|extbinary-(similar-names|repeated-(names|symbols|function)|context-strings|many-cutoffs)",
     "max-expansion": r"(raw|indexed|section)-one-name.*|section-deep-.*|raw-shared-.*|raw-absent-sites"
+    r"|dump-many-segments"
     r"|instr-text-growing-site|binary-repeated-context|extbinary-(many-lines|.*-callees|deep|long-.*contexts)",
     "max-depth": r"sample-text-long-context|(binary|gcov)-deep",
 }
 # These are refused as damaged.
-DAMAGED = {"section-cycle": "past its end", "section-jumps-to-jumps": "another jump"}
+DAMAGED = {
+    "section-cycle": "bad-index.*past its end",
+    "section-jumps-to-jumps": "bad-index.*another jump",
+    "dump-nested": "bad-field.*segment",
+    "yaml-nested": "syntax.*found a list",
+    "yaml-aliases": "syntax.*an alias",
+    "yaml-tag-directives": "syntax.*%TAG",
+}
 # These are read, but spell a long name so often that the output is refused.
 TOO_LONG_AS = {
     "raw-long-target": ["text", "json"],
@@ -46,16 +55,17 @@ def limit_in(text):
 
 
 @pytest.mark.parametrize("name", DAMAGED)
-def test_a_radix_array_cannot_lead_a_reader_in_circles(name):
+def test_cycles_and_nesting_are_refused_as_damage(name):
     write("input", INPUTS[name](SMALL))
-    assert re.search(rf"error\[bad-index\]: .*{DAMAGED[name]}", profvet("check", "input", status=1).stdout)
+    assert re.search(rf"error\[{DAMAGED[name]}", profvet("check", "input", status=1).stdout)
 
 
 @pytest.mark.parametrize("name", [name for name in INPUTS if name not in DAMAGED])
 def test_it_is_read_or_meets_its_limit(name):
     limit = next((limit for limit, names in REFUSED_BY.items() if re.fullmatch(names, name)), None)
     write("input", INPUTS[name](SMALL))
-    assert limit_in(profvet("merge", "input", "-o", os.devnull, status=1 if limit else 0).stderr) == limit
+    binary = [f"--profiled-binary={PROFILED_BINARY}"] if name in RAW_MEMORY_INPUTS else []
+    assert limit_in(profvet("merge", "input", *binary, "-o", os.devnull, status=1 if limit else 0).stderr) == limit
     for target in TOO_LONG_AS.get(name, []):
         assert limit_in(profvet("convert", "input", "--to", target, "-o", "out", status=1).stderr) == "max-expansion"
         assert os.listdir() == ["input"]

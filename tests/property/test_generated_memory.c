@@ -1,4 +1,4 @@
-/* Properties of seeded memory profiles, in each version of the section and in YAML. */
+/* Properties of seeded memory profiles, in each version of the section and of the raw format, and in YAML. */
 #include "generator.h"
 #include "support/memory.h"
 
@@ -15,10 +15,9 @@ static int name_the_profile(void **state) {
     return pvt_teardown(state);
 }
 
-static void for_each_profile(void (*visit)(pvt_file file)) {
+static void for_each_of(const char *format, void (*visit)(pvt_file file)) {
     for (size_t i = 0; (target = pvg_target_at(i)) != NULL; i++) {
-        bool has_records = pvg_target_is(target, "memprof-section") || pvg_target_is(target, "memprof-yaml");
-        for (seed = 1; has_records && seed <= SEEDS; seed++) {
+        for (seed = 1; pvg_target_is(target, format) && seed <= SEEDS; seed++) {
             pvt_expect_clean(pvt_outcome(pvg_generate(pvt_context(), target, seed, &made)));
             visit(pvt_bytes(made.data, made.size));
             pvg_free(&made);
@@ -26,6 +25,25 @@ static void for_each_profile(void (*visit)(pvt_file file)) {
         }
     }
 }
+
+/* Those that have records without a binary. */
+static void for_each_profile(void (*visit)(pvt_file file)) {
+    for_each_of("memprof-section", visit);
+    for_each_of("memprof-yaml", visit);
+}
+
+static void resolve(pvt_file file) {
+    pvt_expect_clean(pvt_check(file));
+    pvt_result result = pvt_read(file, (pv_read_options){.profiled_binary = &pvg_profiled_binary});
+    pvt_expect_clean(result);
+    assert_int_equal(result.info.version, target->version);
+    pvt_expect_same_memory(result.profile, made.content);
+    pv_write_options indexed = {.format = PV_INDEXED, .llvm_release = 22};
+    pvt_expect_same_memory(pvt_profile(pvt_write(result.profile, indexed).output),
+                           pvt_profile(pvt_write(made.content, indexed).output));
+}
+
+static void raw_addresses_give_the_records_that_they_stand_for(void **state) { for_each_of("memprof-raw", resolve); }
 
 static void read_back(pvt_file file) {
     pvt_result result = pvt_read(file, (pv_read_options){.audit = true, .llvm_release = target->release});
@@ -43,7 +61,7 @@ static void rewrite(pvt_file file) {
     pvt_expect_same(pvt_convert(file, made.options), file);
 }
 
-static void rewriting_keeps_the_bytes(void **state) { for_each_profile(rewrite); }
+static void rewriting_keeps_the_bytes(void **state) { for_each_of("memprof", rewrite); }
 
 static void go_through_every_form(pvt_file file) {
     uint8_t oldest = target->release > 20 ? PV_NEWEST_MEMPROF_VERSION : 0; /* only it has callees and data accesses */
@@ -99,6 +117,7 @@ static void these_seeds_reach_every_feature(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(raw_addresses_give_the_records_that_they_stand_for, name_the_profile),
         cmocka_unit_test_teardown(write_then_read_gives_the_same_profile, name_the_profile),
         cmocka_unit_test_teardown(rewriting_keeps_the_bytes, name_the_profile),
         cmocka_unit_test_teardown(every_profile_survives_yaml_and_each_version, name_the_profile),

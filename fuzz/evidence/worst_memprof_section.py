@@ -112,7 +112,7 @@ def one_file_name(budget: Budget) -> bytes:
     return data_accesses(budget, uleb(len(name), 0) + name, budget.items(12, 0.5))
 
 
-MEMPROF_INPUTS: dict[str, Builder] = {
+SECTION_INPUTS: dict[str, Builder] = {
     "section-long-jumps": long_jumps,
     "section-deep-shared-stack": jumps_into_a_deep_stack,
     "section-deep-jump-after-each-frame": jump_after_each_frame,

@@ -1,6 +1,7 @@
 #include "core/sort.h"
 
 #include "core/cur.h"
+#include "core/parallel.h"
 #include "core/saturate.h"
 #include "core/str.h"
 #include "core/vec.h"
@@ -74,24 +75,77 @@ static size_t shared_bytes(const pv_keyed *part, text_group group, pv_text_of_fn
     return shared.size;
 }
 
+typedef struct text_sort {
+    pv_keyed *items, *spare;
+    pv_text_of_fn text_of;
+    const void *user;
+    PV_VEC(text_group) groups; /* that are left for the threads */
+} text_sort;
+
+/* Sorts a group by the next bytes in which its texts differ, and moves its depth past those. */
+static void split(const text_sort *sort, text_group *group) {
+    pv_keyed *part = sort->items + group->start;
+    group->depth += shared_bytes(part, *group, sort->text_of, sort->user);
+    for (size_t i = 0; i < group->count; i++)
+        part[i].key = key_at(sort->text_of(sort->user, part[i].index), group->depth);
+    radix_sort(part, sort->spare + group->start, group->count);
+    group->depth += KEY_BYTES;
+}
+
+/* Takes the next items that a split has left undecided off the start of `rest`. False if there are none. */
+static bool next_tie(const text_sort *sort, text_group *rest, text_group *tie) {
+    while (rest->count > 0) {
+        const pv_keyed *part = sort->items + rest->start;
+        *tie = (text_group){rest->start, 1, rest->depth};
+        while (tie->count < rest->count && part[tie->count].key == part->key) tie->count++;
+        rest->start += tie->count;
+        rest->count -= tie->count;
+        if (tie->count > 1 && (part->key & UINT8_MAX) == UINT8_MAX) return true;
+    }
+    return false;
+}
+
+/* Recurses only into ties of at most half the group, so no deeper than the count has bits. */
+static void sort_group(const text_sort *sort, text_group group) {
+    while (group.count > 0) {
+        size_t half = group.count / 2;
+        text_group larger = {0};
+        split(sort, &group);
+        for (text_group tie; next_tie(sort, &group, &tie);) {
+            if (tie.count > half) larger = tie;
+            else sort_group(sort, tie);
+        }
+        group = larger;
+    }
+}
+
+static void sort_groups(void *user, size_t from, size_t to) {
+    const text_sort *sort = user;
+    for (size_t i = from; i < to; i++) sort_group(sort, sort->groups.items[i]);
+}
+
+/* Splits until no group is more than a small share of the work. */
+static bool divide(pv_context *ctx, text_sort *sort, size_t count) {
+    enum { SHARES = 8, NOT_WORTH_SHARING = 2048 };
+    if (!PV_PUSH(ctx, &sort->groups, (text_group){0, count, 0})) return false;
+    for (size_t i = 0; i < sort->groups.count; i++) {
+        text_group group = sort->groups.items[i];
+        if (group.count <= pv_max(count / SHARES, NOT_WORTH_SHARING)) continue;
+        sort->groups.items[i].count = 0;
+        split(sort, &group);
+        for (text_group tie; next_tie(sort, &group, &tie);)
+            if (!PV_PUSH(ctx, &sort->groups, tie)) return false;
+    }
+    return true;
+}
+
 bool pv_sort_by_text(pv_context *ctx, pv_keyed *items, size_t count, pv_text_of_fn text_of, const void *user) {
     if (count < 2) return true;
-    PV_VEC(text_group) waiting = {0};
-    pv_keyed *spare = pv_resize(ctx, NULL, 0, pv_mul_sat(count, sizeof *spare));
-    bool ok = spare && PV_PUSH(ctx, &waiting, (text_group){0, count, 0});
-    while (ok && waiting.count) {
-        text_group group = waiting.items[--waiting.count];
-        pv_keyed *part = items + group.start;
-        group.depth += shared_bytes(part, group, text_of, user);
-        for (size_t i = 0; i < group.count; i++) part[i].key = key_at(text_of(user, part[i].index), group.depth);
-        radix_sort(part, spare, group.count);
-        for (size_t first = 0, end = 0; ok && first < group.count; first = end) {
-            while (end < group.count && part[end].key == part[first].key) end++;
-            if (end - first > 1 && (part[first].key & UINT8_MAX) == UINT8_MAX)
-                ok = PV_PUSH(ctx, &waiting, (text_group){group.start + first, end - first, group.depth + KEY_BYTES});
-        }
-    }
-    PV_VEC_FREE(ctx, &waiting);
-    pv_release(ctx, spare, count * sizeof *spare);
+    text_sort sort = {.items = items, .text_of = text_of, .user = user};
+    sort.spare = pv_resize(ctx, NULL, 0, pv_mul_sat(count, sizeof *items));
+    bool ok = sort.spare && divide(ctx, &sort, count);
+    if (ok) pv_in_slices(ctx, sort.groups.count, 1, sort_groups, &sort);
+    PV_VEC_FREE(ctx, &sort.groups);
+    pv_release(ctx, sort.spare, count * sizeof *items);
     return ok;
 }

@@ -14,7 +14,8 @@ PV_MUST_USE bool pv_sort_keyed(pv_context *ctx, pv_keyed *items, size_t count);
 
 typedef pv_string (*pv_text_of_fn)(const void *user, uint32_t index);
 
-/* By the text of each item's index, byte by byte. Equal texts keep their order. Overwrites the keys. */
+/* By the text of each item's index, byte by byte. Equal texts keep their order. Overwrites the keys. Any
+ * thread may call `text_of`. */
 PV_MUST_USE bool pv_sort_by_text(pv_context *ctx, pv_keyed *items, size_t count, pv_text_of_fn text_of,
                                  const void *user);
 

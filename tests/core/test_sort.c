@@ -22,7 +22,7 @@ static void keys_rise_and_ties_keep_their_order(void **state) {
 static pv_string text_at(const void *texts, uint32_t index) { return ((const pv_string *)texts)[index]; }
 
 static void texts_sort_byte_by_byte(void **state) {
-    enum { COUNT = 4000, LONGEST = 24 };
+    enum { COUNT = 20000, LONGEST = 24 };
     pv_string *texts = pvt_alloc(COUNT * sizeof *texts);
     pv_keyed *items = pvt_alloc(COUNT * sizeof *items);
     for (uint32_t i = 0; i < COUNT; i++) {

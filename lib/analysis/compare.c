@@ -234,7 +234,8 @@ bool pv_compare_profiles(pv_context *ctx, const pv_profile *base, const pv_profi
     comparer c = {.ctx = ctx, .result = result, .profile = figures->profile};
     unsigned stages = pv_compared_stages(pv_stages_of(base), pv_stages_of(current));
     for (size_t side = 0; side < PV_SIDES; side++) add_up_side(&c, side, stages);
-    bool ok = pv_index_sampled_build(ctx, current, base, &c.sampled) &&
+    bool ok = PV_RESERVE(ctx, &result->changes, pv_max(pv_counted_functions(base), pv_counted_functions(current))) &&
+              pv_index_sampled_build(ctx, current, base, &c.sampled) &&
               pv_match_profiles(ctx, base, current, release, add_change, &c) && add_stale_callees(&c);
     pv_free_build_index(&c.sampled);
     PV_VEC_FREE(ctx, &c.stale_callees);

@@ -108,10 +108,15 @@ static bool pair(const matcher *m, pv_candidate *base, pv_candidate *current, bo
 
 /* An instrumentation profile has a hash table of its records. Using it first leaves few functions to sort. */
 static bool pair_by_table(const matcher *m, const pv_profile *base) {
-    for (size_t i = 0, found; i < m->current.count; i++) {
+    const pv_instr *instr = pv_instr_model(base);
+    uint32_t name = PV_NO_ID;
+    for (size_t i = 0; i < m->current.count; i++) {
         pv_candidate *current = &m->current.items[i];
-        if (current->paired || !pv_instr_function_find(base, current->name_key, current->hash_key, &found)) continue;
-        if (!m->base.items[found].paired && !pair(m, &m->base.items[found], current, true)) return false;
+        if (current->paired) continue;
+        name = pv_names_find_after(&instr->names, name, current->name_key);
+        const pv_record *record = pv_instr_find_named(instr, name, current->hash_key);
+        pv_candidate *found = record ? &m->base.items[record - instr->records.items] : NULL;
+        if (found && !found->paired && !pair(m, found, current, true)) return false;
     }
     return true;
 }

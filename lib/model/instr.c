@@ -44,11 +44,6 @@ pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t has
     return pv_instr_find_named(instr, pv_names_find(&instr->names, name_hash), hash);
 }
 
-void pv_instr_prefetch(const pv_instr *instr, uint64_t name_hash, uint64_t hash) {
-    (void)hash;
-    pv_names_prefetch(&instr->names, name_hash);
-}
-
 bool pv_instr_append(pv_instr *instr, const pv_record *record) {
     pv_context *ctx = instr->ctx;
     size_t id = instr->records.count;

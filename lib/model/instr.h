@@ -59,7 +59,6 @@ static inline pv_record *pv_instr_find_named(const pv_instr *instr, uint32_t nam
 /* The same by a name's hash. */
 pv_record *pv_instr_find(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
 
-void pv_instr_prefetch(const pv_instr *instr, uint64_t name_hash, uint64_t hash);
 /* Adds a record of a new identity, whose name and arrays already belong to the profile. */
 PV_MUST_USE bool pv_instr_append(pv_instr *instr, const pv_record *record);
 

@@ -323,9 +323,8 @@ static bool read_record(text_reader *reader) {
     pass(reader, "function name");
     pv_names_prefetch(&reader->instr->names, hashed.hash);
     pv_record record = {0};
-    if (!read_decimal_or_hex(reader, UINT64_MAX, "the function hash", &record.hash)) return false;
-    pv_instr_prefetch(reader->instr, hashed.hash, record.hash);
-    if (!read_counters(reader, &record)) return false;
+    if (!read_decimal_or_hex(reader, UINT64_MAX, "the function hash", &record.hash) || !read_counters(reader, &record))
+        return false;
     if (!reader->at_end && pv_str_at(reader->lines.text, 0) == '$') {
         if (!pv_is_bitmap_size_line(reader->lines.text))
             pv_read_only_by(reader->ps, PV_OLDEST_RELEASE, PV_FIRST_TEXT_BITMAP_RELEASE - 1, here(reader),

@@ -1,5 +1,6 @@
 #include "job/job.h"
 
+#include "os/system.h"
 #include "print/flag_hints.h"
 #include "print/terminal.h"
 #include "util/exit_codes.h"
@@ -172,6 +173,11 @@ pv_status load_profile(job *run, const char *path, pv_read_options options, pv_p
     *profile = NULL;
     pv_status status = load_file(run, path);
     return status == PV_OK ? read_profile(run, path, options, profile) : status;
+}
+
+void discard_read_bytes(void *user, pv_string start) {
+    (void)user;
+    discard_huge_pages(start.data, start.size);
 }
 
 pv_status flush_findings(job *run, pv_status status) {

@@ -57,6 +57,8 @@ pv_status read_profile(job *run, const char *path, pv_read_options options, pv_p
 pv_read_options complete_read_options(job *run, const char *path, pv_read_options options);
 /* load_file, then read_profile. */
 pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
+/* An `on_left_behind` for a file that is read once, so that it and its profile are never both whole in memory. */
+void discard_read_bytes(void *user, pv_string start);
 
 /* Prints and forgets the findings of a step that ended in `status`. If it went on, errors are shown as warnings. */
 pv_status flush_findings(job *run, pv_status status);

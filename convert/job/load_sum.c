@@ -59,8 +59,9 @@ loaded_sum load_sum_of(job *run, const path_list *inputs, bool quiet) {
     summing sum = {.run = run, .quiet = quiet};
     pv_merge_options options = {.size = sizeof options, .no_cache = is_one_input(inputs)};
     sum.status = pv_merger_new(run->context, &options, &sum.merger);
-    if (sum.status == PV_OK)
-        for_each_input(run, inputs, (input_taker){.take = take_input, .user = &sum, .merger = sum.merger});
+    input_taker taker = {.take = take_input, .user = &sum, .merger = sum.merger};
+    if (is_one_input(inputs)) taker.options.on_left_behind = discard_read_bytes;
+    if (sum.status == PV_OK) for_each_input(run, inputs, taker);
     if (sum.status == PV_OK && !took_some(sum.count)) sum.status = PV_BAD_ARGUMENT;
     if (sum.status == PV_OK) sum.status = settle_empty_input(&sum, sum.empty < sum.count ? PV_OK : PV_INVALID);
     pv_profile *profile = sum.lone;

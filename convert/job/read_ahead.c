@@ -59,10 +59,11 @@ static void prepare(const crew *team, waiting_input *place) {
                       : pv_raw_merger_prepare(taker->raw_merger, loaded->bytes.data, loaded->bytes.size, &options));
 }
 
-/* Finding and reading binaries is for one thread at a time. */
+/* Finding and reading binaries is for one thread at a time. Bytes that are discarded allow no second try. */
 static void prepare_ahead(const crew *team, waiting_input *place) {
     const pv_read_options *options = &team->taker.options;
-    if (place->is_loaded && !options->find_binary && !options->profiled_binary) prepare(team, place);
+    if (place->is_loaded && !options->find_binary && !options->profiled_binary && !options->on_left_behind)
+        prepare(team, place);
 }
 
 static void drop_prepared(waiting_input *place) {

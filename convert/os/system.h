@@ -25,6 +25,8 @@ void *allocate_aligned(size_t alignment, size_t size);
 enum { HUGE_PAGE = 2 << 20 };
 /* A hint, for a block that is aligned to HUGE_PAGE. */
 void prefer_huge_pages(void *block, size_t size);
+/* Lets the system take back the whole huge pages in a part of a block. Their content is lost, but they stay usable. */
+void discard_huge_pages(const void *start, size_t size);
 
 /* From some fixed moment. */
 int64_t milliseconds(void);

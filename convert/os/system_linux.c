@@ -35,6 +35,11 @@ uint64_t usable_memory(void) {
 
 void prefer_huge_pages(void *block, size_t size) { madvise(block, size, MADV_HUGEPAGE); }
 
+void discard_huge_pages(const void *start, size_t size) {
+    size_t gap = (0 - (uintptr_t)start) % HUGE_PAGE;
+    if (size >= gap + HUGE_PAGE) madvise((char *)start + gap, (size - gap) / HUGE_PAGE * HUGE_PAGE, MADV_DONTNEED);
+}
+
 size_t usable_processors(void) {
     cpu_set_t cpus;
     return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 0;

@@ -11,6 +11,11 @@ void prefer_huge_pages(void *block, size_t size) {
     (void)size;
 }
 
+void discard_huge_pages(const void *start, size_t size) {
+    (void)start;
+    (void)size;
+}
+
 size_t usable_processors(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count < 0 ? 0 : (size_t)count;

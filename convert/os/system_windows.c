@@ -26,4 +26,9 @@ void prefer_huge_pages(void *block, size_t size) {
     (void)size;
 }
 
+void discard_huge_pages(const void *start, size_t size) {
+    (void)start;
+    (void)size;
+}
+
 int64_t milliseconds(void) { return (int64_t)GetTickCount64(); }

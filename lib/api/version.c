@@ -7,7 +7,7 @@
 
 ENDS_WITH(pv_context_options, reserved);
 ENDS_WITH(pv_binary, function_count);
-ENDS_WITH(pv_read_options, profiled_binary);
+ENDS_WITH(pv_read_options, on_left_behind);
 ENDS_WITH(pv_draft_options, traces_seen);
 ENDS_WITH(pv_supplement_options, max_zero_share);
 ENDS_WITH(pv_summary_options, cutoff_count);

@@ -1,6 +1,7 @@
 #include "core/parse.h"
 
 #include "core/saturate.h"
+#include "core/str.h"
 
 #include <stdio.h>
 
@@ -21,6 +22,11 @@ void pv_count_as_input(pv_parse *ps, uint64_t size) {
     uint64_t more = pv_expansion_allowance(ps->ctx, ps->input_size) - before;
     ps->work_left = pv_add_sat(ps->work_left, more);
     ps->ctx->memory_ceiling = pv_add_sat(ps->ctx->memory_ceiling, more);
+}
+
+void pv_leave_behind(const pv_parse *ps, uint64_t offset) {
+    pv_string start = pv_str_head(ps->disposable, (size_t)offset);
+    if (start.size) ps->options.on_left_behind(ps->options.user, start);
 }
 
 void pv_parse_end(pv_parse *ps) {

@@ -8,7 +8,8 @@
 typedef struct pv_parse {
     pv_context *ctx;
     pv_read_options options;
-    pv_arena scratch; /* freed when the read ends */
+    pv_arena scratch;     /* freed when the read ends */
+    pv_string disposable; /* the file, if the caller wants to hear what is left behind */
     uint64_t file_size;
     uint64_t input_size; /* the file's, and what a correlated binary supplies; the budgets follow it */
     uint64_t inflated;   /* bytes so far */
@@ -34,6 +35,9 @@ void pv_parse_end(pv_parse *ps);
 
 /* Widens the budgets for `size` bytes that are read along with the file. */
 void pv_count_as_input(pv_parse *ps, uint64_t size);
+
+/* Promises that no thread will look at the file before `offset` again, and that nothing points there. */
+void pv_leave_behind(const pv_parse *ps, uint64_t offset);
 
 /* Reports a finding. The message says what was found, what was expected, and the likely cause. */
 PV_COLD PV_PRINTF(4, 5) void pv_flag(pv_parse *ps, pv_rule rule, pv_place place, const char *format, ...);

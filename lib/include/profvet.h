@@ -414,6 +414,10 @@ typedef struct pv_read_options {
 
     /* Turns the addresses of a raw memory profile into frames; see profvet/raw_memory.h. */
     const struct pv_profiled_binary *profiled_binary;
+
+    /* May be told, again and again, of a start of the input that will not be looked at any more, so that the caller
+     * can give its memory back while the profile grows. Takes `user`; not called with salvage or on_field. */
+    void (*on_left_behind)(void *user, pv_string start);
 } pv_read_options;
 
 /* [alone, gives] Reads a profile of any format. Content findings leave the status PV_OK, but for an implausible count

@@ -56,7 +56,8 @@ static const char *note_bytes(void *user, const void *bytes, size_t size) {
 }
 
 /* The findings, and the bytes of the conversion. */
-static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, bool may_call_back, size_t *shares) {
+static pvt_file convert(pvt_file input, const pv_read_options *reading, pv_format format, pv_share_fn lender,
+                        bool may_call_back, size_t *shares) {
     text_builder text;
     transcript seen = {.stream = begin_text(&text), .caller = pthread_self(), .tasks_may_call_back = may_call_back};
     pv_context *context = pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options),
@@ -66,7 +67,7 @@ static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, bo
                                                                .user = &seen});
     pv_profile *profile = NULL;
     pv_write_options options = {.size = sizeof options, .format = format, .allow_loss = true};
-    if (pv_read(context, input.data, input.size, NULL, &profile) == PV_OK)
+    if (pv_read(context, input.data, input.size, reading, &profile) == PV_OK)
         assert_int_equal(pv_write(profile, &options, note_bytes, &seen), PV_OK);
     pv_profile_free(profile);
     pv_context_free(context);
@@ -77,9 +78,9 @@ static pvt_file convert(pvt_file input, pv_format format, pv_share_fn lender, bo
 /* Returns how often the library asked for threads. */
 static size_t expect_agreement(pvt_file input, pv_format format) {
     size_t shares;
-    pvt_file alone = convert(input, format, NULL, false, &shares);
-    pvt_expect_same(convert(input, format, share, true, &shares), alone);
-    pvt_expect_same(convert(input, format, share, false, &shares), alone);
+    pvt_file alone = convert(input, NULL, format, NULL, false, &shares);
+    pvt_expect_same(convert(input, NULL, format, share, true, &shares), alone);
+    pvt_expect_same(convert(input, NULL, format, share, false, &shares), alone);
     return shares;
 }
 
@@ -119,10 +120,55 @@ static void every_changed_byte_of_an_indexed_file_is_judged_alike(void **state) 
     }
 }
 
+typedef struct spent_input {
+    pvt_file file;
+    size_t spent;
+} spent_input;
+
+static void overwrite(void *user, pv_string start) {
+    spent_input *input = user;
+    assert_ptr_equal(start.data, input->file.data);
+    assert_true(start.size >= input->spent && start.size <= input->file.size);
+    memset(input->file.data + input->spent, 0xee, start.size - input->spent);
+    input->spent = start.size;
+}
+
+/* Returns how many bytes were left behind. */
+static size_t expect_no_look_back(pvt_file file, bool salvage) {
+    size_t shares;
+    spent_input input = {.file = pvt_bytes(file.data, file.size)};
+    pv_read_options options = {.size = sizeof options, .audit = true, .salvage = salvage, .user = &input};
+    pvt_file expected = convert(file, &options, PV_INSTR_TEXT, NULL, false, &shares);
+    options.on_left_behind = overwrite;
+    pvt_expect_same(convert(input.file, &options, PV_INSTR_TEXT, share, true, &shares), expected);
+    return input.spent;
+}
+
+/* Enough for several batches of buckets. Some names are garbled, which is no reason to refuse the file. */
+static pvt_file many_functions(void) {
+    text_builder text;
+    FILE *stream = begin_text(&text);
+    for (int i = 0; i < 3 * FUNCTIONS; i++) fprintf(stream, "f%s%d\n%d\n1\n%d\n", i % 1000 ? "" : "\a", i, i, i);
+    return pvt_convert(pvt_end_text(&text), (pv_write_options){.format = PV_INDEXED});
+}
+
+static void bytes_that_are_left_behind_are_not_looked_at_again(void **state) {
+    enum { PLACES = 7 };
+    pvt_file file = many_functions();
+    assert_true(expect_no_look_back(file, false) > file.size / 3);
+    for (size_t i = 1; i < PLACES; i++) {
+        pvt_file damaged = pvt_bytes(file.data, file.size);
+        memset(damaged.data + (i * file.size / PLACES), 1, 32);
+        expect_no_look_back(damaged, false);
+        if (i == PLACES / 2) assert_int_equal(expect_no_look_back(damaged, true), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(large_profiles_convert_alike),
         PVT_TEST(every_changed_byte_of_an_indexed_file_is_judged_alike),
+        PVT_TEST(bytes_that_are_left_behind_are_not_looked_at_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

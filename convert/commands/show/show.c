@@ -58,7 +58,7 @@ static bool show_inputs(job *run, const show_request *request, const cutoff_list
     pv_file_info file = {0};
     bool ok;
     if (is_one_file(inputs)) {
-        pv_read_options options = {.info = &file, .accept_implausible = true};
+        pv_read_options options = {.info = &file, .accept_implausible = true, .on_left_behind = discard_read_bytes};
         ok = flush_findings(run, load_profile(run, inputs->items[0].path, options, &profile)) == PV_OK;
     } else if (request->report.profile_version || request->report.sections_only) {
         return give_up("--%s needs one file, not the sum of a directory or list",

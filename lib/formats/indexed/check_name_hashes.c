@@ -59,11 +59,11 @@ bool pv_indexed_read_hashing_ahead(const pv_cur *chains, const pv_cur *buckets, 
     const pv_context *ctx = chains->ps->ctx;
     /* The reader changes its cursor and its parse state all the time, so the other threads get copies. */
     pv_parse byte_order = {.big_endian = chains->ps->big_endian};
-    pv_cur all_chains = *chains;
+    pv_cur unread_chains = *chains;
     pv_cur all_buckets = *buckets;
-    all_chains.ps = all_buckets.ps = &byte_order;
+    unread_chains.ps = all_buckets.ps = &byte_order;
 
-    proof table = {.chains = &all_chains, .buckets = &all_buckets, .read = read, .user = user};
+    proof table = {.chains = &unread_chains, .buckets = &all_buckets, .read = read, .user = user};
     uint64_t bucket_count = pv_left(buckets) / 8;
     while (pv_can_share(ctx) && table.proven < bucket_count) {
         size_t batch = (size_t)pv_min(BUCKETS_OF_A_BATCH, bucket_count - table.proven);
@@ -71,6 +71,8 @@ bool pv_indexed_read_hashing_ahead(const pv_cur *chains, const pv_cur *buckets, 
         if (!table.read_ok) return false;
         if (table.failed) break; /* the reader hashes the rest itself, and so finds and reports the fault */
         table.proven += batch;
+        if (pv_ahead(&unread_chains, chains->offset - unread_chains.offset, &unread_chains))
+            pv_leave_behind(chains->ps, chains->offset);
     }
     return read(user, table.proven, true);
 }

@@ -39,7 +39,8 @@ enum { PV_ITEM_HEADER = 24, PV_LONGEST_PROVEN_NAME = 1024 };
  * chains that those buckets lead to, each name up to PV_LONGEST_PROVEN_NAME is known to have its stored hash. */
 typedef bool (*pv_read_chains_fn)(void *user, uint64_t proven_buckets, bool to_the_end);
 
-/* Calls `read` until the chains end or a call fails, while the other threads check the hashes that come next. */
+/* Calls `read`, which moves `chains` on, until they end or a call fails, while the other threads check the hashes that
+ * come next. What has been read is left behind. */
 PV_MUST_USE bool pv_indexed_read_hashing_ahead(const pv_cur *chains, const pv_cur *buckets, pv_read_chains_fn read,
                                                void *user);
 

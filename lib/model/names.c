@@ -105,22 +105,27 @@ void pv_hash_names(const pv_context *ctx, pv_name *names, size_t count) {
     pv_in_slices(ctx, count, NAMES_OF_A_SLICE, hash_slice, names);
 }
 
-/* The loops have no early exit and take whole blocks, so that compilers turn them into vector instructions. */
+#define EACH_BYTE(byte) (UINT64_MAX / UINT8_MAX * (byte))
+
+/* The top bit of each byte says whether it is a control character other than `allowed`. No sum carries into the next
+ * byte. Adding 1 within seven bits moves DEL next to the other controls. */
+static inline uint64_t controls_in(uint64_t word, uint8_t allowed) {
+    uint64_t low_bits = word & EACH_BYTE(0x7f);
+    uint64_t printable = ((low_bits + EACH_BYTE(1)) & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f - ' ');
+    uint64_t not_allowed = allowed < ' ' ? (low_bits ^ EACH_BYTE(allowed)) + EACH_BYTE(0x7f) : UINT64_MAX;
+    return ~(word | printable) & not_allowed;
+}
+
 static inline bool has_control_but(pv_string text, uint8_t allowed) {
-    enum { BLOCK = 16 };
-    uint8_t padded[BLOCK];
-    if (text.size < BLOCK) {
-        memset(padded, ' ', BLOCK);
-        if (text.size) memcpy(padded, text.data, text.size);
-        text = (pv_string){(const char *)padded, BLOCK};
+    uint64_t word = EACH_BYTE(' ');
+    if (text.size >= sizeof word) memcpy(&word, text.data + text.size - sizeof word, sizeof word);
+    else if (text.size) memcpy(&word, text.data, text.size);
+    uint64_t found = controls_in(word, allowed);
+    for (size_t i = 0; i < text.size / sizeof word; i++) {
+        memcpy(&word, text.data + (i * sizeof word), sizeof word);
+        found |= controls_in(word, allowed);
     }
-    uint8_t found[BLOCK] = {0};
-    for (size_t at = 0; at < text.size; at += BLOCK) {
-        const uint8_t *block = (const uint8_t *)text.data + pv_min(at, text.size - BLOCK);
-        for (size_t i = 0; i < BLOCK; i++) found[i] |= ((block[i] < ' ') | (block[i] == 0x7f)) & (block[i] != allowed);
-    }
-    static const uint8_t none[BLOCK];
-    return memcmp(found, none, BLOCK) != 0;
+    return (found & EACH_BYTE(0x80)) != 0;
 }
 
 bool pv_has_stray_control(pv_string names) { return has_control_but(names, 1); }

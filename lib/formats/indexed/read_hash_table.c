@@ -125,10 +125,17 @@ static bool read_chains(void *user, uint64_t proven_buckets, bool to_the_end) {
     return !to_the_end || pv_skip(chains, pv_left(chains), "padding");
 }
 
+/* Indexing each batch of names at once leaves less to do when the other threads have nothing more to hash. */
+static bool read_and_index_chains(void *user, uint64_t proven_buckets, bool to_the_end) {
+    table_reader *table = user;
+    return read_chains(table, proven_buckets, to_the_end) && pv_names_index(&table->instr->names);
+}
+
 /* Names that another input has brought are compared, which is cheaper than hashing them. */
-static bool read_all_chains(table_reader *table) {
-    if (table->known) return read_chains(table, 0, true);
-    return pv_indexed_read_hashing_ahead(table->unread_chains, &table->buckets, read_chains, table);
+static bool read_all_chains(table_reader *table, uint64_t name_count) {
+    if (table->known) return pv_instr_reserve_unindexed(table->instr, name_count) && read_chains(table, 0, true);
+    return pv_instr_reserve(table->instr, name_count) &&
+           pv_indexed_read_hashing_ahead(table->unread_chains, &table->buckets, read_and_index_chains, table);
 }
 
 static bool read_buckets(table_reader *table, pv_place place, uint64_t name_count) {
@@ -172,7 +179,6 @@ bool pv_indexed_read_table(pv_cur *file, const pv_indexed_version *row, uint64_t
     if (!pv_take(file, table.bucket_count, 8, "the bucket array", &table.buckets)) return false;
     table.unread_chains = &chains;
     instr->names.uses_cache = table.known != NULL;
-    return pv_instr_reserve_unindexed(instr, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
-           read_all_chains(&table) && read_buckets(&table, place, name_count) &&
-           (table.known || pv_indexed_offer_names(file->ps, &instr->names));
+    return read_all_chains(&table, pv_min(name_count, pv_left(&chains) / SMALLEST_ITEM)) &&
+           read_buckets(&table, place, name_count) && (table.known || pv_indexed_offer_names(file->ps, &instr->names));
 }

@@ -11,6 +11,7 @@ typedef struct tally {
     pv_instr_overlap *program;
     value_list site[SIDES];    /* sorted copies of the value site at hand */
     const bool *named_in_base; /* by the base's name id: whether a record has that name */
+    const bool *ran;           /* for each of the test's records */
 } tally;
 
 static uint64_t counter_of(const pv_record *record, size_t index) {
@@ -32,16 +33,20 @@ static uint64_t sum_of_values(const pv_extras *extras, pv_value_kind kind) {
     return sum;
 }
 
-static void add_counts(pv_overlap_amounts *sum, const pv_record *record) {
-    sum->of[PV_OVERLAP_EDGES] += (double)sum_of_counters(record);
+/* Returns whether the function ran. */
+static inline bool add_counts(pv_overlap_amounts *sum, const pv_record *record) {
+    uint64_t edges = sum_of_counters(record);
+    sum->of[PV_OVERLAP_EDGES] += (double)edges;
     for (pv_value_kind kind = 0; record->extras && kind < PV_VALUE_KINDS; kind++)
         sum->of[kind] += (double)sum_of_values(record->extras, kind);
+    return edges > 0;
 }
 
 /* For each side, the sums of the kind of records that was asked for, plain or context-sensitive, and of the others. */
 typedef struct side_sums {
     const pv_overlap_pair *pair;
     pv_overlap_amounts asked[SIDES], others[SIDES];
+    bool *ran; /* for each of the test's records */
 } side_sums;
 
 static void sum_sides(void *user, size_t from, size_t to) {
@@ -54,8 +59,9 @@ static void sum_sides(void *user, size_t from, size_t to) {
         for (size_t i = 0; i < instr->records.count; i++) {
             const pv_record *record = &instr->records.items[i];
             bool is_sensitive = record->hash & PV_CS_HASH_BIT;
-            add_counts(!has_two_kinds || is_sensitive == sums->pair->options.context_sensitive ? &asked : &others,
-                       record);
+            bool is_asked = !has_two_kinds || is_sensitive == sums->pair->options.context_sensitive;
+            bool ran = add_counts(is_asked ? &asked : &others, record);
+            if (side == TEST) sums->ran[i] = ran;
         }
         sums->asked[side] = asked;
         sums->others[side] = others;
@@ -168,7 +174,7 @@ static bool add_function(tally *all, size_t index) {
     const pv_record *base = find_in_base(instr[BASE], index, name_hash, test->hash);
     if (!base && !base_has_name(all, name_hash)) {
         add_share(&program->test_only, test, &program->sum[TEST]);
-    } else if (sum_of_counters(test) == 0) {
+    } else if (!all->ran[index]) {
         program->common.items++; /* it never ran, so LLVM ignores its hash */
     } else if (base && have_one_shape(base, test)) {
         return add_twins(all, (const pv_record *[SIDES]){[BASE] = base, [TEST] = test});
@@ -178,8 +184,9 @@ static bool add_function(tally *all, size_t index) {
     return true;
 }
 
-bool pv_measure_instr_overlap(const pv_overlap_pair *pair, pv_instr_overlap *program) {
-    side_sums sums = {.pair = pair};
+static bool measure(const pv_overlap_pair *pair, pv_arena *scratch, pv_instr_overlap *program) {
+    side_sums sums = {.pair = pair, .ran = pv_arena_alloc(scratch, pair->instr[TEST]->records.count, sizeof(bool))};
+    if (!sums.ran) return false;
     pv_in_slices(pair->ctx, SIDES, 1, sum_sides, &sums);
     memcpy(program->sum, sums.asked, sizeof program->sum);
     if (program->sum[BASE].of[PV_OVERLAP_EDGES] == 0 || program->sum[TEST].of[PV_OVERLAP_EDGES] == 0) return true;
@@ -188,12 +195,19 @@ bool pv_measure_instr_overlap(const pv_overlap_pair *pair, pv_instr_overlap *pro
                   "this profile has both plain and context-sensitive records; as in llvm-profdata, all are compared "
                   "but only the %s ones are summed, so a share can pass 100%%; profvet diff sums both",
                   pair->options.context_sensitive ? "context-sensitive" : "plain");
-    pv_arena scratch = pv_arena_new(pair->ctx);
-    tally all = {
-        .pair = pair, .program = program, .named_in_base = pv_instr_defined_names(pair->instr[BASE], &scratch)};
+    tally all = {.pair = pair,
+                 .program = program,
+                 .named_in_base = pv_instr_defined_names(pair->instr[BASE], scratch),
+                 .ran = sums.ran};
     bool ok = all.named_in_base != NULL;
     for (size_t i = 0; ok && i < pair->instr[TEST]->records.count; i++) ok = add_function(&all, i);
     for (size_t side = 0; side < SIDES; side++) PV_VEC_FREE(pair->ctx, &all.site[side]);
+    return ok;
+}
+
+bool pv_measure_instr_overlap(const pv_overlap_pair *pair, pv_instr_overlap *program) {
+    pv_arena scratch = pv_arena_new(pair->ctx);
+    bool ok = measure(pair, &scratch, program);
     pv_arena_free(&scratch);
     return ok;
 }

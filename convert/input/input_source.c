@@ -101,7 +101,7 @@ static bool start_reader(open_archive *archive, int64_t start, input_fault *faul
 
 /* It takes the runtime's lock. */
 static bool read_plain_file(const input *file, load_rules rules, loaded_input *loaded) {
-    read_result result = read_file(place_of_file(file), rules.size_limit, &loaded->bytes);
+    read_result result = read_file_on(rules.pool, place_of_file(file), rules.size_limit, &loaded->bytes);
     return judge_read(&loaded->fault, result, errno, file->path, rules.size_limit);
 }
 

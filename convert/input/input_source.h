@@ -5,12 +5,14 @@
 
 #include "input/input_fault.h"
 #include "input/path_list.h"
+#include "os/threads.h"
 
 typedef struct load_rules {
     uint64_t size_limit; /* of each input, unpacked */
     /* A compressed tar has its checksum after all its members. With this it is checked first, at the cost of unpacking
      * it twice, so that a damaged one is a single bad input. A pipe cannot be. */
     bool verifies_first;
+    thread_pool *pool; /* helps to read a large file */
 } load_rules;
 
 typedef struct open_archive open_archive;

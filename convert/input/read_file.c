@@ -24,10 +24,16 @@ static void *resize_aligned(void *user, void *block, size_t old_size, size_t new
     return moved;
 }
 
+static void lend_threads(void *pool, pv_task_fn task, void *work) { share_work(pool, WITHIN_INPUT, task, work); }
+
 /* With a context of its own, so that any thread can call it. */
-read_result read_file(const char *path, uint64_t limit, file_buffer *buffer) {
-    pv_context_options options = {
-        .size = sizeof options, .resize = resize_aligned, .limits.input_size = limit, .hash_seed = 1};
+read_result read_file_on(thread_pool *pool, const char *path, uint64_t limit, file_buffer *buffer) {
+    pv_context_options options = {.size = sizeof options,
+                                  .resize = resize_aligned,
+                                  .share = pool ? lend_threads : NULL,
+                                  .user = pool,
+                                  .limits.input_size = limit,
+                                  .hash_seed = 1};
     pv_context *context = allocated(pv_context_new(&options));
     pv_status status = pv_load_file(context, strcmp(path, "-") == 0 ? NULL : path, buffer);
     int error = errno;
@@ -40,6 +46,10 @@ read_result read_file(const char *path, uint64_t limit, file_buffer *buffer) {
     if (status == PV_NO_MEMORY) return READ_NO_MEMORY;
     if (cause == PV_IO_LOCKED) return READ_LOCKED;
     return cause == PV_IO_CHANGED ? READ_CHANGED : READ_FAILED;
+}
+
+read_result read_file(const char *path, uint64_t limit, file_buffer *buffer) {
+    return read_file_on(NULL, path, limit, buffer);
 }
 
 bool accept_text(const char *path, const char *what, file_buffer *buffer) {

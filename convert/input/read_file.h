@@ -2,6 +2,7 @@
 #ifndef PROFVET_INPUT_READ_FILE_H
 #define PROFVET_INPUT_READ_FILE_H
 
+#include "os/threads.h"
 #include "util/text.h"
 
 /* Reused from file to file. A NUL follows the data. Zeroed, it is empty; free its `data`. */
@@ -18,6 +19,8 @@ typedef enum read_result {
 
 /* "-" is standard input. */
 read_result read_file(const char *path, uint64_t limit, file_buffer *buffer);
+/* The same, with the help of a pool's idle threads. */
+read_result read_file_on(thread_pool *pool, const char *path, uint64_t limit, file_buffer *buffer);
 
 /* Reads a list, a response file or a configuration, which `what` names. Complains and returns false if it cannot. */
 bool read_text_file(const char *path, const char *what, file_buffer *buffer);

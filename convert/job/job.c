@@ -140,7 +140,8 @@ pv_status report_fault(job *run, const char *name, const input_fault *fault) {
 pv_status load_file(job *run, const char *path) {
     input file = {.path = copy_text(path), .filter = run->filter};
     loaded_input loaded = {.bytes = run->buffer};
-    load_sole_input(&file, (load_rules){.size_limit = pv_context_limits(run->context)->input_size}, &loaded);
+    load_rules rules = {.size_limit = pv_context_limits(run->context)->input_size, .pool = run->pool};
+    load_sole_input(&file, rules, &loaded);
     pv_status status = report_fault(run, name_of(&loaded), &loaded.fault);
     free(run->archive_path);
     free(run->member_name);

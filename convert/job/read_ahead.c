@@ -243,7 +243,7 @@ bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
                  .inputs = inputs,
                  .first_naming = find_repeated_paths(inputs),
                  .taker = taker,
-                 .rules = {pv_context_limits(run->context)->input_size, taker.skips_bad_inputs},
+                 .rules = {pv_context_limits(run->context)->input_size, taker.skips_bad_inputs, run->pool},
                  .places = count_threads(run->pool),
                  .bar = start_progress(taker.doing, inputs->count)};
     input_queue files = {.team = &team, .waiting = new_places(&team), .count = inputs->count};

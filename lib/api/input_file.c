@@ -1,9 +1,12 @@
 /* Inputs that are given by their path. */
 #include "api/buffer.h"
 #include "api/profile.h"
+#include "core/parallel.h"
 #include "os/file.h"
+#include "os/memory.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 
 enum { FIRST_CAPACITY = 1 << 16 };
 
@@ -16,12 +19,33 @@ static bool is_within_limit(pv_context *ctx, uint64_t size) {
     return false;
 }
 
+typedef struct shared_read {
+    pv_os_file file;
+    char *room;
+    atomic_bool failed;
+} shared_read;
+
+static void read_slice(void *user, size_t from, size_t to) {
+    shared_read *whole = user;
+    if (!whole->failed && !pv_os_read_part(whole->file, from, whole->room + from, to - from)) whole->failed = true;
+}
+
+/* Clearing and filling fresh pages is work that threads can share. False if the file is still to be read. */
+static bool read_on_all_threads(const pv_context *ctx, pv_os_file file, size_t size, pv_buffer *buffer) {
+    if (!pv_can_share(ctx) || !file.is_named || size <= PV_HUGE_PAGE) return false;
+    shared_read whole = {.file = file, .room = buffer->data};
+    pv_in_slices(ctx, size, PV_HUGE_PAGE, read_slice, &whole);
+    if (!whole.failed) buffer->size = size;
+    return !whole.failed;
+}
+
 /* It is copied and not mapped, so that a file which shrinks raises no signal. A limit or a lack of memory is reported,
  * and the other failures are left in errno. */
 static bool read_to_end(pv_context *ctx, pv_os_file file, uint64_t expected, pv_buffer *buffer) {
     /* One byte more lets the read that finds the end fit, and one holds the NUL. */
     if (!is_within_limit(ctx, expected) || !pv_buffer_reserve(ctx, buffer, expected ? expected + 2 : FIRST_CAPACITY))
         return false;
+    if (read_on_all_threads(ctx, file, (size_t)expected, buffer)) return true;
     for (size_t got = 1; got > 0; buffer->size += got) {
         if (!is_within_limit(ctx, buffer->size)) return false;
         if (buffer->size + 1 == buffer->capacity && !pv_buffer_reserve(ctx, buffer, (uint64_t)buffer->capacity + 1))

@@ -26,6 +26,8 @@ typedef struct pv_os_stamp {
 PV_MUST_USE bool pv_os_take_stamp(pv_os_file file, pv_os_stamp *stamp);
 /* Of at most PV_LARGEST_TRANSFER bytes. Sets `*got` to 0 at the end. */
 PV_MUST_USE bool pv_os_read(pv_os_file file, void *room, size_t size, size_t *got);
+/* Reads exactly these bytes beside other threads, and leaves the position alone. After false, use pv_os_read. */
+PV_MUST_USE bool pv_os_read_part(pv_os_file file, uint64_t offset, void *room, size_t size);
 
 /* The errno that goes with a cause other than PV_IO_SYSTEM. */
 int pv_os_errno_of(pv_io_cause cause);

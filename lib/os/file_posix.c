@@ -60,6 +60,10 @@ bool pv_os_read(pv_os_file file, void *room, size_t size, size_t *got) {
     return count >= 0;
 }
 
+bool pv_os_read_part(pv_os_file file, uint64_t offset, void *room, size_t size) {
+    return pread((int)file.handle, room, size, (off_t)offset) == (ssize_t)size;
+}
+
 int pv_os_errno_of(pv_io_cause cause) {
     if (cause == PV_IO_CHANGED) return ESTALE;
     return cause == PV_IO_LOCKED ? EWOULDBLOCK : ENOTSUP;

@@ -63,6 +63,15 @@ bool pv_os_read(pv_os_file file, void *room, size_t size, size_t *got) {
     return pv_win_read((HANDLE)file.handle, room, (DWORD)size, got);
 }
 
+/* Reads of one handle take turns here, and each moves its position. */
+bool pv_os_read_part(pv_os_file file, uint64_t offset, void *room, size_t size) {
+    (void)file;
+    (void)offset;
+    (void)room;
+    (void)size;
+    return false;
+}
+
 int pv_os_errno_of(pv_io_cause cause) { return cause == PV_IO_SPECIAL_FILE ? EINVAL : EAGAIN; }
 
 const char *pv_os_describe(int error, pv_os_reason *room) {

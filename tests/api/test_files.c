@@ -42,19 +42,47 @@ static void *resize_and_disturb(void *new_length, void *block, size_t old_size, 
     return NULL;
 }
 
+static void run_alone(void *user, pv_task_fn task, void *work) { task(work); }
+
+/* Large enough to be read in slices, by a context that has `share`. */
+static pvt_file large_file(void) {
+    pvt_file file = {.size = (5 << 20) + 3};
+    file.data = pvt_alloc(file.size);
+    for (size_t i = 0; i < file.size; i++) file.data[i] = (uint8_t)(i % 251);
+    return file;
+}
+
+static void a_large_file_is_read_whole_in_slices(void **state) {
+    pv_context *context = pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options), .share = run_alone});
+    pvt_file file = large_file();
+    pv_buffer buffer = {0};
+    assert_int_equal(pv_load_file(context, save("in", file), &buffer), PV_OK);
+    pvt_expect_same(pvt_bytes(buffer.data, buffer.size), file);
+    assert_int_equal(buffer.data[buffer.size], '\0');
+    pv_buffer_free(context, &buffer);
+    pv_context_free(context);
+}
+
+static void expect_change_to_be_seen(pvt_file file, off_t new_length) {
+    off_t length = -1;
+    pv_context_options options = {
+        .size = sizeof options, .resize = resize_and_disturb, .share = run_alone, .user = &length};
+    pv_context *context = pv_context_new(&options);
+    pv_buffer buffer = {0};
+    length = new_length;
+    assert_int_equal(pv_load_file(context, save("in", file), &buffer), PV_IO_ERROR);
+    assert_int_equal(pv_context_io_cause(context), PV_IO_CHANGED);
+    assert_int_equal(buffer.size, 0);
+    pv_buffer_free(context, &buffer);
+    pv_context_free(context);
+}
+
 static void a_file_that_shrinks_or_grows_while_it_is_read_is_an_error(void **state) {
-    static const off_t lengths[] = {0, 100, 100000};
-    for (size_t i = 0; i < PVT_COUNT_OF(lengths); i++) {
-        off_t length = -1;
-        pv_context_options options = {.size = sizeof options, .resize = resize_and_disturb, .user = &length};
-        pv_context *context = pv_context_new(&options);
-        pv_buffer buffer = {0};
-        length = lengths[i];
-        assert_int_equal(pv_load_file(context, save("in", pvt_load(RAW)), &buffer), PV_IO_ERROR);
-        assert_int_equal(pv_context_io_cause(context), PV_IO_CHANGED);
-        assert_int_equal(buffer.size, 0);
-        pv_buffer_free(context, &buffer);
-        pv_context_free(context);
+    const pvt_file files[] = {pvt_load(RAW), large_file()};
+    for (size_t i = 0; i < PVT_COUNT_OF(files); i++) {
+        expect_change_to_be_seen(files[i], 0);
+        expect_change_to_be_seen(files[i], (off_t)files[i].size - 100);
+        expect_change_to_be_seen(files[i], (off_t)files[i].size + 100000);
     }
 }
 
@@ -146,6 +174,7 @@ int main(void) {
         PVT_TEST(a_path_reads_as_its_bytes_do),
         PVT_TEST(an_unreadable_path_says_why),
         PVT_TEST(standard_input_is_read_from_where_it_stands),
+        PVT_TEST(a_large_file_is_read_whole_in_slices),
         PVT_TEST(a_file_that_shrinks_or_grows_while_it_is_read_is_an_error),
         PVT_TEST(validation_fails_on_errors_of_content_but_not_on_warnings),
         PVT_TEST(files_merge_as_their_profiles_do_and_a_bad_one_adds_nothing),

@@ -55,7 +55,7 @@ static uint64_t true_hash_of(const table_reader *table, pv_name name, uint64_t c
 }
 
 /* A bucket leads to one chain, so a name that has passed check_bucket can only repeat one of its own chain. */
-static bool check_unrepeated(const table_reader *table, uint64_t name_hash, pv_place place) {
+static bool check_unrepeated(const table_reader *table, uint64_t name_hash, uint64_t at) {
     enum { SHORT_CHAIN = 16 };
     pv_names *names = &table->instr->names;
     bool repeated = false;
@@ -66,7 +66,7 @@ static bool check_unrepeated(const table_reader *table, uint64_t name_hash, pv_p
         if (!pv_names_index(names)) return false;
         repeated = pv_names_find(names, name_hash) != PV_NO_ID;
     }
-    return !repeated || pv_fail(table->unread_chains->ps, PV_R_LOOKUP_TABLE, place,
+    return !repeated || pv_fail(table->unread_chains->ps, PV_R_LOOKUP_TABLE, pv_offset_place(at),
                                 "the name has a second entry, which a compiler would never reach");
 }
 
@@ -74,15 +74,17 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
     pv_parse *ps = chains->ps;
     uint64_t at = chains->offset;
     pv_name name;
+    pv_string text;
     uint64_t name_size;
     uint64_t data_size;
     if (!pv_u64(chains, "name hash", &name.hash) || !pv_u64(chains, "name length", &name_size) ||
-        !pv_u64(chains, "data length", &data_size) || !pv_text(chains, name_size, "name", &name.text))
+        !pv_u64(chains, "data length", &data_size) || !pv_text(chains, name_size, "name", &text))
         return false;
     if (name_size == 0)
         return pv_fail(ps, PV_R_MISSING_NAME, pv_offset_place(at),
                        "a function has an empty name; the table is damaged");
-    ps->function = name.text;
+    ps->function = text;
+    name.text = text;
     bool known = is_known(table, &name);
     uint64_t true_hash = known ? name.hash : true_hash_of(table, name, chain_at);
     if (true_hash != name.hash)
@@ -92,7 +94,7 @@ static bool read_item(table_reader *table, pv_cur *chains, uint64_t chain_at) {
                        name.hash, true_hash);
     pv_cur data;
     if (!pv_take(chains, data_size, 1, "the function's data", &data) || !check_bucket(table, name.hash, chain_at) ||
-        !check_unrepeated(table, name.hash, pv_offset_place(at)))
+        !check_unrepeated(table, name.hash, at))
         return false;
     bool is_sound = known || pv_name_is_clean(name.text);
     if (is_sound && !known) name.text.data = pv_arena_copy(&table->instr->names.text, name.text.data, name_size, 1);

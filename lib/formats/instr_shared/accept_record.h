@@ -29,8 +29,10 @@ PV_MUST_USE bool pv_check_site(pv_parse *ps, pv_value_kind kind, pv_site *site, 
 
 /* The checks that every record gets. */
 PV_MUST_USE static inline bool pv_admit_record(pv_parse *ps, pv_name name, const pv_record *record, pv_place place) {
+    /* The place is put together anew, or every call would first build it in memory. */
     if (PV_UNLIKELY(record->hash >= PV_LLVM_RESERVED_KEYS))
-        pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, place, "a function hash of 2^64-2 or more");
+        pv_read_only_by(ps, PV_NO_RELEASE, PV_NO_RELEASE, (pv_place){place.kind, place.position, place.inflated_offset},
+                        "a function hash of 2^64-2 or more");
     return pv_spend(ps, name.text.size, place); /* many records can share one long name, and each compares it */
 }
 

@@ -99,7 +99,7 @@ function(add_fuzz_target name source dictionary)
     # fuzz/campaign links it again with each fault.
     set_target_properties(fuzz-${name} PROPERTIES C_LINKER_LAUNCHER
                           "${CMAKE_CURRENT_SOURCE_DIR}/driver/record-link;${CMAKE_CURRENT_BINARY_DIR}/fuzz-${name}.link")
-    if(NOT name MATCHES "^(lists|demangle|dwarf|object|mapping)$") # the mutator is for profiles
+    if(NOT name MATCHES "^(lists|demangle|dwarf)$") # the library lists no fields of these
         target_link_libraries(fuzz-${name} PRIVATE fuzz_libfuzzer)
     endif()
     if(CMAKE_CXX_COMPILER_LOADED)

@@ -8,7 +8,7 @@ from typing import Protocol
 from driver.findings import sanitizer_environment
 from driver.targets import Target, contents, store
 
-LONGEST_INPUT = 16384
+LONGEST_INPUT = 20480
 # The report of a finding comes from a second run, so the search needs no stacks and little quarantine.
 FAST_ASAN = "quarantine_size_mb=16:malloc_context_size=2:allocator_release_to_os_interval_ms=-1"
 
@@ -107,7 +107,7 @@ class Afl:
         switches = ["NO_UI", "NO_AFFINITY", "SKIP_CPUFREQ", "I_DONT_CARE_ABOUT_MISSING_CRASHES", "FAST_CAL"]
         # Trimming cuts at random places, which leaves nothing of a profile.
         env = {f"AFL_{switch}": "1" for switch in [*switches, "DISABLE_TRIM"]}
-        if launch.target.name not in ("lists", "demangle", "dwarf", "object", "mapping"):
+        if launch.target.name not in ("lists", "demangle", "dwarf"):
             env["AFL_CUSTOM_MUTATOR_LIBRARY"] = str(self.mutator)
         sanitizers = sanitizer_environment(symbols=False, asan=f"{FAST_ASAN}:detect_leaks=0")
         return [*argv, "--", str(launch.program)], sanitizers | env

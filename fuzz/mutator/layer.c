@@ -68,7 +68,8 @@ static void on_field(void *user, const pv_field *listed) {
         .size = listed->bytes.size,
         .stream = inflated ? listed->place.position : 0,
         .value = listed->value,
-        .kind = listed->kind,
+        .kind =
+            listed->kind == PV_FIELD_NUMBER && listed->bytes.size > PVF_LONGEST_NUMBER ? PV_FIELD_BYTES : listed->kind,
     };
     memcpy(field.name, listed->name, strnlen(listed->name, sizeof field.name - 1));
     APPEND(state->fields, field);
@@ -89,8 +90,10 @@ pv_format pvf_survey(pv_string file, pvf_field_list *fields) {
     survey state = {file, fields};
     pv_file_info info = {0};
     pv_read_options options = {.size = sizeof options, .on_field = on_field, .user = &state, .info = &info};
-    pv_profile *profile;
-    pv_read(context, file.data, file.size, &options, &profile);
+    pv_objects_options of_binary = {.size = sizeof of_binary, .on_field = on_field, .user = &state};
+    pv_profile *profile = NULL;
+    if (pv_container_of(file.data, file.size)) pv_mapping_validate(context, file.data, file.size, &of_binary, NULL);
+    else pv_read(context, file.data, file.size, &options, &profile);
     pv_profile_free(profile);
     pv_context_free(context);
     if (fields->count) qsort(fields->items, fields->count, sizeof *fields->items, compare_fields);
@@ -130,20 +133,30 @@ size_t pvf_encode_uleb(uint64_t value, size_t least_size, char *bytes) {
     return size;
 }
 
+static bool reads_as_its_value(const pvf_layer *layer, const pvf_field *field, bool big_endian) {
+    uint64_t fixed = 0;
+    for (size_t i = 0; i < field->size; i++)
+        fixed = fixed << 8 | (uint8_t)layer->bytes.data[field->at + (big_endian ? i : field->size - 1 - i)];
+    return fixed == field->value;
+}
+
+/* A binary has no format, and can mix all encodings. */
+static bool is_big_endian(const pvf_layer *layer, const pvf_field *field) {
+    return layer->format ? layer->big_endian : !reads_as_its_value(layer, field, false);
+}
+
 static bool is_uleb(const pvf_layer *layer, const pvf_field *field) {
+    if (!layer->format) return !reads_as_its_value(layer, field, is_big_endian(layer, field));
     if (pv_format_family(layer->format) == PV_INSTR) return strncmp(field->name, "chunk's", 7) == 0;
     if (layer->format == PV_SAMPLE_GCOV || layer->format == PV_MEMPROF_RAW) return false;
     /* The other numbers of these formats have 8 bytes, and only they read as their value that way. */
-    uint64_t fixed = 0;
-    for (size_t i = 0; field->size == 8 && i < 8; i++)
-        fixed |= (uint64_t)(uint8_t)layer->bytes.data[field->at + i] << (8 * i);
-    return field->size != 8 || fixed != field->value;
+    return field->size != 8 || !reads_as_its_value(layer, field, false);
 }
 
 size_t pvf_encode(const pvf_layer *layer, const pvf_field *field, uint64_t value, char *bytes) {
     if (is_uleb(layer, field)) return pvf_encode_uleb(value, field->size, bytes);
-    for (size_t i = 0; i < field->size; i++, value >>= 8)
-        bytes[layer->big_endian ? field->size - 1 - i : i] = (char)value;
+    bool big_endian = is_big_endian(layer, field);
+    for (size_t i = 0; i < field->size; i++, value >>= 8) bytes[big_endian ? field->size - 1 - i : i] = (char)value;
     return field->size;
 }
 
@@ -156,7 +169,7 @@ void pvf_patch(pvf_layer *layer, const pvf_field *field, uint64_t value) {
 /* Where the bytes start that a size field measures. False for any other field. */
 static bool measures_from(const pvf_layer *layer, const pvf_field *field, uint64_t *start) {
     if (layer->format == PV_MEMPROF_RAW) return false; /* its TotalSize is a statistic, or counts as an offset */
-    if (pvf_is(field, "section size")) {
+    if (layer->format && pvf_is(field, "section size")) {
         *start = field[-1].value;
         return true;
     }

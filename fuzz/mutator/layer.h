@@ -34,7 +34,7 @@ pvf_buffer pvf_buffer_of(pv_string bytes);
 /* `with` may point into the buffer. */
 void pvf_replace(pvf_buffer *buffer, size_t at, size_t size, pv_string with);
 
-/* Lists the fields up to the first fault, by stream and then by place, and returns the format. */
+/* Lists the fields up to the first fault, by stream and then by place, and returns the format, or 0 for a binary. */
 pv_format pvf_survey(pv_string file, pvf_field_list *fields);
 /* Takes over `bytes`. */
 pvf_layer pvf_layer_of(pvf_buffer bytes, pv_format format, const pvf_field_list *fields, uint64_t stream);

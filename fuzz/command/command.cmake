@@ -25,7 +25,8 @@ target_link_libraries(fuzz_main PUBLIC profvet_command)
 add_library(fuzz_process OBJECT command/printed.c command/process.c command/script.c command/vocabulary.c)
 target_link_libraries(fuzz_process PUBLIC fuzz_support dep::jansson dep::expat)
 wrap_calls(fuzz_process guard_outputs ignore_ending_signals tune_allocator prepare_standard_streams is_terminal
-           takes_escape_codes usable_processors usable_memory milliseconds fsync compile_expression parse_command_line)
+           takes_escape_codes usable_processors usable_memory milliseconds fsync compile_expression parse_command_line
+           pv_context_new)
 
 leave_uncovered(fuzz_scratch)
 leave_uncovered(fuzz_process)

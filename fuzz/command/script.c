@@ -6,11 +6,26 @@
 
 enum { MOST_LINES = 64, MOST_FILES = 12 };
 
+/* Or nearly every change to a member's header would end at its checksum. A field that has lost its form stays wrong. */
+static void mend_tar_checksums(char *bytes, size_t size) {
+    enum { BLOCK = 512, SUM_AT = 148, SUM_SIZE = 8, MAGIC_AT = 257 };
+    for (char *header = bytes; size >= BLOCK; header += BLOCK, size -= BLOCK) {
+        if (memcmp(header + MAGIC_AT, "ustar", 5) != 0 || header[SUM_AT + SUM_SIZE - 1] != ' ') continue;
+        memset(header + SUM_AT, ' ', SUM_SIZE);
+        unsigned sum = 0;
+        for (size_t i = 0; i < BLOCK; i++) sum += (uint8_t)header[i];
+        snprintf(header + SUM_AT, SUM_SIZE - 1, "%06o", sum & 0777777);
+    }
+}
+
 static void put_files(pvf_script *script, char *names, pv_string content, word_list *files) {
+    char *mended = copy_bytes(content);
+    mend_tar_checksums(mended, content.size);
     for (char *name; files->count < MOST_FILES && (name = cut_word(&names, " "));) {
         if (strcmp(name, "-") == 0) script->surroundings.input = content;
-        else if (pvf_put_file(name, content)) APPEND(files, copy_text(name));
+        else if (pvf_put_file(name, (pv_string){mended, content.size})) APPEND(files, copy_text(name));
     }
+    free(mended);
 }
 
 static void put_link(char *line) {

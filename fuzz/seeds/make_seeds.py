@@ -19,11 +19,16 @@ SEPARATOR = b"\n=NEXT=\n"
 
 
 def tar_of(members: dict[str, bytes]) -> bytes:
+    """A name that ends with @ is a link to its content, and one that ends with % has a hole at its end."""
     packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w", format=tarfile.USTAR_FORMAT) as archive:
+    with tarfile.open(fileobj=packed, mode="w", format=tarfile.PAX_FORMAT) as archive:
         for name, content in members.items():
             entry = tarfile.TarInfo(name)
             entry.size = len(content)
+            if name.endswith("@"):
+                entry.type, entry.linkname, entry.size = tarfile.SYMTYPE, content.decode(), 0
+            if name.endswith("%"):
+                entry.pax_headers = {"GNU.sparse.size": str(len(content) + 64), "GNU.sparse.map": f"0,{len(content)}"}
             archive.addfile(entry, io.BytesIO(content))
         size = packed.tell()
     return packed.getvalue()[: size + 2 * tarfile.BLOCKSIZE]
@@ -37,10 +42,18 @@ def zip_of(members: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
+def zstd_of(content: bytes) -> bytes:
+    """One frame with one block that is stored as it is, so that a mutation changes just what it hits."""
+    magic, one_segment, last_block = b"\x28\xb5\x2f\xfd", b"\xa0", 1
+    block_header = (len(content) << 3 | last_block).to_bytes(3, "little")
+    return magic + one_segment + len(content).to_bytes(4, "little") + block_header + content
+
+
 ARCHIVES = {"tar": tar_of, "zip": zip_of}
 FILTERS: dict[str, Callable[[bytes], bytes]] = {
     "gz": lambda content: gzip.compress(content, mtime=0),
     "xz": lambda content: lzma.compress(content, preset=0),
+    "zst": zstd_of,
     "bz2": lambda content: bz2.compress(content, 1),
     "cut": lambda content: content[: len(content) * 7 // 8],
     "damaged": lambda content: content[:-24] + b"\xff" * 24,

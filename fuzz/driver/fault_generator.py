@@ -46,9 +46,8 @@ COMMENT_OR_TEXT = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])
 TERM = r"(?:[\w.\[\]*-]|->|\((?:[^()]|\([^()]*\))*\))+"
 SIDE = rf"{TERM}(?: (?:[-+*/%]|<<|>>) {TERM})*"
 CONDITION = rf"(?:{SIDE} (?:[<>]=?|[=!]=) {SIDE}|!?(?:pv_str_equal|same_\w+)\((?:[^()]|\([^()]*\))*\))"
-DROPPABLE = re.compile(
-    rf" (?:&&|\|\|) {CONDITION}(?=[);]| &&| \|\||$)|(?:^|(?<=return )|(?<=if \()){CONDITION} (?:&&|\|\|)(?: |$)"
-)
+FIRST_CONDITION = re.compile(rf"(?:^|(?<=return )|(?<=if \()){CONDITION} (?:&&|\|\|)(?: |$)")
+LATER_CONDITION = re.compile(rf" (?:&&|\|\|) {CONDITION}(?=[);]| &&| \|\||$)")
 
 
 def changes_of(code: str) -> Iterator[tuple[str, int, int, str]]:
@@ -58,7 +57,7 @@ def changes_of(code: str) -> Iterator[tuple[str, int, int, str]]:
             yield from (("one direction", *found.span(), sign) for sign in "<>")
         else:
             yield "off by one", *found.span(), OFF_BY_ONE[found[0]]
-    for found in DROPPABLE.finditer(code):
+    for found in (*FIRST_CONDITION.finditer(code), *LATER_CONDITION.finditer(code)):
         yield "dropped condition", *found.span(), ""
 
 

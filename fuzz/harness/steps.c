@@ -88,7 +88,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     look();
     counting = false;
     if (getenv("PROFVET_SHOW_STEPS"))
-        fprintf(stderr, "%" PRIu64 " of %" PRIu64 " steps, %zu %zu\n", steps, allowance(), size,
-                (size_t)largest_growth);
+        fprintf(stderr, "%" PRIu64 " of %" PRIu64 " steps, for %zu bytes of input and %zu of memory\n", steps,
+                allowance(), size, (size_t)largest_growth);
     return result;
 }

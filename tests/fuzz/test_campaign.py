@@ -1,6 +1,7 @@
 """The logic of fuzz/campaign, with a shell script in place of a target and another in place of the engine."""
 
 import importlib
+import re
 import sys
 import zipfile
 from pathlib import Path
@@ -9,8 +10,9 @@ import pytest
 from support.command import CORPUS, ROOT, run, write
 
 sys.path.insert(0, str(ROOT / "fuzz"))
-engines, faults, findings, search, targets = (
-    importlib.import_module(f"driver.{name}") for name in ("engines", "faults", "findings", "search", "targets")
+document, engines, findings, schedule, search, targets = (
+    importlib.import_module(f"driver.{name}")
+    for name in ("document", "engines", "findings", "schedule", "search", "targets")
 )
 
 # Fails in one way on an input with X and Y, and in another on one with Z.
@@ -168,8 +170,49 @@ def test_every_target_has_seeds_and_a_dictionary():
     assert all(target.seeds() and target.dictionary.is_file() for target in known)
 
 
-def test_every_check_to_remove_is_still_in_the_source():
-    assert len(faults.read_faults()) >= 15
+@pytest.fixture
+def full_campaign(campaign, tmp_path, monkeypatch):
+    """Each run of the engine seems to take 150 s of CPU time."""
+    monkeypatch.setattr(search, "cpu_seconds", lambda _: 150)
+    monkeypatch.setattr(schedule, "SECONDS_IN_A_RUN", 150)
+    toy = [targets.Target("toy", Path("unused"), (tmp_path / "seeds",))]
+
+    def go(name, revision, *crashes):
+        engine = ScriptedEngine(*crashes)
+        engine.name = name
+        plan = search.Plan(engine, tmp_path / "bin", tmp_path / "out", 0, counts_cpu=True, revision=revision)
+        return schedule.run_schedule(plan, toy, 1)
+
+    return go, lambda revision: schedule.table(tmp_path / "out", toy, revision)
+
+
+def test_a_table_needs_both_engines_on_one_revision(full_campaign):
+    go, table = full_campaign
+    assert go("libfuzzer", "old")
+    assert go("afl", "new")
+    with pytest.raises(targets.CampaignError, match="toy has not had its time on revision new"):
+        table("new")
+    assert go("libfuzzer", "new")
+    assert go("libfuzzer", "new")  # which has nothing left to do
+    assert re.search(r"^\| `toy` \| 10.0 \| \d+ \| 5.0 \| \d+ \|$", table("new"), re.M)
+
+
+def test_a_finding_ends_a_full_campaign_until_it_is_fixed(full_campaign):
+    go, _ = full_campaign
+    write("seeds/bad", "Z")
+    assert not go("afl", "old")
+    write("bin/fuzz-toy", "#!/bin/sh\n")
+    assert go("afl", "new")
+
+
+@pytest.mark.parametrize("options", ["--full", "--coverage", "--remove-checks", "--remove-checks --faults FILE"])
+def test_figures_replace_those_in_their_place_in_the_docs(options, monkeypatch):
+    page = write("page.md", document.PAGE.read_text())
+    monkeypatch.setattr(document, "PAGE", page)
+    document.record(options, "FIRST")
+    before = page.read_text()
+    document.record(options, "SECOND")
+    assert page.read_text() == before.replace("FIRST", "SECOND") != before
 
 
 def test_the_corpus_is_under_5_mb():

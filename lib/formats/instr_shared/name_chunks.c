@@ -43,32 +43,66 @@ static bool pass_name(pv_cur *c, pv_name *name) {
     return pv_skip(c, !pv_at_end(c), "separator");
 }
 
+/* A cached chunk that the table has met before finds its very texts there, and mostly in order. */
 static bool add_names(pv_names *table, const pv_name *names, size_t count) {
-    uint32_t id;
+    uint32_t id = PV_NO_ID;
     for (size_t i = 0; i < count; i++) {
+        if (++id < table->all.count && pv_name_at(table, id)->text.data == names[i].text.data) continue;
         if (i + PV_LOOK_AHEAD < count) pv_names_prefetch(table, names[i + PV_LOOK_AHEAD].hash);
         if (!pv_names_add_lasting(table, names[i], &id)) return false;
     }
     return true;
 }
 
+enum { NAMES_OF_A_BATCH = 256, NAMES_OF_A_SLICE = 16 };
+
+typedef struct name_batch {
+    pv_name names[NAMES_OF_A_BATCH];
+    size_t count;
+} name_batch;
+
+/* While the other threads hash one batch, this one adds the batch before it, and splits off the batch after it. */
+typedef struct name_relay {
+    chunk_reader *reader;
+    pv_cur to_add, to_split;
+    bool more_to_split, ok;
+    name_batch *hashing, *other;
+} name_relay;
+
+static void hash_slice(void *user, size_t from, size_t to) {
+    pv_name *names = ((const name_relay *)user)->hashing->names;
+    for (size_t i = from; i < to; i++) names[i].hash = pv_name_hash(names[i].text);
+}
+
+static void add_and_split(void *user) {
+    name_relay *relay = user;
+    chunk_reader *reader = relay->reader;
+    name_batch *batch = relay->other;
+    pv_parse *ps = relay->to_add.ps;
+    for (size_t i = 0; relay->ok && i < batch->count; i++)
+        relay->ok = pass_name(&relay->to_add, &batch->names[i]) &&
+                    (!ps->cache || PV_PUSH(ps->ctx, &reader->listed, batch->names[i]));
+    relay->ok = relay->ok && add_names(reader->names, batch->names, batch->count);
+    pv_string text = pv_unread(&relay->to_split);
+    for (batch->count = 0; relay->more_to_split && batch->count < NAMES_OF_A_BATCH; batch->count++)
+        batch->names[batch->count].text = pv_until(&relay->to_split, NAME_SEPARATOR, &relay->more_to_split);
+    reader->has_control |= pv_has_stray_control(pv_str_head(text, text.size - pv_left(&relay->to_split)));
+}
+
 static bool read_names(chunk_reader *reader, pv_cur c) {
-    enum { BATCH = 1024 };
-    pv_name batch[BATCH];
+    name_batch batches[2];
+    batches[0].count = batches[1].count = 0;
+    name_relay relay = {reader, c, c, true, true, &batches[0], &batches[1]};
     reader->listed.count = 0;
-    reader->has_control = pv_has_stray_control(pv_unread(&c));
+    reader->has_control = false;
+    do {
+        pv_in_slices_beside(c.ps->ctx, relay.hashing->count, NAMES_OF_A_SLICE, hash_slice, add_and_split, &relay);
+        name_batch *hashed = relay.hashing;
+        relay.hashing = relay.other;
+        relay.other = hashed;
+    } while (relay.ok && (batches[0].count || batches[1].count));
     reader->names->has_control |= reader->has_control;
-    for (bool more = true; more;) {
-        size_t count = 0;
-        for (pv_cur ahead = c; more && count < BATCH; count++)
-            batch[count].text = pv_until(&ahead, NAME_SEPARATOR, &more);
-        pv_hash_names(c.ps->ctx, batch, count);
-        for (size_t i = 0; i < count; i++)
-            if (!pass_name(&c, &batch[i]) || (c.ps->cache && !PV_PUSH(c.ps->ctx, &reader->listed, batch[i])))
-                return false;
-        if (!add_names(reader->names, batch, count)) return false;
-    }
-    return true;
+    return relay.ok;
 }
 
 /* Puts the chunk's plain text in `arena`. */

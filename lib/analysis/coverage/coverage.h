@@ -31,20 +31,23 @@ typedef struct pv_source_file {
     pv_coverage_summary summary;
 } pv_source_file;
 
-/* A mapping with its paths resolved. Functions share one if their records have the same bytes and file table, as
- * instantiations mostly do. */
+/* A mapping with its paths resolved. Functions share one if they have the same files and regions, as instantiations
+ * mostly do. The mapping's indexes of paths are those of the first. */
 typedef struct pv_shape {
     pv_mapping mapping;
     pv_source_file *const *files; /* by file ID */
     uint64_t files_hash;
-    const struct pv_known_table *table; /* these two are what it was decoded from */
-    pv_string bytes;
     /* The file IDs that the main one expands, directly or not. Each comes after those that it expands. */
     const uint32_t *nested_ids;
     uint32_t nested_count;
     uint32_t first_region; /* which has the function's count */
     uint32_t start_region; /* the first in the main file ID */
 } pv_shape;
+
+static inline bool pv_lies_in_files(const pv_shape *shape, pv_source_file *const *files, uint32_t count) {
+    return shape->mapping.file_count == count &&
+           memcmp((const void *)shape->files, (const void *)files, count * sizeof *files) == 0;
+}
 
 typedef struct pv_small_measure {
     uint32_t total, covered;
@@ -107,6 +110,20 @@ static inline const pv_covered_function *pv_listed_function(const pv_coverage *c
 static inline const pv_covered_function *pv_defined_function(const pv_coverage *coverage, pv_function_part file_id) {
     const pv_covered_function *function = &coverage->functions.items[file_id.function];
     return file_id.index == function->shape->mapping.main_file_id ? function : NULL;
+}
+
+/* For a walk through a file's IDs that stands at `index`. Their functions lie all over memory. */
+PV_PREFETCHER pv_prefetch_functions_of(const pv_coverage *coverage, const pv_source_file *file, size_t index) {
+    enum { FAR = 16, NEAR = 8, NEXT = 3 };
+    if (index + FAR >= file->file_ids.count) return;
+    const pv_function_part *parts = file->file_ids.items + index;
+    const pv_covered_function *functions = coverage->functions.items;
+    __builtin_prefetch(&functions[parts[FAR].function].shape);
+    __builtin_prefetch(functions[parts[NEAR].function].shape);
+    __builtin_prefetch(functions[parts[NEAR].function].values);
+    const pv_mapping *mapping = &functions[parts[NEXT].function].shape->mapping;
+    __builtin_prefetch(&mapping->files[parts[NEXT].index]);
+    __builtin_prefetch(mapping->regions);
 }
 
 typedef struct pv_regions {

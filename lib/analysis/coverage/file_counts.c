@@ -17,6 +17,8 @@ typedef struct span_set {
     size_t guess; /* ranges tend to come again in the same order */
 } span_set;
 
+enum { TYPICAL_RANGES = 1024 };
+
 static bool add_span(span_set *set, pv_span span) {
     pv_span *spans = set->segmenter->spans.items;
     size_t count = set->segmenter->spans.count;
@@ -45,9 +47,10 @@ static bool add_spans(span_set *set, const pv_covered_function *function, uint32
 bool pv_count_segments(pv_file_counter *counter, const pv_source_file *file) {
     const pv_coverage *coverage = counter->coverage;
     span_set set = {.ctx = coverage->ctx, .segmenter = &counter->segmenter};
-    bool ok = true;
+    bool ok = pv_map_reserve(set.ctx, &set.by_range, TYPICAL_RANGES);
     for (size_t i = 0; ok && i < file->file_ids.count; i++) {
         pv_function_part part = file->file_ids.items[i];
+        pv_prefetch_functions_of(coverage, file, i);
         ok = add_spans(&set, &coverage->functions.items[part.function], part.index);
     }
     pv_map_free(set.ctx, &set.by_range);

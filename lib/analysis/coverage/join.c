@@ -2,7 +2,6 @@
 
 #include "analysis/coverage/decisions.h"
 #include "analysis/coverage/negative.h"
-#include "analysis/coverage/shapes.h"
 #include "analysis/lookup.h"
 #include "core/str.h"
 
@@ -53,16 +52,20 @@ static lookup judge_record(const pv_mapping *mapping, const pv_record *record) {
     return (lookup){record, bitmap_fits ? PV_FITS : PV_SHORT_BITMAP, false};
 }
 
-static lookup look_up(pv_joiner *joiner, const pv_mapped_function *mapped) {
+pv_counted pv_find_counted(const pv_joiner *joiner, uint64_t name_hash, uint64_t function_hash) {
     const pv_instr *profile = joiner->profile;
-    uint32_t name = profile ? pv_names_find(&profile->names, mapped->name.hash) : PV_NO_ID;
-    if (name == PV_NO_ID || !joiner->stages_of_name[name]) return (lookup){0};
-    const pv_record *record = pv_instr_find(profile, mapped->name.hash, mapped->function_hash);
-    if (!record)
+    uint32_t name = profile ? pv_names_find(&profile->names, name_hash) : PV_NO_ID;
+    if (name == PV_NO_ID) return (pv_counted){0};
+    return (pv_counted){pv_instr_find_named(profile, name, function_hash), joiner->stages_of_name[name]};
+}
+
+static lookup judge(pv_joiner *joiner, const pv_mapped_function *mapped, pv_counted counted) {
+    if (!counted.stages) return (lookup){0};
+    if (!counted.record)
         return (lookup){.misfit = is_placeholder(mapped) ? PV_FITS : PV_OTHER_HASH,
-                        .left_out = joiner->stages_of_name[name] & stage_of(mapped->function_hash)};
-    joiner->record_is_used[record - profile->records.items] = true;
-    return judge_record(&mapped->shape->mapping, record);
+                        .left_out = counted.stages & stage_of(mapped->function_hash)};
+    joiner->record_is_used[counted.record - joiner->profile->records.items] = true;
+    return judge_record(&mapped->shape->mapping, counted.record);
 }
 
 /* ---- Counts ---- */
@@ -104,23 +107,18 @@ static bool count_function(pv_parse *ps, pv_place place, pv_arena *arena, const 
 /* ---- Functions ---- */
 
 /* A static function's name starts with its unit's path as the compiler was given it, and a separator. */
-static pv_name without_own_path(const pv_mapped_function *mapped) {
-    const pv_shape *shape = mapped->shape;
-    pv_string path = shape->table->decoded.paths[shape->mapping.files[0].path];
+static pv_name without_own_path(const pv_mapped_function *mapped, pv_string path) {
     if (path.size == 0 || !pv_str_starts(mapped->name.text, path)) return mapped->name;
     return pv_name_of(pv_str_drop(mapped->name.text, path.size + 1));
-}
-
-static bool have_same_files(const pv_shape *a, const pv_shape *b) {
-    return a->mapping.file_count == b->mapping.file_count &&
-           memcmp((const void *)a->files, (const void *)b->files, a->mapping.file_count * sizeof *a->files) == 0;
 }
 
 static bool is_there(const pv_joiner *joiner, uint64_t hash, const pv_covered_function *function) {
     pv_probe probe = pv_map_probe(&joiner->by_name_and_files, hash);
     for (uint32_t id; pv_map_next(&joiner->by_name_and_files, &probe, &id);) {
         const pv_covered_function *known = &joiner->coverage->functions.items[id];
-        if (pv_str_equal(known->name, function->name) && have_same_files(known->shape, function->shape)) return true;
+        if (pv_str_equal(known->name, function->name) &&
+            pv_lies_in_files(known->shape, function->shape->files, function->shape->mapping.file_count))
+            return true;
     }
     return false;
 }
@@ -136,9 +134,24 @@ static bool enter_in_files(pv_context *ctx, const pv_shape *shape, uint32_t func
     return true;
 }
 
-bool pv_join_function(pv_joiner *joiner, pv_parse *ps, const pv_mapped_function *mapped) {
+bool pv_expect_functions(pv_joiner *joiner, size_t count) {
     pv_coverage *coverage = joiner->coverage;
-    lookup found = look_up(joiner, mapped);
+    return PV_RESERVE(coverage->ctx, &coverage->functions, count) &&
+           pv_map_reserve(coverage->ctx, &joiner->by_name_and_files, count);
+}
+
+void pv_prefetch_join(const pv_joiner *joiner, const pv_name *name, const pv_shape *shape, pv_counted counted) {
+    __builtin_prefetch(name->text.data);
+    __builtin_prefetch((const void *)shape->files);
+    __builtin_prefetch(shape->mapping.expressions);
+    pv_map_prefetch(&joiner->by_name_and_files, pv_hash_more(shape->files_hash, name->hash));
+    if (counted.record) __builtin_prefetch(counted.record->counters);
+}
+
+bool pv_join_function(pv_joiner *joiner, pv_parse *ps, const pv_mapped_function *mapped, pv_string own_path,
+                      pv_counted counted) {
+    pv_coverage *coverage = joiner->coverage;
+    lookup found = judge(joiner, mapped, counted);
     if (found.misfit != PV_FITS &&
         !pv_add_stale_function(ps->ctx, &joiner->stale, &(pv_stale_function){*mapped, found.misfit, found.left_out}))
         return false;
@@ -147,7 +160,7 @@ bool pv_join_function(pv_joiner *joiner, pv_parse *ps, const pv_mapped_function 
     /* Each member of an archive can refer to one long name. */
     pv_place place = pv_offset_place(mapped->offset);
     if (!pv_spend(ps, mapped->name.text.size, place)) return false;
-    pv_name name = without_own_path(mapped);
+    pv_name name = without_own_path(mapped, own_path);
     pv_covered_function function = {.name = name.text, .shape = mapped->shape};
     uint64_t hash = pv_hash_more(mapped->shape->files_hash, name.hash);
     size_t index = coverage->functions.count;

@@ -5,7 +5,7 @@
 #include "core/map.h"
 #include "core/sort.h"
 
-enum { WHOLE_FILE = 0 };
+enum { WHOLE_FILE = 0, TYPICAL_PLACES = 256 };
 
 typedef struct place {
     uint64_t start;
@@ -96,11 +96,13 @@ static bool add_expanded_branches(place_tree *tree, const pv_covered_function *f
 static bool add_branches(place_tree *tree, const pv_coverage *coverage, const pv_source_file *file) {
     for (size_t i = 0; i < file->file_ids.count; i++) {
         pv_function_part part = file->file_ids.items[i];
+        pv_prefetch_functions_of(coverage, file, i);
         if (!add_own_branches(tree, &coverage->functions.items[part.function], part.index)) return false;
     }
     for (size_t i = 0; i < file->file_ids.count; i++) {
         const pv_covered_function *function = pv_defined_function(coverage, file->file_ids.items[i]);
-        if (function && !add_expanded_branches(tree, function)) return false;
+        pv_prefetch_functions_of(coverage, file, i);
+        if (function && function->shape->nested_count && !add_expanded_branches(tree, function)) return false;
     }
     return true;
 }
@@ -143,8 +145,9 @@ bool pv_list_line_branches(const pv_coverage *coverage, const pv_source_file *fi
                            pv_line_branches *list) {
     pv_context *ctx = coverage->ctx;
     place_tree tree = {.ctx = ctx, .separate = separate};
-    bool ok =
-        PV_PUSH(ctx, &tree.places, (place){0}) && add_branches(&tree, coverage, file) && list_in_order(&tree, list);
+    bool ok = pv_map_reserve(ctx, &tree.by_parent_and_start, TYPICAL_PLACES) &&
+              PV_PUSH(ctx, &tree.places, (place){0}) && add_branches(&tree, coverage, file) &&
+              list_in_order(&tree, list);
     PV_VEC_FREE(ctx, &tree.places);
     pv_map_free(ctx, &tree.by_parent_and_start);
     PV_VEC_FREE(ctx, &tree.branches);

@@ -4,21 +4,26 @@
 #include "analysis/coverage/negative.h"
 #include "analysis/coverage/shapes.h"
 #include "core/cache.h"
+#include "core/parallel.h"
 #include "core/str.h"
 #include "formats/object/object.h"
 
-/* Test programs mostly link one library, so most records are just what the last object had under that name. */
+/* A name that some record had. Test programs mostly link one library, so an object's records tend to come in the order
+ * of these, and to be just what the last object had. */
 typedef struct name_state {
-    uint64_t function_hash; /* these two are of the last record with this name that was joined */
-    const pv_shape *shape;
+    uint64_t name_hash;
+    uint64_t function_hash; /* these four are of the last record with this name that was joined */
+    const pv_known_table *table;
+    const char *bytes;
+    uint32_t size;
+    uint32_t name;
     uint32_t object; /* the number of the last one with such a record, from 1 */
     uint32_t choice; /* and which of its chosen records that is */
 } name_state;
 
 typedef struct chosen_record {
-    const pv_stored_record *record;
-    uint32_t name;
-    bool is_placeholder;
+    uint32_t record, state;
+    bool is_placeholder, was_joined;
 } chosen_record;
 
 /* It must not move. */
@@ -30,8 +35,9 @@ typedef struct pv_coverage_loader {
     pv_shape_catalog catalog;
     pv_joiner joiner;
     pv_cache cache;
-    pv_names names;            /* of all objects. Some of the text is the cache's */
-    PV_VEC(name_state) states; /* for each of them */
+    pv_names names;                 /* of all objects. Some of the text is the cache's */
+    PV_VEC(uint32_t) state_of_name; /* for each of them, an index or PV_NO_ID */
+    PV_VEC(name_state) states;
 
     /* For the binary in hand. */
     pv_status damage; /* of the first part that was left out */
@@ -72,6 +78,7 @@ bool pv_begin_loading(pv_coverage *coverage, const pv_coverage_options *options,
     if (!l) return false;
     coverage->loader = l;
     l->coverage = l->catalog.files.coverage = l->joiner.coverage = coverage;
+    l->catalog.record_bytes = pv_arena_new(coverage->ctx);
     l->joiner.profile = profile;
     l->profile_source = profile_source;
     l->names = pv_names_new(coverage->ctx);
@@ -86,6 +93,7 @@ static void free_working_memory(loader *l) {
     pv_joiner_free(&l->joiner);
     PV_VEC_FREE(ctx, &l->names.all);
     pv_map_free(ctx, &l->names.by_hash);
+    PV_VEC_FREE(ctx, &l->state_of_name);
     PV_VEC_FREE(ctx, &l->states);
     pv_mapping_frame_free(ctx, &l->frame);
     PV_VEC_FREE(ctx, &l->tables);
@@ -139,61 +147,173 @@ static bool pass_over_object(void *user, const char *label) {
 
 /* ---- Records ---- */
 
+static bool was_joined(const loader *l, const name_state *state, const pv_stored_record *record) {
+    return state->table == l->tables.items[record->table] && state->function_hash == record->function_hash &&
+           pv_str_equal((pv_string){state->bytes, state->size}, record->bytes);
+}
+
 /* An object counts with its first record of each name, but a real one takes a placeholder's place. */
-static void choose_record(loader *l, const pv_stored_record *record, uint32_t name) {
-    name_state *state = &l->states.items[name];
+static void choose_record(loader *l, uint32_t index, uint32_t state_index) {
+    const pv_stored_record *record = &l->frame.records.items[index];
+    name_state *state = &l->states.items[state_index];
+    bool is_placeholder = pv_record_is_placeholder(record);
     if (state->object != l->object) {
         state->object = l->object;
-        state->choice = (uint32_t)l->chosen.count;
-        l->chosen.items[l->chosen.count++] = (chosen_record){record, name, pv_record_is_placeholder(record)};
+        state->choice = (uint32_t)l->chosen.count++;
+    } else if (is_placeholder || !l->chosen.items[state->choice].is_placeholder) {
         return;
     }
-    chosen_record *earlier = &l->chosen.items[state->choice];
-    if (earlier->is_placeholder && !pv_record_is_placeholder(record)) *earlier = (chosen_record){record, name, false};
+    l->chosen.items[state->choice] = (chosen_record){index, state_index, is_placeholder, was_joined(l, state, record)};
+}
+
+/* PV_NO_ID if no name has the hash. There must be room for one more state. */
+static uint32_t find_state(loader *l, uint64_t name_hash) {
+    uint32_t name = pv_names_find(&l->names, name_hash);
+    if (name == PV_NO_ID) return PV_NO_ID;
+    uint32_t *index = &l->state_of_name.items[name];
+    if (*index == PV_NO_ID) {
+        *index = (uint32_t)l->states.count;
+        l->states.items[l->states.count++] = (name_state){.name_hash = name_hash, .name = name};
+    }
+    return *index;
+}
+
+PV_PREFETCHER prefetch_mapping(const char *bytes, size_t size) {
+    if (size == 0) return;
+    __builtin_prefetch(bytes);
+    __builtin_prefetch(bytes + (size / 2));
+    __builtin_prefetch(bytes + size - 1);
+}
+
+PV_PREFETCHER prefetch_comparison(const loader *l, size_t record, size_t state) {
+    if (record >= l->frame.records.count || state >= l->states.count) return;
+    prefetch_mapping(l->frame.records.items[record].bytes.data, l->frame.records.items[record].bytes.size);
+    prefetch_mapping(l->states.items[state].bytes, l->states.items[state].size);
 }
 
 static bool choose_records(loader *l, pv_parse *ps) {
     const pv_stored_record *records = l->frame.records.items;
     size_t count = l->frame.records.count;
     l->chosen.count = 0;
-    if (!PV_RESERVE(ps->ctx, &l->chosen, count)) return false;
-    for (size_t i = 0; i < count; i++) {
-        if (i + PV_LOOK_AHEAD < count) pv_names_prefetch(&l->names, records[i + PV_LOOK_AHEAD].name_hash);
-        uint32_t name = pv_names_find(&l->names, records[i].name_hash);
+    if (!pv_check_item_count(ps->ctx, count) || !PV_RESERVE(ps->ctx, &l->chosen, count)) return false;
+    for (uint32_t i = 0, state = PV_NO_ID; i < count; i++) {
+        if (++state >= l->states.count || l->states.items[state].name_hash != records[i].name_hash) {
+            if (i + PV_LOOK_AHEAD < count) pv_names_prefetch(&l->names, records[i + PV_LOOK_AHEAD].name_hash);
+            state = find_state(l, records[i].name_hash);
+        }
+        prefetch_comparison(l, i + PV_LOOK_AHEAD, (size_t)state + PV_LOOK_AHEAD);
         pv_string text;
-        bool is_sound = name != PV_NO_ID && records[i].table != PV_NO_ID;
-        if (is_sound || pv_identify_record(ps, &records[i], &l->names, &text)) choose_record(l, &records[i], name);
+        bool is_sound = state != PV_NO_ID && records[i].table != PV_NO_ID;
+        if (is_sound || pv_identify_record(ps, &records[i], &l->names, &text)) choose_record(l, i, state);
         else if (!omit_record(l, &records[i])) return false;
     }
+    size_t kept = 0;
+    for (size_t i = 0; i < l->chosen.count; i++)
+        if (!l->chosen.items[i].was_joined) l->chosen.items[kept++] = l->chosen.items[i];
+    l->chosen.count = kept;
     return true;
 }
 
-static bool add_record(loader *l, pv_parse *ps, chosen_record chosen) {
-    const pv_stored_record *record = chosen.record;
-    name_state *state = &l->states.items[chosen.name];
-    pv_known_table *table = l->tables.items[record->table];
-    if (state->shape && state->function_hash == record->function_hash && state->shape->table == table &&
-        pv_str_equal(state->shape->bytes, record->bytes))
-        return true;
-    pv_mapped_function mapped = {.name = *pv_name_at(&l->names, chosen.name),
+/* Chosen records are added a batch at a time. Each step waits for memory, unless it can fetch ahead for the next. */
+enum { RECORDS_OF_A_BATCH = 512 };
+
+typedef struct batch {
+    loader *loader;
+    pv_parse *ps;
+    const chosen_record *chosen;
+    size_t count;
+    pv_shaped_record shaped[RECORDS_OF_A_BATCH]; /* with no shape for a damaged record */
+    pv_counted counted[RECORDS_OF_A_BATCH];
+    bool ok;
+} batch;
+
+static const pv_stored_record *record_at(const batch *b, size_t index) {
+    return &b->loader->frame.records.items[b->chosen[index].record];
+}
+
+static const pv_name *name_at(const batch *b, size_t index) {
+    return pv_name_at(&b->loader->names, b->loader->states.items[b->chosen[index].state].name);
+}
+
+static void find_counts(void *user, size_t from, size_t to) {
+    batch *b = user;
+    const pv_joiner *joiner = &b->loader->joiner;
+    for (size_t i = from; i < to; i++) pv_prefetch_counted(joiner, record_at(b, i)->name_hash);
+    for (size_t i = from; i < to; i++)
+        b->counted[i] = pv_find_counted(joiner, record_at(b, i)->name_hash, record_at(b, i)->function_hash);
+}
+
+static void find_shapes(void *user) {
+    batch *b = user;
+    loader *l = b->loader;
+    for (size_t i = 0; b->ok && i < b->count; i++) {
+        const pv_stored_record *record = record_at(b, i);
+        const pv_stored_record *soon = record_at(b, (size_t)pv_min(i + PV_LOOK_AHEAD, b->count - 1));
+        prefetch_mapping(soon->bytes.data, soon->bytes.size);
+        b->ps->function = name_at(b, i)->text;
+        if (pv_find_shape(&l->catalog, b->ps, l->tables.items[record->table], &l->frame.tables.items[record->table],
+                          record, &b->shaped[i]))
+            continue;
+        b->shaped[i].shape = NULL;
+        b->ok = omit_record(l, record);
+    }
+}
+
+static bool join_record(const batch *b, size_t index) {
+    loader *l = b->loader;
+    const pv_stored_record *record = record_at(b, index);
+    const pv_shaped_record *shaped = &b->shaped[index];
+    name_state *state = &l->states.items[b->chosen[index].state];
+    state->function_hash = record->function_hash;
+    state->table = l->tables.items[record->table];
+    state->bytes = shaped->bytes;
+    state->size = (uint32_t)record->bytes.size;
+    pv_mapped_function mapped = {.name = *name_at(b, index),
                                  .function_hash = record->function_hash,
+                                 .shape = shaped->shape,
                                  .source = l->source,
                                  .offset = record->header_offset};
-    ps->function = mapped.name.text;
-    mapped.shape = pv_shape_for(&l->catalog, ps, table, &l->frame.tables.items[record->table], record);
-    if (!mapped.shape) return omit_record(l, record);
-    state->function_hash = record->function_hash;
-    state->shape = mapped.shape;
-    return pv_join_function(&l->joiner, ps, &mapped);
+    b->ps->function = mapped.name.text;
+    return pv_join_function(&l->joiner, b->ps, &mapped, *shaped->own_path, b->counted[index]);
+}
+
+static bool add_batch(batch *b) {
+    enum { RECORDS_OF_A_SLICE = 32 };
+    pv_in_slices_beside(b->ps->ctx, b->count, RECORDS_OF_A_SLICE, find_counts, find_shapes, b);
+    for (size_t i = 0; b->ok && i < b->count; i++) {
+        size_t soon = i + PV_LOOK_AHEAD;
+        if (soon + PV_LOOK_AHEAD < b->count) __builtin_prefetch(b->counted[soon + PV_LOOK_AHEAD].record);
+        if (soon < b->count && b->shaped[soon].shape)
+            pv_prefetch_join(&b->loader->joiner, name_at(b, soon), b->shaped[soon].shape, b->counted[soon]);
+        b->ok = !b->shaped[i].shape || join_record(b, i);
+    }
+    return b->ok;
+}
+
+static bool add_chosen_records(loader *l, pv_parse *ps) {
+    if (!pv_expect_functions(&l->joiner, l->chosen.count)) return false;
+    batch b;
+    b.loader = l;
+    b.ps = ps;
+    b.ok = true;
+    for (size_t done = 0; done < l->chosen.count; done += b.count) {
+        b.chosen = l->chosen.items + done;
+        b.count = (size_t)pv_min(l->chosen.count - done, RECORDS_OF_A_BATCH);
+        if (!add_batch(&b)) return false;
+    }
+    return true;
 }
 
 /* ---- Objects ---- */
 
 static bool read_names(loader *l, const pv_object *object) {
-    if (!pv_read_mapping_names(object->ps, object, &l->names) ||
-        !PV_RESERVE(object->ps->ctx, &l->states, l->names.all.count - l->states.count))
+    pv_context *ctx = object->ps->ctx;
+    if (!pv_read_mapping_names(object->ps, object, &l->names)) return false;
+    size_t count = l->names.all.count;
+    if (!PV_RESERVE(ctx, &l->states, count - l->states.count) ||
+        !PV_RESERVE(ctx, &l->state_of_name, count - l->state_of_name.count))
         return false;
-    while (l->states.count < l->names.all.count) l->states.items[l->states.count++] = (name_state){0};
+    while (l->state_of_name.count < count) l->state_of_name.items[l->state_of_name.count++] = PV_NO_ID;
     return true;
 }
 
@@ -216,8 +336,7 @@ static bool add_object(void *user, const pv_object *object) {
     l->object++;
     l->coverage->tally.objects++;
     l->coverage->tally.records += l->frame.records.count;
-    bool ok = choose_records(l, ps);
-    for (size_t i = 0; ok && i < l->chosen.count; i++) ok = add_record(l, ps, l->chosen.items[i]);
+    bool ok = choose_records(l, ps) && add_chosen_records(l, ps);
     ps->function = PV_NO_NAME;
     return ok;
 }

@@ -11,7 +11,9 @@ void pv_shape_catalog_free(pv_shape_catalog *catalog) {
     PV_VEC_FREE(ctx, &catalog->tables);
     PV_VEC_FREE(ctx, &catalog->shapes);
     pv_map_free(ctx, &catalog->tables_by_hash);
-    pv_map_free(ctx, &catalog->shapes_by_bytes);
+    pv_map_free(ctx, &catalog->shapes_by_content);
+    pv_arena_free(&catalog->record_bytes);
+    PV_VEC_FREE(ctx, &catalog->files_in_hand);
     pv_mapping_scratch_free(ctx, &catalog->scratch);
 }
 
@@ -29,8 +31,7 @@ pv_known_table *pv_table_for(pv_shape_catalog *catalog, const pv_stored_table *s
     pv_known_table *table = pv_arena_alloc(&coverage->arena, 1, sizeof *table);
     if (!table) return NULL;
     *table = (pv_known_table){.bytes = {pv_arena_copy(&coverage->arena, bytes.data, bytes.size, 1), bytes.size},
-                              .version = stored_table->version,
-                              .id = (uint32_t)catalog->tables.count};
+                              .version = stored_table->version};
     bool ok = table->bytes.data && pv_map_add(coverage->ctx, &catalog->tables_by_hash, hash, catalog->tables.count) &&
               PV_PUSH(coverage->ctx, &catalog->tables, table);
     return ok ? table : NULL;
@@ -64,23 +65,6 @@ static bool keep_mapping(pv_arena *arena, pv_mapping *mapping) {
         if (!KEEP(decisions[i].conditions, decisions[i].condition_count)) return false;
     return true;
 #undef KEEP
-}
-
-static bool resolve_files(pv_shape_catalog *catalog, pv_known_table *table, pv_shape *shape) {
-    pv_coverage *coverage = coverage_of(catalog);
-    const pv_mapping *mapping = &shape->mapping;
-    pv_source_file **files = (pv_source_file **)pv_arena_alloc(&coverage->arena, mapping->file_count, sizeof *files);
-    if (!files) return false;
-    shape->files = files;
-    shape->files_hash = coverage->ctx->hash_seed;
-    for (uint32_t id = 0; id < mapping->file_count; id++) {
-        uint32_t path = mapping->files[id].path;
-        if (!table->files[path]) table->files[path] = pv_source_file_for(&catalog->files, table->decoded.paths[path]);
-        files[id] = table->files[path];
-        if (!files[id]) return false;
-        shape->files_hash = pv_hash_more(shape->files_hash, (uintptr_t)files[id]);
-    }
-    return true;
 }
 
 /* Macros can nest to any depth, so this walk keeps no stack: the region that expands a file ID leads back out of it. */
@@ -126,42 +110,89 @@ static void note_lines(const pv_shape *shape) {
     }
 }
 
-static const pv_shape *make_shape(pv_shape_catalog *catalog, pv_parse *ps, pv_known_table *table,
-                                  const pv_stored_record *record) {
+/* What makes a shape. The same function has other indexes of paths in each unit, so its bytes alone do not tell. */
+typedef struct shape_key {
+    pv_source_file *const *files;
+    uint32_t file_count, version;
+    uint64_t files_hash;
+    pv_string body; /* what follows the file IDs */
+} shape_key;
+
+static const pv_shape *make_shape(pv_shape_catalog *catalog, pv_parse *ps, const pv_known_table *table,
+                                  const pv_stored_record *record, const shape_key *key) {
     pv_arena *arena = &coverage_of(catalog)->arena;
-    pv_shape shape = {.table = table};
+    pv_shape shape = {.files_hash = key->files_hash};
     pv_mapping *mapping = &shape.mapping;
-    if (!pv_decode_mapping(ps, record, table->version, table->decoded.count, &catalog->scratch, mapping) ||
-        !keep_mapping(arena, mapping) || !resolve_files(catalog, table, &shape) || !list_nested_ids(arena, &shape))
-        return NULL;
+    if (!pv_decode_mapping(ps, record, table->version, table->decoded.count, &catalog->scratch, mapping)) return NULL;
+    shape.files =
+        (pv_source_file **)pv_arena_copy(arena, (const void *)key->files, key->file_count, sizeof *key->files);
+    if (!shape.files || !keep_mapping(arena, mapping) || !list_nested_ids(arena, &shape)) return NULL;
     shape.first_region = first_that_covers_text(mapping, pv_all_regions(mapping), 0);
     shape.start_region =
         first_that_covers_text(mapping, pv_regions_in(mapping, mapping->main_file_id), shape.first_region);
     note_lines(&shape);
-    shape.bytes = (pv_string){pv_arena_copy(arena, record->bytes.data, record->bytes.size, 1), record->bytes.size};
-    return shape.bytes.data ? pv_arena_copy(arena, &shape, 1, sizeof shape) : NULL;
+    return pv_arena_copy(arena, &shape, 1, sizeof shape);
 }
 
-static uint64_t hash_of_shape(const pv_context *ctx, const pv_known_table *table, pv_string bytes) {
-    uint64_t hash = pv_hash_more(pv_hash(ctx, table->id), bytes.size);
-    size_t at = 0;
-    for (; bytes.size - at >= 8; at += 8) hash = pv_hash_more(hash, pv_uint_in(bytes, at, 8, false));
-    for (; at < bytes.size; at++) hash = pv_hash_more(hash, pv_uint_in(bytes, at, 1, false));
-    return hash;
-}
-
-const pv_shape *pv_shape_for(pv_shape_catalog *catalog, pv_parse *ps, pv_known_table *table,
-                             const pv_stored_table *stored_table, const pv_stored_record *record) {
-    pv_context *ctx = ps->ctx;
-    uint64_t hash = hash_of_shape(ctx, table, record->bytes);
-    pv_probe probe = pv_map_probe(&catalog->shapes_by_bytes, hash);
-    for (uint32_t id; pv_map_next(&catalog->shapes_by_bytes, &probe, &id);) {
-        const pv_shape *known = catalog->shapes.items[id];
-        if (known->table == table && pv_str_equal(known->bytes, record->bytes)) return known;
+static bool make_key(pv_shape_catalog *catalog, pv_known_table *table, const pv_mapping_head *head, shape_key *key) {
+    pv_context *ctx = coverage_of(catalog)->ctx;
+    if (!PV_RESERVE(ctx, &catalog->files_in_hand, head->file_count)) return false;
+    pv_source_file **files = catalog->files_in_hand.items;
+    *key = (shape_key){files, head->file_count, table->version, ctx->hash_seed, head->body};
+    for (uint32_t id = 0; id < head->file_count; id++) {
+        uint32_t path = head->files[id].path;
+        if (!table->files[path]) table->files[path] = pv_source_file_for(&catalog->files, table->decoded.paths[path]);
+        files[id] = table->files[path];
+        if (!files[id]) return false;
+        key->files_hash = pv_hash_more(key->files_hash, (uintptr_t)files[id]);
     }
-    if (!table->files && !decode_table(catalog, ps, table, stored_table)) return NULL;
-    const pv_shape *shape = make_shape(catalog, ps, table, record);
-    bool ok = shape && pv_map_add(ctx, &catalog->shapes_by_bytes, hash, catalog->shapes.count) &&
-              PV_PUSH(ctx, &catalog->shapes, shape);
-    return ok ? shape : NULL;
+    return true;
+}
+
+static uint64_t hash_of_key(const shape_key *key) {
+    pv_string body = key->body;
+    uint64_t hash = pv_hash_more(key->files_hash, body.size);
+    if (body.size < 8) return pv_hash_more(hash, pv_uint_in(body, 0, body.size, false));
+    for (size_t at = 0; at + 8 < body.size; at += 8) hash = pv_hash_more(hash, pv_uint_in(body, at, 8, false));
+    return pv_hash_more(hash, pv_uint_in(body, body.size - 8, 8, false));
+}
+
+static pv_known_shape *recall_shape(const pv_shape_catalog *catalog, const shape_key *key, uint64_t hash) {
+    pv_probe probe = pv_map_probe(&catalog->shapes_by_content, hash);
+    for (uint32_t id; pv_map_next(&catalog->shapes_by_content, &probe, &id);) {
+        pv_known_shape *known = &catalog->shapes.items[id];
+        if (known->version == key->version &&
+            pv_str_equal(pv_str_drop(known->bytes, known->bytes.size - known->body_size), key->body) &&
+            pv_lies_in_files(known->shape, key->files, key->file_count))
+            return known;
+    }
+    return NULL;
+}
+
+bool pv_find_shape(pv_shape_catalog *catalog, pv_parse *ps, pv_known_table *table, const pv_stored_table *stored_table,
+                   const pv_stored_record *record, pv_shaped_record *found) {
+    pv_mapping_head head;
+    shape_key key;
+    if ((!table->files && !decode_table(catalog, ps, table, stored_table)) ||
+        !pv_decode_mapping_head(ps, record, table->decoded.count, &catalog->scratch, &head) ||
+        !make_key(catalog, table, &head, &key))
+        return false;
+    found->own_path = &table->decoded.paths[head.files[0].path];
+    uint64_t hash = hash_of_key(&key);
+    pv_known_shape *known = recall_shape(catalog, &key, hash);
+    if (!known) {
+        pv_known_shape made = {.shape = make_shape(catalog, ps, table, record, &key),
+                               .body_size = (uint32_t)key.body.size,
+                               .version = key.version};
+        if (!made.shape || !pv_map_add(ps->ctx, &catalog->shapes_by_content, hash, catalog->shapes.count) ||
+            !PV_PUSH(ps->ctx, &catalog->shapes, made))
+            return false;
+        known = &catalog->shapes.items[catalog->shapes.count - 1];
+    }
+    if (!pv_str_equal(known->bytes, record->bytes))
+        known->bytes = (pv_string){pv_arena_copy(&catalog->record_bytes, record->bytes.data, record->bytes.size, 1),
+                                   record->bytes.size};
+    found->shape = known->shape;
+    found->bytes = known->bytes.data;
+    return found->bytes != NULL;
 }

@@ -149,6 +149,7 @@ static bool summarise_file(pv_coverage *coverage, pv_source_file *file, pv_keyed
     for (size_t i = 0; i < file->file_ids.count; i++) {
         pv_function_part part = file->file_ids.items[i];
         const pv_covered_function *function = pv_defined_function(coverage, part);
+        pv_prefetch_functions_of(coverage, file, i);
         if (function) by_start[count++] = (pv_keyed){pv_start_of(pv_start_region(function->shape)), part.function};
     }
     pv_function_group *groups = pv_arena_alloc(&coverage->arena, count, sizeof *groups);

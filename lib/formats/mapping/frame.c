@@ -32,8 +32,11 @@ static bool pass_padding(pv_cur *c, size_t size) {
 }
 
 /* The section may end before the padding does. */
-static bool align(pv_cur *c, uint64_t section_start) {
-    return pass_padding(c, (size_t)pv_min(pv_pad8(c->offset - section_start), pv_left(c)));
+static inline bool align(pv_cur *c, uint64_t section_start) {
+    size_t size = (size_t)pv_min(pv_pad8(c->offset - section_start), pv_left(c));
+    uint64_t word = pv_uint_in(pv_unread(c), 0, ALIGNMENT, false);
+    bool is_zero = pv_left(c) >= ALIGNMENT && (word & ((UINT64_C(1) << (8 * size)) - 1)) == 0;
+    return is_zero && !pv_explaining(c->ps) ? pv_ahead(c, size, c) : pass_padding(c, size);
 }
 
 static uint32_t find_table(const framer *f, uint64_t hash) {
@@ -60,7 +63,7 @@ static bool add_table(const framer *f, const pv_cur *bytes, uint32_t version) {
     return PV_PUSH(ctx, &frame->tables, table);
 }
 
-static bool read_record_header(const framer *f, pv_cur *c, pv_stored_record *record, uint32_t *size) {
+static inline bool read_record_header(const framer *f, pv_cur *c, pv_stored_record *record, uint32_t *size) {
     *record = (pv_stored_record){.header_offset = c->offset, .stream_at = c->stream_at};
     if (f->frame->names && pv_peek(c, 0, 8, &record->name_hash))
         f->ps->function = pv_names_text(f->frame->names, record->name_hash);
@@ -68,7 +71,7 @@ static bool read_record_header(const framer *f, pv_cur *c, pv_stored_record *rec
            pv_u64(c, "FuncHash", &record->function_hash);
 }
 
-static bool add_record(const framer *f, pv_cur *mappings, uint32_t size, pv_stored_record *record) {
+static inline bool add_record(const framer *f, pv_cur *mappings, uint32_t size, pv_stored_record *record) {
     pv_cur bytes;
     if (!pv_take(mappings, size, 1, "a function's mapping", &bytes)) return false;
     record->bytes = pv_unread(&bytes);
@@ -128,22 +131,28 @@ static bool read_unit(const framer *f, pv_cur *c) {
            read_old_records(f, headers, mappings);
 }
 
+/* A unit's records stand together, so the last one's table is tried first. */
 static bool read_record(const framer *f, pv_cur *c) {
     pv_stored_record record;
     uint32_t size;
     uint64_t table_hash;
     if (!read_record_header(f, c, &record, &size) || !pv_u64(c, "FilenamesRef", &table_hash)) return false;
-    record.table = find_table(f, table_hash);
+    const pv_mapping_frame *frame = f->frame;
+    record.table = frame->records.count ? frame->records.items[frame->records.count - 1].table : PV_NO_ID;
+    if (record.table == PV_NO_ID || frame->tables.items[record.table].hash != table_hash ||
+        frame->tables.items[record.table].version < PV_MAPPING_WITH_RECORD_SECTION)
+        record.table = find_table(f, table_hash);
     if (record.table != PV_NO_ID)
         PV_MEANS(f->ps, "the file table at 0x%" PRIx64, f->frame->tables.items[record.table].offset);
     return add_record(f, c, size, &record);
 }
 
-static bool read_sections(const framer *f, const pv_object_section *section, bool (*read)(const framer *, pv_cur *)) {
+static inline bool read_sections(const framer *f, const pv_object_section *section,
+                                 bool (*read)(const framer *, pv_cur *)) {
     for (; section; section = section->next) {
         pv_cur c;
         if (!pv_open_section(section, &c)) return false;
-        for (uint64_t start = c.offset; !pv_at_end(&c);)
+        for (uint64_t start = c.offset; !pv_at_end(&c); pv_prefetch_input(&c))
             if (!read(f, &c) || !align(&c, start)) return false;
     }
     return true;

@@ -66,6 +66,17 @@ typedef struct pv_mapping_scratch {
 
 void pv_mapping_scratch_free(pv_context *ctx, pv_mapping_scratch *scratch);
 
+/* A mapping's file IDs, which are all that depends on its file table. Only their paths are set. */
+typedef struct pv_mapping_head {
+    const pv_mapped_file *files;
+    uint32_t file_count; /* at least 1 */
+    pv_string body;      /* the bytes that follow, which have not been checked */
+} pv_mapping_head;
+
+/* The head lasts until the next use of `scratch`. */
+PV_MUST_USE bool pv_decode_mapping_head(pv_parse *ps, const pv_stored_record *record, uint32_t path_count,
+                                        pv_mapping_scratch *scratch, pv_mapping_head *head);
+
 /* `version` and `path_count` are those of the record's file table. The mapping lasts until the next use of `scratch`.
  * Work and memory are in proportion to the record's size. */
 PV_MUST_USE bool pv_decode_mapping(pv_parse *ps, const pv_stored_record *record, uint32_t version, uint32_t path_count,

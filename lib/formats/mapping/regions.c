@@ -257,17 +257,36 @@ static bool read_regions(pv_decoder *d, uint32_t file_id) {
     return true;
 }
 
-bool pv_decode_mapping(pv_parse *ps, const pv_stored_record *record, uint32_t version, uint32_t path_count,
-                       pv_mapping_scratch *scratch, pv_mapping *mapping) {
+static bool begin_decoding(pv_parse *ps, const pv_stored_record *record, pv_mapping_scratch *scratch,
+                           pv_mapping *mapping, pv_decoder *d) {
     if (!scratch->buffers) {
         scratch->buffers = pv_resize(ps->ctx, NULL, 0, sizeof *scratch->buffers);
         if (!scratch->buffers) return false;
         *scratch->buffers = (pv_mapping_buffers){0};
     }
-    pv_mapping_buffers *b = scratch->buffers;
-    pv_decoder d = {ps, pv_reopen(ps, record->bytes, record->offset, record->stream_at, "the function's mapping"),
-                    version, b, mapping};
     *mapping = (pv_mapping){0};
+    *d = (pv_decoder){.ps = ps,
+                      .c = pv_reopen(ps, record->bytes, record->offset, record->stream_at, "the function's mapping"),
+                      .buffers = scratch->buffers,
+                      .mapping = mapping};
+    return true;
+}
+
+bool pv_decode_mapping_head(pv_parse *ps, const pv_stored_record *record, uint32_t path_count,
+                            pv_mapping_scratch *scratch, pv_mapping_head *head) {
+    pv_mapping mapping;
+    pv_decoder d;
+    if (!begin_decoding(ps, record, scratch, &mapping, &d) || !read_file_ids(&d, path_count)) return false;
+    *head = (pv_mapping_head){mapping.files, mapping.file_count, pv_unread(&d.c)};
+    return true;
+}
+
+bool pv_decode_mapping(pv_parse *ps, const pv_stored_record *record, uint32_t version, uint32_t path_count,
+                       pv_mapping_scratch *scratch, pv_mapping *mapping) {
+    pv_decoder d;
+    if (!begin_decoding(ps, record, scratch, mapping, &d)) return false;
+    pv_mapping_buffers *b = d.buffers;
+    d.version = version;
     b->regions.count = b->logic.count = 0;
     if (!read_file_ids(&d, path_count) || !read_expressions(&d)) return false;
     for (uint32_t id = 0; id < mapping->file_count; id++)

@@ -17,11 +17,20 @@ static uint64_t line_of_function(const pv_covered_function *function) {
     return pv_region_of(function, function->shape->first_region)->range.start_line;
 }
 
+PV_PREFETCHER prefetch_name(const pv_coverage *coverage, const pv_source_file *file, size_t index) {
+    enum { AHEAD = 6, LINE = 64, MOST_BYTES = 4 * LINE };
+    if (index + AHEAD >= file->file_ids.count) return;
+    const pv_covered_function *soon = pv_listed_function(coverage, file->file_ids.items[index + AHEAD]);
+    for (size_t at = 0; soon && at < pv_min(soon->name.size, MOST_BYTES); at += LINE)
+        __builtin_prefetch(soon->name.data + at);
+}
+
 static void put_functions(pv_coverage_report *report, const pv_source_file *file, const char *key,
                           uint64_t (*number_of)(const pv_covered_function *)) {
     pv_out *out = &report->out;
     for (size_t i = 0; i < file->file_ids.count && !out->failed; i++) {
         const pv_covered_function *function = pv_listed_function(report->coverage, file->file_ids.items[i]);
+        prefetch_name(report->coverage, file, i);
         if (!function) continue;
         pv_put_text(out, key);
         pv_put_decimal(out, number_of(function));

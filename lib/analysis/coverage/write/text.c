@@ -35,16 +35,26 @@ static bool is_printable(uint32_t c) {
 
 /* ---- Escaping ---- */
 
-/* Whether no format changes any of it. The loop has no early exit, so that compilers turn it into vector instructions.
- */
+/* Signed, so that what is not ASCII lies below the space. Compilers do not find this form by themselves. */
+typedef int8_t byte_block __attribute__((vector_size(16)));
+
+/* Whether no format changes any of it. */
 static bool is_plain(pv_string text) {
-    uint8_t special = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t byte = (uint8_t)text.data[i];
-        special |= (uint8_t)((byte < ' ') | (byte > '~') | (byte == '"') | (byte == '\\') | (byte == '&') |
-                             (byte == '<') | (byte == '>'));
+    char padded[sizeof(byte_block)];
+    if (text.size < sizeof padded) {
+        memset(padded, ' ', sizeof padded);
+        if (text.size) memcpy(padded, text.data, text.size);
+        text = (pv_string){padded, sizeof padded};
     }
-    return !special;
+    byte_block special = {0};
+    for (size_t at = 0; at < text.size; at += sizeof special) {
+        byte_block b;
+        memcpy(&b, text.data + pv_min(at, text.size - sizeof b), sizeof b);
+        special |= (b < ' ') | (b == 0x7f) | (b == '"') | (b == '\\') | (b == '&') | (b == '<') | (b == '>');
+    }
+    uint64_t halves[2];
+    memcpy(halves, &special, sizeof halves);
+    return !(halves[0] | halves[1]);
 }
 
 typedef void (*put_character_fn)(pv_out *out, uint32_t character, pv_string bytes);

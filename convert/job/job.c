@@ -156,6 +156,7 @@ pv_read_options complete_read_options(job *run, const char *path, pv_read_option
     options.size = sizeof options;
     options.source = run->member_name && strcmp(path, run->archive_path) == 0 ? run->member_name : path;
     if (!options.family) options.family = (pv_family)run->family;
+    if (!options.like) options.like = run->like;
     if (correlates(&run->correlation) && !options.on_field) {
         options.find_binary = find_binary;
         options.user = &run->correlation;

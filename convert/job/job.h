@@ -18,6 +18,7 @@ typedef struct job {
     correlation correlation;
     profiled_binary profiled;
     const name_filter *filter; /* chooses an archive's member for load_file; or NULL */
+    const pv_profile *like;    /* what the next inputs will be compared with, and so may share names with; or NULL */
     log_filter log;            /* of standard error */
 
     thread_pool *pool;

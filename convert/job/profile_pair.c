@@ -80,6 +80,7 @@ int load_pair(profile_pair *pair, kind_demand demand) {
         loaded_sum sum = load_named_sum(&pair->run, &pair->named[side], false);
         code = sum.exit_code;
         pair->profile[side] = sum.profile;
+        pair->run.like = pair->profile[BASE];
         if (sum.profile) pair->input_size += pv_profile_input_size(sum.profile);
     }
     return code == EXIT_DONE ? compare_kinds(pair, demand) : code;

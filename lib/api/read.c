@@ -124,6 +124,7 @@ static bool read_profile(pv_context *ctx, pv_string bytes, const pv_read_options
     pv_parse *ps = &reading->ps;
     pv_parse_begin(ps, ctx, options, bytes.size);
     ps->cache = options->on_field ? NULL : cache;
+    if (options->like) ps->like = &options->like->instr;
     if (options->on_left_behind && !options->salvage && !options->on_field) ps->disposable = bytes;
     pv_cur file = pv_cur_open(ps, bytes.data, bytes.size);
     const pv_format_row *row = choose_reader(&file);

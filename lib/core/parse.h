@@ -24,10 +24,11 @@ typedef struct pv_parse {
     pv_string (*name_function)(void *reader);
     void *reader;
 
+    const struct pv_instr *like; /* another profile of the binary, whose names need no hashing or were lost; or NULL */
+
     /* For salvage. */
-    const struct pv_instr *like; /* another profile of the binary, for the names that a raw file lost; or NULL */
-    bool wants_names;            /* there was no such profile to ask */
-    bool record_spoilt;          /* the record being read has a count that cannot be trusted */
+    bool wants_names;   /* there was no such profile to ask */
+    bool record_spoilt; /* the record being read has a count that cannot be trusted */
 } pv_parse;
 
 void pv_parse_begin(pv_parse *ps, pv_context *ctx, const pv_read_options *options, uint64_t file_size);

@@ -401,7 +401,7 @@ typedef struct pv_read_options {
      * as PV_R_SALVAGED. The status is PV_OK if a function is left. */
     bool salvage;
     /* Where salvage finds the names that a cut raw file lost: an intact profile of the same binary, or else a merger
-     * that has been given one. */
+     * that has been given one. With `like`, an indexed file that has its names is also read faster. */
     const pv_profile *like;
     const pv_merger *like_inputs_of;
 

@@ -116,6 +116,10 @@ static void every_changed_byte_of_an_indexed_file_is_judged_alike(void **state) 
         pvt_file changed = pvt_load(path);
         changed.data[at] ^= (uint8_t)(1 << (at % 8));
         expect_agreement(changed, PV_INSTR_TEXT);
+        size_t shares;
+        pv_read_options knowing_names = {.size = sizeof knowing_names, .like = pvt_profile(pvt_load(path))};
+        pvt_expect_same(convert(changed, &knowing_names, PV_INSTR_TEXT, share, true, &shares),
+                        convert(changed, NULL, PV_INSTR_TEXT, NULL, false, &shares));
         pvt_reset();
     }
 }

@@ -66,6 +66,7 @@ static int load_baseline(check_run *check) {
         complain("the baseline %s cannot be read, so nothing was checked", path);
         return code;
     }
+    check->run.like = check->baseline;
     if (pv_profile_total_count(check->baseline) > 0) return EXIT_DONE;
     complain("the baseline %s has no counts to compare with, so nothing was checked%s", path,
              pv_memprof_outline_of(check->baseline).unresolved_stacks ? "; merge it with --profiled-binary first" : "");

@@ -9,12 +9,20 @@
 
 typedef struct proof {
     const pv_cur *chains, *buckets;
+    const pv_parse *ps; /* the reader's, and so for its thread alone */
+    const pv_instr *like;
     uint64_t proven; /* the buckets below this have passed, and the batch starts here */
     atomic_bool failed;
     pv_read_chains_fn read;
     void *user;
     bool read_ok;
 } proof;
+
+/* Comparing a name with another profile's is cheaper than hashing it. */
+static bool has_hash(const proof *table, pv_string name, uint64_t hash) {
+    pv_string known = table->like ? pv_names_text(&table->like->names, hash) : PV_NO_NAME;
+    return (known.data && pv_str_equal(known, name)) || pv_name_hash(name) == hash;
+}
 
 /* An item counts only in its own bucket, so chains that overlap cannot multiply the work. */
 static bool pass_item(const proof *table, pv_cur *chain, uint64_t bucket) {
@@ -26,7 +34,7 @@ static bool pass_item(const proof *table, pv_cur *chain, uint64_t bucket) {
         return false;
     pv_string name = pv_str_head(pv_unread(chain), (size_t)pv_min(name_size, PV_LONGEST_PROVEN_NAME));
     return pv_ahead(chain, name_size, chain) && pv_ahead(chain, data_size, chain) &&
-           (name_size > PV_LONGEST_PROVEN_NAME || pv_name_hash(name) == hash);
+           (name_size > PV_LONGEST_PROVEN_NAME || has_hash(table, name, hash));
 }
 
 static bool chain_holds(const proof *table, uint64_t bucket) {
@@ -51,6 +59,7 @@ static void prove_buckets(void *user, size_t from, size_t to) {
 
 static void read_proven_chains(void *user) {
     proof *table = user;
+    pv_leave_behind(table->ps, table->chains->offset);
     table->read_ok = table->read(table->user, table->proven, false);
 }
 
@@ -63,7 +72,12 @@ bool pv_indexed_read_hashing_ahead(const pv_cur *chains, const pv_cur *buckets, 
     pv_cur all_buckets = *buckets;
     unread_chains.ps = all_buckets.ps = &byte_order;
 
-    proof table = {.chains = &unread_chains, .buckets = &all_buckets, .read = read, .user = user};
+    proof table = {.chains = &unread_chains,
+                   .buckets = &all_buckets,
+                   .ps = chains->ps,
+                   .like = chains->ps->like,
+                   .read = read,
+                   .user = user};
     uint64_t bucket_count = pv_left(buckets) / 8;
     while (pv_can_share(ctx) && table.proven < bucket_count) {
         size_t batch = (size_t)pv_min(BUCKETS_OF_A_BATCH, bucket_count - table.proven);
@@ -71,8 +85,8 @@ bool pv_indexed_read_hashing_ahead(const pv_cur *chains, const pv_cur *buckets, 
         if (!table.read_ok) return false;
         if (table.failed) break; /* the reader hashes the rest itself, and so finds and reports the fault */
         table.proven += batch;
-        if (pv_ahead(&unread_chains, chains->offset - unread_chains.offset, &unread_chains))
-            pv_leave_behind(chains->ps, chains->offset);
+        unread_chains = *chains;
+        unread_chains.ps = &byte_order;
     }
     return read(user, table.proven, true);
 }

@@ -10,7 +10,7 @@ from support.command import CORPUS, profvet, write
 
 PROGBITS, SYMTAB, STRTAB, COMPRESSED = 1, 2, 3, 0x800
 COUNTERS_ADDRESS = 0x1000
-STRING, STRP, UDATA = 0x08, 0x0E, 0x0F
+STRING, STRP, UDATA, STRX1 = 0x08, 0x0E, 0x0F, 0x25
 
 
 def section(name, content, kind=PROGBITS, flags=0, link=0):
@@ -86,6 +86,15 @@ def test_a_string_must_end_in_its_section(place):
     assert "Function Name:   tally\n" in show(STRINGS[place](b"tally\0"), status=0)
     complaint = show(STRINGS[place](b"tally"))
     assert "has no end" in complaint or "runs past the end" in complaint
+
+
+def test_an_indexed_string_must_start_in_its_section():
+    def indexed(offset):
+        offsets = section(".debug_str_offsets", struct.pack("<IHHI", 8, 5, 0, offset))
+        return [*counters(b"\0", STRX1), offsets, section(".debug_str", b"tally\0")]
+
+    assert "Function Name:   tally\n" in show(indexed(0), status=0)
+    assert "runs past the end" in show(indexed(6))
 
 
 @pytest.mark.parametrize("place", ["compressed", "zdebug", "split and compressed"])

@@ -103,19 +103,32 @@ static pv_string rest_from(const char *text, pv_string bytes) {
     return rest_of(bytes, (uintptr_t)text - (uintptr_t)bytes.data);
 }
 
-static bool ends_in_its_section(debug_guard *guard, Dwarf_CU *unit, const char *text) {
-    for (section at = {0};
-         !rest_from(text, guard->entries).size && next_section(dwarf_getelf(dwarf_cu_getdwarf(unit)), &at);)
-        if (strstr(at.name, "debug_")) guard->entries = bytes_of(&at);
-    pv_string rest = rest_from(text, guard->entries);
+/* `latest` is the section to try first, and becomes the one that holds the text. */
+static bool ends_in_its_section(pv_string *latest, Dwarf_CU *unit, const char *text) {
+    Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit));
+    for (section at = {0}; !rest_from(text, *latest).size && next_section(elf, &at);)
+        if (strstr(at.name, "debug_")) *latest = bytes_of(&at);
+    pv_string rest = rest_from(text, *latest);
     return before_nul(rest).size < rest.size;
+}
+
+static bool string_ends(debug_guard *guard, const Dwarf_Attribute *attribute, const char *text) {
+    switch (attribute->form) {
+    case DW_FORM_string: return ends_in_its_section(&guard->entries, attribute->cu, text);
+    /* libdw keeps these within sections that guard_dwarf has seen end with a NUL. */
+    case DW_FORM_strp:
+    case DW_FORM_line_strp:
+    case DW_FORM_strp_sup:
+    case DW_FORM_GNU_strp_alt: return true;
+    /* It lets an indexed string start at the very end of its section. */
+    default: return ends_in_its_section(&guard->strings, attribute->cu, text);
+    }
 }
 
 const char *guarded_string(debug_guard *guard, Dwarf_Attribute *attribute) {
     const char *text = guard->failed ? NULL : dwarf_formstring(attribute);
     if (!text) return NULL;
-    /* The other forms point into sections that guard_dwarf has seen end with a NUL. */
-    bool ok = attribute->form != DW_FORM_string || ends_in_its_section(guard, attribute->cu, text) ||
+    bool ok = string_ends(guard, attribute, text) ||
               binary_fault(guard->file, "the debug info is damaged: a string runs past the end of its section");
     guard->failed = !ok || !pay_for_name(&guard->budget, strlen(text));
     return guard->failed ? NULL : text;

@@ -14,7 +14,7 @@ typedef struct debug_guard {
     name_budget budget;
     uint64_t size, inflated_size; /* of the file and those that it names */
     sightings opened;
-    pv_string entries; /* the section that held the latest inline string */
+    pv_string entries, strings; /* the sections that held the latest inline string, and the latest indexed one */
     bool failed;       /* in guarded_string */
 } debug_guard;
 

@@ -150,7 +150,7 @@ static const char *main_format(const trial *t) {
 }
 
 static void require_documents_parse(const trial *t) {
-    if (t->outcome.showed_help) return;
+    if (t->outcome.showed_help || *pvf_value_of(&t->outcome, "dump-input-file-list")) return;
     require_parses(t, main_format(t), pvf_value_of(&t->outcome, "output"));
     for (size_t i = 0; i < t->outcome.options.count; i++) {
         const pvf_option *given = &t->outcome.options.items[i];

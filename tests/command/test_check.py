@@ -24,6 +24,12 @@ def test_a_missing_file_exits_with_2_and_the_others_are_checked():
     assert [file["valid"] for file in check("absent", GOOD, status=2)["files"]] == [False, True]
 
 
+def test_a_limit_that_leaves_no_room_for_a_sum_is_named():
+    done = profvet("check", GOOD, "--max-memory=1", status=1)
+    assert "(limit max-memory)" in done.stdout + done.stderr
+    assert [finding["rule"] for finding in check(GOOD, "--max-memory=1", status=1)["findings"]] == ["limit"]
+
+
 def test_an_empty_directory_does_not_pass():
     os.mkdir("none")
     assert "no input files" in profvet("check", "none", status=2).stderr

@@ -9,7 +9,6 @@ input_set open_input_set(job *run, const path_list *inputs, report *found) {
     input_set set = {.run = run, .inputs = inputs, .found = found};
     pv_merge_options options = {.size = sizeof options, .no_cache = is_one_input(inputs)};
     pv_merger_new(run->context, &options, &set.first_merger);
-    allocated(set.first_merger);
     return set;
 }
 

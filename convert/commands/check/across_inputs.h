@@ -27,6 +27,7 @@ typedef struct input_set {
     bool incomplete; /* the sum lacks something, and an error says why */
 } input_set;
 
+/* If a limit refuses even an empty sum, it is reported, and there is no first_merger and nothing to close. */
 input_set open_input_set(job *run, const path_list *inputs, report *found);
 /* Call first for each input. */
 void announce_to_set(input_set *set, const taken_input *taken);

@@ -38,7 +38,7 @@ typedef struct check_run {
     report found;
     input_set set;
     size_t mappings, valid_mappings; /* inputs that are binaries */
-    bool finished;                   /* every input was checked */
+    bool finished;                   /* the report has its verdict */
     bool unopened;                   /* some file could not be opened */
     bool spoilt;                     /* an archive proved damaged after some members were used */
     bool uncompared;                 /* a binary could not be read */
@@ -156,6 +156,11 @@ static void check_sum(check_run *check, const input_sum *sum) {
 static int check_inputs(check_run *check) {
     report *found = &check->found;
     check->set = open_input_set(&check->run, &check->inputs, found);
+    if (!check->set.first_merger) {
+        move_findings(&found->overall, &check->run.findings);
+        check->finished = true;
+        return EXIT_FINDING;
+    }
     for_each_input(&check->run, &check->inputs,
                    (input_taker){.doing = "checking",
                                  .skips_bad_inputs = check->max_bad != NULL,

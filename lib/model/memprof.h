@@ -67,14 +67,21 @@ static inline const pv_memprof_frame *pv_mem_frame_in(const pv_memprof *memprof,
     return &memprof->frames.items[stack.frames[level]];
 }
 
-/* For a walk over a record's allocation sites that has come to `index`. Their stacks and blocks lie all over memory. */
+/* These two are for a walk over a record's allocation sites that has come to `index`. Their stacks and blocks lie all
+ * over memory, and a block with all its fields takes three cache lines. */
+PV_PREFETCHER pv_mem_prefetch_block(const pv_mem_record *record, size_t index) {
+    enum { AHEAD = 8, LINE = 64 };
+    if (index + AHEAD >= record->allocations.count) return;
+    const pv_mem_block *block = record->allocations.items[index + AHEAD].block;
+    for (size_t line = 0; line < 3; line++) __builtin_prefetch((const void *)((uintptr_t)block + (line * LINE)));
+}
+
 PV_PREFETCHER pv_mem_prefetch_sites(const pv_memprof *memprof, const pv_mem_record *record, size_t index) {
     enum { AHEAD = 8 };
     const pv_mem_allocation *sites = record->allocations.items;
     if (index + AHEAD + AHEAD >= record->allocations.count) return;
     __builtin_prefetch(&memprof->stacks.items[sites[index + AHEAD + AHEAD].stack]);
     __builtin_prefetch(memprof->stacks.items[sites[index + AHEAD].stack].frames);
-    __builtin_prefetch(sites[index + AHEAD].block);
 }
 
 /* NULL if absent. */

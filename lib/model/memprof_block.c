@@ -36,8 +36,9 @@ const char *pv_memprof_field_name(pv_memprof_field field) {
     return (unsigned)field < PV_MEM_FIELD_END ? names[field] : NULL;
 }
 
+/* A wide field counts twice. */
 size_t pv_mem_fields_size(uint64_t fields) {
-    return 4 * (size_t)(__builtin_popcountll(fields) + __builtin_popcountll(fields & PV_MEM_WIDE_FIELDS));
+    return 4 * (size_t)__builtin_popcountll(fields | (fields & PV_MEM_WIDE_FIELDS) << 32);
 }
 
 static size_t stored_size(uint64_t fields) {

@@ -66,6 +66,7 @@ const pv_mem_allocation *pv_mem_next_own_site(const pv_memprof *memprof, const p
     const pv_mem_allocation *sites = record->allocations.items;
     while (*next < record->allocations.count) {
         pv_mem_prefetch_sites(memprof, record, *next);
+        pv_mem_prefetch_block(record, *next);
         const pv_mem_allocation *site = &sites[(*next)++];
         size_t copies = own_copies(memprof, record, memprof->stacks.items[site->stack]);
         if (copies == 0) continue;

@@ -5,7 +5,8 @@
 
 #include "formats/memprof/section.h"
 
-/* Fills in the plan's `radix` from its numbered stacks, and replaces each one's number with its index there. */
-PV_MUST_USE bool pv_mem_build_radix_array(pv_mem_plan *plan);
+/* Lays the array out for the plan's numbered stacks, and replaces each one's number with its index there. */
+PV_MUST_USE bool pv_mem_plan_radix_array(pv_mem_plan *plan);
+void pv_mem_put_radix_array(pv_out *out, const pv_mem_plan *plan);
 
 #endif

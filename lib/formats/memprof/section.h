@@ -29,7 +29,8 @@ typedef struct pv_mem_plan {
     PV_VEC(uint32_t) frames, stacks; /* the profile's ids, by number */
     uint32_t *frame_numbers;         /* by the profile's id */
     uint32_t *stack_numbers;         /* the same; in versions with a radix array, the index there */
-    PV_VEC(uint32_t) radix;
+    pv_keyed *radix_order;           /* the stacks as the radix array has them, from its end */
+    uint32_t radix_words;
     pv_mem_table_plan record_table, frame_table, stack_table;
     pv_memprof_summary summary;
     pv_out data_accesses;

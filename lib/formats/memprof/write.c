@@ -83,7 +83,7 @@ static void put_record(pv_out *out, const pv_mem_plan *plan, uint32_t index) {
     const pv_mem_record *record = &plan->memprof->records.items[index];
     pv_put_u64(out, record->allocations.count);
     for (size_t i = 0; i < record->allocations.count && !out->failed; i++) {
-        if (i + 8 < record->allocations.count) __builtin_prefetch(record->allocations.items[i + 8].block);
+        pv_mem_prefetch_block(record, i);
         put_reference(out, plan, record->allocations.items[i].stack);
         put_block(out, record->allocations.items[i].block, plan->target.fields);
     }
@@ -138,6 +138,7 @@ static void report_losses(const pv_mem_plan *plan, const pv_write_options *optio
         for (size_t k = 0; k < record->call_sites.count; k++)
             with_callees += record->call_sites.items[k].callees.count > 0;
         for (size_t k = 0; k < record->allocations.count; k++) {
+            pv_mem_prefetch_block(record, k);
             has_histograms |= record->allocations.items[k].block->histogram != NULL;
             some_turn_cold |= turns_cold(record->allocations.items[k].block, plan->target.fields);
             some_turn_warm |= turns_warm(record->allocations.items[k].block, options->llvm_release);
@@ -212,7 +213,7 @@ static bool encode_parts(pv_mem_plan *plan) {
     const pv_mem_version *row = plan->target.row;
     bool has_data = pv_mem_has(row, M_DATA_ACCESSES) && !pv_mem_data_is_empty(&memprof->data);
     return order_table(plan, memprof->records.items, memprof->records.count, &plan->record_table) &&
-           number_stacks(plan) && (!pv_mem_has(row, M_RADIX_ARRAY) || pv_mem_build_radix_array(plan)) &&
+           number_stacks(plan) && (!pv_mem_has(row, M_RADIX_ARRAY) || pv_mem_plan_radix_array(plan)) &&
            (!pv_mem_has(row, M_FRAME_CHAINS) || order_table(plan, NULL, plan->frames.count, &plan->frame_table)) &&
            (!pv_mem_has(row, M_STACK_CHAINS) || order_table(plan, NULL, plan->stacks.count, &plan->stack_table)) &&
            (!row->summary || pv_mem_summarize(memprof, &plan->summary)) &&
@@ -227,7 +228,7 @@ static void place_parts(pv_mem_plan *plan, uint64_t offset) {
     offset += 8 * (uint64_t)(1 + __builtin_popcountll(plan->target.fields));
     if (pv_mem_has(row, M_RADIX_ARRAY)) {
         at[M_RADIX_ARRAY] = offset + (PV_MEM_FRAME_SIZE * (uint64_t)plan->frames.count);
-        offset = at[M_RECORD_CHAINS] = at[M_RADIX_ARRAY] + (4 * (uint64_t)plan->radix.count);
+        offset = at[M_RECORD_CHAINS] = at[M_RADIX_ARRAY] + (4 * (uint64_t)plan->radix_words);
     }
     at[M_RECORD_BUCKETS] = pv_mem_place_table(plan, &plan->record_table, &record_items, &offset);
     if (pv_mem_has(row, M_FRAME_CHAINS)) {
@@ -258,7 +259,6 @@ void pv_mem_plan_end(pv_mem_plan *plan) {
     if (!plan->memprof) return;
     PV_VEC_FREE(plan->scratch.ctx, &plan->frames);
     PV_VEC_FREE(plan->scratch.ctx, &plan->stacks);
-    PV_VEC_FREE(plan->scratch.ctx, &plan->radix);
     pv_out_free(&plan->data_accesses);
     pv_arena_free(&plan->scratch);
 }
@@ -288,7 +288,7 @@ void pv_mem_put_section(pv_out *out, const pv_mem_plan *plan) {
     put_head(out, plan);
     if (pv_mem_has(row, M_RADIX_ARRAY)) {
         for (uint32_t i = 0; i < plan->frames.count; i++) put_frame(out, plan, i);
-        for (size_t i = 0; i < plan->radix.count; i++) pv_put_u32(out, plan->radix.items[i]);
+        pv_mem_put_radix_array(out, plan);
     }
     pv_mem_put_table(out, plan, &plan->record_table, &record_items);
     if (pv_mem_has(row, M_FRAME_CHAINS)) pv_mem_put_table(out, plan, &plan->frame_table, &frame_items);

@@ -211,7 +211,8 @@ static bool read_stacks(dump_reader *r) {
         uint64_t id;
         place = pv_here(c);
         if (!pv_u64(c, "StackId", &id)) return false;
-        pv_dump_entry *entry = find_entry(r, id);
+        /* The runtime writes blocks and stacks in one order. */
+        pv_dump_entry *entry = r->dump->entries[i].id == id ? &r->dump->entries[i] : find_entry(r, id);
         if (!entry || entry->stack_at)
             return pv_fail(r->ps, PV_R_BAD_FIELD, place,
                            "stack ID %" PRIu64 " has %s; an ID or the depth of the stack before is damaged", id,

@@ -187,6 +187,7 @@ static bool add_call_sites(resolver *r) {
 }
 
 static bool add_allocations(resolver *r, const pv_memprof_run *run, uint64_t *kept) {
+    if (!pv_map_reserve(r->ps->ctx, &r->memprof->stack_ids, run->stack_count)) return false;
     for (size_t i = 0; i < run->dump_count; i++) {
         const pv_dump *dump = &run->dumps[i];
         if (!find_code(r, dump)) return false;

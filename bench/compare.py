@@ -29,10 +29,29 @@ def site_content(site: re.Match[str]) -> str:
     return "a full site\n" if len(values) == 255 else "".join(sorted(values))
 
 
+def memory_content(path: str) -> str:
+    """A digest of each record, since the listing has a gigabyte. Neither records nor sites have an order."""
+    records: list[list[int]] = [[]]
+    item: list[bytes] = []
+    with subprocess.Popen([PEER, "show", "--memory", path], stdout=subprocess.PIPE) as shown:
+        for line in shown.stdout or ():
+            if not line.startswith(b" " * 8):
+                records[-1].append(hash(tuple(item)))
+                item = []
+            if line.startswith(b"  - GUID:"):
+                records.append([])
+            item.append(line)
+    if shown.returncode:
+        raise subprocess.CalledProcessError(shown.returncode, PEER)
+    return str(sorted(map(sorted, records)))
+
+
 def content(job: Job, path: str) -> str:
     """A report as it is, or a profile as llvm-profdata reads it."""
     if not job.is_merge:
         return Path(path).read_text("latin-1")
+    if "--profiled-binary" in job.arguments:
+        return memory_content(path)
     sampled = "--sample" in job.arguments
     command = [PEER, "merge", "--sample" if sampled else "--instr", "--text", path, "-o", "-"]
     text = subprocess.run(command, capture_output=True, check=True).stdout.decode("latin-1")

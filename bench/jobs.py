@@ -39,6 +39,7 @@ JOBS = [
     Job("sample-hosts", "merge --sample --extbinary", "sample-hosts/*", 8, 0.33),
     Job("show", "show --all-functions --counts", "indexed/0.profdata", 2, 0.5),
     Job("overlap", "overlap", "indexed/[01].profdata", 3, 0.5),
+    Job("memprof", "merge --profiled-binary memory/app", "memory/app.memprofraw", 6, 0.5),
     Job("templates-lcov", "export -format=lcov", "coverage/templates/*", 5, 0.4),
     Job("templates-json", "export", "coverage/templates/*", 12, 0.05),
     Job("templates-report", "report", "coverage/templates/*", 5, 0.4),

@@ -1,4 +1,4 @@
-"""Times ten times the files and ten times the functions, check beside merge, and one tiny file."""
+"""Times ten times the files, the functions and the stacks, check beside merge, and one tiny file."""
 
 import random
 import shutil
@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from memory_workload import STACKS, record
 from timing import PEER, bare_median, medians
 
 TINY = str(Path(__file__).resolve().parent.parent / "corpus" / "raw" / "v10-fe.profraw")
@@ -46,6 +47,10 @@ def main() -> None:
         write_runs(tool, Path(folder, "small"), 80_000)
         write_runs(tool, Path(folder, "large"), 800_000)
         show("80,000 functions, then 800,000", [*merge, f"{folder}/small"], [*merge, f"{folder}/large"])
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        record(10 * STACKS, Path(folder, "large"))
+        resolve = [*merge, "--profiled-binary=memory/app"]
+        show("100,000 stacks, then 1,000,000", [*resolve, "memory/app.memprofraw"], [*resolve, f"{folder}/large"])
     for workload in ("one-binary", "small-files"):
         show(f"{workload}: `merge`, then `check`", [*merge, workload], [tool, "check", workload], runs=9)
     tiny = [bare_median([*command, TINY], 41) for command in ([PEER, "merge", "-o", "peer.out"], merge)]

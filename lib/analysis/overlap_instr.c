@@ -51,7 +51,7 @@ typedef struct side_sums {
 
 static void sum_sides(void *user, size_t from, size_t to) {
     side_sums *sums = user;
-    for (size_t side = from; side < to; side++) {
+    for (size_t side = from; side < to && side < SIDES; side++) {
         const pv_instr *instr = sums->pair->instr[side];
         bool has_two_kinds = instr->flags & PV_INSTR_IR;
         pv_overlap_amounts asked = {0};

@@ -136,7 +136,7 @@ def test_an_option_without_effect_is_named(args, words):
         ((SAMPLES, "--json", "--function=main"), "leave out --function"),
         ((RAW, "--detailed-summary-cutoffs=1,1000001"), '"1000001"'),
         ((RAW, "--detailed-summary-cutoffs=1", "--hot-func-list"), "990000"),
-        ((RAW, "--memory"), "--memory is an option of llvm-profdata"),
+        ((RAW, "--memory"), "--memory needs a memory profile"),
         ((RAW, "--debug-info", RAW), "not both"),
         (("--debug-info", RAW), "ELF"),
         (("out",), "would replace it"),

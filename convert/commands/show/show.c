@@ -44,7 +44,7 @@ static bool show_profile(job *run, const show_request *request, const cutoff_lis
     }
     pv_summary *summary = NULL;
     pv_status status = PV_OK;
-    if (!sampled || report->detailed_summary || report->hot_functions || report->top)
+    if (report->detailed_summary || report->hot_functions || (sampled && report->top))
         status = flush_findings(run, pv_summary_new(shown.profile, &options, &summary));
     shown.summary = summary;
     if (status == PV_OK) status = print_report(run, request, &shown);

@@ -31,6 +31,7 @@ typedef struct listing {
     size_t index; /* of `function`, which is the one at hand */
     pv_instr_function function;
     uint64_t shown, below_cutoff;
+    pv_summary totals; /* taken on the way, which spares a pass that one thread would make alone */
     site_histogram sites[PV_VALUE_KINDS];
     LIST(peak) peaks;
 } listing;
@@ -170,40 +171,48 @@ static void show_details(listing *list) {
     }
 }
 
-static uint64_t largest_count(const pv_instr_function *function) {
-    uint64_t largest = 0;
-    for (size_t i = 0; i < function->counter_count; i++)
-        if (function->counters[i] > largest) largest = function->counters[i];
-    return largest;
+static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+static pv_summary totals_of(const pv_instr_function *function) {
+    uint64_t first = function->counters[0];
+    pv_summary own = {.functions = 1, .counts = function->counter_count, .total = first, .max_first = first};
+    for (size_t i = 1; i < function->counter_count; i++) {
+        own.total = saturating_sum(own.total, function->counters[i]);
+        own.max_internal = larger(own.max_internal, function->counters[i]);
+    }
+    return own;
 }
 
-static uint64_t total_count(const pv_instr_function *function) {
-    uint64_t total = 0;
-    for (size_t i = 0; i < function->counter_count; i++) total = saturating_sum(total, function->counters[i]);
-    return total;
+static void add_totals(pv_summary *sum, const pv_summary *part) {
+    sum->functions += part->functions;
+    sum->counts += part->counts;
+    sum->total = saturating_sum(sum->total, part->total);
+    sum->max_first = larger(sum->max_first, part->max_first);
+    sum->max_internal = larger(sum->max_internal, part->max_internal);
 }
 
 static void show_function(listing *list) {
+    pv_summary own = totals_of(&list->function);
+    uint64_t largest = larger(own.max_first, own.max_internal);
+    if (!is_marked(&list->function)) add_totals(&list->totals, &own);
     const show_options *options = list->options;
     pv_string name = list->function.name;
     bool chosen = options->all_functions || (options->function && find_text(name, options->function));
     if (chosen && options->text) {
         show_as_text(list);
     } else if (options->covered) {
-        if (largest_count(&list->function)) put_name_line(list->out, "", name, "\n");
+        if (largest) put_name_line(list->out, "", name, "\n");
     } else if (is_marked(&list->function)) {
         if (!chosen) return;
         show_heading(list);
         put_text(list->out, list->function.counters[0] == PV_MARK_HOT ? "    <PseudoHot>\n" : "    <PseudoWarm>\n");
-    } else if (options->value_cutoff && largest_count(&list->function) < options->value_cutoff) {
+    } else if (options->value_cutoff && largest < options->value_cutoff) {
         list->below_cutoff++;
         if (!options->list_below) return;
         put_name_line(list->out, "  ", name, ": ");
-        put_format(list->out, "(Max = %" PRIu64 " Sum = %" PRIu64 ")\n", largest_count(&list->function),
-                   total_count(&list->function));
+        put_format(list->out, "(Max = %" PRIu64 " Sum = %" PRIu64 ")\n", largest, own.total);
     } else if (!options->list_below) {
-        if (options->top || options->hot_functions)
-            APPEND(&list->peaks, (peak){largest_count(&list->function), list->index});
+        if (options->top || options->hot_functions) APPEND(&list->peaks, (peak){largest, list->index});
         if (chosen) show_details(list);
     }
 }
@@ -225,6 +234,7 @@ static void free_listing(listing *list) {
 static void add_slice(listing *whole, const listing *slice) {
     whole->shown += slice->shown;
     whole->below_cutoff += slice->below_cutoff;
+    add_totals(&whole->totals, &slice->totals);
     for (size_t i = 0; i < slice->peaks.count; i++) APPEND(&whole->peaks, slice->peaks.items[i]);
     for (pv_value_kind kind = 0; kind < PV_VALUE_KINDS; kind++)
         for (size_t values = 0; values < slice->sites[kind].count; values++)
@@ -246,7 +256,7 @@ static void show_slice(void *user, printer *out, size_t from, size_t to) {
     free_listing(&list);
 }
 
-static void show_overview(const listing *list, const pv_summary *summary) {
+static void show_overview(const listing *list) {
     printer *out = list->out;
     const show_options *options = list->options;
     uint64_t flags = pv_instr_flags(list->profile);
@@ -255,10 +265,10 @@ static void show_overview(const listing *list, const pv_summary *summary) {
         put_format(out, "Instrumentation level: IR  entry_first = %d  instrument_loop_entries = %d\n",
                    (flags & PV_INSTR_ENTRY_FIRST) != 0, (flags & PV_INSTR_LOOP_ENTRIES) != 0);
     if (options->all_functions || options->function) put_format(out, "Functions shown: %" PRIu64 "\n", list->shown);
-    show_totals(out, summary);
+    show_totals(out, &list->totals);
     for (int above = 0; above < 2 && options->value_cutoff; above++)
         put_format(out, "Number of functions with maximum count (%s %" PRIu64 "): %" PRIu64 "\n", above ? ">=" : "<",
-                   options->value_cutoff, above ? summary->functions - list->below_cutoff : list->below_cutoff);
+                   options->value_cutoff, above ? list->totals.functions - list->below_cutoff : list->below_cutoff);
 }
 
 static int compare_peaks(const void *left, const void *right) {
@@ -332,7 +342,7 @@ static void show_traces(printer *out, const pv_profile *profile) {
 static void show_whole_profile(listing *list, const shown_profile *shown) {
     printer *out = list->out;
     const show_options *options = list->options;
-    show_overview(list, shown->summary);
+    show_overview(list);
     show_peaks(list, shown->summary);
     for (const struct value_wording *row = wordings; row < wordings + PV_VALUE_KINDS; row++)
         if (list->shown && options->values[row->kind])

@@ -19,7 +19,7 @@ typedef struct show_options {
 typedef struct shown_profile {
     const pv_profile *profile;
     pv_file_info file;
-    const pv_summary *summary; /* of a sample profile, only if the options call for it */
+    const pv_summary *summary; /* only if the options call for it */
 } shown_profile;
 
 void show_instr(printer *out, thread_pool *pool, const shown_profile *shown, const show_options *options);

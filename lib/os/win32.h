@@ -75,7 +75,12 @@ static inline bool pv_win_is_device(const wchar_t *full) {
 static inline wchar_t *pv_win_path(const char *path) {
     enum { PREFIX_ROOM = 8 };
     wchar_t *given = pv_win_widen(path);
-    if (!given || wcsncmp(given, L"\\\\?\\", 4) == 0) return given;
+    if (!given) return NULL;
+    if (wcsncmp(given, L"\\\\?\\", 4) == 0) {
+        /* After the prefix, the system does not take a slash for a separator. */
+        for (wchar_t *slash = given; (slash = wcschr(slash, L'/'));) *slash = L'\\';
+        return given;
+    }
     SetLastError(ERROR_INVALID_NAME); /* for an empty one */
     DWORD count = GetFullPathNameW(given, 0, NULL, NULL);
     wchar_t *room = count ? pv_win_allocate((PREFIX_ROOM + (size_t)count) * sizeof *room) : NULL;
@@ -120,9 +125,9 @@ static inline char *pv_win_final_path(HANDLE handle) {
 static inline bool pv_win_read(HANDLE handle, void *room, DWORD size, size_t *got) {
     DWORD count = 0;
     BOOL ok;
-    /* A writer's empty write reaches the reader of a pipe as an empty read. */
+    /* A writer's empty write reaches the reader as an empty read. It is no end if this is a pipe and still open. */
     do ok = ReadFile(handle, room, size, &count, NULL);
-    while (ok && count == 0 && size && GetFileType(handle) == FILE_TYPE_PIPE);
+    while (ok && count == 0 && size && PeekNamedPipe(handle, NULL, 0, NULL, NULL, NULL));
     *got = count;
     if (ok || GetLastError() == ERROR_BROKEN_PIPE || GetLastError() == ERROR_HANDLE_EOF) return true;
     return pv_win_failed();

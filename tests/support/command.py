@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -11,6 +12,19 @@ ROOT = Path(__file__).resolve().parents[2]
 CORPUS = ROOT / "corpus"
 FIELD = ROOT / "tests" / "data" / "field"
 PROFVET = Path(os.environ.get("PROFVET", ROOT / "build" / "profvet")).resolve()
+SYSTEM = os.environ.get("PROFVET_SYSTEM", "Linux")  # what it is built for, by CMake's name
+LACKS_FEATURE = re.compile(r"this profvet cannot read DWARF[^;]*|--consume works only on Linux")
+
+
+def not_on_windows(reason):
+    """Marks a test that cannot apply to profvet.exe under wine."""
+    return pytest.mark.skipif(SYSTEM == "Windows", reason=f"not on Windows: {reason}")
+
+
+def require_status(done, status):
+    if status is not None and done.returncode != status:
+        pytest.fail(f"exit {done.returncode}, not {status}: {' '.join(done.args)}\n{done.stdout}{done.stderr}")
+    return done
 
 
 def run(*argv, status=0, stdin=b"", binary=False, timeout=120, **options):
@@ -22,13 +36,15 @@ def run(*argv, status=0, stdin=b"", binary=False, timeout=120, **options):
     done.stderr = done.stderr.decode(errors="surrogateescape")
     if not binary:
         done.stdout = done.stdout.decode(errors="surrogateescape")
-    if status is not None and done.returncode != status:
-        pytest.fail(f"exit {done.returncode}, not {status}: {' '.join(words)}\n{done.stdout}{done.stderr}")
-    return done
+    return require_status(done, status)
 
 
-def profvet(*args, **options):
-    return run(PROFVET, *args, **options)
+def profvet(*args, status=0, **options):
+    """As run. On a system that lacks a feature, profvet's refusal of it skips the test."""
+    done = run(PROFVET, *args, status=None, **options)
+    if SYSTEM != "Linux" and (refusal := LACKS_FEATURE.search(f"{done.stderr}{done.stdout if done.returncode else ''}")):
+        pytest.skip(f"not on {SYSTEM}: {refusal[0]}")
+    return require_status(done, status)
 
 
 def read_terminal(reader):

@@ -30,8 +30,47 @@ configure_platform() {
         -DCMAKE_CROSSCOMPILING_EMULATOR="$wine" -DPROFVET_ELFUTILS=OFF -DPROFVET_WERROR=ON "${@:2}"
 }
 
+# The runtime of clang for Windows, with which a test builds a program.
+fetch_profile_runtime() {
+    conda_install "$root/build-windows/compiler-rt" compiler-rt22_win-64=22.1.0
+}
+
 build_platform() {
-    install_for test
+    install_for test objects
+    fetch_profile_runtime
     configure_platform build-windows -DPROFVET_TESTS=ON
     build build-windows
+    # A test compares the two builds.
+    configure build
+    build build --target profvet
+}
+
+# with_wine COMMAND...: without a server that stays, each program would wait for wine to start and to stop.
+with_wine() (
+    "$wine" --server --persistent
+    trap '"$wine" --server --kill' EXIT
+    "$wine" wineboot.exe &>/dev/null # its services must not keep a test's pipes open
+    "$@"
+)
+
+test_platform() {
+    with_wine run_tests build-windows "$@"
+}
+
+stage_release() {
+    local package
+    configure_platform build-windows
+    build build-windows --target profvet
+    mkdir "$1/bin"
+    "$triple-strip" -o "$1/bin/profvet.exe" "$root/build-windows/profvet.exe"
+    add_debian_notices "$1" / libz-mingw-w64-dev mingw-w64-x86-64-dev gcc-mingw-w64-x86-64-win32
+    for package in "$libraries"/sources/*/debian; do
+        [[ $package != */cmocka-* ]] || continue
+        add_debian_copyright "$1" "$(dpkg-parsechangelog -l "$package/changelog" -S Source)" \
+            "$(dpkg-parsechangelog -l "$package/changelog" -S Version)" "$package/copyright"
+    done
+}
+
+run_released() {
+    "$wine" "$1/bin/profvet.exe" "${@:2}"
 }

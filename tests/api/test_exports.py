@@ -2,7 +2,9 @@
 
 import re
 
-from support.command import PROFVET, ROOT, run
+from support.command import PROFVET, ROOT, not_on_windows, run
+
+pytestmark = not_on_windows("these read ELF libraries")
 
 LIBRARIES = PROFVET.parent / "lib"
 HEADER = "".join(path.read_text() for path in sorted((ROOT / "lib/include").rglob("*.h")))

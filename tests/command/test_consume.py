@@ -10,9 +10,11 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, PROFVET, profvet, run, write
+from support.command import CORPUS, PROFVET, not_on_windows, profvet, run, write
 from support.consuming import RUN, add_runs, files_below, runs_in
 from support.instr import as_text, counters_of
+
+pytestmark = not_on_windows("--consume works only on Linux")
 
 
 def consume(*args, **options):

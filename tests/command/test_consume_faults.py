@@ -11,8 +11,10 @@ import time
 from pathlib import Path
 
 import pytest
-from support.command import profvet, run, write
+from support.command import not_on_windows, profvet, run, write
 from support.consuming import RUN, TRACED, add_runs, disturbing, file_calls, files_below, runs_in, under_strace
+
+pytestmark = not_on_windows("--consume works only on Linux")
 
 LOG = "strace.log"
 MERGE = ("work/runs", "--weighted-input=10,work/heavy", "--max-bad=1", "-o", "work/sum")

@@ -4,7 +4,9 @@ import fcntl
 import subprocess
 import time
 
-from support.command import PROFVET, profvet, write
+from support.command import PROFVET, not_on_windows, profvet, write
+
+pytestmark = not_on_windows("these locks are POSIX's; api/files_windows takes those of Windows")
 
 
 def test_a_reader_waits_for_the_writer():

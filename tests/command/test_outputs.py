@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, PROFVET, profvet, read_terminal, run, write
+from support.command import CORPUS, PROFVET, not_on_windows, profvet, read_terminal, run, write
 from support.instr import as_text, counters_of, merged
 
 RAW = CORPUS / "raw/v10-ir.profraw"
@@ -24,6 +24,7 @@ def test_an_indexed_profile_can_go_through_pipes():
     assert profvet("merge", RAW, "-o", "/dev/stdout", binary=True).stdout == indexed_bytes()
 
 
+@not_on_windows("a FIFO is POSIX's")
 def test_a_fifo_is_written_in_place():
     os.mkfifo("fifo")
     with open(os.open("fifo", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
@@ -32,6 +33,7 @@ def test_a_fifo_is_written_in_place():
     assert Path("fifo").is_fifo()
 
 
+@not_on_windows("wine shows a link as the file that it leads to")
 @pytest.mark.parametrize("target_exists", [True, False])
 def test_a_symbolic_link_is_followed(target_exists):
     os.mkdir("real")
@@ -44,6 +46,7 @@ def test_a_symbolic_link_is_followed(target_exists):
     assert Path("real/profile").read_bytes() == indexed_bytes()
 
 
+@not_on_windows("modes are POSIX's")
 def test_modes_follow_the_older_file_or_the_umask():
     write("older", "").chmod(0o604)
     for name, mode in {"older": 0o604, "new": 0o640}.items():
@@ -56,6 +59,7 @@ def test_a_full_standard_output_is_an_error():
     assert "No space left" in done.stderr
 
 
+@not_on_windows("the limit on a file's size is POSIX's")
 @pytest.mark.parametrize(
     ("command", "status"),
     [(("merge",), 1), (("merge", "--text"), 1), (("convert", "--to", "raw"), 2), (("convert", "--to", "json"), 2)],
@@ -106,6 +110,7 @@ def signal_a_merge_while_it_writes(number):
     return pytest.fail("the merge was never caught writing")
 
 
+@not_on_windows("signals are POSIX's")
 def test_a_merge_that_is_killed_while_it_writes_leaves_the_older_file():
     assert signal_a_merge_while_it_writes(signal.SIGKILL) == -signal.SIGKILL
     assert merged("folder") == {"older": [1]}
@@ -123,6 +128,7 @@ def test_an_unfinished_file_is_not_taken_for_an_input():
     assert merged("folder") == {"f": [1]}
 
 
+@not_on_windows("signals are POSIX's")
 @pytest.mark.parametrize("name", ["TERM", "USR1", "ALRM", "XCPU", "PIPE", "ABRT", "RTMAX"])
 def test_a_merge_that_is_terminated_also_cleans_up(name):
     number = signal.Signals["SIG" + name]
@@ -195,6 +201,7 @@ def test_only_a_readable_profile_replaces_an_input(line):
     assert not Path("out").exists()
 
 
+@not_on_windows("these names of a terminal are POSIX's")
 @pytest.mark.parametrize("command", [("merge",), ("merge", "--raw"), ("convert", "--to", "raw"), ("repair",)])
 @pytest.mark.parametrize("name", ["-", "/dev/stdout", "/dev/fd/1", "its path"])
 def test_binary_output_never_reaches_a_terminal(command, name):

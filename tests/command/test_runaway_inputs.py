@@ -4,7 +4,7 @@ import os
 import resource
 
 import pytest
-from support.command import PROFVET, profvet, run, write
+from support.command import PROFVET, not_on_windows, profvet, run, write
 from support.instr import as_text, counters_of, merged
 from support.reports import rules
 
@@ -26,6 +26,7 @@ def sparse(name, size):
     return name
 
 
+@not_on_windows("wine cannot start within a limit on its address space")
 @pytest.mark.parametrize("threads", [1, 4])
 @pytest.mark.parametrize("size", [200 * MIB, 1024 * MIB], ids=["read ahead", "read in turn"])
 def test_an_input_too_large_for_memory_is_a_bad_input(size, threads):
@@ -39,6 +40,7 @@ def test_an_input_too_large_for_memory_is_a_bad_input(size, threads):
     assert "huge: error[out-of-memory]" in profvet("check", *inputs, status=1, **little_memory()).stdout
 
 
+@not_on_windows("wine cannot start within a limit on its address space")
 def test_so_is_a_pipe_without_end():
     write("a", as_text({"f": [1]}))
     done = run("sh", "-c", 'yes | "$0" merge - a --max-bad 1 -o out', PROFVET, **little_memory())
@@ -46,6 +48,7 @@ def test_so_is_a_pipe_without_end():
     assert counters_of("out") == {"f": [1]}
 
 
+@not_on_windows("wine cannot start within a limit on its address space")
 def test_a_sum_that_does_not_fit_is_not_replaced():
     write("a", as_text({"f": [1]}))
     profvet("merge", sparse("sum", 1024 * MIB), "a", "--max-bad=1", "-o", "sum", status=1, **little_memory())

@@ -5,6 +5,7 @@ triple=x86_64-w64-mingw32
 libraries=$root/build-windows/libraries
 source_packages=(bzip2 cmocka libarchive libyaml libzstd tre xz-utils)
 cross_options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=x86_64 -DCMAKE_C_COMPILER="$triple-gcc")
+build_type=Release
 wine=$root/ci/windows/wine
 
 fetch_sources() {
@@ -21,32 +22,36 @@ fetch_sources() {
 configure_platform() {
     install_for build windows
     fetch_sources
-    cmake -S "$root/ci/windows" -B "$libraries" "${cross_options[@]}" -DSOURCES="$libraries/sources"
+    cmake -S "$root/ci/windows" -B "$libraries" "${cross_options[@]}" -DCMAKE_BUILD_TYPE="$build_type" \
+        -DSOURCES="$libraries/sources"
     cmake --build "$libraries" --parallel "$(nproc)"
-    configure "$1" "${cross_options[@]}" -DCMAKE_FIND_ROOT_PATH="$libraries;/usr/$triple" \
+    configure "$1" "${cross_options[@]}" -DCMAKE_BUILD_TYPE="$build_type" \
+        -DCMAKE_FIND_ROOT_PATH="$libraries;/usr/$triple" \
         -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE}=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER \
         -DCMAKE_C_FLAGS='-DLIBARCHIVE_STATIC -DYAML_DECLARE_STATIC' \
         -DCMAKE_{EXE,SHARED}_LINKER_FLAGS=-static -DPROFVET_z_LIBRARY="/usr/$triple/lib/libz.a" \
         -DCMAKE_CROSSCOMPILING_EMULATOR="$wine" -DPROFVET_ELFUTILS=OFF -DPROFVET_WERROR=ON "${@:2}"
 }
 
-# The runtime of clang for Windows, with which a test builds a program.
-fetch_profile_runtime() {
+prepare_tests() {
+    install_for test objects
+    # One test builds a program with clang's runtime for Windows, and another compares with the build for Linux.
     conda_install "$root/build-windows/compiler-rt" compiler-rt22_win-64=22.1.0
+    configure build --log-level=WARNING
+    build build --target profvet
+    configure_platform build-windows -DPROFVET_TESTS=ON
 }
 
 build_platform() {
-    install_for test objects
-    fetch_profile_runtime
-    configure_platform build-windows -DPROFVET_TESTS=ON
+    prepare_tests
     build build-windows
-    # A test compares the two builds.
-    configure build
-    build build --target profvet
 }
 
 # with_wine COMMAND...: without a server that stays, each program would wait for wine to start and to stop.
 with_wine() (
+    # In the session that makes its settings, wine 8 forgets that it has booted, and boots again every two seconds.
+    "$wine" wineboot.exe &>/dev/null
+    "$wine" --server --kill || true
     "$wine" --server --persistent
     trap '"$wine" --server --kill' EXIT
     "$wine" wineboot.exe &>/dev/null # its services must not keep a test's pipes open

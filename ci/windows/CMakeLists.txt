@@ -7,7 +7,8 @@ set(SOURCES "" CACHE PATH "The folder that holds the unpacked source packages")
 foreach(package bzip2 cmocka libarchive libyaml libzstd tre xz-utils)
     file(GLOB ${package} ${SOURCES}/${package}-[0-9]*)
 endforeach()
-add_compile_options(-O2 -w)
+set(CMAKE_C_FLAGS_RELEASE -O2)
+add_compile_options(-w)
 
 # library(NAME FOLDER HEADERS path.. FILES name.. DEFINES definition..), with paths from FOLDER and names without ".c"
 function(library name folder)

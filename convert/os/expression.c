@@ -39,7 +39,8 @@ expression *compile_expression(const char *text, char **reason) {
     }
     char words[128];
     regerror(error, &compiled->regex, words, sizeof words);
-    *reason = copy_text(words);
+    /* TRE's stack has a fixed size, and its words for that are "Out of memory". */
+    *reason = copy_text(error == REG_ESPACE ? "it is too long or too deeply nested" : words);
     free(compiled);
     return NULL;
 }

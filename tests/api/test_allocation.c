@@ -5,6 +5,8 @@
 #include "generator.h"
 #include "scratch.h"
 
+#include <stdio.h>
+
 typedef struct trial {
     size_t failing; /* the allocation that fails, from 1 */
     size_t allocations, bytes, reports;
@@ -433,7 +435,7 @@ static void generated_files_of_every_version(void **state) {
         try_tasks(file, options);
     }
     assert_true(arena_calls > failures_tried && fast_additions > 0);
-    print_message("%zu allocations were failed in all\n", failures_tried);
+    printf("%zu allocations were failed in all\n", failures_tried);
 }
 
 int main(void) {

@@ -22,7 +22,7 @@ static bool lock_as_runtime(HANDLE file) {
 static DWORD WINAPI finish_writing(void *file) {
     Sleep(100);
     WriteFile(file, "whole", 5, &(DWORD){0}, NULL);
-    return CloseHandle(file);
+    return !CloseHandle(file);
 }
 
 static void join(HANDLE thread) {
@@ -82,7 +82,7 @@ static void a_path_is_in_utf8(void **state) {
 
 static DWORD WINAPI close_soon(void *file) {
     Sleep(100);
-    return CloseHandle(file);
+    return !CloseHandle(file);
 }
 
 static void an_output_outwaits_a_reader_or_stays_as_it_was(void **state) {

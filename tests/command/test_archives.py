@@ -22,7 +22,7 @@ PACKERS = {
     "zstd": lambda data: run("zstd", "-c", stdin=data, binary=True).stdout,
 }
 ARCHIVES = ["tar", "zip", *(f"tar.{packer}" for packer in PACKERS)]
-RAW = min(CORPUS.rglob("*.profraw")).read_bytes()
+RAW = (CORPUS / "raw/v10-ir.profraw").read_bytes()
 
 
 def text(count, name="f"):

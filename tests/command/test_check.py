@@ -1,12 +1,11 @@
 """check's exit codes, its findings across inputs, and its output for many files."""
 
 import os
-import shlex
 import shutil
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, FIELD, profvet, write
+from support.command import CORPUS, FIELD, profvet, words_of, write
 from support.reports import check, findings, instr, only, rules
 
 GOOD = FIELD / "tally-v10.profraw"
@@ -113,7 +112,7 @@ def test_memory_follows_functions_and_not_files():
 def test_the_mending_command_mends(source, release):
     name = write("it's a $(profile)", source.read_bytes())
     command = findings(check("--llvm", release, name, status=1))[0]["message"].split("to mend it: profvet ")[1]
-    profvet(*shlex.split(command))
+    profvet(*words_of(command))
     profvet("check", "--llvm", release, f"{name}.llvm{release}")
     assert name.read_bytes() == source.read_bytes()
 

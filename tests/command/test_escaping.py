@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from support.command import CORPUS, PROFVET, profvet, read_terminal, run, write
+from support.command import CORPUS, PROFVET, not_on_windows, posix_device, profvet, read_terminal, run, write
 
 COMMANDS = [("check",), ("convert", "--to", "indexed", "-o", "out"), ("merge", "-o", "out")]
 
@@ -32,6 +32,7 @@ def test_names_and_quoted_lines(command, raw, shown):
     assert f'in:5: error[bad-number]: <{shown}>: found "({shown})"' in text
 
 
+@not_on_windows("no file's name can hold a control character")
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
 def test_file_names(command):
     text = printed(*command, write("a\nb\x1b[2J", "f\n1\n1\nx\n"))
@@ -39,6 +40,7 @@ def test_file_names(command):
     assert "\x1b" not in text
 
 
+@not_on_windows("the command is for PowerShell, and not for sh")
 @pytest.mark.parametrize("name", ["plain", "it's $(touch ran) `touch ran`; x", "-rf", "@list"])
 def test_the_command_that_mends_a_file_can_be_pasted(name):
     write("files/" + name, (CORPUS / "indexed/v13-ir.profdata").read_bytes())
@@ -69,7 +71,7 @@ def test_a_binary_profile_is_not_written_to_a_terminal():
     assert b"not written to a terminal" in on_terminal("merge", CORPUS / "raw/v10-ir.profraw", "-o", "-")
 
 
-@pytest.mark.parametrize("command", ["merge --text", "convert --to text", "merge --text -o /dev/stdout"])
+@pytest.mark.parametrize("command", ["merge --text", "convert --to text", posix_device("merge --text -o /dev/stdout")])
 @pytest.mark.parametrize("text", ["caf\u00e9\x1b[2J:100:1\n 1: 100\n", "caf\u00e9\x1b[2J\n1\n1\n1\n"])
 def test_a_text_profile_is_escaped_only_on_a_terminal(command, text):
     write("in", text)

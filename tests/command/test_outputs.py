@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, PROFVET, not_on_windows, profvet, read_terminal, run, write
+from support.command import CORPUS, PROFVET, not_on_windows, posix_device, profvet, read_terminal, run, write
 from support.instr import as_text, counters_of, merged
 
 RAW = CORPUS / "raw/v10-ir.profraw"
@@ -21,6 +21,10 @@ def indexed_bytes():
 
 def test_an_indexed_profile_can_go_through_pipes():
     assert merged("-", stdin=indexed_bytes()) == counters_of(RAW)
+
+
+@not_on_windows("/dev is POSIX's")
+def test_the_standard_output_has_a_name():
     assert profvet("merge", RAW, "-o", "/dev/stdout", binary=True).stdout == indexed_bytes()
 
 
@@ -181,7 +185,7 @@ def test_a_report_for_a_closed_stream_does_not_land_in_the_profile():
         "convert in --to json >>in",
         "show - -o in <in",
         "merge - -o out --report in <in",
-        "merge in -o /dev/stdout >>in",
+        posix_device("merge in -o /dev/stdout >>in"),
         "merge in --text --function=absent -o in",
         "merge @names -o names",
         "merge @names -o out --report names",

@@ -2,14 +2,13 @@
 
 import json
 import re
-import shlex
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from support.command import CORPUS, FIELD, ROOT, profvet, write
+from support.command import CORPUS, FIELD, ROOT, profvet, words_of, write
 from support.instr import counters_of
 from support.raw_module import Module
 from support.reports import only
@@ -160,7 +159,7 @@ def test_the_remedy_clears_the_finding(case):
 
 def test_the_command_in_a_release_finding_mends_the_file():
     shutil.copy(RAW, "it's here")
-    _, *command = shlex.split(only("llvm-release", "it's here", "--llvm", 14).partition("to mend it: ")[2])
+    _, *command = words_of(only("llvm-release", "it's here", "--llvm", 14).partition("to mend it: ")[2])
     profvet(*command)
     profvet("check", "--fail-on", "warning", "--llvm", 14, command[-1])
     assert counters_of(command[-1]) == counters_of(RAW)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -19,6 +20,11 @@ LACKS_FEATURE = re.compile(r"this profvet cannot read DWARF[^;]*|--consume works
 def not_on_windows(reason):
     """Marks a test that cannot apply to profvet.exe under wine."""
     return pytest.mark.skipif(SYSTEM == "Windows", reason=f"not on Windows: {reason}")
+
+
+def posix_device(*values):
+    """A test's parameters, if one of them names a file of /dev."""
+    return pytest.param(*values, marks=not_on_windows("/dev is POSIX's"))
 
 
 def require_status(done, status):
@@ -42,9 +48,15 @@ def run(*argv, status=0, stdin=b"", binary=False, timeout=120, **options):
 def profvet(*args, status=0, **options):
     """As run. On a system that lacks a feature, profvet's refusal of it skips the test."""
     done = run(PROFVET, *args, status=None, **options)
-    if SYSTEM != "Linux" and (refusal := LACKS_FEATURE.search(f"{done.stderr}{done.stdout if done.returncode else ''}")):
+    said = f"{done.stderr}{done.stdout if done.returncode else ''}"
+    if SYSTEM != "Linux" and (refusal := LACKS_FEATURE.search(said)):
         pytest.skip(f"not on {SYSTEM}: {refusal[0]}")
     return require_status(done, status)
+
+
+def words_of(command):
+    """Splits a command that profvet suggests. On Windows it is for PowerShell, which doubles a quoted quote."""
+    return shlex.split(command.replace("''", "'\\''") if SYSTEM == "Windows" else command)
 
 
 def read_terminal(reader):
@@ -53,6 +65,8 @@ def read_terminal(reader):
     with open(reader, "rb", buffering=0) as screen, contextlib.suppress(OSError):  # how a terminal ends
         while piece := screen.read(4096):
             text += piece
+    if SYSTEM == "Windows":  # wine's console hides the cursor while it draws, and adds a CR of its own
+        return re.sub(rb"\x1b\[\?25[hl]|\r(?=\r\n)", b"", text)
     return text
 
 

@@ -27,22 +27,32 @@ static file_status no_file(void) {
     return (file_status){0};
 }
 
+/* On ReFS, as on a Dev Drive, only the identifier of 128 bits is unique. FAT has only the shorter one. */
+static bool identify(HANDLE handle, file_status *status) {
+    FILE_ID_INFO wide;
+    if (GetFileInformationByHandleEx(handle, FileIdInfo, &wide, sizeof wide)) {
+        uint64_t halves[2];
+        memcpy(halves, &wide.FileId, sizeof halves);
+        status->device = wide.VolumeSerialNumber;
+        status->inode = halves[0] + (halves[1] * UINT64_C(0x9e3779b97f4a7c15));
+        return true;
+    }
+    BY_HANDLE_FILE_INFORMATION about;
+    if (!GetFileInformationByHandle(handle, &about)) return false;
+    status->device = about.dwVolumeSerialNumber;
+    status->inode = (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow;
+    return true;
+}
+
 static file_status status_of_handle(HANDLE handle) {
     DWORD type = GetFileType(handle);
     if (type == FILE_TYPE_UNKNOWN && GetLastError() != NO_ERROR) return no_file();
     if (type != FILE_TYPE_DISK) return (file_status){.kind = SPECIAL_FILE};
-    BY_HANDLE_FILE_INFORMATION about;
-    if (!GetFileInformationByHandle(handle, &about)) return no_file();
-    file_status status = {about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? DIRECTORY : REGULAR_FILE,
-                          about.dwVolumeSerialNumber, (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow,
-                          (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow};
-    /* On ReFS, as on a Dev Drive, only the identifier of 128 bits is unique. Elsewhere its upper half is 0. */
-    FILE_ID_INFO wide;
-    uint64_t halves[2];
-    if (!GetFileInformationByHandleEx(handle, FileIdInfo, &wide, sizeof wide)) return status;
-    memcpy(halves, &wide.FileId, sizeof halves);
-    status.inode = halves[0] + (halves[1] * UINT64_C(0x9e3779b97f4a7c15));
-    return status;
+    FILE_STANDARD_INFO about;
+    if (!GetFileInformationByHandleEx(handle, FileStandardInfo, &about, sizeof about)) return no_file();
+    file_status status = {.kind = about.Directory ? DIRECTORY : REGULAR_FILE,
+                          .size = (uint64_t)about.EndOfFile.QuadPart};
+    return identify(handle, &status) ? status : no_file();
 }
 
 /* A failure gives false, and is met again by whatever opens the path. */

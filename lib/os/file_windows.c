@@ -49,13 +49,16 @@ void pv_os_close_input(pv_os_file file) {
     CloseHandle((HANDLE)file.handle);
 }
 
+/* Under wine, GetFileInformationByHandle fails on a standard input that a Linux shell opened. */
 bool pv_os_take_stamp(pv_os_file file, pv_os_stamp *stamp) {
-    BY_HANDLE_FILE_INFORMATION about;
-    *stamp = (pv_os_stamp){.is_regular = GetFileType((HANDLE)file.handle) == FILE_TYPE_DISK};
+    HANDLE handle = (HANDLE)file.handle;
+    *stamp = (pv_os_stamp){.is_regular = GetFileType(handle) == FILE_TYPE_DISK};
     if (!stamp->is_regular) return true;
-    if (!GetFileInformationByHandle((HANDLE)file.handle, &about)) return pv_win_failed();
-    stamp->size = (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow;
-    stamp->modified = (uint64_t)about.ftLastWriteTime.dwHighDateTime << 32 | about.ftLastWriteTime.dwLowDateTime;
+    LARGE_INTEGER size;
+    FILETIME written;
+    if (!GetFileSizeEx(handle, &size) || !GetFileTime(handle, NULL, NULL, &written)) return pv_win_failed();
+    stamp->size = (uint64_t)size.QuadPart;
+    stamp->modified = (uint64_t)written.dwHighDateTime << 32 | written.dwLowDateTime;
     return true;
 }
 

@@ -77,7 +77,7 @@ static void a_path_is_in_utf8(void **state) {
     assert_int_equal(pv_write_file(profile, &indexed, name), PV_OK);
     pvt_expect_same(content_of(name), pvt_write(profile, indexed).output);
     assert_true(DeleteFileW(L"gr\u00f6\u00dfe \u6e2c\U0001F600"));
-    expect_io_error(pv_validate_file(pvt_context(), "gr\xf6\xdf", NULL), EILSEQ, "byte sequence");
+    expect_io_error(pv_validate_file(pvt_context(), "gr\xf6\xdf", NULL), EILSEQ, "cannot read");
 }
 
 static DWORD WINAPI close_soon(void *file) {

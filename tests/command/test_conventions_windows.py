@@ -10,7 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, PROFVET, profvet, read_terminal, run, write
+from support.command import CORPUS, PROFVET, WINE, profvet, read_terminal, run, write
 
 NAME = "größe 測😀"
 
@@ -35,6 +35,12 @@ def test_the_standard_streams_carry_bytes():
     assert piped == Path("file").read_bytes()
     assert b"\r\n" in piped and b"\x1a" in piped
     assert "\r" not in profvet("show", "file").stdout + profvet("show", "none", status=1).stderr
+
+
+def test_the_standard_streams_may_be_files():
+    with write("in", profile(3)).open() as source, open("out", "w") as target:
+        subprocess.run([PROFVET, "convert", "-", "--to", "text"], stdin=source, stdout=target, check=True)
+    assert sum_of("out") == 3
 
 
 def test_names_beyond_the_code_page_are_read_found_written_and_printed():
@@ -124,6 +130,14 @@ def test_an_output_is_replaced_whole_or_not_at_all():
     assert sum_of("more") == 2
 
 
+@pytest.mark.parametrize("line", ["convert - --to json -o in <in", "convert in --to json >>in"])
+def test_an_input_that_cmd_redirects_is_spared(line):
+    write("in", profile(1))
+    write("job.bat", f"@{on_drive(PROFVET.parents[1] / 'profvet.exe')} {line}\r\n@exit %errorlevel%\r\n")
+    assert "an input" in run(WINE, "cmd.exe", "/c", "job.bat", status=2).stderr
+    assert Path("in").read_text() == profile(1)
+
+
 def test_nul_takes_any_output_and_is_no_terminal():
     write("in", profile(1))
     profvet("merge", "in", "-o", "NUL", "--report", "nul")
@@ -163,6 +177,12 @@ def test_a_console_gets_colour_and_utf8(no_color):
     shown = read_terminal(reader).decode()
     assert '"größe"' in shown
     assert ("[1;31m" in shown) == (not no_color)
+
+
+def test_a_pattern_beyond_the_limit_of_tre_is_refused():
+    write("in", profile(1))
+    assert "not-hot" in profvet("check", "in", "--require-hot", "x" * 2500, status=1).stdout
+    assert "it is too long" in profvet("check", "in", "--require-hot", "x" * 3000, status=2).stderr
 
 
 def test_what_windows_lacks_is_refused_by_name():

@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from support.command import CORPUS, PROFVET, not_on_windows, posix_device, profvet, read_terminal, run, write
+from support.command import CORPUS, PROFVET, not_on_windows, profvet, read_terminal, run, write
 
 COMMANDS = [("check",), ("convert", "--to", "indexed", "-o", "out"), ("merge", "-o", "out")]
 
@@ -71,7 +71,14 @@ def test_a_binary_profile_is_not_written_to_a_terminal():
     assert b"not written to a terminal" in on_terminal("merge", CORPUS / "raw/v10-ir.profraw", "-o", "-")
 
 
-@pytest.mark.parametrize("command", ["merge --text", "convert --to text", posix_device("merge --text -o /dev/stdout")])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "merge --text",
+        "convert --to text",
+        pytest.param("merge --text -o /dev/stdout", marks=not_on_windows("/dev is POSIX's")),
+    ],
+)
 @pytest.mark.parametrize("text", ["caf\u00e9\x1b[2J:100:1\n 1: 100\n", "caf\u00e9\x1b[2J\n1\n1\n1\n"])
 def test_a_text_profile_is_escaped_only_on_a_terminal(command, text):
     write("in", text)

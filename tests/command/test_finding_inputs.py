@@ -5,9 +5,9 @@ import re
 import shlex
 
 import pytest
-from support.command import CORPUS, ROOT, profvet, run, write
+from support.command import CORPUS, ROOT, not_on_windows, profvet, run, write
 
-RAW = min(CORPUS.rglob("*.profraw")).read_bytes()
+RAW = (CORPUS / "raw/v10-ir.profraw").read_bytes()
 NAMES = ["1.profraw", "deep/2.profraw", "deep/er/3.profraw", "deep/test.log", "test.log"]
 
 
@@ -82,6 +82,7 @@ def test_merge_warns_once_of_an_earlier_output():
         assert said.count("results/old: warning[output-among-inputs]") == 1
 
 
+@not_on_windows("profvet.exe expands wildcards itself")
 def test_an_unexpanded_wildcard_gets_a_hint():
     assert "wildcard was not expanded" in profvet("merge", "results/*.profraw", "-o", "sum", status=1).stderr
     assert "wildcard" not in profvet("check", "results/none", status=2).stderr

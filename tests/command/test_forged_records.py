@@ -4,7 +4,7 @@ import hashlib
 import json
 
 import pytest
-from support.command import profvet, write
+from support.command import not_on_windows, profvet, write
 from support.instr import as_text
 
 
@@ -42,6 +42,7 @@ def test_a_name_in_show_text_stays_one_name(name, shown):
     assert (function["name"].rstrip(), function["counters"]) == (shown.rstrip(), ["5"])
 
 
+@not_on_windows("no file's name can hold a control character")
 def test_a_path_stays_one_entry_of_a_list():
     write("folder/a\n9,b", "")
     assert profvet("merge", "--dump-input-file-list", "folder").stdout == "1,folder/a\\x0a9,b\n"

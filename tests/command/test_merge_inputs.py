@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, profvet, write
+from support.command import CORPUS, not_on_windows, profvet, write
 from support.instr import as_text, counters_of, merged
 
 
@@ -54,12 +54,16 @@ def test_bad_list(content, words):
     assert words in profvet("merge", "-f", write("list", content), "-o", "out", status=1).stderr
 
 
+POSIX_QUOTING = not_on_windows("command/conventions_windows has the quoting of its response files")
+
+
 @pytest.mark.parametrize(
     "text",
     [
-        "a --weighted-input=2,b 'two words'",
+        pytest.param("a --weighted-input=2,b 'two words'", marks=POSIX_QUOTING),
         '\ufeffa\r\n--weighted-input\r\n2,b\r\n\r\n"two words"\r\n',
-        "a @inner two\\ words\n",
+        'a @inner "two words"\n',
+        pytest.param("a @inner two\\ words\n", marks=POSIX_QUOTING),
     ],
 )
 def test_response_file(text):

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, PROFVET, not_on_windows, posix_device, profvet, read_terminal, run, write
+from support.command import CORPUS, PROFVET, SYSTEM, not_on_windows, profvet, read_terminal, run, write
 from support.instr import as_text, counters_of, merged
 
 RAW = CORPUS / "raw/v10-ir.profraw"
@@ -185,7 +185,7 @@ def test_a_report_for_a_closed_stream_does_not_land_in_the_profile():
         "convert in --to json >>in",
         "show - -o in <in",
         "merge - -o out --report in <in",
-        posix_device("merge in -o /dev/stdout >>in"),
+        "merge in -o /dev/stdout >>in",
         "merge in --text --function=absent -o in",
         "merge @names -o names",
         "merge @names -o out --report names",
@@ -194,6 +194,8 @@ def test_a_report_for_a_closed_stream_does_not_land_in_the_profile():
     ],
 )
 def test_only_a_readable_profile_replaces_an_input(line):
+    if SYSTEM == "Windows" and ("<" in line or ">" in line):
+        pytest.skip("not on Windows: wine knows no volume of what sh opens; command/conventions_windows uses cmd")
     files = {"in": "f:1:1\n 1: 1\n", "names": "in\n"}
     for name, text in files.items():
         write(name, text)

@@ -3,18 +3,24 @@
 
 enum { DEFAULT_DEPTH = 1024, DEEPEST = 4096 };
 
+/* stpcpy, which Windows lacks. */
+static char *put(char *end, const char *text) {
+    size_t size = strlen(text);
+    return (char *)memcpy(end, text, size + 1) + size;
+}
+
 static pvt_file inlined(size_t depth) {
     char *text = pvt_alloc((depth * (depth + 20) / 2) + 16);
-    char *end = stpcpy(text, "f:0:1\n");
-    for (size_t level = 1; level < depth; level++) end = stpcpy((char *)memset(end, ' ', level) + level, "1: f:0\n");
+    char *end = put(text, "f:0:1\n");
+    for (size_t level = 1; level < depth; level++) end = put((char *)memset(end, ' ', level) + level, "1: f:0\n");
     return pvt_text(text);
 }
 
 static pvt_file context(size_t frames) {
     char *text = pvt_alloc((frames * 6) + 16);
-    char *end = stpcpy(text, "[");
-    for (size_t i = 1; i < frames; i++) end = stpcpy(end, "f:1 @ ");
-    stpcpy(end, "f]:4:1\n");
+    char *end = put(text, "[");
+    for (size_t i = 1; i < frames; i++) end = put(end, "f:1 @ ");
+    put(end, "f]:4:1\n");
     return pvt_text(text);
 }
 

@@ -33,12 +33,9 @@ static void is_covered(pvt_file file) {
 }
 
 static void every_byte_is_named_once(void **state) {
-    static const char *const folders[] = {"binary", "compact", "extbinary", "gcov", "sample-text"};
-    char pattern[32];
-    for (size_t i = 0; i < PVT_COUNT_OF(folders); i++) {
-        stpcpy(stpcpy(stpcpy(pattern, "corpus/"), folders[i]), "/*");
-        pvt_each(pattern, is_covered);
-    }
+    static const char *const patterns[] = {"corpus/binary/*", "corpus/compact/*", "corpus/extbinary/*", "corpus/gcov/*",
+                                           "corpus/sample-text/*"};
+    for (size_t i = 0; i < PVT_COUNT_OF(patterns); i++) pvt_each(patterns[i], is_covered);
 }
 
 static void types_flags_and_indexes_are_explained(void **state) {

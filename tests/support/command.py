@@ -14,17 +14,13 @@ CORPUS = ROOT / "corpus"
 FIELD = ROOT / "tests" / "data" / "field"
 PROFVET = Path(os.environ.get("PROFVET", ROOT / "build" / "profvet")).resolve()
 SYSTEM = os.environ.get("PROFVET_SYSTEM", "Linux")  # what it is built for, by CMake's name
+WINE = ROOT / "ci/windows/wine"
 LACKS_FEATURE = re.compile(r"this profvet cannot read DWARF[^;]*|--consume works only on Linux")
 
 
 def not_on_windows(reason):
     """Marks a test that cannot apply to profvet.exe under wine."""
     return pytest.mark.skipif(SYSTEM == "Windows", reason=f"not on Windows: {reason}")
-
-
-def posix_device(*values):
-    """A test's parameters, if one of them names a file of /dev."""
-    return pytest.param(*values, marks=not_on_windows("/dev is POSIX's"))
 
 
 def require_status(done, status):

@@ -5,10 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, PROFVET, ROOT, profvet, run
+from support.command import CORPUS, PROFVET, WINE, profvet, run
 from toolchain import llvm
 
-WINE = ROOT / "ci/windows/wine"
 RUNTIME = PROFVET.parents[1] / "compiler-rt/lib/clang/22/lib/windows/clang_rt.profile-x86_64.lib"
 SYSTEM = [f"/usr/x86_64-w64-mingw32/lib/lib{name}.a" for name in ("ucrt", "kernel32")]
 
@@ -32,6 +31,16 @@ def test_the_lcov_report_is_llvm_covs(flags):
     profvet("merge", "*.profraw", "-o", "ours")
     for profile in "default.profraw", "ours":
         assert profvet("export", "-format=lcov", "dice.exe", f"-instr-profile={profile}").stdout == expected
+
+
+@pytest.mark.parametrize("source", ["src", "src\\", ".\\src\\dice.c", "src/*.c"])
+def test_sources_are_named_as_windows_spells_them(source):
+    build("-fcoverage-compilation-dir=C:\\build")
+    run(WINE, "dice.exe")
+    Path("src").mkdir()
+    shutil.move("dice.c", "src")
+    report = ("export", "-format=lcov", "dice.exe", "-instr-profile=default.profraw")
+    assert profvet(*report, "-path-equivalence=C:\\build,.\\src", source).stdout == profvet(*report).stdout != ""
 
 
 def test_a_pool_is_read_whole_while_runs_are_added_to_it(monkeypatch):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support.command import CORPUS, PROFVET, ROOT, profvet, run, write
+from support.command import CORPUS, PROFVET, ROOT, SYSTEM, profvet, run, write
 
 LIBRARIES = (PROFVET.parent / "lib").resolve()
 CACHE = dict(re.findall(r"^(\w+):\w+=(.*)$", (LIBRARIES.parent / "CMakeCache.txt").read_text(), re.MULTILINE))
@@ -12,7 +12,11 @@ STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror", f"-I{ROOT}/li
 
 def example(name, *args, **options):
     emulator = CACHE.get("CMAKE_CROSSCOMPILING_EMULATOR", "").replace(";", " ").split()
-    return run(*emulator, LIBRARIES / f"example-{name}", *args, **options)
+    if SYSTEM != "Windows":
+        return run(*emulator, LIBRARIES / f"example-{name}", *args, **options)
+    done = run(*emulator, LIBRARIES / f"example-{name}.exe", *args, **options)
+    done.stdout = done.stdout.replace("\r\n", "\n")  # the examples leave their streams in text mode
+    return done
 
 
 @pytest.mark.parametrize(

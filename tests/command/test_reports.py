@@ -8,7 +8,7 @@ from urllib.parse import unquote, unquote_to_bytes
 from xml.etree import ElementTree
 
 import pytest
-from support.command import FIELD, ROOT, profvet, write
+from support.command import FIELD, ROOT, SYSTEM, profvet, write
 from support.reports import check
 
 # Each name, and how a line of text shows it.
@@ -46,6 +46,8 @@ def sample_profile(name):
 def hostile(request):
     """A file that has the name as its path too, and the name as shown."""
     name, shown = request.param
+    if SYSTEM == "Windows" and request.param != NAMES["letters"]:
+        pytest.skip("not on Windows: no file can have this name")
     write(os.fsdecode(name), sample_profile(name))
     return name, shown
 

@@ -55,6 +55,7 @@ def test_a_sum_that_does_not_fit_is_not_replaced():
     assert os.path.getsize("sum") == 1024 * MIB
 
 
+@not_on_windows("wine shows a link as the file that it leads to")
 @pytest.mark.parametrize("root", ["fan", "fan/0"])
 def test_a_folder_is_walked_once_however_many_links_lead_to_it(root):
     for level in range(100):
@@ -66,6 +67,7 @@ def test_a_folder_is_walked_once_however_many_links_lead_to_it(root):
     assert merged(root) == {"f": [1]}
 
 
+@not_on_windows("wine shows a link as the file that it leads to")
 def test_links_to_files_are_inputs_and_broken_ones_are_named():
     write("elsewhere", as_text({"f": [1]}))
     os.mkdir("folder")

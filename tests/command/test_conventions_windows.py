@@ -33,7 +33,8 @@ def test_the_standard_streams_carry_bytes():
     profvet("merge", write("in", text), "-o", "file")
     piped = profvet("convert", "-", "--to", "indexed", "-o", "-", stdin=Path("file").read_bytes(), binary=True).stdout
     assert piped == Path("file").read_bytes()
-    assert b"\r\n" in piped and b"\x1a" in piped
+    assert b"\r\n" in piped
+    assert b"\x1a" in piped
     assert "\r" not in profvet("show", "file").stdout + profvet("show", "none", status=1).stderr
 
 
@@ -110,7 +111,7 @@ def test_the_values_of_options_are_not_expanded():
         (r'"my runs\\"', "my runs\\"),
         (r"it's", "it's"),
         (r"a\"b", 'a"b'),
-        (r"a\\\"b", r'a\"b'),
+        (r"a\\\"b", r"a\"b"),
         ('"a""b"', 'a"b'),
         ('"unclosed a', "unclosed a"),
     ],
@@ -141,8 +142,8 @@ def test_an_input_that_cmd_redirects_is_spared(line):
 def test_nul_takes_any_output_and_is_no_terminal():
     write("in", profile(1))
     profvet("merge", "in", "-o", "NUL", "--report", "nul")
-    done = subprocess.run([PROFVET, "convert", "in", "--to", "indexed", "-o", "-"], stdout=subprocess.DEVNULL)
-    assert (done.returncode, os.listdir()) == (0, ["in"])
+    subprocess.run([PROFVET, "convert", "in", "--to", "indexed", "-o", "-"], stdout=subprocess.DEVNULL, check=True)
+    assert os.listdir() == ["in"]
 
 
 def test_a_configuration_and_a_report_know_drives():
@@ -172,7 +173,7 @@ def test_a_member_keeps_its_name(kind, name):
 def test_a_console_gets_colour_and_utf8(no_color):
     reader, screen = pty.openpty()
     environment = {**os.environ, "NO_COLOR": no_color, "TERM": "xterm"}
-    subprocess.run([PROFVET, "größe"], stdin=screen, stdout=screen, stderr=screen, env=environment, timeout=60)
+    subprocess.run([PROFVET, "größe"], stdin=screen, stdout=screen, stderr=screen, env=environment, check=False)
     os.close(screen)
     shown = read_terminal(reader).decode()
     assert '"größe"' in shown

@@ -27,7 +27,8 @@ def test_the_lcov_report_is_llvm_covs(flags):
     run(WINE, "dice.exe")
     llvm(22, "llvm-profdata", "merge", "default.profraw", "-o", "theirs")
     expected = llvm(22, "llvm-cov", "export", "-format=lcov", "dice.exe", "-instr-profile=theirs").stdout
-    assert "\nDA:" in expected and "\nBRDA:" in expected
+    assert "\nDA:" in expected
+    assert "\nBRDA:" in expected
     profvet("merge", "*.profraw", "-o", "ours")
     for profile in "default.profraw", "ours":
         assert profvet("export", "-format=lcov", "dice.exe", f"-instr-profile={profile}").stdout == expected

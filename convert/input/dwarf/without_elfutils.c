@@ -5,9 +5,8 @@
 #include "input/dwarf/source_map.h"
 
 static bool lacks_elfutils(const binary_file *file) {
-    return binary_fault(file,
-                        "this profvet cannot read DWARF debug info, since it was built without elfutils; use one "
-                        "that is built on Linux with libelf and libdw (libelf-dev and libdw-dev on Debian)");
+    return binary_fault(file, "this profvet cannot read DWARF debug info, since it was built without elfutils; use one "
+                              "that is built on Linux with libelf and libdw (libelf-dev and libdw-dev on Debian)");
 }
 
 bool read_debug_functions(const binary_file *file, bool with_origins, debug_function_fn visit, void *user) {

@@ -51,7 +51,7 @@ static pv_string take_last_part(pv_string *path) {
 /* Cuts off the suffixes that stand for a path or a module. `*rest` is what followed their numbers, such as ".cold". */
 static pv_string without_module_suffix(pv_string symbol, pv_string *rest) {
     const pv_string suffixes[] = {PV_UNIQUE_SUFFIX, PV_LITERAL(".llvm.")};
-    size_t start = pv_min(pv_str_find(symbol, suffixes[0]), pv_str_find(symbol, suffixes[1]));
+    size_t start = (size_t)pv_min(pv_str_find(symbol, suffixes[0]), pv_str_find(symbol, suffixes[1]));
     *rest = pv_str_drop(symbol, start);
     for (size_t i = 0; i < PV_COUNT_OF(suffixes); i++) {
         if (!pv_str_starts(*rest, suffixes[i])) continue;

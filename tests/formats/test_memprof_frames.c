@@ -186,8 +186,8 @@ static void the_blocks_of_several_dumps_combine(void **state) {
 static pvt_file with_histogram(uint64_t entries, size_t count) {
     pvt_file plain = one_stack(STACK(AT(IN_MAIN)));
     pvt_field stacks = pvt_find(plain, "StackOffset", 0);
-    pvt_file file = pvt_splice(plain, stacks.value, 0, "12345678", 8);
-    pvt_put(file, stacks.value, 8, entries);
+    pvt_file file = pvt_splice(plain, (size_t)stacks.value, 0, "12345678", 8);
+    pvt_put(file, (size_t)stacks.value, 8, entries);
     pvt_put(file, stacks.offset, 8, stacks.value + 8);
     pvt_put(file, pvt_find(plain, "TotalSize", 0).offset, 8, file.size);
     pvt_put(file, pvt_find(plain, "AccessHistogramSize", 0).offset, 4, count);

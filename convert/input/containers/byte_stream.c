@@ -78,7 +78,8 @@ bool drain(byte_stream *stream) {
 static bool make_room(file_buffer *buffer, uint64_t size, uint64_t expected) {
     if (size < buffer->capacity) return true;
     uint64_t capacity = (size <= expected ? expected : size + (size / 2)) + 1;
-    char *data = capacity <= PTRDIFF_MAX && fits_in_memory((size_t)capacity) ? realloc(buffer->data, capacity) : NULL;
+    if (capacity > PTRDIFF_MAX || !fits_in_memory((size_t)capacity)) return false;
+    char *data = realloc(buffer->data, (size_t)capacity);
     if (!data) return false;
     buffer->data = data;
     buffer->capacity = (size_t)capacity;

@@ -76,11 +76,12 @@ static bool read_run(pv_cur *file, const pv_raw_frame *frame, pv_raw_file *raw) 
     if (!frame->cut && (!pv_read_name_chunks(frame->sections[S_VNAMES], &instr->vtable_names) ||
                         !pv_raw_read_vtables(frame, &addresses)))
         return false;
+    uint64_t first_counter = layout->count ? layout->records[0].counters_at : 0;
     pv_raw_run run = {.frame = *frame,
                       .layout = layout,
                       .big_endian = file->ps->big_endian,
                       .relative = layout->relative,
-                      .lead = layout->count ? layout->records[0].counters_at % pv_raw_counter_size(frame->flags) : 0};
+                      .lead = (size_t)(first_counter % pv_raw_counter_size(frame->flags))};
     pv_cur values = *file;
     return PV_PUSH(instr->ctx, &raw->runs, run) && pv_raw_read_payload(file, raw, addresses) &&
            pv_take(&values, file->offset - values.offset, 1, "the value data",

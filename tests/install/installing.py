@@ -11,6 +11,7 @@ VALID = CORPUS / "raw/v10-ir.profraw"
 JOBS = str(os.cpu_count())
 # For builds whose speed and size do not matter: no optimisation.
 QUICK = {"CMAKE_BUILD_TYPE": "None", "CFLAGS": "-O0"}
+BUILD_SECONDS = 900  # for a command that builds the whole project, on a busy machine
 
 
 def environment(**changes):
@@ -19,7 +20,7 @@ def environment(**changes):
 
 def cmake_build(source, folder, *options):
     run("cmake", "-S", source, "-B", folder, *options, env=environment(**QUICK))
-    run("cmake", "--build", folder, "--parallel", JOBS)
+    run("cmake", "--build", folder, "--parallel", JOBS, timeout=BUILD_SECONDS)
 
 
 def git(*args, **options):

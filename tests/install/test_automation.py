@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from installing import QUICK, copy_cut, copy_valid, environment, git
+from installing import BUILD_SECONDS, QUICK, copy_cut, copy_valid, environment, git
 from support.command import PROFVET, ROOT, run, write
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
@@ -49,7 +49,8 @@ def action(tmp_path_factory):
     def use(status=0, **given):
         inputs = {name: given.get(name.replace("-", "_"), row["default"]) for name, row in ACTION["inputs"].items()}
         env = {name: inputs[re.fullmatch(r"\${{ inputs\.(\S+) }}", value)[1]] for name, value in step["env"].items()}
-        return run("bash", "-eo", "pipefail", "-c", step["run"], env=environment(**QUICK, **job, **env), status=status)
+        env = environment(**QUICK, **job, **env)
+        return run("bash", "-eo", "pipefail", "-c", step["run"], env=env, status=status, timeout=BUILD_SECONDS)
 
     return use
 
@@ -108,6 +109,6 @@ def test_hook(url, hook, tmp_path, monkeypatch):
     copy_valid()
     write("of-another-kind.afdo", "f:4:1\n 1: 4\n")
     git("add", ".")
-    assert "Passed" in git("commit", "--message=Valid").stderr
+    assert "Passed" in git("commit", "--message=Valid", timeout=BUILD_SECONDS).stderr
     git("add", copy_cut())
     assert "cut.profraw:0xc8: error[truncated]" in git("commit", "--message=Cut", status=1).stderr

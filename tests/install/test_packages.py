@@ -6,7 +6,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from installing import BUILD, JOBS, check_and_convert, cmake_build, copy_valid, git, needed_libraries
+from installing import BUILD, BUILD_SECONDS, JOBS, check_and_convert, cmake_build, copy_valid, git, needed_libraries
 from support.command import ROOT, profvet, run
 
 VERSION = profvet("--version").stdout.split()[2].rstrip(",")
@@ -107,7 +107,7 @@ def test_clone(url):
 def test_static_preset():
     """In the preset's own folder, so that a second run builds only what has changed."""
     run("cmake", "--preset", "static", cwd=ROOT)
-    run("cmake", "--build", "--preset", "static", "--parallel", JOBS, cwd=ROOT, timeout=600)
+    run("cmake", "--build", "--preset", "static", "--parallel", JOBS, cwd=ROOT, timeout=BUILD_SECONDS)
     program = ROOT / "build-static/profvet"
     assert program.stat().st_size <= 5_000_000
     assert needed_libraries(program) == set()
@@ -128,7 +128,7 @@ def checksums_in(folder):
 
 def test_release_archive():
     """It shares the preset's folder, and so builds nothing after the test above."""
-    assert "x86_64 passed ci/exercise" in run(ROOT / "ci/release", "-o", "out", "x86_64", timeout=600).stderr
+    assert "x86_64 passed ci/exercise" in run(ROOT / "ci/release", "-o", "out", "x86_64", timeout=BUILD_SECONDS).stderr
     top = Path(f"profvet-{VERSION}-linux-x86_64")
     assert checksums_in("out") == {f"{top}.tar.gz", f"profvet-{VERSION}-source.tar.gz"}
     run("tar", "xf", f"out/{top}.tar.gz")

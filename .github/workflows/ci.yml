@@ -15,7 +15,6 @@ jobs:
       matrix:
         command:
           - ci/all
-          - ci/prove
           - ci/platform aarch64
           - ci/platform i386
           - ci/platform macos

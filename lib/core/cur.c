@@ -33,9 +33,7 @@ void pv_explain_span(const pv_cur *span, pv_field_kind kind, const char *field, 
 static pv_cur advance(pv_cur *c, size_t size) {
     pv_cur span = *c;
     span.left = size;
-    c->p += size;
-    c->left -= size;
-    c->offset += size;
+    pv_move_on(c, size);
     return span;
 }
 
@@ -53,8 +51,17 @@ bool pv_uint_array(pv_cur *c, uint64_t count, size_t width, const char *field, p
     uint64_t *array = pv_arena_alloc(arena, count, sizeof *array);
     if (!array) return false;
     *values = array;
+    //@ loop assigns i, array[0 .. count - 1], POSITION(&span); loop invariant SOUND(&span);
     for (size_t i = 0; i < count; i++)
         if (!pv_uint(&span, width, field, &array[i])) return false;
+    return true;
+}
+
+bool pv_explain_counts(pv_cur *c, uint64_t count, const char *field) {
+    uint64_t ignored;
+    //@ loop assigns i, ignored, POSITION(c); loop invariant MOVED_ON(c);
+    for (uint64_t i = 0; i < count; i++)
+        if (!pv_u64(c, field, &ignored)) return false;
     return true;
 }
 
@@ -71,6 +78,7 @@ static size_t short_uleb(uint64_t bytes, uint64_t *value) {
 bool pv_long_uleb(pv_cur *c, const char *field, uint64_t *value) {
     uint64_t result = 0;
     size_t size = c->left >= 4 ? short_uleb(pv_load(c->p, 4, false), &result) : 0;
+    //@ loop assigns byte, size, result; loop invariant size <= c->left && (size < 10 || (byte & 0x80) == 0);
     for (uint8_t byte = size ? 0 : 0x80; byte & 0x80;) {
         if (!pv_need(c, size + 1, 1, field)) return false;
         byte = c->p[size];
@@ -105,6 +113,7 @@ bool pv_skip(pv_cur *c, uint64_t size, const char *field) {
 
 size_t pv_skip_zeros(pv_cur *c, const char *field) {
     size_t count = 0;
+    //@ loop assigns count; loop invariant count <= c->left;
     while (count < c->left && c->p[count] == 0) count++;
     pv_cur span = advance(c, count);
     if (pv_explaining(c->ps)) pv_explain_span(&span, PV_FIELD_BYTES, field, 0);

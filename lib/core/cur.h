@@ -1,5 +1,6 @@
 /* The bounds-checked cursor, through which every byte of input is read. Each read names its field, and that name
- * feeds both the error and the field listing of `explain`. A read that fails has reported why, and returns false. */
+ * feeds both the error and the field listing of `explain`. A read that fails has reported why, and returns false.
+ * proof/cursor.c has each function's contract. Comments that start with @ are the parts of that proof about loops. */
 #ifndef PV_CORE_CUR_H
 #define PV_CORE_CUR_H
 
@@ -43,6 +44,7 @@ static inline uint64_t pv_load(const uint8_t *p, size_t width, bool big_endian) 
     } else if (width == 2) {
         value = p[0] | (uint32_t)p[1] << 8;
     } else {
+        //@ loop assigns i, value;
         for (size_t i = 0; i < width; i++) value |= (uint64_t)p[i] << (8 * i);
     }
     return PV_UNLIKELY(big_endian) ? __builtin_bswap64(value) >> ((64 - (8 * width)) % 64) : value;
@@ -70,26 +72,31 @@ PV_MUST_USE static inline bool pv_need(const pv_cur *c, uint64_t count, size_t s
     return false;
 }
 
+/* Moves past `size` bytes, which must be in bounds, so only core/ may use it. An empty cursor's `p` may be NULL. */
+static inline void pv_move_on(pv_cur *c, size_t size) {
+    c->p = size ? c->p + size : c->p;
+    c->left -= size;
+    c->offset += size;
+}
+
 /* Moves `count` items of `size` bytes from `c` to `child`, which cannot read past them. Explains nothing. */
 PV_MUST_USE static inline bool pv_take(pv_cur *c, uint64_t count, size_t size, const char *region, pv_cur *child) {
     if (!pv_need(c, count, size, region)) return false;
     size_t bytes = (size_t)count * size;
     *child = (pv_cur){c->p, bytes, c->offset, c->stream_at, region, c->ps};
-    c->p += bytes;
-    c->left -= bytes;
-    c->offset += bytes;
+    pv_move_on(c, bytes);
     return true;
 }
 
 /* A copy of `c` that starts `distance` bytes on. False, with nothing reported, if that is past the end. */
 PV_MUST_USE static inline bool pv_ahead(const pv_cur *c, uint64_t distance, pv_cur *moved) {
     if (distance > c->left) return false;
-    *moved = (pv_cur){distance ? c->p + distance : c->p,
-                      c->left - (size_t)distance,
-                      c->offset + distance,
-                      c->stream_at,
-                      c->region,
-                      c->ps};
+    moved->p = distance ? c->p + distance : c->p;
+    moved->left = c->left - (size_t)distance;
+    moved->offset = c->offset + distance;
+    moved->stream_at = c->stream_at;
+    moved->region = c->region;
+    moved->ps = c->ps;
     return true;
 }
 
@@ -100,9 +107,7 @@ PV_COLD PV_MUST_USE bool pv_uint_slowly(pv_cur *c, size_t width, const char *fie
 PV_MUST_USE static inline bool pv_uint(pv_cur *c, size_t width, const char *field, uint64_t *value) {
     if (PV_UNLIKELY(width > c->left || pv_explaining(c->ps))) return pv_uint_slowly(c, width, field, value);
     *value = pv_load(c->p, width, c->ps->big_endian);
-    c->p += width;
-    c->left -= width;
-    c->offset += width;
+    pv_move_on(c, width);
     return true;
 }
 
@@ -135,7 +140,8 @@ PV_MUST_USE static inline bool pv_span(pv_cur *c, uint64_t size, pv_field_kind k
     if (!pv_explaining(c->ps)) {
         if (!pv_need(c, size, 1, field)) return false;
         *string = (pv_string){(const char *)c->p, (size_t)size};
-        return pv_ahead(c, size, c);
+        pv_move_on(c, (size_t)size);
+        return true;
     }
     if (!pv_take(c, size, 1, field, &span)) return false;
     *string = pv_unread(&span);
@@ -156,10 +162,12 @@ PV_MUST_USE static inline bool pv_text(pv_cur *c, uint64_t size, const char *fie
 static inline size_t pv_distance_to(const pv_cur *c, char byte) {
     enum { SHORT = 24 };
     const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    const uint64_t low_bits = ones * 0x7f;
     size_t at = 0;
+    //@ loop assigns at; loop invariant at % 8 == 0 && at <= c->left;
     for (; c->left >= SHORT && at < SHORT; at += 8) {
         uint64_t word = pv_load(c->p + at, 8, false) ^ (ones * (uint8_t)byte);
-        uint64_t zeros = (word - ones) & ~word & (ones << 7);
+        uint64_t zeros = ~(((word & low_bits) + low_bits) | word | low_bits);
         if (zeros) return at + ((size_t)__builtin_ctzll(zeros) / 8);
     }
     const uint8_t *found = c->left ? memchr(c->p + at, byte, c->left - at) : NULL;
@@ -174,6 +182,7 @@ pv_string pv_until(pv_cur *c, char separator, bool *separated);
 PV_PREFETCHER pv_prefetch_input(const pv_cur *c) {
     enum { AHEAD = 2048, LINE = 64, LINES = 6 };
     if (c->left < AHEAD + (LINES * LINE)) return;
+    //@ loop assigns line;
     for (size_t line = 0; line < LINES; line++) __builtin_prefetch(c->p + AHEAD + (line * LINE));
 }
 
@@ -189,6 +198,9 @@ PV_MUST_USE static inline bool pv_peek(const pv_cur *c, uint64_t distance, size_
     return true;
 }
 
+/* Moves past `count` 8-byte integers, and lists each for `explain`. */
+PV_COLD PV_MUST_USE bool pv_explain_counts(pv_cur *c, uint64_t count, const char *field);
+
 /* pv_uint_array for 8-byte integers, with their sum, which stops at 2^64-1. */
 PV_MUST_USE static inline bool pv_count_array(pv_cur *c, uint64_t count, const char *field, pv_arena *arena,
                                               uint64_t **values, uint64_t *sum) {
@@ -199,12 +211,12 @@ PV_MUST_USE static inline bool pv_count_array(pv_cur *c, uint64_t count, const c
     const uint8_t *from = c->p;
     bool big_endian = c->ps->big_endian;
     uint64_t total = 0;
+    //@ loop assigns i, total, array[0 .. count - 1];
     for (size_t i = 0; from && i < count; i++)
         total = pv_add_sat(total, array[i] = pv_load(from + (8 * i), 8, big_endian));
     *sum = total;
-    if (!pv_explaining(c->ps)) return pv_ahead(c, 8 * count, c);
-    for (size_t i = 0; i < count; i++)
-        if (!pv_u64(c, field, &array[i])) return false;
+    if (pv_explaining(c->ps)) return pv_explain_counts(c, count, field);
+    pv_move_on(c, 8 * (size_t)count);
     return true;
 }
 

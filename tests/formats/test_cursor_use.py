@@ -6,7 +6,7 @@ import pytest
 from support.command import ROOT
 
 DIRECT_READ = re.compile(
-    r"""\bpv_load\(                             # the unchecked load
+    r"""\bpv_(load|move_on)\(                   # the unchecked load and move
       | (\.|->)(p|left)\b                       # the cursor's own members
       | (\.|->)data\s*[\[+]                     # indexing a string, or pointer arithmetic on it
       | \*\s*\)\s*[\w.>-]+(\.|->)data\b         # a cast, which could be indexed under another name
@@ -30,6 +30,7 @@ def test_no_format_indexes_its_input():
     "line",
     [
         "return pv_load(record + 8, 8, false);",
+        "pv_move_on(c, 8);",
         "uint8_t first = *file->p;",
         "if (name.data[0] == '[') return;",
         "const char *last = name->data + name->size - 1;",

@@ -1,4 +1,4 @@
-"""Remakes corpus/commands and corpus/names from commands.txt and the rest of corpus/."""
+"""Usage: make_seeds.py PROFVET. Remakes corpus/commands, corpus/names and corpus/twins."""
 
 import bz2
 import codecs
@@ -8,6 +8,8 @@ import lzma
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -106,8 +108,43 @@ def name_seeds() -> Iterator[tuple[str, bytes]]:
         )
 
 
+def two_functions(name: str = "f", func_hash: int = 7, counters: int = 2, bitmap: int = 1, **sites: int) -> str:
+    """As instrumentation text. `sites` has the first function's number of sites, for a kind that has not one."""
+    lines = [":ir", name, func_hash, counters, *range(1, counters + 1), f"${bitmap}", *["0x1"] * bitmap]
+    values = {"calls": "g:3", "sizes": "8:2"}
+    kinds = [(number, kind) for number, kind in enumerate(values) if sites.get(kind, 1)]
+    lines.append(len(kinds))
+    for number, kind in kinds:
+        lines += [number, sites.get(kind, 1), *[1, values[kind]] * sites.get(kind, 1)]
+    return "\n".join(map(str, [*lines, "", "g", 9, 1, 5, ""]))
+
+
+def twin_seeds(profvet: str) -> Iterator[tuple[str, bytes]]:
+    """Two small raw files that differ in one thing, in both orders."""
+
+    def raw(text: str, *options: str) -> bytes:
+        argv = [profvet, "convert", "-", "--to=raw", "--llvm=22", "--plain-names", *options, "-o", "-"]
+        return subprocess.run(argv, input=text.encode(), stdout=subprocess.PIPE, check=True).stdout
+
+    first = raw(two_functions())
+    twins = {
+        "name": raw(two_functions(name="h")),
+        "hash": raw(two_functions(func_hash=8)),
+        "counters": raw(two_functions(counters=3)),
+        "bitmap": raw(two_functions(bitmap=2)),
+        "calls": raw(two_functions(calls=2)),
+        "no-sizes": raw(two_functions(sizes=0)),
+        "flags": raw(two_functions().replace(":ir", ":ir\n:entry_first")),
+        "width": raw(two_functions(), "--pointer-bits=32"),
+        "order": raw(two_functions(), "--byte-order=big"),
+    }
+    for name, twin in twins.items():
+        yield f"{name}-first", twin + SEPARATOR + first
+        yield f"{name}-second", first + SEPARATOR + twin
+
+
 def main() -> None:
-    for folder, seeds in (("commands", command_seeds()), ("names", name_seeds())):
+    for folder, seeds in (("commands", command_seeds()), ("names", name_seeds()), ("twins", twin_seeds(sys.argv[1]))):
         shutil.rmtree(CORPUS / folder, ignore_errors=True)
         (CORPUS / folder).mkdir()
         for name, content in seeds:

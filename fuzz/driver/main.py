@@ -86,7 +86,8 @@ def fuzz(options: argparse.Namespace, targets: list[Target], out: Path) -> bool:
 
 def fuzz_fully(options: argparse.Namespace, targets: list[Target], out: Path) -> tuple[bool, str]:
     revision = schedule.revision()
-    for engine_name in schedule.ENGINES:
+    # AFL++ goes first. Its build counts no basic blocks, so libFuzzer's replays what it has found.
+    for engine_name in reversed(schedule.ENGINES):
         plan = replace(prepare(engine_name, options, targets, out), counts_cpu=True, revision=revision)
         if schedule.revision() != revision:
             raise CampaignError(f"the code is no longer that of revision {revision}")

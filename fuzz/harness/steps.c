@@ -79,7 +79,8 @@ PVF_WRAP(pv_symbol_status, pv_demangle_symbol, pv_symbol_reader *reader, pv_stri
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    steps = next_look = steps_for_symbols = largest_growth = 0;
+    steps = next_look = steps_for_symbols = 0;
+    largest_growth = 0;
     input_size = size;
     heap_at_start = heap_in_use ? heap_in_use() : 0;
     messages = stderr;

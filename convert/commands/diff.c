@@ -92,7 +92,7 @@ static bool settle_release(diff_options *options) {
 }
 
 int run_diff(char *const *words, size_t count) {
-    static const pair_command command = {"diff", "BASE and NEW", usage, examples, own_options};
+    static const pair_command command = {"diff", "BASE and NEW", usage, examples, own_options, true};
     diff_options options = {0};
     profile_pair pair = {0};
     parse_result parsed = parse_pair(&command, &options, words, count, &pair);

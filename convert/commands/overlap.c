@@ -86,7 +86,7 @@ static pv_status report(profile_pair *pair, const overlap_options *options) {
 }
 
 int run_overlap(char *const *words, size_t count) {
-    static const pair_command command = {"overlap", "BASE and TEST", usage, examples, own_options};
+    static const pair_command command = {"overlap", "BASE and TEST", usage, examples, own_options, false};
     overlap_options options = {.output = "-", .value_cutoff = UINT64_MAX};
     profile_pair pair = {0};
     parse_result parsed = parse_pair(&command, &options, words, count, &pair);

@@ -1,5 +1,6 @@
 #include "job/profile_pair.h"
 
+#include "job/idle_options.h"
 #include "print/terminal.h"
 #include "util/exit_codes.h"
 
@@ -22,6 +23,7 @@ static bool names_two(const pair_command *command, const word_list *names) {
 
 parse_result parse_pair(const pair_command *command, void *values, char *const *words, size_t count,
                         profile_pair *pair) {
+    static const option none[] = {{0}};
     word_list names = {0};
     word_list lists = {0};
     word_list paths = {0};
@@ -31,6 +33,7 @@ parse_result parse_pair(const pair_command *command, void *values, char *const *
         {NULL, command->options, values},
         {NULL, family_options, &pair->run},
         {NULL, run_options, &pair->run},
+        {NULL, command->compares_memory ? profiled_binary_option : none, &pair->run.profiled},
         {"Limits", limit_options, &pair->run},
         {0},
     };
@@ -75,7 +78,7 @@ static int compare_kinds(profile_pair *pair, kind_demand demand) {
 
 int load_pair(profile_pair *pair, kind_demand demand) {
     start_job(&pair->run);
-    int code = EXIT_DONE;
+    int code = open_binaries(&pair->run) ? EXIT_DONE : EXIT_USAGE;
     for (size_t side = 0; code == EXIT_DONE && side < SIDES; side++) {
         loaded_sum sum = load_named_sum(&pair->run, &pair->named[side], false);
         code = sum.exit_code;
@@ -83,6 +86,7 @@ int load_pair(profile_pair *pair, kind_demand demand) {
         pair->run.like = pair->profile[BASE];
         if (sum.profile) pair->input_size += pv_profile_input_size(sum.profile);
     }
+    if (code == EXIT_DONE) warn_of_idle_correlation(&pair->run);
     return code == EXIT_DONE ? compare_kinds(pair, demand) : code;
 }
 

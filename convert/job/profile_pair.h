@@ -12,6 +12,7 @@ typedef struct pair_command {
     const char *operands; /* "BASE and NEW" */
     const char *usage, *examples;
     const option *options;
+    bool compares_memory;
 } pair_command;
 
 /* Start with a zeroed one, which must not move. */

@@ -71,6 +71,19 @@ def test_a_binary_of_another_build_is_an_error(option):
     assert rules(RAW, option, BINARY) == []
 
 
+def test_what_a_binary_cannot_judge_is_warned_of():
+    profvet("merge", RAW, WITH_BINARY, "-o", "indexed")
+    for path in ("indexed", raw("v2")):
+        assert "no build IDs" in only("ignored-option", path, "--binary", OTHER, status=0)
+    assert "no hashes" in only("ignored-option", "indexed", "--binary", OTHER, "--max-stale=5", status=0)
+
+
+def test_diff_compares_two_runs_of_a_program():
+    report = json.loads(profvet("diff", "--format=json", RAW, raw("v5-dumps"), WITH_BINARY).stdout)
+    assert 50 < report["memory"]["overlap_percent"] < 100
+    assert report["memory"]["stale_bytes"] == "0"
+
+
 def test_a_named_binary_without_a_profile_is_warned_of():
     assert str(OTHER) in only("binary-without-profile", RAW, "--binary", BINARY, "--binary", OTHER, status=0)
 

@@ -52,8 +52,10 @@ void check_build_id(build *opened, const pv_profile *profile, const char *source
     opened->ids_may_mislead |= !pv_instr_binary_id_at(profile, 0, &id);
     for (size_t i = 0; pv_instr_binary_id_at(profile, i, &id); i++) mark_profiled(opened, id);
     pv_memory_segment segment;
-    for (size_t i = 0; pv_memprof_segment_at(profile, i, &segment); i++)
+    for (size_t i = 0; pv_memprof_segment_at(profile, i, &segment); i++) {
+        opened->has_segment_ids |= segment.build_id.size > 0;
         if (segment.build_id.size) mark_profiled(opened, segment.build_id);
+    }
     pv_build described = describe(opened, source, &(build_functions){0});
     if (!limits_staleness(opened)) pv_check_build_id(profile, &described);
 }
@@ -126,7 +128,16 @@ static bool find_profiled(build *opened, const pv_profile *profile) {
 }
 
 bool check_functions(build *opened, const subject *sum) {
-    if (opened->binaries.count == 0 || !has_counts(sum->profile)) return true;
+    if (opened->binaries.count == 0) return true;
+    if (!has_counts(sum->profile)) {
+        /* Its build IDs vouch for a raw memory profile. */
+        if (has_memory(sum->profile) && (!opened->has_segment_ids || limits_staleness(opened)))
+            add_finding(sum->findings, PV_R_IGNORED_OPTION, sum->source,
+                        "%s cannot judge this memory profile, since %s; compare it with a fresh one by --baseline",
+                        limits_staleness(opened) ? "--max-stale with --binary" : "--binary",
+                        limits_staleness(opened) ? "it has no hashes" : "it has no build IDs");
+        return true;
+    }
     build_functions found = {.profile = sum->profile};
     bool ok = limits_staleness(opened) ? check_staleness(opened, sum, &found) : check_belonging(opened, sum, &found);
     free_build_functions(&found);

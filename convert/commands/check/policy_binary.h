@@ -13,6 +13,7 @@ typedef struct build {
     pv_build_file *described; /* the same binaries, for the library */
     bool *profiled;           /* for each, whether some input has a profile of it */
     bool has_inputs;          /* that could be read */
+    bool has_segment_ids;     /* some input is a raw memory profile with build IDs */
     bool ids_may_mislead;     /* some input has none, or the binaries need not be the profiled ones */
 } build;
 

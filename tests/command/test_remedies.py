@@ -74,6 +74,12 @@ CASES = [
     Case("needs-binary", DEBUG_INFO, "check in --debug-info debug-info.elf"),
     Case("needs-binary", DEBUG_INFO, "check in --correlate debug-info --debug-file-directory ."),
     Case("needs-binary", file(CORRELATE / "binary.profraw"), "check in --binary-file binary.elf"),
+    Case(
+        "needs-profiled-binary",
+        file(CORPUS / "memprof-raw/v5.memprofraw"),
+        "merge in --profiled-binary heap.debug -o out",
+        "merge in -o out",
+    ),
     Case("llvm-release", file(RAW), "convert in --to raw --llvm 14 -o out", "check in --llvm 14"),
     Case(
         "would-lose-data",
@@ -144,6 +150,7 @@ def test_the_remedy_clears_the_finding(case):
     shutil.copy(RAW, "whole")
     shutil.copy(CORRELATE / "binary.elf", ".")
     shutil.copy(CORRELATE / "debug-info.elf", ".")
+    shutil.copy(CORPUS / "memprof-binaries/v5.debug", "heap.debug")
     build_id = DEBUG_INFO()[136:156].hex()
     write(f".build-id/{build_id[:2]}/{build_id[2:]}.debug", Path("debug-info.elf").read_bytes())
 

@@ -29,7 +29,8 @@ static pv_coverage *begin(pv_context *ctx, const pv_coverage_options *options) {
 pv_status pv_coverage_new(pv_context *context, const pv_coverage_options *options, pv_coverage **coverage) {
     pv_coverage_options known = {0};
     pv_call_begin(context, NULL);
-    bool ok = pv_take_options(context, &known, sizeof known, options) && check_profile(context, known.profile);
+    bool ok = pv_take_options(context, &known, offsetof(pv_coverage_options, reserved), options) &&
+              check_profile(context, known.profile);
     *coverage = ok ? begin(context, &known) : NULL;
     return pv_call_end(context);
 }

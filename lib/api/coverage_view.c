@@ -55,7 +55,7 @@ bool pv_coverage_function_at(const pv_coverage *coverage, size_t index, pv_cover
         .column = start->range.start_column,
         .region_count = mapping->region_count,
         .decision_count = mapping->decision_count,
-        .summary = pv_function_summary(found),
+        .summary = pv_function_summary(coverage, found),
         .has_negative_count = found->has_negative_count,
     };
     return true;

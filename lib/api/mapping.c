@@ -8,6 +8,7 @@ typedef struct validation {
     pv_parse ps;
     pv_mapping_info info;
     pv_mapping_frame frame;
+    PV_VEC(pv_stored_record) records;
     pv_mapping_scratch scratch;
     PV_VEC(uint32_t) path_counts; /* by table; 0 for a bad one */
     pv_status verdict;            /* of the first object that was passed over */
@@ -41,18 +42,23 @@ static bool check_record(validation *v, const pv_stored_record *record, const pv
     return true;
 }
 
+static bool keep_record(void *user, const pv_stored_record *record) {
+    validation *v = user;
+    return PV_PUSH(v->ps.ctx, &v->records, *record);
+}
+
 /* What was framed before a fault is checked too, so that `explain` can list all that comes before it. */
 static bool check_content(validation *v, const pv_object *object, pv_names *names) {
     const pv_context *ctx = v->ps.ctx;
     if (!pv_read_mapping_names(&v->ps, object, names)) return false;
     v->frame.names = names;
-    bool ok = pv_frame_mapping(&v->ps, object, &v->frame);
+    v->records.count = 0;
+    bool ok = pv_frame_mapping(&v->ps, object, &v->frame, keep_record, v);
     v->ps.function = PV_NO_NAME;
     v->path_counts.count = 0;
     for (size_t i = 0; can_go_on(ctx) && i < v->frame.tables.count; i++)
         ok &= check_table(v, &v->frame.tables.items[i]);
-    for (size_t i = 0; can_go_on(ctx) && i < v->frame.records.count; i++)
-        ok &= check_record(v, &v->frame.records.items[i], names);
+    for (size_t i = 0; can_go_on(ctx) && i < v->records.count; i++) ok &= check_record(v, &v->records.items[i], names);
     return ok;
 }
 
@@ -107,6 +113,7 @@ pv_status pv_mapping_validate(pv_context *context, const void *data, size_t size
     bool ok = check_binary(&v, (pv_string){data, size}, &known);
     pv_mapping_frame_free(context, &v.frame);
     pv_mapping_scratch_free(context, &v.scratch);
+    PV_VEC_FREE(context, &v.records);
     PV_VEC_FREE(context, &v.path_counts);
     pv_parse_end(&v.ps);
     if (info) *info = v.info;

@@ -15,6 +15,9 @@ ENDS_WITH(pv_cold_options, threshold);
 ENDS_WITH(pv_merge_options, reserved);
 ENDS_WITH(pv_input, weight);
 ENDS_WITH(pv_write_options, reserved);
+ENDS_WITH(pv_coverage_options, reserved);
+ENDS_WITH(pv_coverage_input, user);
+ENDS_WITH(pv_coverage_write_options, source_root);
 
 /* A caller allocates these or steps through arrays of them, so their sizes never change. */
 #define HAS_SIZE(type, size) _Static_assert(sizeof(void *) != 8 || sizeof(type) == (size), #type " has changed size")

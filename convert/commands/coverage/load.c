@@ -96,14 +96,6 @@ static int add_binary(loader *self, const covered_binary *binary) {
     return code;
 }
 
-static int add_binaries(loader *self) {
-    covered_binaries list = {0};
-    int code = list_covered_binaries(self->run, self->inputs, self->profile, &list);
-    for (size_t i = 0; code == EXIT_DONE && i < list.count; i++) code = add_binary(self, &list.items[i]);
-    free_covered_binaries(&list);
-    return code;
-}
-
 static bool is_within(loader *self, uint64_t bad, uint64_t count, const char *what) {
     const char *budget = self->inputs->max_bad;
     uint64_t most = allowed_bad_inputs(budget, (size_t)count);
@@ -172,20 +164,29 @@ static int finish(loader *self) {
     return exit_code_for(status);
 }
 
-static int begin(loader *self) {
+static int begin(loader *self, size_t binaries) {
     const char *directory = self->inputs->compilation_dir;
     pv_coverage_options options = {.size = sizeof options,
                                    .profile = self->profile,
                                    .compilation_dir = string_of(directory ? directory : ""),
                                    .path_changes = self->path_changes.items,
-                                   .path_change_count = self->path_changes.count};
+                                   .path_change_count = self->path_changes.count,
+                                   .no_cache = binaries == 1};
     return exit_code_for(flush_findings(self->run, pv_coverage_new(self->run->context, &options, &self->coverage)));
+}
+
+static int add_binaries(loader *self) {
+    covered_binaries list = {0};
+    int code = list_covered_binaries(self->run, self->inputs, self->profile, &list);
+    if (code == EXIT_DONE) code = begin(self, list.count);
+    for (size_t i = 0; code == EXIT_DONE && i < list.count; i++) code = add_binary(self, &list.items[i]);
+    free_covered_binaries(&list);
+    return code;
 }
 
 int load_coverage(job *run, const coverage_inputs *inputs, pv_coverage **coverage) {
     loader self = {.run = run, .inputs = inputs};
     int code = parse_path_changes(&self) ? load_profiles(&self) : EXIT_USAGE;
-    if (code == EXIT_DONE) code = begin(&self);
     if (code == EXIT_DONE) code = add_binaries(&self);
     if (code == EXIT_DONE) code = finish(&self);
     pv_profile_free(self.profile);

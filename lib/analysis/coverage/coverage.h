@@ -53,12 +53,15 @@ typedef struct pv_small_measure {
     uint32_t total, covered;
 } pv_small_measure;
 
+typedef struct pv_function_measures {
+    pv_small_measure lines, regions, branches, conditions;
+} pv_function_measures;
+
 typedef struct pv_covered_function {
     pv_string name;
     const pv_shape *shape;
     const uint64_t *values; /* of the counters, then of the expressions; NULL if all are 0 */
     const pv_coverage_decision *decisions;
-    pv_small_measure lines, regions, branches, conditions; /* set by finishing */
     bool has_negative_count;
 } pv_covered_function;
 
@@ -71,6 +74,7 @@ struct pv_coverage {
     uint64_t input_size; /* of the profile and the binaries; bounds the size of a report */
 
     PV_VEC(pv_covered_function) functions;
+    pv_function_measures *measures; /* for each of them, once it is finished */
     PV_VEC(pv_source_file *) files; /* finishing sorts them, and drops those that no function lies in */
     PV_VEC(pv_coverage_omission) omissions;
     pv_coverage_tally tally;

@@ -44,9 +44,9 @@ static bool add_spans(span_set *set, const pv_covered_function *function, uint32
     return true;
 }
 
-bool pv_count_segments(pv_file_counter *counter, const pv_source_file *file) {
+static bool count_segments(pv_file_counter *counter, const pv_source_file *file) {
     const pv_coverage *coverage = counter->coverage;
-    span_set set = {.ctx = coverage->ctx, .segmenter = &counter->segmenter};
+    span_set set = {.ctx = counter->ctx, .segmenter = &counter->segmenter};
     bool ok = pv_map_reserve(set.ctx, &set.by_range, TYPICAL_RANGES);
     for (size_t i = 0; ok && i < file->file_ids.count; i++) {
         pv_function_part part = file->file_ids.items[i];
@@ -69,9 +69,10 @@ static bool count_lines(pv_file_counter *counter) {
 
 bool pv_count_file(pv_file_counter *counter, const pv_source_file *file, uint64_t flags, pv_file_counts *counts) {
     counter->branches.count = 0;
-    if (!pv_count_segments(counter, file) || !count_lines(counter)) return false;
+    if (!count_segments(counter, file) || !count_lines(counter)) return false;
     if (!(flags & PV_COVERAGE_SKIP_BRANCHES) &&
-        !pv_list_line_branches(counter->coverage, file, flags & PV_COVERAGE_SEPARATE_BRANCHES, &counter->branches))
+        !pv_list_line_branches(counter->ctx, counter->coverage, file, flags & PV_COVERAGE_SEPARATE_BRANCHES,
+                               &counter->branches))
         return false;
     *counts = (pv_file_counts){
         .segments = counter->segmenter.segments.items,

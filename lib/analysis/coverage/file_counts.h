@@ -7,7 +7,7 @@
 
 /* It serves file after file. */
 typedef struct pv_file_counter {
-    pv_context *ctx; /* for freeing it, even after the coverage */
+    pv_context *ctx; /* gives it memory, and frees it even after the coverage */
     const pv_coverage *coverage;
     pv_segmenter segmenter;
     PV_VEC(pv_line_run) lines;
@@ -20,8 +20,6 @@ static inline pv_file_counter pv_file_counter_for(const pv_coverage *coverage) {
 
 void pv_file_counter_free(pv_file_counter *counter);
 
-/* Fills in the segmenter's `segments`. */
-PV_MUST_USE bool pv_count_segments(pv_file_counter *counter, const pv_source_file *file);
 /* Gives segments, lines and branches, which last until the counter's next use. It heeds the flags
  * PV_COVERAGE_SKIP_BRANCHES and PV_COVERAGE_SEPARATE_BRANCHES. */
 PV_MUST_USE bool pv_count_file(pv_file_counter *counter, const pv_source_file *file, uint64_t flags,

@@ -141,9 +141,8 @@ static bool list_in_order(place_tree *tree, pv_line_branches *list) {
     return ok;
 }
 
-bool pv_list_line_branches(const pv_coverage *coverage, const pv_source_file *file, bool separate,
+bool pv_list_line_branches(pv_context *ctx, const pv_coverage *coverage, const pv_source_file *file, bool separate,
                            pv_line_branches *list) {
-    pv_context *ctx = coverage->ctx;
     place_tree tree = {.ctx = ctx, .separate = separate};
     bool ok = pv_map_reserve(ctx, &tree.by_parent_and_start, TYPICAL_PLACES) &&
               PV_PUSH(ctx, &tree.places, (place){0}) && add_branches(&tree, coverage, file) &&

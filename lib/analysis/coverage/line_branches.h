@@ -7,7 +7,7 @@
 typedef PV_VEC(pv_line_branch) pv_line_branches;
 
 /* Fills an empty list. Branches at one place add up, unless they are to stay `separate`. */
-PV_MUST_USE bool pv_list_line_branches(const pv_coverage *coverage, const pv_source_file *file, bool separate,
-                                       pv_line_branches *list);
+PV_MUST_USE bool pv_list_line_branches(pv_context *ctx, const pv_coverage *coverage, const pv_source_file *file,
+                                       bool separate, pv_line_branches *list);
 
 #endif

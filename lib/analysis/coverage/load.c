@@ -1,30 +1,11 @@
 #include "analysis/coverage/load.h"
 
+#include "analysis/coverage/choose.h"
 #include "analysis/coverage/join.h"
 #include "analysis/coverage/negative.h"
-#include "analysis/coverage/shapes.h"
 #include "core/cache.h"
 #include "core/parallel.h"
-#include "core/str.h"
 #include "formats/object/object.h"
-
-/* A name that some record had. Test programs mostly link one library, so an object's records tend to come in the order
- * of these, and to be just what the last object had. */
-typedef struct name_state {
-    uint64_t name_hash;
-    uint64_t function_hash; /* these four are of the last record with this name that was joined */
-    const pv_known_table *table;
-    const char *bytes;
-    uint32_t size;
-    uint32_t name;
-    uint32_t object; /* the number of the last one with such a record, from 1 */
-    uint32_t choice; /* and which of its chosen records that is */
-} name_state;
-
-typedef struct chosen_record {
-    uint32_t record, state;
-    bool is_placeholder, was_joined;
-} chosen_record;
 
 /* It must not move. */
 typedef struct pv_coverage_loader {
@@ -34,20 +15,14 @@ typedef struct pv_coverage_loader {
     uint64_t binaries;
     pv_shape_catalog catalog;
     pv_joiner joiner;
-    pv_cache cache;
-    pv_names names;                 /* of all objects. Some of the text is the cache's */
-    PV_VEC(uint32_t) state_of_name; /* for each of them, an index or PV_NO_ID */
-    PV_VEC(name_state) states;
+    pv_chooser chooser;
+    pv_cache cache; /* has some of the text of the chooser's names */
+    bool no_cache;
 
     /* For the binary in hand. */
     pv_status damage; /* of the first part that was left out */
 
-    /* For the object in hand. */
-    uint32_t object;
-    const char *source;
-    pv_mapping_frame frame;
-    PV_VEC(pv_known_table *) tables; /* for each of the frame's */
-    PV_VEC(chosen_record) chosen;
+    const char *source; /* of the object in hand */
 } loader;
 
 static bool keep_string(pv_arena *arena, pv_string *text) {
@@ -81,30 +56,24 @@ bool pv_begin_loading(pv_coverage *coverage, const pv_coverage_options *options,
     l->catalog.record_bytes = pv_arena_new(coverage->ctx);
     l->joiner.profile = profile;
     l->profile_source = profile_source;
-    l->names = pv_names_new(coverage->ctx);
+    l->no_cache = options->no_cache;
+    l->chooser = (pv_chooser){.catalog = &l->catalog, .names = pv_names_new(coverage->ctx)};
     pv_cache_init(&l->cache, coverage->ctx);
     return pv_joiner_begin(&l->joiner) && keep_options(l, options);
 }
 
 /* All but the text of the names. */
 static void free_working_memory(loader *l) {
-    pv_context *ctx = l->coverage->ctx;
     pv_shape_catalog_free(&l->catalog);
     pv_joiner_free(&l->joiner);
-    PV_VEC_FREE(ctx, &l->names.all);
-    pv_map_free(ctx, &l->names.by_hash);
-    PV_VEC_FREE(ctx, &l->state_of_name);
-    PV_VEC_FREE(ctx, &l->states);
-    pv_mapping_frame_free(ctx, &l->frame);
-    PV_VEC_FREE(ctx, &l->tables);
-    PV_VEC_FREE(ctx, &l->chosen);
+    pv_chooser_free(&l->chooser);
 }
 
 void pv_free_loader(pv_coverage *coverage) {
     loader *l = coverage->loader;
     if (!l) return;
     free_working_memory(l);
-    pv_names_free(&l->names);
+    pv_names_free(&l->chooser.names);
     pv_cache_free(&l->cache);
 }
 
@@ -124,7 +93,7 @@ static bool omit_record(loader *l, const pv_stored_record *record) {
     pv_coverage *coverage = l->coverage;
     pv_coverage_omission omission = {.kind = PV_BAD_RECORD,
                                      .source = l->source,
-                                     .function = pv_names_text(&l->names, record->name_hash),
+                                     .function = pv_names_text(&l->chooser.names, record->name_hash),
                                      .offset = record->header_offset};
     if (!set_damage_aside(l) || !PV_PUSH(coverage->ctx, &coverage->omissions, omission)) return false;
     coverage->tally.bad_records++;
@@ -147,92 +116,23 @@ static bool pass_over_object(void *user, const char *label) {
 
 /* ---- Records ---- */
 
-static bool was_joined(const loader *l, const name_state *state, const pv_stored_record *record) {
-    return state->table == l->tables.items[record->table] && state->function_hash == record->function_hash &&
-           pv_str_equal((pv_string){state->bytes, state->size}, record->bytes);
-}
-
-/* An object counts with its first record of each name, but a real one takes a placeholder's place. */
-static void choose_record(loader *l, uint32_t index, uint32_t state_index) {
-    const pv_stored_record *record = &l->frame.records.items[index];
-    name_state *state = &l->states.items[state_index];
-    bool is_placeholder = pv_record_is_placeholder(record);
-    if (state->object != l->object) {
-        state->object = l->object;
-        state->choice = (uint32_t)l->chosen.count++;
-    } else if (is_placeholder || !l->chosen.items[state->choice].is_placeholder) {
-        return;
-    }
-    l->chosen.items[state->choice] = (chosen_record){index, state_index, is_placeholder, was_joined(l, state, record)};
-}
-
-/* PV_NO_ID if no name has the hash. There must be room for one more state. */
-static uint32_t find_state(loader *l, uint64_t name_hash) {
-    uint32_t name = pv_names_find(&l->names, name_hash);
-    if (name == PV_NO_ID) return PV_NO_ID;
-    uint32_t *index = &l->state_of_name.items[name];
-    if (*index == PV_NO_ID) {
-        *index = (uint32_t)l->states.count;
-        l->states.items[l->states.count++] = (name_state){.name_hash = name_hash, .name = name};
-    }
-    return *index;
-}
-
-PV_PREFETCHER prefetch_mapping(const char *bytes, size_t size) {
-    if (size == 0) return;
-    __builtin_prefetch(bytes);
-    __builtin_prefetch(bytes + (size / 2));
-    __builtin_prefetch(bytes + size - 1);
-}
-
-PV_PREFETCHER prefetch_comparison(const loader *l, size_t record, size_t state) {
-    if (record >= l->frame.records.count || state >= l->states.count) return;
-    prefetch_mapping(l->frame.records.items[record].bytes.data, l->frame.records.items[record].bytes.size);
-    prefetch_mapping(l->states.items[state].bytes, l->states.items[state].size);
-}
-
-static bool choose_records(loader *l, pv_parse *ps) {
-    const pv_stored_record *records = l->frame.records.items;
-    size_t count = l->frame.records.count;
-    l->chosen.count = 0;
-    if (!pv_check_item_count(ps->ctx, count) || !PV_RESERVE(ps->ctx, &l->chosen, count)) return false;
-    for (uint32_t i = 0, state = PV_NO_ID; i < count; i++) {
-        if (++state >= l->states.count || l->states.items[state].name_hash != records[i].name_hash) {
-            if (i + PV_LOOK_AHEAD < count) pv_names_prefetch(&l->names, records[i + PV_LOOK_AHEAD].name_hash);
-            state = find_state(l, records[i].name_hash);
-        }
-        prefetch_comparison(l, i + PV_LOOK_AHEAD, (size_t)state + PV_LOOK_AHEAD);
-        pv_string text;
-        bool is_sound = state != PV_NO_ID && records[i].table != PV_NO_ID;
-        if (is_sound || pv_identify_record(ps, &records[i], &l->names, &text)) choose_record(l, i, state);
-        else if (!omit_record(l, &records[i])) return false;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < l->chosen.count; i++)
-        if (!l->chosen.items[i].was_joined) l->chosen.items[kept++] = l->chosen.items[i];
-    l->chosen.count = kept;
-    return true;
-}
-
 /* Chosen records are added a batch at a time. Each step waits for memory, unless it can fetch ahead for the next. */
 enum { RECORDS_OF_A_BATCH = 512 };
 
 typedef struct batch {
     loader *loader;
     pv_parse *ps;
-    const chosen_record *chosen;
+    const pv_chosen_record *chosen;
     size_t count;
     pv_shaped_record shaped[RECORDS_OF_A_BATCH]; /* with no shape for a damaged record */
     pv_counted counted[RECORDS_OF_A_BATCH];
     bool ok;
 } batch;
 
-static const pv_stored_record *record_at(const batch *b, size_t index) {
-    return &b->loader->frame.records.items[b->chosen[index].record];
-}
+static const pv_stored_record *record_at(const batch *b, size_t index) { return &b->chosen[index].stored; }
 
 static const pv_name *name_at(const batch *b, size_t index) {
-    return pv_name_at(&b->loader->names, b->loader->states.items[b->chosen[index].state].name);
+    return pv_name_at(&b->loader->chooser.names, b->chosen[index].name);
 }
 
 static void find_counts(void *user, size_t from, size_t to) {
@@ -243,19 +143,24 @@ static void find_counts(void *user, size_t from, size_t to) {
         b->counted[i] = pv_find_counted(joiner, record_at(b, i)->name_hash, record_at(b, i)->function_hash);
 }
 
+static bool find_shape(batch *b, size_t index) {
+    loader *l = b->loader;
+    const pv_stored_record *record = record_at(b, index);
+    if (b->chosen[index].name == PV_NO_ID || record->table == PV_NO_ID)
+        return pv_identify_record(b->ps, record, &l->chooser.names, &b->ps->function);
+    b->ps->function = name_at(b, index)->text;
+    return pv_find_shape(&l->catalog, b->ps, l->chooser.tables.items[record->table],
+                         &l->chooser.frame.tables.items[record->table], record, &b->shaped[index]);
+}
+
 static void find_shapes(void *user) {
     batch *b = user;
-    loader *l = b->loader;
     for (size_t i = 0; b->ok && i < b->count; i++) {
-        const pv_stored_record *record = record_at(b, i);
         const pv_stored_record *soon = record_at(b, (size_t)pv_min(i + PV_LOOK_AHEAD, b->count - 1));
-        prefetch_mapping(soon->bytes.data, soon->bytes.size);
-        b->ps->function = name_at(b, i)->text;
-        if (pv_find_shape(&l->catalog, b->ps, l->tables.items[record->table], &l->frame.tables.items[record->table],
-                          record, &b->shaped[i]))
-            continue;
+        pv_prefetch_mapping(soon->bytes.data, soon->bytes.size);
+        if (find_shape(b, i)) continue;
         b->shaped[i].shape = NULL;
-        b->ok = omit_record(l, record);
+        b->ok = omit_record(b->loader, record_at(b, i));
     }
 }
 
@@ -263,11 +168,7 @@ static bool join_record(const batch *b, size_t index) {
     loader *l = b->loader;
     const pv_stored_record *record = record_at(b, index);
     const pv_shaped_record *shaped = &b->shaped[index];
-    name_state *state = &l->states.items[b->chosen[index].state];
-    state->function_hash = record->function_hash;
-    state->table = l->tables.items[record->table];
-    state->bytes = shaped->bytes;
-    state->size = (uint32_t)record->bytes.size;
+    pv_mark_as_joined(&l->chooser, &b->chosen[index], shaped->bytes);
     pv_mapped_function mapped = {.name = *name_at(b, index),
                                  .function_hash = record->function_hash,
                                  .shape = shaped->shape,
@@ -291,14 +192,15 @@ static bool add_batch(batch *b) {
 }
 
 static bool add_chosen_records(loader *l, pv_parse *ps) {
-    if (!pv_expect_functions(&l->joiner, l->chosen.count)) return false;
+    size_t count = l->chooser.chosen.count;
+    if (!pv_expect_functions(&l->joiner, count)) return false;
     batch b;
     b.loader = l;
     b.ps = ps;
     b.ok = true;
-    for (size_t done = 0; done < l->chosen.count; done += b.count) {
-        b.chosen = l->chosen.items + done;
-        b.count = (size_t)pv_min(l->chosen.count - done, RECORDS_OF_A_BATCH);
+    for (size_t done = 0; done < count; done += b.count) {
+        b.chosen = l->chooser.chosen.items + done;
+        b.count = (size_t)pv_min(count - done, RECORDS_OF_A_BATCH);
         if (!add_batch(&b)) return false;
     }
     return true;
@@ -306,37 +208,14 @@ static bool add_chosen_records(loader *l, pv_parse *ps) {
 
 /* ---- Objects ---- */
 
-static bool read_names(loader *l, const pv_object *object) {
-    pv_context *ctx = object->ps->ctx;
-    if (!pv_read_mapping_names(object->ps, object, &l->names)) return false;
-    size_t count = l->names.all.count;
-    if (!PV_RESERVE(ctx, &l->states, count - l->states.count) ||
-        !PV_RESERVE(ctx, &l->state_of_name, count - l->state_of_name.count))
-        return false;
-    while (l->state_of_name.count < count) l->state_of_name.items[l->state_of_name.count++] = PV_NO_ID;
-    return true;
-}
-
-static bool find_tables(loader *l) {
-    l->tables.count = 0;
-    for (size_t i = 0; i < l->frame.tables.count; i++) {
-        pv_known_table *table = pv_table_for(&l->catalog, &l->frame.tables.items[i]);
-        if (!table || !PV_PUSH(l->coverage->ctx, &l->tables, table)) return false;
-    }
-    return true;
-}
-
 static bool add_object(void *user, const pv_object *object) {
     loader *l = user;
     pv_parse *ps = object->ps;
     if (!pv_has_mapping(object)) return true;
-    if (!pv_frame_mapping(ps, object, &l->frame) || !read_names(l, object) || !find_tables(l) ||
-        !keep_source(l->coverage, object->label, &l->source))
-        return false;
-    l->object++;
+    if (!pv_choose_records(&l->chooser, object) || !keep_source(l->coverage, object->label, &l->source)) return false;
     l->coverage->tally.objects++;
-    l->coverage->tally.records += l->frame.records.count;
-    bool ok = choose_records(l, ps) && add_chosen_records(l, ps);
+    l->coverage->tally.records += l->chooser.record_count;
+    bool ok = add_chosen_records(l, ps);
     ps->function = PV_NO_NAME;
     return ok;
 }
@@ -355,7 +234,7 @@ void pv_load_binary(pv_coverage *coverage, pv_string bytes, const pv_coverage_in
     pv_parse_begin(&ps, ctx, &(pv_read_options){.source = input->source}, bytes.size);
     /* Counts and test vectors come from the profile, and growing an array moves what earlier binaries put in it. */
     pv_count_as_input(&ps, coverage->input_size);
-    ps.cache = &l->cache;
+    ps.cache = l->no_cache ? NULL : &l->cache;
     l->damage = PV_OK;
     pv_cur file = pv_cur_open(&ps, bytes.data, bytes.size);
     if (pv_visit_objects(&file, &visitor) || pass_over_object(l, input->source)) ctx->status = l->damage;

@@ -11,55 +11,60 @@ static void tally(pv_small_measure *measure, uint32_t items, bool covered) {
     measure->covered += covered ? items : 0;
 }
 
-static void measure_regions(pv_covered_function *function) {
+static void measure_regions(pv_function_measures *measures, const pv_covered_function *function) {
     pv_regions regions = pv_all_regions(&function->shape->mapping);
     for (const pv_region *region = regions.first; region < regions.end; region++)
-        tally(&function->regions, region->kind == PV_REGION_CODE, pv_count_of(function, region->counter));
+        tally(&measures->regions, region->kind == PV_REGION_CODE, pv_count_of(function, region->counter));
 }
 
-static void measure_lines(pv_covered_function *function, pv_segmenter *segmenter) {
+static void measure_lines(pv_function_measures *measures, const pv_covered_function *function,
+                          pv_segmenter *segmenter) {
     const pv_mapping *mapping = &function->shape->mapping;
     pv_regions regions = pv_regions_in(mapping, mapping->main_file_id);
     for (const pv_region *region = regions.first; region < regions.end; region++)
         if (pv_covers_text(region)) segmenter->spans.items[segmenter->spans.count++] = pv_span_of(function, region);
     pv_make_segments(segmenter);
     pv_line_walk walk = pv_walk_lines(segmenter);
-    for (pv_line_run run; pv_next_line_run(&walk, &run);) tally(&function->lines, run.last - run.first + 1, run.count);
+    for (pv_line_run run; pv_next_line_run(&walk, &run);) tally(&measures->lines, run.last - run.first + 1, run.count);
 }
 
-static void measure_branches_in(pv_covered_function *function, uint32_t file_id) {
+static void measure_branches_in(pv_function_measures *measures, const pv_covered_function *function, uint32_t file_id) {
     pv_regions regions = pv_regions_in(&function->shape->mapping, file_id);
     for (const pv_region *region = regions.first; region < regions.end; region++) {
         if (!pv_is_branch(region)) continue;
-        tally(&function->branches, region->counter != PV_COUNTER_ZERO, pv_count_of(function, region->counter));
-        tally(&function->branches, region->false_counter != PV_COUNTER_ZERO,
+        tally(&measures->branches, region->counter != PV_COUNTER_ZERO, pv_count_of(function, region->counter));
+        tally(&measures->branches, region->false_counter != PV_COUNTER_ZERO,
               pv_count_of(function, region->false_counter));
     }
 }
 
-static void measure_conditions(pv_covered_function *function, const pv_coverage_decision *decision) {
+static void measure_conditions(pv_function_measures *measures, const pv_covered_function *function,
+                               const pv_coverage_decision *decision) {
     if (pv_region_of(function, decision->region)->file_id != function->shape->mapping.main_file_id) return;
     for (size_t i = 0; i < decision->condition_count; i++) {
         const pv_region *region = pv_region_of(function, decision->conditions[i].region);
         bool can_vary = region->counter != PV_COUNTER_ZERO && region->false_counter != PV_COUNTER_ZERO;
-        tally(&function->conditions, can_vary, decision->conditions[i].covered);
+        tally(&measures->conditions, can_vary, decision->conditions[i].covered);
     }
 }
 
-static void measure_function(pv_covered_function *function, pv_segmenter *segmenter) {
+static void measure_function(pv_function_measures *measures, const pv_covered_function *function,
+                             pv_segmenter *segmenter) {
     const pv_shape *shape = function->shape;
-    measure_regions(function);
-    measure_lines(function, segmenter);
-    measure_branches_in(function, shape->mapping.main_file_id);
-    for (uint32_t i = 0; i < shape->nested_count; i++) measure_branches_in(function, shape->nested_ids[i]);
-    for (uint32_t i = 0; i < shape->mapping.decision_count; i++) measure_conditions(function, &function->decisions[i]);
+    *measures = (pv_function_measures){0};
+    measure_regions(measures, function);
+    measure_lines(measures, function, segmenter);
+    measure_branches_in(measures, function, shape->mapping.main_file_id);
+    for (uint32_t i = 0; i < shape->nested_count; i++) measure_branches_in(measures, function, shape->nested_ids[i]);
+    for (uint32_t i = 0; i < shape->mapping.decision_count; i++)
+        measure_conditions(measures, function, &function->decisions[i]);
 }
 
 enum { MOST_SLICES = 16, LEAST_SLICE_SIZE = 512 };
 
 /* A slice cannot allocate, so each gets a segmenter that is large enough for any of its functions. */
 typedef struct measuring {
-    pv_covered_function *functions;
+    const pv_coverage *coverage;
     size_t slice_size;
     pv_segmenter segmenters[MOST_SLICES];
 } measuring;
@@ -67,19 +72,20 @@ typedef struct measuring {
 static void measure_slice(void *user, size_t from, size_t to) {
     const measuring *all = user;
     pv_segmenter segmenter = all->segmenters[from / all->slice_size]; /* neighbours would fight over a cache line */
-    for (size_t i = from; i < to; i++) measure_function(&all->functions[i], &segmenter);
+    for (size_t i = from; i < to; i++)
+        measure_function(&all->coverage->measures[i], &all->coverage->functions.items[i], &segmenter);
 }
 
 static bool measure_functions(pv_coverage *coverage) {
     size_t count = coverage->functions.count;
-    measuring all = {.functions = coverage->functions.items,
-                     .slice_size = (size_t)pv_max((count / MOST_SLICES) + 1, LEAST_SLICE_SIZE)};
+    measuring all = {.coverage = coverage, .slice_size = (size_t)pv_max((count / MOST_SLICES) + 1, LEAST_SLICE_SIZE)};
     size_t most_regions[MOST_SLICES] = {0};
     for (size_t i = 0; i < count; i++) {
         size_t *most = &most_regions[i / all.slice_size];
-        *most = (size_t)pv_max(*most, all.functions[i].shape->mapping.region_count);
+        *most = (size_t)pv_max(*most, coverage->functions.items[i].shape->mapping.region_count);
     }
-    bool ok = true;
+    coverage->measures = pv_arena_alloc(&coverage->arena, count, sizeof *coverage->measures);
+    bool ok = coverage->measures != NULL;
     for (size_t i = 0; ok && i < MOST_SLICES; i++)
         ok = pv_segmenter_reserve(coverage->ctx, &all.segmenters[i], most_regions[i]);
     if (ok) pv_in_slices(coverage->ctx, count, all.slice_size, measure_slice, &all);
@@ -89,15 +95,16 @@ static bool measure_functions(pv_coverage *coverage) {
 
 static pv_measure widened(pv_small_measure measure) { return (pv_measure){measure.total, measure.covered}; }
 
-pv_coverage_summary pv_function_summary(const pv_covered_function *function) {
+pv_coverage_summary pv_function_summary(const pv_coverage *coverage, const pv_covered_function *function) {
+    const pv_function_measures *measures = &coverage->measures[function - coverage->functions.items];
     pv_measure itself = {1, pv_function_count(function) != 0};
     return (pv_coverage_summary){
-        .lines = widened(function->lines),
+        .lines = widened(measures->lines),
         .functions = itself,
         .instantiations = itself,
-        .regions = widened(function->regions),
-        .branches = widened(function->branches),
-        .conditions = widened(function->conditions),
+        .regions = widened(measures->regions),
+        .branches = widened(measures->branches),
+        .conditions = widened(measures->conditions),
     };
 }
 
@@ -129,12 +136,13 @@ static size_t add_group(const pv_coverage *coverage, const pv_keyed *by_start, s
     *group = (pv_function_group){.first_function = by_start->index};
     for (; members < count && by_start[members].key == by_start->key; members++) {
         const pv_covered_function *function = &coverage->functions.items[by_start[members].index];
+        const pv_function_measures *measures = &coverage->measures[by_start[members].index];
         group->count += pv_function_count(function);
         add_measure(&best.instantiations, (pv_measure){1, pv_function_count(function) != 0});
-        keep_best(&best.lines, function->lines);
-        keep_best(&best.regions, function->regions);
-        keep_best(&best.branches, function->branches);
-        keep_best(&best.conditions, function->conditions);
+        keep_best(&best.lines, measures->lines);
+        keep_best(&best.regions, measures->regions);
+        keep_best(&best.branches, measures->branches);
+        keep_best(&best.conditions, measures->conditions);
     }
     best.functions = (pv_measure){1, group->count != 0};
     group->lines = best.lines;

@@ -7,6 +7,6 @@
 /* Fills in the measures of each function, and the groups and the summary of each file. */
 PV_MUST_USE bool pv_summarise_coverage(pv_coverage *coverage);
 
-pv_coverage_summary pv_function_summary(const pv_covered_function *function);
+pv_coverage_summary pv_function_summary(const pv_coverage *coverage, const pv_covered_function *function);
 
 #endif

@@ -9,11 +9,13 @@ enum { OLD_RECORD_SIZE = 20, ALIGNMENT = 8 };
 typedef struct framer {
     pv_parse *ps;
     pv_mapping_frame *frame;
+    pv_take_record_fn take;
+    void *user;
+    uint32_t last_table; /* a unit's records stand together, so it is tried first */
 } framer;
 
 void pv_mapping_frame_free(pv_context *ctx, pv_mapping_frame *frame) {
     PV_VEC_FREE(ctx, &frame->tables);
-    PV_VEC_FREE(ctx, &frame->records);
     pv_map_free(ctx, &frame->tables_by_hash);
 }
 
@@ -77,7 +79,7 @@ static inline bool add_record(const framer *f, pv_cur *mappings, uint32_t size, 
     record->bytes = pv_unread(&bytes);
     record->offset = bytes.offset;
     f->ps->function = PV_NO_NAME;
-    return PV_PUSH(f->ps->ctx, &f->frame->records, *record);
+    return f->take(f->user, record);
 }
 
 /* Before version 4 a unit holds its own records. Their mappings follow the table, padded to a multiple of 8. */
@@ -108,7 +110,7 @@ static bool read_version(pv_cur *c, uint32_t *version) {
     return true;
 }
 
-static bool read_unit(const framer *f, pv_cur *c) {
+static bool read_unit(framer *f, pv_cur *c) {
     pv_place place = pv_here(c);
     uint32_t record_count;
     uint32_t table_size;
@@ -131,24 +133,20 @@ static bool read_unit(const framer *f, pv_cur *c) {
            read_old_records(f, headers, mappings);
 }
 
-/* A unit's records stand together, so the last one's table is tried first. */
-static bool read_record(const framer *f, pv_cur *c) {
+static inline bool read_record(framer *f, pv_cur *c) {
     pv_stored_record record;
     uint32_t size;
     uint64_t table_hash;
     if (!read_record_header(f, c, &record, &size) || !pv_u64(c, "FilenamesRef", &table_hash)) return false;
-    const pv_mapping_frame *frame = f->frame;
-    record.table = frame->records.count ? frame->records.items[frame->records.count - 1].table : PV_NO_ID;
-    if (record.table == PV_NO_ID || frame->tables.items[record.table].hash != table_hash ||
-        frame->tables.items[record.table].version < PV_MAPPING_WITH_RECORD_SECTION)
-        record.table = find_table(f, table_hash);
+    if (f->last_table == PV_NO_ID || f->frame->tables.items[f->last_table].hash != table_hash)
+        f->last_table = find_table(f, table_hash);
+    record.table = f->last_table;
     if (record.table != PV_NO_ID)
         PV_MEANS(f->ps, "the file table at 0x%" PRIx64, f->frame->tables.items[record.table].offset);
     return add_record(f, c, size, &record);
 }
 
-static inline bool read_sections(const framer *f, const pv_object_section *section,
-                                 bool (*read)(const framer *, pv_cur *)) {
+static inline bool read_sections(framer *f, const pv_object_section *section, bool (*read)(framer *, pv_cur *)) {
     for (; section; section = section->next) {
         pv_cur c;
         if (!pv_open_section(section, &c)) return false;
@@ -158,11 +156,12 @@ static inline bool read_sections(const framer *f, const pv_object_section *secti
     return true;
 }
 
-bool pv_frame_mapping(pv_parse *ps, const pv_object *object, pv_mapping_frame *frame) {
-    frame->tables.count = frame->records.count = 0;
+bool pv_frame_mapping(pv_parse *ps, const pv_object *object, pv_mapping_frame *frame, pv_take_record_fn take,
+                      void *user) {
+    frame->tables.count = 0;
     pv_map_free(ps->ctx, &frame->tables_by_hash); /* clearing it would cost every later object its largest size */
     ps->function = PV_NO_NAME;
-    framer f = {ps, frame};
+    framer f = {ps, frame, take, user, PV_NO_ID};
     return read_sections(&f, object->sections[PV_FILE_TABLES_SECTION], read_unit) &&
            read_sections(&f, object->sections[PV_MAPPINGS_SECTION], read_record);
 }

@@ -30,10 +30,12 @@ typedef struct pv_stored_record {
 /* What one object holds, in stored order. A zeroed frame is empty, and one frame can serve object after object. */
 typedef struct pv_mapping_frame {
     PV_VEC(pv_stored_table) tables;
-    PV_VEC(pv_stored_record) records;
     pv_map tables_by_hash;
     const pv_names *names; /* if the caller sets it, findings and `explain` name the function of a record's header */
 } pv_mapping_frame;
+
+/* Takes a record, whose table is in the frame by then. False after a reported failure. */
+typedef bool (*pv_take_record_fn)(void *user, const pv_stored_record *record);
 
 void pv_mapping_frame_free(pv_context *ctx, pv_mapping_frame *frame);
 
@@ -42,8 +44,10 @@ struct pv_object;
 /* Whether the object has both file tables and names. */
 bool pv_has_mapping(const struct pv_object *object);
 
-/* Replaces the frame's content with that of the object. A fault here costs the whole object. */
-PV_MUST_USE bool pv_frame_mapping(pv_parse *ps, const struct pv_object *object, pv_mapping_frame *frame);
+/* Replaces the frame's content with that of the object, and hands out its records in stored order. A fault here costs
+ * the whole object. */
+PV_MUST_USE bool pv_frame_mapping(pv_parse *ps, const struct pv_object *object, pv_mapping_frame *frame,
+                                  pv_take_record_fn take, void *user);
 
 /* Adds the names that the object's records refer to. With a cache in `ps`, shared chunks are read once. */
 PV_MUST_USE bool pv_read_mapping_names(pv_parse *ps, const struct pv_object *object, pv_names *names);

@@ -206,13 +206,25 @@ static inline bool read_head(pv_decoder *d, pv_region *region) {
                                 : read_other_kind(d, offset, head >> KIND_SHIFT, region);
 }
 
+/* Most ranges start with three numbers of one byte each. */
+static inline bool read_start_and_lines(pv_decoder *d, uint32_t *lines_on, uint32_t *column, uint32_t *lines_spanned) {
+    uint64_t word = pv_uint_in(pv_unread(&d->c), 0, 4, false);
+    if (word == 0 || (word & 0x808080) || pv_explaining(d->ps))
+        return read_number(d, "line delta", lines_on) && read_number(d, "start column", column) &&
+               read_number(d, "lines spanned", lines_spanned);
+    *lines_on = word & 0xff;
+    *column = (word >> 8) & 0xff;
+    *lines_spanned = (word >> 16) & 0xff;
+    return pv_ahead(&d->c, 3, &d->c);
+}
+
 static inline bool read_range(pv_decoder *d, uint32_t previous_line, pv_region *region) {
     uint64_t offset = d->c.offset;
     pv_source_range *range = &region->range;
     uint32_t lines_on;
     uint32_t lines_spanned;
-    if (!read_number(d, "line delta", &lines_on) || !read_number(d, "start column", &range->start_column) ||
-        !read_number(d, "lines spanned", &lines_spanned) || !read_number(d, "end column", &range->end_column))
+    if (!read_start_and_lines(d, &lines_on, &range->start_column, &lines_spanned) ||
+        !read_number(d, "end column", &range->end_column))
         return false;
     if ((uint64_t)previous_line + lines_on + lines_spanned > UINT32_MAX)
         return pv_bad_mapping(d, offset, "a region ends past line %" PRIu32 "; the record is damaged", UINT32_MAX);

@@ -18,6 +18,8 @@ typedef struct pv_coverage_options {
      * one path are one file. */
     const pv_renaming *path_changes;
     size_t path_change_count;
+    bool no_cache; /* reuse no names of earlier objects: the result is the same, and one binary takes less memory */
+    uint8_t reserved[7];
 } pv_coverage_options;
 
 typedef struct pv_coverage_input {

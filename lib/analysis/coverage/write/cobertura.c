@@ -1,8 +1,7 @@
 /* Cobertura's XML, to the DTD coverage-04. A folder is a package, and a file is a class. Its readers count the lines
  * and branches that are listed, so the totals here do too: they are those of lcov's DA and BRDA lines. */
-#include "analysis/coverage/file_counts.h"
 #include "analysis/coverage/source_files.h"
-#include "analysis/coverage/write/report.h"
+#include "analysis/coverage/write/counted_files.h"
 
 typedef struct totals {
     pv_measure lines, arms;
@@ -13,6 +12,11 @@ typedef struct class_entry {
     pv_string path, folder; /* relative to the source root, if they lie under it */
     totals listed;
 } class_entry;
+
+typedef struct class_list {
+    pv_coverage_report *report;
+    class_entry *classes; /* for each of its files */
+} class_list;
 
 static void add_totals(totals *sum, const totals *part) {
     sum->lines.total += part->lines.total;
@@ -68,15 +72,16 @@ static int compare_classes(const void *a, const void *b) {
     return by_folder ? by_folder : pv_order(x->file->index, y->file->index);
 }
 
-static bool plan_class(const pv_coverage_report *report, pv_file_counter *counter, const pv_source_file *file,
-                       class_entry *entry) {
-    pv_file_counts counts;
-    if (!pv_count_file(counter, file, report->flags, &counts)) return false;
+static bool plan_class(void *user, size_t index, const pv_file_counts *counts) {
+    const class_list *list = user;
+    const pv_coverage_report *report = list->report;
+    const pv_source_file *file = report->files[index];
+    class_entry *entry = &list->classes[index];
     *entry = (class_entry){.file = file};
     if (!pv_path_is_under(file->path, report->source_root, &entry->path)) entry->path = file->path;
     entry->folder = entry->path;
     while (entry->folder.size && !pv_is_path_separator(pv_str_last(entry->folder))) entry->folder.size--;
-    line_walk walk = {.counts = &counts};
+    line_walk walk = {.counts = counts};
     for (line_entry line; next_line(&walk, &line);)
         add_totals(&entry->listed, &(totals){{1, line.count != 0}, line.arms});
     return true;
@@ -140,10 +145,8 @@ static bool put_method(pv_coverage_report *report, const pv_function_group *grou
     return !out->failed;
 }
 
-static bool put_class(pv_coverage_report *report, pv_file_counter *counter, const class_entry *entry) {
+static bool put_class(pv_coverage_report *report, const class_entry *entry, const pv_file_counts *counts) {
     pv_out *out = &report->out;
-    pv_file_counts counts;
-    if (out->failed || !pv_count_file(counter, entry->file, report->flags, &counts)) return false;
     PV_PUT_LITERAL(out, "<class name=\"");
     pv_put_xml_text(out, entry->path);
     PV_PUT_LITERAL(out, "\" filename=\"");
@@ -154,13 +157,13 @@ static bool put_class(pv_coverage_report *report, pv_file_counter *counter, cons
     for (size_t i = 0; !(report->flags & PV_COVERAGE_SKIP_FUNCTIONS) && i < entry->file->summary.functions.total; i++)
         if (!put_method(report, &entry->file->groups[i])) return false;
     PV_PUT_LITERAL(out, "</methods>\n<lines>\n");
-    line_walk walk = {.counts = &counts};
+    line_walk walk = {.counts = counts};
     for (line_entry line; !out->failed && next_line(&walk, &line);) {
         put_line(out, &line);
         pv_put_char(out, '\n');
     }
     PV_PUT_LITERAL(out, "</lines>\n</class>\n");
-    return true;
+    return !out->failed;
 }
 
 static totals totals_of(const class_entry *classes, size_t count) {
@@ -169,9 +172,7 @@ static totals totals_of(const class_entry *classes, size_t count) {
     return sum;
 }
 
-static bool put_package(pv_coverage_report *report, pv_file_counter *counter, const class_entry *classes,
-                        size_t count) {
-    pv_out *out = &report->out;
+static void open_package(pv_out *out, const class_entry *classes, size_t count) {
     pv_string folder = classes->folder;
     totals listed = totals_of(classes, count);
     PV_PUT_LITERAL(out, "<package name=\"");
@@ -179,9 +180,21 @@ static bool put_package(pv_coverage_report *report, pv_file_counter *counter, co
     pv_put_char(out, '"');
     put_rates(out, &listed);
     PV_PUT_LITERAL(out, ">\n<classes>\n");
-    for (size_t i = 0; i < count; i++)
-        if (!put_class(report, counter, &classes[i])) return false;
-    PV_PUT_LITERAL(out, "</classes>\n</package>\n");
+}
+
+static bool put_class_in_package(void *user, size_t index, const pv_file_counts *counts) {
+    const class_list *list = user;
+    pv_coverage_report *report = list->report;
+    const class_entry *entry = &list->classes[index];
+    size_t left = report->file_count - index;
+    if (index == 0 || !pv_str_equal(entry[-1].folder, entry->folder)) {
+        size_t count = 1;
+        while (count < left && pv_str_equal(entry[count].folder, entry->folder)) count++;
+        open_package(&report->out, entry, count);
+    }
+    if (!put_class(report, entry, counts)) return false;
+    if (left == 1 || !pv_str_equal(entry[1].folder, entry->folder))
+        PV_PUT_LITERAL(&report->out, "</classes>\n</package>\n");
     return true;
 }
 
@@ -205,17 +218,15 @@ static void put_head(pv_coverage_report *report, const totals *listed) {
     PV_PUT_LITERAL(out, "</sources>\n<packages>\n");
 }
 
-static bool plan_and_put(pv_coverage_report *report, pv_file_counter *counter, class_entry *classes) {
+static bool plan_and_put(pv_coverage_report *report, class_entry *classes) {
     size_t count = report->file_count;
-    for (size_t i = 0; i < count; i++)
-        if (!plan_class(report, counter, report->files[i], &classes[i])) return false;
+    class_list list = {report, classes};
+    if (!pv_for_each_counted_file(report, report->flags, plan_class, &list)) return false;
     pv_sort(classes, count, sizeof *classes, compare_classes);
+    for (size_t i = 0; i < count; i++) report->files[i] = classes[i].file;
     totals listed = totals_of(classes, count);
     put_head(report, &listed);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && pv_str_equal(classes[end].folder, classes[first].folder)) end++;
-        if (!put_package(report, counter, classes + first, end - first)) return false;
-    }
+    if (!pv_for_each_counted_file(report, report->flags, put_class_in_package, &list)) return false;
     PV_PUT_LITERAL(&report->out, "</packages>\n</coverage>\n");
     return true;
 }
@@ -223,10 +234,8 @@ static bool plan_and_put(pv_coverage_report *report, pv_file_counter *counter, c
 bool pv_write_cobertura(pv_coverage_report *report) {
     if (!pv_may_write_lines(report, sizeof "<line number='1' hits='0' branch='false'/>")) return false;
     pv_arena scratch = pv_arena_exact(report->coverage->ctx);
-    pv_file_counter counter = pv_file_counter_for(report->coverage);
     class_entry *classes = pv_arena_alloc(&scratch, report->file_count, sizeof *classes);
-    bool ok = classes && plan_and_put(report, &counter, classes);
-    pv_file_counter_free(&counter);
+    bool ok = classes && plan_and_put(report, classes);
     pv_arena_free(&scratch);
     return ok;
 }

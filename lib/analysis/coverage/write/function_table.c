@@ -32,7 +32,7 @@ static bool put_table(pv_table *table, const pv_source_file *file) {
         const pv_covered_function *function = pv_listed_function(coverage, file->file_ids.items[i]);
         if (!function) continue;
         if (!name_row(table, function)) return false;
-        pv_coverage_summary summary = pv_function_summary(function);
+        pv_coverage_summary summary = pv_function_summary(coverage, function);
         pv_put_table_row(table, &summary);
         pv_coverage_summary_add(&total, &summary);
     }

@@ -1,12 +1,11 @@
 /* llvm-cov's JSON, byte for byte: one line, with sorted keys. */
-#include "analysis/coverage/file_counts.h"
+#include "analysis/coverage/write/counted_files.h"
 #include "analysis/coverage/write/json_parts.h"
 #include "core/parallel.h"
 #include "core/saturate.h"
 
 typedef struct json_writer {
     pv_coverage_report *report;
-    pv_file_counter counter;
     pv_out filenames, regions; /* of the function in hand, which each of its expansions repeats */
 } json_writer;
 
@@ -113,20 +112,23 @@ static void put_file_decisions(pv_coverage_report *report, const pv_source_file 
     PV_PUT_LITERAL(out, "],");
 }
 
-static void put_segments(pv_out *out, const pv_segmenter *segmenter) {
+static void put_segments(pv_out *out, const pv_file_counts *counts) {
     PV_PUT_LITERAL(out, "\"segments\":[");
-    for (size_t i = 0; i < segmenter->segments.count; i++) {
+    for (size_t i = 0; i < counts->segment_count; i++) {
         if (i > 0) pv_put_char(out, ',');
-        pv_put_json_segment(out, &segmenter->segments.items[i]);
+        pv_put_json_segment(out, &counts->segments[i]);
     }
     PV_PUT_LITERAL(out, "],");
 }
 
-static bool put_file(json_writer *writer, const pv_source_file *file) {
+/* Without counts, only its summary. */
+static bool put_file(void *user, size_t index, const pv_file_counts *counts) {
+    json_writer *writer = user;
     pv_coverage_report *report = writer->report;
+    const pv_source_file *file = report->files[index];
     pv_out *out = &report->out;
-    bool in_detail = !(report->flags & PV_COVERAGE_SUMMARY_ONLY);
-    if (in_detail && !pv_count_segments(&writer->counter, file)) return false;
+    bool in_detail = counts != NULL;
+    if (index > 0) pv_put_char(out, ',');
     pv_put_char(out, '{');
     if (in_detail) put_file_branches(report, file);
     if (in_detail && !(report->flags & PV_COVERAGE_SKIP_EXPANSIONS)) put_expansions(writer, file);
@@ -134,7 +136,7 @@ static bool put_file(json_writer *writer, const pv_source_file *file) {
     pv_put_json_string(out, file->path);
     pv_put_char(out, ',');
     if (in_detail) put_file_decisions(report, file);
-    if (in_detail) put_segments(out, &writer->counter.segmenter);
+    if (in_detail) put_segments(out, counts);
     PV_PUT_LITERAL(out, "\"summary\":");
     pv_put_json_summary(out, &file->summary);
     pv_put_char(out, '}');
@@ -147,14 +149,12 @@ static int compare_indexes(const void *a, const void *b) {
 
 static bool put_files(pv_coverage_report *report) {
     pv_context *ctx = report->coverage->ctx;
-    json_writer writer = {report, pv_file_counter_for(report->coverage), pv_out_memory(ctx), pv_out_memory(ctx)};
+    json_writer writer = {report, pv_out_memory(ctx), pv_out_memory(ctx)};
     pv_sort((void *)report->files, report->file_count, sizeof *report->files, compare_indexes);
     bool ok = !report->out.failed;
-    for (size_t i = 0; ok && i < report->file_count; i++) {
-        if (i > 0) pv_put_char(&report->out, ',');
-        ok = put_file(&writer, report->files[i]);
-    }
-    pv_file_counter_free(&writer.counter);
+    if (report->flags & PV_COVERAGE_SUMMARY_ONLY)
+        for (size_t i = 0; ok && i < report->file_count; i++) ok = put_file(&writer, i, NULL);
+    else ok = ok && pv_for_each_counted_file(report, PV_COVERAGE_SKIP_BRANCHES, put_file, &writer);
     pv_out_free(&writer.filenames);
     pv_out_free(&writer.regions);
     return ok;

@@ -1,6 +1,5 @@
 /* lcov's tracefile, as llvm-cov writes it. */
-#include "analysis/coverage/file_counts.h"
-#include "analysis/coverage/write/report.h"
+#include "analysis/coverage/write/counted_files.h"
 
 static void put_measure(pv_out *out, const char *key, pv_measure measure) {
     pv_put_text(out, key);
@@ -71,11 +70,10 @@ static void put_branches(pv_out *out, const pv_line_branch *branches, size_t cou
     }
 }
 
-static bool put_file(pv_coverage_report *report, pv_file_counter *counter, const pv_source_file *file) {
+static bool put_file(void *user, size_t index, const pv_file_counts *counts) {
+    pv_coverage_report *report = user;
+    const pv_source_file *file = report->files[index];
     pv_out *out = &report->out;
-    pv_file_counts counts = {0};
-    if (!(report->flags & PV_COVERAGE_SUMMARY_ONLY) && !pv_count_file(counter, file, report->flags, &counts))
-        return false;
     PV_PUT_LITERAL(out, "SF:");
     pv_put_on_one_line(out, file->path);
     pv_put_char(out, '\n');
@@ -84,8 +82,8 @@ static bool put_file(pv_coverage_report *report, pv_file_counter *counter, const
         put_functions(report, file, "FNDA:", pv_function_count);
     }
     put_measure(out, "FN", file->summary.functions);
-    for (size_t i = 0; i < counts.line_run_count; i++) put_lines(out, counts.lines[i]);
-    put_branches(out, counts.branches, counts.branch_count);
+    for (size_t i = 0; i < counts->line_run_count; i++) put_lines(out, counts->lines[i]);
+    put_branches(out, counts->branches, counts->branch_count);
     if (!(report->flags & PV_COVERAGE_SKIP_BRANCHES)) put_measure(out, "BR", file->summary.branches);
     put_measure(out, "L", file->summary.lines);
     PV_PUT_LITERAL(out, "end_of_record\n");
@@ -93,9 +91,10 @@ static bool put_file(pv_coverage_report *report, pv_file_counter *counter, const
 }
 
 bool pv_write_lcov(pv_coverage_report *report) {
-    pv_file_counter counter = pv_file_counter_for(report->coverage);
-    bool ok = (report->flags & PV_COVERAGE_SUMMARY_ONLY) || pv_may_write_lines(report, sizeof "DA:1000000,0");
-    for (size_t i = 0; ok && i < report->file_count; i++) ok = put_file(report, &counter, report->files[i]);
-    pv_file_counter_free(&counter);
-    return ok;
+    if (!(report->flags & PV_COVERAGE_SUMMARY_ONLY))
+        return pv_may_write_lines(report, sizeof "DA:1000000,0") &&
+               pv_for_each_counted_file(report, report->flags, put_file, report);
+    for (size_t i = 0; i < report->file_count; i++)
+        if (!put_file(report, i, &(pv_file_counts){0})) return false;
+    return true;
 }

@@ -1,6 +1,7 @@
 #include "analysis/coverage/summary.h"
 
 #include "analysis/coverage/segments.h"
+#include "core/map.h"
 #include "core/parallel.h"
 #include "core/sort.h"
 
@@ -69,11 +70,47 @@ typedef struct measuring {
     pv_segmenter segmenters[MOST_SLICES];
 } measuring;
 
+/* Which of a function's counts are not 0, as bits. With its shape, that decides its measures. False if it does not,
+ * because of decisions or of counts whose sum could wrap, or if there are too many. */
+static bool pattern_of(const pv_covered_function *function, uint64_t *pattern) {
+    const pv_mapping *mapping = &function->shape->mapping;
+    *pattern = 0;
+    if (mapping->decision_count) return false;
+    if (!function->values) return true;
+    if ((uint64_t)mapping->counters_needed + mapping->evaluated_count > 64) return false;
+    uint64_t all_bits = 0;
+    for (uint32_t i = 0; i < mapping->counters_needed + mapping->evaluated_count; i++) {
+        uint32_t counters = mapping->counters_needed;
+        uint64_t value = function->values[i < counters ? i : counters + mapping->evaluation_order[i - counters]];
+        *pattern = *pattern << 1 | (value != 0);
+        all_bits |= value;
+    }
+    return all_bits <= UINT32_MAX;
+}
+
+/* A template's instantiations tend to cover the same code. */
+typedef struct measured {
+    const pv_shape *shape;
+    uint64_t pattern;
+    const pv_function_measures *measures;
+} measured;
+
 static void measure_slice(void *user, size_t from, size_t to) {
+    enum { REMEMBERED = 1024, AHEAD = 4 };
     const measuring *all = user;
+    const pv_covered_function *functions = all->coverage->functions.items;
     pv_segmenter segmenter = all->segmenters[from / all->slice_size]; /* neighbours would fight over a cache line */
-    for (size_t i = from; i < to; i++)
-        measure_function(&all->coverage->measures[i], &all->coverage->functions.items[i], &segmenter);
+    measured recent[REMEMBERED] = {0};
+    for (size_t i = from; i < to; i++) {
+        pv_function_measures *measures = &all->coverage->measures[i];
+        measured own = {functions[i].shape, 0, measures};
+        if (i + AHEAD < to) __builtin_prefetch(functions[i + AHEAD].shape);
+        bool has_pattern = pattern_of(&functions[i], &own.pattern);
+        measured *alike = &recent[pv_hash_more((uintptr_t)own.shape, own.pattern) % REMEMBERED];
+        if (has_pattern && alike->shape == own.shape && alike->pattern == own.pattern) *measures = *alike->measures;
+        else measure_function(measures, &functions[i], &segmenter);
+        if (has_pattern) *alike = own;
+    }
 }
 
 static bool measure_functions(pv_coverage *coverage) {

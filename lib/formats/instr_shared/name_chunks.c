@@ -23,6 +23,7 @@ enum { MOST_AHEAD = 64, MOST_BYTES_AHEAD = 8 << 20 };
 
 typedef struct chunk_reader {
     pv_names *names;
+    bool fills_cache_alone;
     PV_VEC(pv_name) listed; /* the names of the chunk in hand, if there is a cache */
     bool has_control;       /* of the chunk in hand */
 
@@ -43,11 +44,9 @@ static bool pass_name(pv_cur *c, pv_name *name) {
     return pv_skip(c, !pv_at_end(c), "separator");
 }
 
-/* A cached chunk that the table has met before finds its very texts there, and mostly in order. */
 static bool add_names(pv_names *table, const pv_name *names, size_t count) {
-    uint32_t id = PV_NO_ID;
+    uint32_t id;
     for (size_t i = 0; i < count; i++) {
-        if (++id < table->all.count && pv_name_at(table, id)->text.data == names[i].text.data) continue;
         if (i + PV_LOOK_AHEAD < count) pv_names_prefetch(table, names[i + PV_LOOK_AHEAD].hash);
         if (!pv_names_add_lasting(table, names[i], &id)) return false;
     }
@@ -224,7 +223,8 @@ static bool read_chunk(chunk_reader *reader, pv_cur *section) {
     if (known) {
         reader->names->uses_cache = true;
         reader->names->has_control |= known->has_control;
-        return add_names(reader->names, known->names, known->count) && pv_skip(section, stored, "names");
+        return (reader->fills_cache_alone || add_names(reader->names, known->names, known->count)) &&
+               pv_skip(section, stored, "names");
     }
     bool looks_ahead = pv_can_share(ps->ctx) && !pv_explaining(ps) && reader->next_ahead == reader->count_ahead;
     if (looks_ahead && !inflate_ahead(reader, start)) return false;
@@ -241,9 +241,9 @@ static bool read_chunk(chunk_reader *reader, pv_cur *section) {
     return ok;
 }
 
-bool pv_read_name_chunks(pv_cur section, pv_names *names) {
+static bool read_chunks(pv_cur section, pv_names *names, bool fills_cache_alone) {
     if (pv_at_end(&section)) return true;
-    chunk_reader reader = {.names = names};
+    chunk_reader reader = {.names = names, .fills_cache_alone = fills_cache_alone};
     bool ok = true;
     while (ok && !pv_at_end(&section)) {
         ok = read_chunk(&reader, &section);
@@ -253,6 +253,9 @@ bool pv_read_name_chunks(pv_cur section, pv_names *names) {
     PV_VEC_FREE(section.ps->ctx, &reader.listed);
     return ok;
 }
+
+bool pv_read_name_chunks(pv_cur section, pv_names *names) { return read_chunks(section, names, false); }
+bool pv_read_new_name_chunks(pv_cur section, pv_names *names) { return read_chunks(section, names, true); }
 
 bool pv_put_name_chunk(pv_out *out, const pv_string *names, size_t count, bool compress) {
     for (size_t i = 0; i < count; i++)

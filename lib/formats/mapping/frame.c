@@ -168,7 +168,7 @@ bool pv_frame_mapping(pv_parse *ps, const pv_object *object, pv_mapping_frame *f
 
 static bool read_names(const pv_object_section *section, pv_names *names) {
     for (pv_cur c; section; section = section->next)
-        if (!pv_open_section(section, &c) || !pv_read_name_chunks(c, names)) return false;
+        if (!pv_open_section(section, &c) || !pv_read_new_name_chunks(c, names)) return false;
     return true;
 }
 

@@ -49,7 +49,8 @@ bool pv_has_mapping(const struct pv_object *object);
 PV_MUST_USE bool pv_frame_mapping(pv_parse *ps, const struct pv_object *object, pv_mapping_frame *frame,
                                   pv_take_record_fn take, void *user);
 
-/* Adds the names that the object's records refer to. With a cache in `ps`, shared chunks are read once. */
+/* Adds the names that the object's records refer to. With a cache in `ps`, which must serve no other table, shared
+ * chunks are read once. */
 PV_MUST_USE bool pv_read_mapping_names(pv_parse *ps, const struct pv_object *object, pv_names *names);
 
 /* Finds the record's name, and checks that it has a file table. Sets `ps->function`, which later findings name. */

@@ -104,6 +104,22 @@ static bool join(pv_decoder *d, pv_open_decision *decision, uint32_t region, con
     return number_vectors(d, decision, &whole.vector_count) && PV_PUSH(d->ps->ctx, &b->decisions, whole);
 }
 
+static bool have_same_range(const pv_region *a, const pv_region *b) {
+    return start_of(a) == start_of(b) && end_of(a) == end_of(b);
+}
+
+/* A fold expression repeats its decisions and their conditions at one place. The first go with the first. */
+static bool join_first_alike(pv_decoder *d, pv_open_decision *last, uint32_t region, const pv_logic_fields *fields) {
+    pv_open_decision *open = d->buffers->open_decisions.items;
+    pv_open_decision *first = last;
+    for (uint32_t i = last->outer; i != PV_NO_ID && have_same_range(region_of(d, &open[i]), region_of(d, last));
+         i = open[i].outer) {
+        if (!pv_spend(d->ps, 1, place_of(d, fields))) return false;
+        if (has_room_for(d, &open[i], fields->id)) first = &open[i];
+    }
+    return join(d, first, region, fields);
+}
+
 /* Offers a condition to the decisions around it from the innermost on, and then to those around each expansion that
  * leads to it. One with the condition's very range comes last, since it is what the condition consists of. */
 static bool place_condition(pv_decoder *d, uint32_t region, const pv_logic_fields *fields, uint32_t innermost) {
@@ -125,11 +141,10 @@ static bool place_condition(pv_decoder *d, uint32_t region, const pv_logic_field
         innermost = decision->outer;
         if (start_of(part) < start_of(whole) || end_of(part) > end_of(whole)) continue;
         if (!has_room_for(d, decision, fields->id)) around = around ? around : decision;
-        else if (part == condition && start_of(part) == start_of(whole) && end_of(part) == end_of(whole))
-            alike = alike ? alike : decision;
-        else return join(d, decision, region, fields);
+        else if (part == condition && have_same_range(part, whole)) alike = alike ? alike : decision;
+        else return join_first_alike(d, decision, region, fields);
     }
-    if (alike) return join(d, alike, region, fields);
+    if (alike) return join_first_alike(d, alike, region, fields);
     if (around && around->found < around->fields->condition_count) around->stray = fields;
     else
         pv_flag(d->ps, PV_R_INCOMPLETE_DECISION, place_of(d, fields),

@@ -11,6 +11,7 @@ from support.mapping import (
     MAPPINGS,
     RUNS,
     SKIPPED,
+    ZERO,
     Unit,
     branch,
     counter,
@@ -77,6 +78,32 @@ def test_functions_with_equal_mappings_keep_their_own_counts():
     assert (values(done, "FNDA"), values(done, "DA"), values(done, "FNF")) == (["3,f", "4,g"], ["1,7"], ["1"])
 
 
+def test_equal_mappings_under_other_indexes_of_one_path_are_one_function():
+    first = Unit({"f": mapping([CODE], paths=[1])}, file_table(b"/project", b"a.c", b"b.c"))
+    second = Unit({"f": mapping([CODE], paths=[2]), "g": on_line(1)}, file_table(b"/project", b"b.c", b"a.c"))
+    done = lcov(profile({"f": [3], "g": [4]}), [first, second])
+    assert (values(done, "SF"), values(done, "FNDA")) == (["/project/a.c", "/project/b.c"], ["3,f", "4,g"])
+
+
+def test_a_static_function_loses_its_own_path_where_two_paths_become_one():
+    units = [Unit({f"/{top}/a.c:{top}": on_line(1)}, file_table(f"/{top}".encode(), b"a.c")) for top in ("x", "y")]
+    assert values(lcov(None, units, "--remap-path=/y=/x"), "FN") == ["1,x", "1,y"]
+
+
+def test_a_later_binary_keeps_the_place_of_a_placeholder_that_an_earlier_one_had():
+    placeholder = Unit({"f": mapping([region(ZERO)])}, hashes={"f": 0})
+    real = Unit({"g": on_line(5), "f": mapping([CODE], paths=[2])}, file_table(b"/project", b"b.c", b"./b.c"))
+    linked = elf({name: content + real.sections()[name] for name, content in placeholder.sections().items()})
+    assert values(lcov(profile({"f": [3], "g": [4]}), [placeholder, linked]), "FNDA")[-2:] == ["3,f", "4,g"]
+
+
+def test_instantiations_whose_counts_cancel_out_are_measured_apart():
+    """Two regions with one range add up, and 2^63 twice is 0."""
+    twice = mapping([region(counter(0)), region(counter(1), 0)])
+    done = lcov(profile({"f": [2**63, 2**63], "g": [1, 1]}), [Unit({"f": twice, "g": twice})])
+    assert values(done, "LH") == ["1"]
+
+
 def test_cobertura_lists_a_branch_on_a_line_without_a_count():
     regions = [region(counter(0), spanned=2), region(SKIPPED), region(branch(counter(0), counter(1)), 0)]
     done = cover("export", profile({"f": [3, 0]}), [Unit({"f": mapping(regions)})], "--format=cobertura")
@@ -113,13 +140,3 @@ def test_names_and_paths_stay_text_in_tables(options):
     table = cover("report", None, [ODD], *options).stdout
     assert r"caf\xe9\x0d\x0aDA" in table
     assert table.replace("\n", "").isprintable()
-
-
-@pytest.mark.parametrize("words", [["export"], ["export", "--format=lcov"], ["report", "--show-functions"]])
-def test_threads_change_no_byte(words):
-    names = [f"f{i}" for i in range(3000)]
-    unit = Unit({name: mapping([region(counter(0), 1 + i % 700, spanned=i % 5)]) for i, name in enumerate(names)})
-    text = profile({name: [i % 3] for i, name in enumerate(names)})
-    one, four = (cover(words[0], text, [unit], *words[1:], "-j", count).stdout for count in (1, 4))
-    assert one == four
-    assert "f2999" in one

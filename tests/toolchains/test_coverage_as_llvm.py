@@ -21,6 +21,16 @@ def test_generated_programs(release, program, seed):
     assert assert_same_reports("theirs.profdata", "raw", "app") == ""
 
 
+FOLD = """template <int... N> int above(int x, int y) { return ((x > N && y > N ? 1 : 0) + ...); }
+int main(int argc, char **) { return above<0, 1, 7>(argc, 1) + above<0, 1, 7>(2, 2) < 0; }
+"""
+
+
+def test_a_fold_expression_repeats_a_decision_at_one_place():
+    build_and_run(22, {"fold.cpp": FOLD})
+    assert assert_same_reports("theirs.profdata", "raw", "app") == ""
+
+
 def test_options():
     build_and_run(22, cxx_program(1), "-Wl,--build-id")
     build_id = re.search(r"Build ID: (..)(\w+)", llvm(22, "llvm-readelf", "-n", "app").stdout)

@@ -10,7 +10,10 @@
 
 typedef struct listing_check {
     pv_string input;
+    pv_format format;
     bool *covered;
+    uint64_t declared, held; /* in the present module */
+    bool totals_differ;
 } listing_check;
 
 static pvf_verdict check_with(pvf_session *session, pv_string input, pv_read_options options, pv_profile **profile) {
@@ -37,10 +40,27 @@ static bool same_verdict(pvf_verdict a, pvf_verdict b) {
     return a.status == b.status && a.findings == b.findings && a.measurements == b.measurements;
 }
 
+/* A module may lack its value data altogether. */
+static void settle_totals(listing_check *check) {
+    check->totals_differ |= check->held && check->held != check->declared;
+    check->declared = check->held = 0;
+}
+
+/* A raw file states its value sites twice, and an indexed file its names. A reader that took two different numbers
+ * would break nothing else. */
+static void add_to_totals(listing_check *check, const pv_field *field) {
+    bool is_raw = check->format == PV_RAW;
+    if (strcmp(field->name, "Magic") == 0) settle_totals(check);
+    const char *declaring = is_raw ? "NumValueSites[" : "NumEntries";
+    if (strncmp(field->name, declaring, strlen(declaring)) == 0) check->declared += field->value;
+    if (strcmp(field->name, is_raw ? "NumValueSites" : "items in the chain") == 0) check->held += field->value;
+}
+
 static void on_field(void *user, const pv_field *field) {
     listing_check *check = user;
     if (field->kind == PV_FIELD_MEANING) return;
     pvf_require(NULL, field->name[0], "a listed field has a name");
+    add_to_totals(check, field);
     if (field->place.kind != PV_AT_OFFSET) return;
     uint64_t at = field->place.position;
     pvf_require(NULL,
@@ -53,7 +73,8 @@ static void on_field(void *user, const pv_field *field) {
 void pvf_require_same_when_explained(pv_string input, pvf_verdict expected) {
     pvf_session session;
     pv_profile *profile;
-    listing_check check = {input, calloc(input.size + 1, sizeof(bool))};
+    listing_check check = {
+        .input = input, .format = expected.info.format, .covered = calloc(input.size + 1, sizeof(bool))};
     pvf_begin(&session, (pv_limits){0}, 2);
     pvf_verdict explained =
         check_with(&session, input, (pv_read_options){.on_field = on_field, .user = &check}, &profile);
@@ -61,6 +82,9 @@ void pvf_require_same_when_explained(pv_string input, pvf_verdict expected) {
     if (profile && !pvf_is_text(explained.info.format))
         pvf_require(&session, !memchr(check.covered, false, input.size),
                     "the field listing covers every byte of a valid file");
+    settle_totals(&check);
+    if (profile && !pv_memprof_outline_of(profile).present)
+        pvf_require(&session, !check.totals_differ, "a valid file holds as many sites and names as it declares");
     free(check.covered);
     pv_profile_free(profile);
     pvf_end(&session);

@@ -8,7 +8,7 @@
 
 /* A small input can rightly stand for a large profile or output, so the memory that a run holds earns steps too. Other
  * properties bound that memory. */
-enum { PVF_STEPS_FOR_ANY_INPUT = 2000000, PVF_STEPS_PER_INPUT_BYTE = 4000, PVF_STEPS_PER_HEAP_BYTE = 64 };
+enum { PVF_STEPS_FOR_ANY_INPUT = 2000000, PVF_STEPS_PER_INPUT_BYTE = 1000, PVF_STEPS_PER_HEAP_BYTE = 64 };
 
 /* The target's own LLVMFuzzerTestOneInput, which the build renames. */
 int pvf_counted_target(const uint8_t *data, size_t size);

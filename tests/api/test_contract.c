@@ -73,7 +73,8 @@ static void reserved_members_must_be_zero(void **state) {
 }
 
 static void a_merger_that_failed_or_finished_gives_no_sum(void **state) {
-    pvt_file file = pvt_load("corpus/raw/v10-ir.profraw");
+    /* With compressed names, a zlib that needs much memory would fail the read before the merger could fail. */
+    pvt_file file = pvt_load("corpus/raw/v10-plain-names.profraw");
     size_t failures = 0;
     for (uint64_t memory = 4096; memory < 1 << 20; memory += memory / 64) {
         pvt_limit((pv_limits){.memory = memory});

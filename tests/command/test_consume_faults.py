@@ -72,7 +72,8 @@ FIRST_DELETION = r"^unlink.*profvet-claimed"
 def test_each_call_in_turn(effect, older_sum):
     lay_out(older_sum)
     calls = file_calls(LOG, MERGE)
-    assert {"flock", "fsync", "renameat2", "linkat", "ftruncate"} <= {name for name, _, _ in calls}
+    names = {name.removesuffix("64") for name, _, _ in calls}  # as 32-bit systems have them
+    assert {"flock", "fsync", "renameat2", "linkat", "ftruncate"} <= names
     for call in calls if older_sum else changes_among(calls):
         lay_out(older_sum)
         assert disturb(call, effect).returncode in ((-signal.SIGKILL,) if "KILL" in effect else (0, 1)), call

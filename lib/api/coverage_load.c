@@ -45,6 +45,7 @@ void pv_coverage_free(pv_coverage *coverage) {
     }
     PV_VEC_FREE(ctx, &coverage->files);
     PV_VEC_FREE(ctx, &coverage->functions);
+    PV_VEC_FREE(ctx, &coverage->measures);
     PV_VEC_FREE(ctx, &coverage->omissions);
     pv_arena_free(&coverage->arena);
     pv_release(ctx, coverage, sizeof *coverage);

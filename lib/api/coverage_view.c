@@ -66,13 +66,13 @@ bool pv_coverage_region_at(const pv_coverage *coverage, size_t function, size_t 
     if (!owner || index >= owner->shape->mapping.region_count) return false;
     const pv_region *found = pv_region_of(owner, index);
     *region = (pv_coverage_region){
-        .kind = found->kind,
+        .kind = (pv_region_kind)found->kind,
         .range = found->range,
         .file = owner->shape->files[found->file_id]->index,
         .file_id = found->file_id,
-        .expanded_id = found->expanded_id,
+        .expanded_id = pv_expanded_id_of(found),
         .count = pv_count_of(owner, found->counter),
-        .false_count = pv_count_of(owner, found->false_counter),
+        .false_count = pv_count_of(owner, pv_false_counter_of(found)),
         .true_folded = pv_is_branch(found) && found->counter == PV_COUNTER_ZERO,
         .false_folded = pv_is_branch(found) && found->false_counter == PV_COUNTER_ZERO,
     };

@@ -30,14 +30,29 @@ typedef struct pv_expression {
     pv_counter_kind kind; /* as every reference to it says; PV_COUNTER_ZERO if no region depends on it */
 } pv_expression;
 
+#define PV_FILE_ID_BITS 29
+#define PV_LAST_FILE_ID ((UINT32_C(1) << PV_FILE_ID_BITS) - 1)
+
+/* Regions take most of a coverage's memory. */
 typedef struct pv_region {
     pv_source_range range;
-    pv_counter counter;       /* a branch's true arm. An expansion has that of the first region that it expands */
-    pv_counter false_counter; /* of a branch or a condition; else 0 */
-    uint32_t file_id;
-    uint32_t expanded_id; /* of an expansion; else 0 */
-    pv_region_kind kind;
+    pv_counter counter; /* a branch's true arm. An expansion has that of the first region that it expands */
+    union {
+        pv_counter false_counter; /* of a branch or a condition */
+        uint32_t expanded_id;     /* of an expansion; 0 for any other kind */
+    };
+    unsigned file_id : PV_FILE_ID_BITS;
+    unsigned kind : 3; /* a pv_region_kind */
 } pv_region;
+
+/* These two are for a region of any kind. */
+static inline pv_counter pv_false_counter_of(const pv_region *region) {
+    return region->kind == PV_REGION_EXPANSION ? PV_COUNTER_ZERO : region->false_counter;
+}
+
+static inline uint32_t pv_expanded_id_of(const pv_region *region) {
+    return region->kind == PV_REGION_EXPANSION ? region->expanded_id : 0;
+}
 
 #define PV_NOT_EXPANDED UINT32_MAX
 

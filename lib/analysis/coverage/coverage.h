@@ -74,8 +74,8 @@ struct pv_coverage {
     uint64_t input_size; /* of the profile and the binaries; bounds the size of a report */
 
     PV_VEC(pv_covered_function) functions;
-    pv_function_measures *measures; /* for each of them, once it is finished */
-    PV_VEC(pv_source_file *) files; /* finishing sorts them, and drops those that no function lies in */
+    PV_VEC(pv_function_measures) measures; /* for each of them, once it is finished */
+    PV_VEC(pv_source_file *) files;        /* finishing sorts them, and drops those that no function lies in */
     PV_VEC(pv_coverage_omission) omissions;
     pv_coverage_tally tally;
 };

@@ -30,7 +30,7 @@ PV_PREFETCHER pv_prefetch_counted(const pv_joiner *joiner, uint64_t name_hash) {
 }
 pv_counted pv_find_counted(const pv_joiner *joiner, uint64_t name_hash, uint64_t function_hash);
 
-/* Makes room for this many more functions. */
+/* Makes room for this many more functions, so that joining them does not move the others. */
 PV_MUST_USE bool pv_expect_functions(pv_joiner *joiner, size_t count);
 /* For a function that will be joined soon. */
 void pv_prefetch_join(const pv_joiner *joiner, const pv_name *name, const pv_shape *shape, pv_counted counted);

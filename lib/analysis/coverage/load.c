@@ -2,6 +2,7 @@
 
 #include "analysis/coverage/choose.h"
 #include "analysis/coverage/join.h"
+#include "analysis/coverage/measures.h"
 #include "analysis/coverage/negative.h"
 #include "core/cache.h"
 #include "core/parallel.h"
@@ -16,6 +17,7 @@ typedef struct pv_coverage_loader {
     pv_shape_catalog catalog;
     pv_joiner joiner;
     pv_chooser chooser;
+    pv_measurer measurer;
     pv_cache cache; /* has some of the text of the chooser's names */
     bool no_cache;
 
@@ -52,7 +54,7 @@ bool pv_begin_loading(pv_coverage *coverage, const pv_coverage_options *options,
     loader *l = pv_arena_zeroed(&coverage->arena, 1, sizeof *l);
     if (!l) return false;
     coverage->loader = l;
-    l->coverage = l->catalog.files.coverage = l->joiner.coverage = coverage;
+    l->coverage = l->catalog.files.coverage = l->joiner.coverage = l->measurer.coverage = coverage;
     l->catalog.record_bytes = pv_arena_new(coverage->ctx);
     l->joiner.profile = profile;
     l->profile_source = profile_source;
@@ -67,6 +69,7 @@ static void free_working_memory(loader *l) {
     pv_shape_catalog_free(&l->catalog);
     pv_joiner_free(&l->joiner);
     pv_chooser_free(&l->chooser);
+    pv_measurer_free(&l->measurer);
 }
 
 void pv_free_loader(pv_coverage *coverage) {
@@ -116,17 +119,18 @@ static bool pass_over_object(void *user, const char *label) {
 
 /* ---- Records ---- */
 
-/* Chosen records are added a batch at a time. Each step waits for memory, unless it can fetch ahead for the next. */
-enum { RECORDS_OF_A_BATCH = 512 };
+/* Chosen records are added a batch at a time, so that each step can fetch memory ahead. Meanwhile the other threads
+ * look up the next batch in the profile, and measure the functions of the last. */
+enum { RECORDS_OF_A_BATCH = 512, RECORDS_OF_A_LOOKUP = 64, LOOKUPS = RECORDS_OF_A_BATCH / RECORDS_OF_A_LOOKUP };
 
 typedef struct batch {
     loader *loader;
     pv_parse *ps;
     const pv_chosen_record *chosen;
-    size_t count;
-    pv_shaped_record shaped[RECORDS_OF_A_BATCH]; /* with no shape for a damaged record */
-    pv_counted counted[RECORDS_OF_A_BATCH];
+    size_t count, next_count;
+    pv_counted *counted, *next_counted;
     bool ok;
+    pv_shaped_record shaped[RECORDS_OF_A_BATCH]; /* with no shape for a damaged record */
 } batch;
 
 static const pv_stored_record *record_at(const batch *b, size_t index) { return &b->chosen[index].stored; }
@@ -135,12 +139,22 @@ static const pv_name *name_at(const batch *b, size_t index) {
     return pv_name_at(&b->loader->chooser.names, b->chosen[index].name);
 }
 
-static void find_counts(void *user, size_t from, size_t to) {
-    batch *b = user;
+static void look_up_next(const batch *b, size_t lookup) {
     const pv_joiner *joiner = &b->loader->joiner;
-    for (size_t i = from; i < to; i++) pv_prefetch_counted(joiner, record_at(b, i)->name_hash);
+    const pv_chosen_record *next = b->chosen + b->count;
+    size_t from = lookup * RECORDS_OF_A_LOOKUP;
+    size_t to = (size_t)pv_min(from + RECORDS_OF_A_LOOKUP, b->next_count);
+    for (size_t i = from; i < to; i++) pv_prefetch_counted(joiner, next[i].stored.name_hash);
     for (size_t i = from; i < to; i++)
-        b->counted[i] = pv_find_counted(joiner, record_at(b, i)->name_hash, record_at(b, i)->function_hash);
+        b->next_counted[i] = pv_find_counted(joiner, next[i].stored.name_hash, next[i].stored.function_hash);
+}
+
+static void help_with_batch(void *user, size_t from, size_t to) {
+    const batch *b = user;
+    for (size_t task = from; task < to; task++) {
+        if (task < LOOKUPS) look_up_next(b, task);
+        else pv_measure_lane(&b->loader->measurer, task - LOOKUPS);
+    }
 }
 
 static bool find_shape(batch *b, size_t index) {
@@ -153,8 +167,7 @@ static bool find_shape(batch *b, size_t index) {
                          &l->chooser.frame.tables.items[record->table], record, &b->shaped[index]);
 }
 
-static void find_shapes(void *user) {
-    batch *b = user;
+static void find_shapes(batch *b) {
     for (size_t i = 0; b->ok && i < b->count; i++) {
         const pv_stored_record *soon = record_at(b, (size_t)pv_min(i + PV_LOOK_AHEAD, b->count - 1));
         pv_prefetch_mapping(soon->bytes.data, soon->bytes.size);
@@ -178,9 +191,9 @@ static bool join_record(const batch *b, size_t index) {
     return pv_join_function(&l->joiner, b->ps, &mapped, *shaped->own_path, b->counted[index]);
 }
 
-static bool add_batch(batch *b) {
-    enum { RECORDS_OF_A_SLICE = 32 };
-    pv_in_slices_beside(b->ps->ctx, b->count, RECORDS_OF_A_SLICE, find_counts, find_shapes, b);
+static void add_batch(void *user) {
+    batch *b = user;
+    find_shapes(b);
     for (size_t i = 0; b->ok && i < b->count; i++) {
         size_t soon = i + PV_LOOK_AHEAD;
         if (soon + PV_LOOK_AHEAD < b->count) __builtin_prefetch(b->counted[soon + PV_LOOK_AHEAD].record);
@@ -188,22 +201,27 @@ static bool add_batch(batch *b) {
             pv_prefetch_join(&b->loader->joiner, name_at(b, soon), b->shaped[soon].shape, b->counted[soon]);
         b->ok = !b->shaped[i].shape || join_record(b, i);
     }
-    return b->ok;
 }
 
+/* The first batch is empty. */
 static bool add_chosen_records(loader *l, pv_parse *ps) {
-    size_t count = l->chooser.chosen.count;
-    if (!pv_expect_functions(&l->joiner, count)) return false;
-    batch b;
-    b.loader = l;
-    b.ps = ps;
-    b.ok = true;
-    for (size_t done = 0; done < count; done += b.count) {
-        b.chosen = l->chooser.chosen.items + done;
-        b.count = (size_t)pv_min(count - done, RECORDS_OF_A_BATCH);
-        if (!add_batch(&b)) return false;
+    enum { TASKS = PV_MEASURING_LANES + LOOKUPS };
+    pv_counted counted[2][RECORDS_OF_A_BATCH];
+    size_t left = l->chooser.chosen.count;
+    if (left == 0) return true;
+    batch b = {.loader = l, .ps = ps, .chosen = l->chooser.chosen.items, .ok = pv_expect_functions(&l->joiner, left)};
+    for (size_t turn = 0; b.ok && (left || b.count); turn++) {
+        b.next_count = (size_t)pv_min(left, RECORDS_OF_A_BATCH);
+        b.counted = counted[turn % 2];
+        b.next_counted = counted[1 - (turn % 2)];
+        if (!pv_begin_measuring(&l->measurer)) return false;
+        bool is_small = b.count + b.next_count < RECORDS_OF_A_LOOKUP;
+        pv_in_slices_beside(ps->ctx, TASKS, is_small ? TASKS : 1, help_with_batch, add_batch, &b);
+        b.chosen += b.count;
+        b.count = b.next_count;
+        left -= b.count;
     }
-    return true;
+    return b.ok;
 }
 
 /* ---- Objects ---- */
@@ -261,6 +279,7 @@ bool pv_end_loading(pv_coverage *coverage) {
     coverage->ctx->source = l->profile_source;
     pv_report_negative_counts(coverage);
     coverage->ctx->source = NULL;
+    if (!pv_measure_the_rest(&l->measurer)) return false;
     free_working_memory(l);
     pv_sort_source_files(coverage);
     return true;

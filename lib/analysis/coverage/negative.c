@@ -6,7 +6,8 @@ const pv_region *pv_first_negative_region(const pv_covered_function *function) {
     const pv_region *found = NULL;
     pv_regions regions = pv_all_regions(&function->shape->mapping);
     for (const pv_region *region = regions.first; region < regions.end; region++) {
-        if (!pv_is_negative(function, region->counter) && !pv_is_negative(function, region->false_counter)) continue;
+        if (!pv_is_negative(function, region->counter) && !pv_is_negative(function, pv_false_counter_of(region)))
+            continue;
         if (region->kind == PV_REGION_CODE) return region;
         if (!found) found = region;
     }

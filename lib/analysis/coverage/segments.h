@@ -12,7 +12,8 @@ typedef struct pv_span {
 } pv_span;
 
 static inline pv_span pv_span_of(const pv_covered_function *function, const pv_region *region) {
-    return (pv_span){pv_start_of(region), pv_end_of(region), pv_count_of(function, region->counter), region->kind};
+    return (pv_span){pv_start_of(region), pv_end_of(region), pv_count_of(function, region->counter),
+                     (pv_region_kind)region->kind};
 }
 
 static inline bool pv_same_range(const pv_span *a, const pv_span *b) {

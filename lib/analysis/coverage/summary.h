@@ -4,7 +4,7 @@
 
 #include "analysis/coverage/coverage.h"
 
-/* Fills in the measures of each function, and the groups and the summary of each file. */
+/* Fills in the groups and the summary of each file, from the measures of the functions. */
 PV_MUST_USE bool pv_summarise_coverage(pv_coverage *coverage);
 
 pv_coverage_summary pv_function_summary(const pv_coverage *coverage, const pv_covered_function *function);

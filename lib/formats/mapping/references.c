@@ -103,7 +103,7 @@ bool pv_order_expressions(pv_decoder *d) {
     if (!PV_RENEW(d, path, mapping->expression_count) || !PV_RENEW(d, evaluation_order, mapping->expression_count))
         return false;
     for (uint32_t i = 0; i < mapping->region_count; i++)
-        if (!depend_on(d, mapping->regions[i].counter) || !depend_on(d, mapping->regions[i].false_counter))
+        if (!depend_on(d, mapping->regions[i].counter) || !depend_on(d, pv_false_counter_of(&mapping->regions[i])))
             return false;
     mapping->evaluation_order = b->evaluation_order.items;
     mapping->evaluated_count = (uint32_t)b->evaluation_order.count;

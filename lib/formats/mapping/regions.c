@@ -80,6 +80,9 @@ static bool read_file_ids(pv_decoder *d, uint32_t path_count) {
     uint32_t count;
     if (!read_count(d, "number of file IDs", 2, "the list of file IDs", &count)) return false;
     if (count == 0) return pv_bad_mapping(d, offset, "the function lies in no file; the record is damaged");
+    if (count > PV_LAST_FILE_ID)
+        return pv_bad_mapping(d, offset,
+                              "the function has more file IDs than an expansion can name; the record is damaged");
     if (!PV_RENEW(d, files, count) || !PV_RENEW(d, file_nodes, count)) return false;
     for (uint32_t id = 0; id < count; id++) {
         offset = d->c.offset;
@@ -187,7 +190,7 @@ static bool read_other_kind(pv_decoder *d, uint64_t offset, uint32_t kind, pv_re
                               " does not have; the record is damaged",
                               kind, d->version);
     PV_MEANS(d->ps, "%s", kinds[kind].name);
-    region->kind = (pv_region_kind)kind;
+    region->kind = kind & 7;
     if (kind == PV_REGION_SKIPPED) return true;
     if (kind == PV_REGION_DECISION) return read_decision(d, offset);
     return read_arms(d, region) && (kind == PV_REGION_BRANCH || read_condition(d, offset));
@@ -262,7 +265,7 @@ static bool read_regions(pv_decoder *d, uint32_t file_id) {
     uint32_t line = 0;
     for (uint32_t i = 0; i < file->region_count; i++, b->regions.count++) {
         pv_region *region = &b->regions.items[b->regions.count];
-        *region = (pv_region){.file_id = file_id};
+        *region = (pv_region){.file_id = file_id & PV_LAST_FILE_ID};
         if (!read_head(d, region) || !read_range(d, line, region)) return false;
         line = region->range.start_line;
     }

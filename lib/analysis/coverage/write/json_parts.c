@@ -33,7 +33,7 @@ static inline void put_range(pv_out *out, const pv_region *region) {
 
 static inline void put_ids_and_kind(pv_out *out, const pv_region *region) {
     put_number_and_comma(out, region->file_id);
-    put_number_and_comma(out, region->expanded_id);
+    put_number_and_comma(out, pv_expanded_id_of(region));
     pv_put_char(out, (char)('0' + region->kind));
 }
 

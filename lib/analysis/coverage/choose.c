@@ -1,5 +1,6 @@
 #include "analysis/coverage/choose.h"
 
+#include "core/parallel.h"
 #include "core/str.h"
 #include "formats/object/object.h"
 
@@ -104,12 +105,40 @@ static bool take_record(void *user, const pv_stored_record *record) {
     return true;
 }
 
+/* Most of framing is waiting for the file's pages and for memory, so the other threads read ahead of it. */
+typedef struct framing {
+    pv_chooser *chooser;
+    const pv_object *object;
+    pv_string records;
+    bool ok;
+} framing;
+
+static void read_ahead(void *user, size_t from, size_t to) {
+    enum { CACHE_LINE = 64 };
+    pv_string records = ((const framing *)user)->records;
+    uint64_t bits = 0;
+    for (size_t at = from; at < to; at += CACHE_LINE) bits |= pv_uint_in(records, at, 1, false);
+    volatile uint64_t kept = bits; /* or the compiler would drop the reads */
+    (void)kept;
+}
+
+static void frame(void *user) {
+    framing *f = user;
+    f->ok = pv_frame_mapping(f->object->ps, f->object, &f->chooser->frame, take_record, f->chooser);
+}
+
 bool pv_choose_records(pv_chooser *chooser, const pv_object *object) {
+    enum { BYTES_OF_A_SLICE = 256 << 10 };
+    const pv_context *ctx = context_of(chooser);
     chooser->object++;
     chooser->last_state = PV_NO_ID;
     chooser->record_count = chooser->tables.count = chooser->chosen.count = 0;
-    if (!read_names(chooser, object) || !pv_frame_mapping(object->ps, object, &chooser->frame, take_record, chooser))
-        return false;
+    if (!read_names(chooser, object)) return false;
+    const pv_object_section *section = object->sections[PV_MAPPINGS_SECTION];
+    framing f = {.chooser = chooser, .object = object};
+    if (section && pv_can_share(ctx) && ctx->tasks_may_call_back) f.records = pv_unread(&section->stored);
+    pv_in_slices_beside(ctx, f.records.size, BYTES_OF_A_SLICE, read_ahead, frame, &f);
+    if (!f.ok) return false;
     size_t kept = 0;
     for (size_t i = 0; i < chooser->chosen.count; i++) {
         if (chooser->chosen.items[i].was_joined) continue;

@@ -149,12 +149,17 @@ static bool make_key(pv_shape_catalog *catalog, pv_known_table *table, const pv_
     return true;
 }
 
+/* From both ends at once, since each step waits for the one before it. */
 static uint64_t hash_of_key(const shape_key *key) {
     pv_string body = key->body;
-    uint64_t hash = pv_hash_more(key->files_hash, body.size);
-    if (body.size < 8) return pv_hash_more(hash, pv_uint_in(body, 0, body.size, false));
-    for (size_t at = 0; at + 8 < body.size; at += 8) hash = pv_hash_more(hash, pv_uint_in(body, at, 8, false));
-    return pv_hash_more(hash, pv_uint_in(body, body.size - 8, 8, false));
+    uint64_t front = key->files_hash;
+    uint64_t back = pv_hash_more(front, body.size);
+    if (body.size < 8) return pv_hash_more(back, pv_uint_in(body, 0, body.size, false));
+    for (size_t at = 0; 2 * at < body.size; at += 8) {
+        front = pv_hash_more(front, pv_uint_in(body, at, 8, false));
+        back = pv_hash_more(back, pv_uint_in(body, body.size - at - 8, 8, false));
+    }
+    return pv_hash_more(front, back);
 }
 
 static pv_known_shape *recall_shape(const pv_shape_catalog *catalog, const shape_key *key, uint64_t hash) {

@@ -43,7 +43,7 @@ def memory_content(path: str) -> str:
             item.append(line)
     if shown.returncode:
         raise subprocess.CalledProcessError(shown.returncode, PEER)
-    return str(sorted(map(sorted, records)))
+    return str(sorted(sorted(record) for record in records))
 
 
 def content(job: Job, path: str) -> str:

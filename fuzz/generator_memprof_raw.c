@@ -4,6 +4,7 @@
 #include "harness/made_up_code.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_STACKS = 6, DEEPEST = 5, PLACES = 12, LONGEST_HISTOGRAM = 5, ID_ROOM = 32 };
 enum { CODE_AT = 0x1000, CODE_SIZE = 0x1000, LIBRARY_AT = 0x7f000000 };
@@ -79,14 +80,16 @@ static pv_memprof_block put_block(run_draft *run, FILE *out) {
 
 /* The number of a place that has a function. */
 static unsigned any_place(run_draft *run) {
-    unsigned number = pvg_between(run->draft, 0, run->place_count < PLACES ? run->place_count : PLACES - 1);
-    if (number == run->place_count)
-        run->places[run->place_count++] = (7 * (CODE_AT / 6 + 20 * number + pvg_between(run->draft, 0, 19))) + 1;
+    unsigned number = pvg_between(run->draft, 0, run->place_count) % PLACES;
+    if (number == run->place_count) {
+        run->places[number] = (7 * (CODE_AT / 6 + 20 * number + pvg_between(run->draft, 0, 19))) + 1;
+        run->place_count++;
+    }
     return number;
 }
 
 static void put_stack(run_draft *run, FILE *out, const pv_memprof_block *block) {
-    pv_memprof_frame frames[DEEPEST * PVF_DEEPEST_CHAIN];
+    pv_memprof_frame frames[DEEPEST * PVF_DEEPEST_CHAIN] = {0};
     size_t depth = 0;
     unsigned count = pvg_between(run->draft, 1, DEEPEST);
     unsigned dropped_before = pvg_between(run->draft, 0, 2 * DEEPEST);
@@ -96,10 +99,19 @@ static void put_stack(run_draft *run, FILE *out, const pv_memprof_block *block) 
         unsigned number = any_place(run);
         put(out, 8, run->places[number] + run->bias);
         run->is_call[number] |= i > 0;
-        depth += frames_at(run->places[number], frames + depth);
+        pv_memprof_frame chain[PVF_DEEPEST_CHAIN];
+        size_t added = frames_at(run->places[number], chain);
+        memcpy(frames + depth, chain, added * sizeof *chain);
+        depth += added;
     }
     for (size_t i = 0; i == 0 || frames[i - 1].inlined; i++)
         pv_draft_add_allocation(run->built, frames[i].guid, frames, depth, block);
+}
+
+/* Frees it too. */
+static void put_part(FILE *out, text_builder *part) {
+    if (fwrite(part->text, 1, part->size, out) != part->size) abort();
+    free(part->text);
 }
 
 static void put_dump(run_draft *run) {
@@ -128,11 +140,9 @@ static void put_dump(run_draft *run) {
     for (size_t i = 0; i < PVG_COUNT_OF(start); i++) put(out, 8, start[i]);
     put_segment(run, CODE_AT + run->bias, run->bias, pvg_profiled_binary.build_id);
     put_segment(run, LIBRARY_AT, LIBRARY_AT, pv_string_of("a library"));
-    fwrite(blocks.text, 1, blocks.size, out);
+    put_part(out, &blocks);
     put(out, padding, 0);
-    fwrite(stacks.text, 1, stacks.size, out);
-    free(blocks.text);
-    free(stacks.text);
+    put_part(out, &stacks);
 }
 
 static void add_call_sites(const run_draft *run, unsigned number) {

@@ -73,7 +73,7 @@ PV_PREFETCHER pv_mem_prefetch_block(const pv_mem_record *record, size_t index) {
     enum { AHEAD = 8, LINE = 64 };
     if (index + AHEAD >= record->allocations.count) return;
     const pv_mem_block *block = record->allocations.items[index + AHEAD].block;
-    for (size_t line = 0; line < 3; line++) __builtin_prefetch((const void *)((uintptr_t)block + (line * LINE)));
+    for (size_t line = 0; line < 3; line++) __builtin_prefetch((const char *)block + (line * LINE));
 }
 
 PV_PREFETCHER pv_mem_prefetch_sites(const pv_memprof *memprof, const pv_mem_record *record, size_t index) {

@@ -26,11 +26,11 @@ static bool same_segment(const pv_memory_segment *a, const pv_memory_segment *b)
     return a->start == b->start && a->end == b->end && a->offset == b->offset && pv_str_equal(a->build_id, b->build_id);
 }
 
-static bool has_all_segments_of(const pv_dump *dump, const pv_dump *other) {
+static bool has_all_segments_of(const pv_dump *more, const pv_dump *fewer) {
     size_t found = 0;
-    for (size_t i = 0; i < dump->segment_count && found < other->segment_count; i++)
-        found += same_segment(&dump->segments[i], &other->segments[found]);
-    return found == other->segment_count;
+    for (size_t i = 0; i < more->segment_count && found < fewer->segment_count; i++)
+        found += same_segment(&more->segments[i], &fewer->segments[found]);
+    return found == fewer->segment_count;
 }
 
 /* A process may load or unload libraries between two dumps. */

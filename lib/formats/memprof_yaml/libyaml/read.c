@@ -109,8 +109,8 @@ static bool read_field(void *user, unsigned field) {
 }
 
 static bool read_block(yaml_reader *r) {
-    const char *keys[PV_MEM_FIELD_END];
-    for (unsigned field = 0; field < PV_MEM_FIELD_END; field++)
+    const char *keys[PV_MEM_FIELD_END] = {0};
+    for (unsigned field = PV_MEM_ALLOC_COUNT; field < PV_MEM_FIELD_END; field++)
         keys[field] = pv_memprof_field_name((pv_memprof_field)field);
     const pv_yaml_schema schema = {"a block of statistics", keys, PV_MEM_FIELD_END, 0, read_field};
     uint32_t given;

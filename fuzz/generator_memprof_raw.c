@@ -4,7 +4,6 @@
 #include "harness/made_up_code.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_STACKS = 6, DEEPEST = 5, PLACES = 12, LONGEST_HISTOGRAM = 5, ID_ROOM = 32 };
 enum { CODE_AT = 0x1000, CODE_SIZE = 0x1000, LIBRARY_AT = 0x7f000000 };
@@ -38,6 +37,7 @@ static size_t frames_at(uint64_t address, pv_memprof_frame *frames) {
     pvf_code code;
     pv_source_chain chain = {0};
     pvf_look_up(&code, address, &chain);
+    if (chain.depth > PVF_DEEPEST_CHAIN) abort();
     for (size_t i = 0; i < chain.depth; i++) {
         const pv_source_frame *source = &chain.frames[i];
         frames[i] = (pv_memprof_frame){.guid = pv_name_hash(source->function),
@@ -99,10 +99,7 @@ static void put_stack(run_draft *run, FILE *out, const pv_memprof_block *block) 
         unsigned number = any_place(run);
         put(out, 8, run->places[number] + run->bias);
         run->is_call[number] |= i > 0;
-        pv_memprof_frame chain[PVF_DEEPEST_CHAIN];
-        size_t added = frames_at(run->places[number], chain);
-        memcpy(frames + depth, chain, added * sizeof *chain);
-        depth += added;
+        depth += frames_at(run->places[number], frames + depth);
     }
     for (size_t i = 0; i == 0 || frames[i - 1].inlined; i++)
         pv_draft_add_allocation(run->built, frames[i].guid, frames, depth, block);

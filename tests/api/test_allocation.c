@@ -285,11 +285,23 @@ static void fail_each_allocation(task run, pvt_file file, pv_write_options optio
     }
 }
 
+static pv_status resolve(trial *t, pvt_file file, pv_write_options options) {
+    pv_read_options reading = {.size = sizeof reading, .profiled_binary = &pvg_profiled_binary};
+    pv_profile *profile;
+    pv_status status = pv_read(t->context, file.data, file.size, &reading, &profile);
+    pv_profile_free(profile);
+    return status;
+}
+
 static void try_tasks(pvt_file file, pv_write_options options) {
     fail_each_allocation(check_and_convert, file, options);
+    fail_each_allocation(salvage, file, options);
+    if (options.format == PV_MEMPROF_RAW) { /* the other tasks need records */
+        fail_each_allocation(resolve, file, options);
+        return;
+    }
     fail_each_allocation(merge, file, options);
     fail_each_allocation(transform, file, options);
-    fail_each_allocation(salvage, file, options);
     original = pvt_profile(file);
     fail_each_allocation(build_and_find, file, options);
     if (options.format != PV_RAW && options.format != PV_INDEXED) return;

@@ -73,18 +73,21 @@ static void reserved_members_must_be_zero(void **state) {
 }
 
 static void a_merger_that_failed_or_finished_gives_no_sum(void **state) {
-    /* With compressed names, a zlib that needs much memory would fail the read before the merger could fail. */
-    pvt_file file = pvt_load("corpus/raw/v10-plain-names.profraw");
+    /* The inputs have different functions, so the sum needs more memory than any read, and the merger can fail. */
+    enum { INPUTS = 40 };
+    pvt_file files[INPUTS];
+    for (size_t i = 0; i < INPUTS; i++) files[i] = pvt_text(pvt_format("f%01000zu\n1\n1\n1\n", i));
     size_t failures = 0;
-    for (uint64_t memory = 4096; memory < 1 << 20; memory += memory / 64) {
+    for (uint64_t memory = 4096; memory < 1 << 20; memory += memory / 16) {
         pvt_limit((pv_limits){.memory = memory});
         pv_merger *merger;
         pv_profile *sum;
         pv_input_outline outline;
         if (pv_merger_new(pvt_context(), NULL, &merger) != PV_OK) continue;
-        pv_status status = pv_merger_try_add(merger, file.data, file.size, NULL, 1, &outline);
-        if (status == PV_OK && pv_read(pvt_context(), file.data, file.size, NULL, &sum) == PV_OK)
-            status = pv_merger_add(merger, sum, 1);
+        pv_status status = pv_merger_try_add(merger, files[0].data, files[0].size, NULL, 1, &outline);
+        for (size_t i = 0; status == PV_OK && i < INPUTS; i++)
+            if (pv_read(pvt_context(), files[i].data, files[i].size, NULL, &sum) == PV_OK)
+                status = pv_merger_add(merger, sum, 1);
         failures += status != PV_OK;
         if (status == PV_OK && pv_merger_finish(merger, &sum) == PV_OK) pv_profile_free(sum);
         assert_int_equal(pv_merger_finish(merger, &sum), PV_BAD_ARGUMENT);

@@ -63,6 +63,7 @@ pvf_script pvf_prepare_script(const uint8_t *data, size_t size) {
         else word = pvf_pick_option(script.words.items[1], line, &files);
         APPEND(&script.words, word);
     }
+    if (!script.words.count) APPEND(&script.words, copy_text("profvet"));
     free_words(&lines);
     free_words(&files);
     return script;

@@ -114,7 +114,8 @@ pvf_outcome pvf_run_command(const word_list *words, pvf_surroundings surrounding
     pvf_require(NULL, fclose(stdout) == 0 && fclose(stderr) == 0, "the output fits in memory");
     stdout = real_output;
     stderr = real_messages;
-    pvf_require(NULL, dup2(real_input, STDIN_FILENO) >= 0 && close(real_input) == 0, "standard input can be restored");
+    bool restored = real_input >= 0 && dup2(real_input, STDIN_FILENO) >= 0 && close(real_input) == 0;
+    pvf_require(NULL, restored, "standard input can be restored");
     forget_complaints();
     forget_protected_inputs();
     give_hints_for("");

@@ -63,8 +63,8 @@ static int open_inside(const char *path, int flags, va_list rest) {
         va_end(rest);                                                                                                  \
         return descriptor;                                                                                             \
     }
-REPLACE_OPEN(open)
-REPLACE_OPEN(open64)
+REPLACE_OPEN(open)   /* NOLINT(misc-use-internal-linkage) */
+REPLACE_OPEN(open64) /* NOLINT(misc-use-internal-linkage) */
 
 PVF_WRAP(int, stat64, const char *path, void *status) { return real_stat64(place_of(path).text, status); }
 PVF_WRAP(int, lstat64, const char *path, void *status) { return real_lstat64(place_of(path).text, status); }

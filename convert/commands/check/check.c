@@ -190,8 +190,7 @@ static int prepare_and_check(check_run *check) {
     check->named.may_find_none = check->wanted.expect_files > 0;
     check->run.filter = &check->named.filter;
     bool ready = gather_paths(&check->named, &check->inputs) && reports_spare(&check->reports, &check->inputs) &&
-                 load_build(check->run.context, &check->wanted, &check->binaries) &&
-                 open_binaries(&check->run);
+                 load_build(check->run.context, &check->wanted, &check->binaries) && open_binaries(&check->run);
     check->run.kept = &check->found.overall; /* what is wrong with the baseline */
     int code = ready ? load_baseline(check) : EXIT_USAGE;
     check->run.kept = NULL;

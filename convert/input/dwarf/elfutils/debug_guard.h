@@ -15,7 +15,7 @@ typedef struct debug_guard {
     uint64_t size, inflated_size; /* of the file and those that it names */
     sightings opened;
     pv_string entries, strings; /* the sections that held the latest inline string, and the latest indexed one */
-    bool failed;       /* in guarded_string */
+    bool failed;                /* in guarded_string */
 } debug_guard;
 
 debug_guard guard_for(const elf_view *view);

@@ -1,4 +1,6 @@
 /* Inputs that are given by their path. */
+#include "api/input_file.h"
+
 #include "api/buffer.h"
 #include "api/profile.h"
 #include "core/parallel.h"
@@ -112,13 +114,8 @@ pv_status pv_load_file(pv_context *context, const char *path, pv_buffer *buffer)
     return load(context, path, buffer);
 }
 
-typedef struct input {
-    pv_read_options options;
-    pv_buffer bytes;
-} input;
-
-static pv_status open_input(pv_context *ctx, const char *path, const pv_read_options *options, input *in) {
-    *in = (input){0};
+pv_status pv_open_input(pv_context *ctx, const char *path, const pv_read_options *options, pv_input_file *in) {
+    *in = (pv_input_file){0};
     pv_call_begin(ctx, path);
     if (!pv_take_read_options(ctx, &in->options, options)) return pv_call_end(ctx);
     if (in->options.source) ctx->source = in->options.source;
@@ -127,26 +124,27 @@ static pv_status open_input(pv_context *ctx, const char *path, const pv_read_opt
     return load(ctx, path, &in->bytes);
 }
 
-static pv_status close_input(pv_context *ctx, input *in, pv_status status) {
+pv_status pv_close_input(pv_context *ctx, pv_input_file *in, pv_status status) {
     int error = errno;
+    if (in->options.info) in->options.info->build_id = PV_NO_NAME; /* it lay in the bytes */
     pv_buffer_free(ctx, &in->bytes);
     errno = error;
     return status;
 }
 
 pv_status pv_read_file(pv_context *context, const char *path, const pv_read_options *options, pv_profile **profile) {
-    input in;
+    pv_input_file in;
     *profile = NULL;
-    pv_status status = open_input(context, path, options, &in);
+    pv_status status = pv_open_input(context, path, options, &in);
     if (status == PV_OK) status = pv_read(context, in.bytes.data, in.bytes.size, &in.options, profile);
-    return close_input(context, &in, status);
+    return pv_close_input(context, &in, status);
 }
 
 pv_status pv_validate_file(pv_context *context, const char *path, const pv_read_options *options) {
-    input in;
-    pv_status status = open_input(context, path, options, &in);
+    pv_input_file in;
+    pv_status status = pv_open_input(context, path, options, &in);
     if (status == PV_OK) status = pv_validate(context, in.bytes.data, in.bytes.size, &in.options);
-    return close_input(context, &in, status);
+    return pv_close_input(context, &in, status);
 }
 
 pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_options *options, uint64_t weight) {
@@ -156,11 +154,11 @@ pv_status pv_merger_add_file(pv_merger *merger, const char *path, const pv_read_
         pv_report(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME, "a merge takes a weight of at least 1");
         return pv_call_end(ctx);
     }
-    input in;
+    pv_input_file in;
     pv_input_outline outline;
-    pv_status status = open_input(ctx, path, options, &in);
+    pv_status status = pv_open_input(ctx, path, options, &in);
     pv_input added = {
         .size = sizeof added, .bytes = {in.bytes.data, in.bytes.size}, .options = &in.options, .weight = weight};
     if (status == PV_OK) status = pv_merger_add_input(merger, &added, &outline);
-    return close_input(ctx, &in, status);
+    return pv_close_input(ctx, &in, status);
 }

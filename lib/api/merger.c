@@ -63,9 +63,10 @@ static bool add(pv_merger *merger, pv_profile *profile, pv_raw_file *runs, uint6
         merger->family = profile->family;
         if (has_functions) merger->family_source = source;
     }
-    merger->input_size = pv_add_sat(merger->input_size, profile->input_size);
-    return runs ? pv_instr_merger_add_runs(&merger->instr, runs, weight, source)
-                : pv_ops(profile)->merge_add(merger, profile, weight, source);
+    bool added = runs ? pv_instr_merger_add_runs(&merger->instr, runs, weight, source)
+                      : pv_ops(profile)->merge_add(merger, profile, weight, source);
+    if (added) merger->input_size = pv_add_sat(merger->input_size, profile->input_size);
+    return added;
 }
 
 static bool check_arguments(const pv_merger *merger, const pv_context *ctx, uint64_t weight) {
@@ -136,6 +137,7 @@ pv_status pv_merger_try_add(pv_merger *merger, const void *data, size_t size, co
     if (!check_unspent(merger) || !pv_take_read_options(ctx, &known, options) ||
         !is_worth_trying(bytes, &known, weight))
         return pv_call_end(ctx);
+    known.on_left_behind = NULL; /* the caller reads an input again if it is not taken */
     pv_input input = {.size = sizeof input, .weight = weight};
     input.prepared = pv_prepare(&merger->preparer, bytes, &known, ctx->memory_used);
     bool suits = input.prepared && adds_smoothly(merger, input.prepared);

@@ -1,6 +1,6 @@
 #include "api/prepared.h"
 
-#include <errno.h>
+#include "api/input_file.h"
 
 static pv_input_outline outline_of(const pv_reading *reading) {
     const pv_profile *profile = reading->profile;
@@ -102,6 +102,20 @@ static bool take_input(pv_context *ctx, pv_input *known, const pv_input *given) 
                      "a merge takes only inputs that were prepared in its own context");
 }
 
+static pv_status add_bytes(const pv_preparer *preparer, const pv_input *input, pv_input_outline *outline,
+                           pv_commit_fn commit, void *merger) {
+    pv_context *ctx = preparer->ctx;
+    pv_prepared *prepared = pv_prepare(preparer, input->bytes, input->options, ctx->memory_used);
+    if (!prepared) {
+        pv_call_begin(ctx, input->options->source);
+        pv_report(ctx, PV_R_OUT_OF_MEMORY, PV_NO_NAME, "cannot allocate %zu bytes", sizeof *prepared);
+        return pv_call_end(ctx);
+    }
+    pv_status status = add_prepared(prepared, input->weight, outline, commit, merger);
+    pv_prepared_free(prepared);
+    return status;
+}
+
 pv_status pv_add_input(const pv_preparer *preparer, const pv_input *input, pv_input_outline *outline,
                        pv_commit_fn commit, void *merger) {
     pv_context *ctx = preparer->ctx;
@@ -111,26 +125,12 @@ pv_status pv_add_input(const pv_preparer *preparer, const pv_input *input, pv_in
     pv_call_begin(ctx, NULL);
     if (!take_input(ctx, &known, input) || !pv_take_read_options(ctx, &options, known.options)) return pv_call_end(ctx);
     if (known.prepared) return add_prepared(known.prepared, known.weight, outline, commit, merger);
+    known.options = &options;
+    if (!known.path) return add_bytes(preparer, &known, outline, commit, merger);
 
-    pv_buffer file = {0};
-    pv_status status = PV_OK;
-    if (options.info) *options.info = (pv_file_info){0};
-    if (known.path) {
-        status = pv_load_file(ctx, known.path, &file);
-        known.bytes = (pv_string){file.data, file.size};
-        if (!options.source) options.source = known.path;
-    }
-    int error = errno;
-    pv_prepared *prepared = status == PV_OK ? pv_prepare(preparer, known.bytes, &options, ctx->memory_used) : NULL;
-    if (prepared) {
-        status = add_prepared(prepared, known.weight, outline, commit, merger);
-    } else if (status == PV_OK) {
-        pv_call_begin(ctx, options.source);
-        pv_report(ctx, PV_R_OUT_OF_MEMORY, PV_NO_NAME, "cannot allocate %zu bytes", sizeof *prepared);
-        status = pv_call_end(ctx);
-    }
-    pv_prepared_free(prepared);
-    pv_buffer_free(ctx, &file);
-    errno = error;
-    return status;
+    pv_input_file file;
+    pv_status status = pv_open_input(ctx, known.path, &options, &file);
+    known.bytes = (pv_string){file.bytes.data, file.bytes.size};
+    known.options = &file.options;
+    return pv_close_input(ctx, &file, status == PV_OK ? add_bytes(preparer, &known, outline, commit, merger) : status);
 }

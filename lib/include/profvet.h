@@ -341,8 +341,8 @@ typedef struct pv_file_info {
     /* The bytes show that a runtime in continuous mode wrote this raw file. Those of a program without value sites
      * need not, so false proves nothing. */
     bool continuous;
-    /* After a raw file is refused, the build ID of the module at fault. It lies in the input's bytes, so a function
-     * named _file leaves it of no use. Empty if the module has none, or if that is itself cut or damaged. */
+    /* After a raw file is refused, the build ID of the module at fault. It lies in the input's bytes, so a call that
+     * takes a path leaves it empty. Also empty if the module has none, or if that is itself cut or damaged. */
     pv_string build_id;
     uint64_t reserved[3 - (sizeof(pv_string) / 8)];
 } pv_file_info;
@@ -416,7 +416,8 @@ typedef struct pv_read_options {
     const struct pv_profiled_binary *profiled_binary;
 
     /* May be told, again and again, of a start of the input that will not be looked at any more, so that the caller
-     * can give its memory back while the profile grows. Takes `user`; not called with salvage or on_field. */
+     * can give its memory back while the profile grows. Takes `user`; not called with salvage or on_field, nor by
+     * pv_merger_try_add. */
     void (*on_left_behind)(void *user, pv_string start);
 } pv_read_options;
 

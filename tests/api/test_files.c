@@ -118,7 +118,39 @@ static void files_merge_as_their_profiles_do_and_a_bad_one_adds_nothing(void **s
     pv_merger_free(merger);
     pvt_result expected = pvt_merge((pvt_file[]){raw, raw, text}, (uint64_t[]){1, 2, 5}, 3, (pv_merge_options){0});
     assert_string_equal(pvt_as_text(sum), pvt_as_text(expected.profile));
+    assert_int_equal(pv_profile_input_size(sum), (2 * raw.size) + text.size);
     pv_profile_free(sum);
+}
+
+static void a_merged_path_is_named_by_its_source(void **state) {
+    pv_merger *merger;
+    pv_input_outline outline;
+    pv_read_options named = {.size = sizeof named, .source = "other"};
+    pv_input input = {.size = sizeof input, .path = "none"};
+    assert_int_equal(pv_merger_new(pvt_context(), NULL, &merger), PV_OK);
+    assert_string_equal(pvt_outcome(pv_merger_add_input(merger, &input, &outline)).findings->source, "none");
+    input.options = &named;
+    assert_string_equal(pvt_outcome(pv_merger_add_input(merger, &input, &outline)).findings->source, "other");
+    pv_merger_free(merger);
+}
+
+static void nothing_points_into_a_file_that_the_library_loaded(void **state) {
+    pvt_file cut = pvt_head(pvt_load("tests/data/field/tally-v10.profraw"), 200);
+    pv_file_info info;
+    pv_read_options options = {.size = sizeof options, .info = &info};
+    assert_int_equal(pv_validate(pvt_context(), cut.data, cut.size, &options), PV_INVALID);
+    assert_true(info.build_id.size > 0);
+    assert_int_equal(pv_validate_file(pvt_context(), save("cut", cut), &options), PV_INVALID);
+    assert_int_equal(info.build_id.size, 0);
+
+    pv_merger *merger;
+    pv_input_outline outline;
+    pv_input input = {.size = sizeof input, .path = "cut", .options = &options};
+    assert_int_equal(pv_merger_new(pvt_context(), NULL, &merger), PV_OK);
+    assert_int_equal(pv_merger_add_input(merger, &input, &outline), PV_INVALID);
+    assert_int_equal(info.format, PV_RAW);
+    assert_int_equal(info.build_id.size, 0);
+    pv_merger_free(merger);
 }
 
 static void a_buffer_and_a_file_get_what_a_sink_does(void **state) {
@@ -178,6 +210,8 @@ int main(void) {
         PVT_TEST(a_file_that_shrinks_or_grows_while_it_is_read_is_an_error),
         PVT_TEST(validation_fails_on_errors_of_content_but_not_on_warnings),
         PVT_TEST(files_merge_as_their_profiles_do_and_a_bad_one_adds_nothing),
+        PVT_TEST(a_merged_path_is_named_by_its_source),
+        PVT_TEST(nothing_points_into_a_file_that_the_library_loaded),
         PVT_TEST(a_buffer_and_a_file_get_what_a_sink_does),
         PVT_TEST(a_refused_write_leaves_the_older_file),
         PVT_TEST(a_path_that_cannot_be_written_says_why),

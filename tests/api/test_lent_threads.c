@@ -168,11 +168,33 @@ static void bytes_that_are_left_behind_are_not_looked_at_again(void **state) {
     }
 }
 
+static void an_input_that_try_add_declines_can_still_be_read(void **state) {
+    transcript seen = {0};
+    pv_context *context =
+        pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options), .share = share, .user = &seen});
+    spent_input input = {.file = many_functions()};
+    pv_read_options options = {.size = sizeof options, .on_left_behind = overwrite, .user = &input};
+    pv_merger *merger;
+    pv_input_outline outline;
+    assert_int_equal(pv_merger_new(context, NULL, &merger), PV_OK);
+    pvt_file other_kind = pvt_text(":ir\nf\n1\n1\n1\n");
+    pv_input first = {.size = sizeof first, .bytes = {(const char *)other_kind.data, other_kind.size}};
+    assert_int_equal(pv_merger_add_input(merger, &first, &outline), PV_OK);
+    assert_int_equal(pv_merger_try_add(merger, input.file.data, input.file.size, &options, 1, &outline), PV_OK);
+    assert_false(outline.added);
+    pv_profile *profile;
+    assert_int_equal(pv_read(context, input.file.data, input.file.size, &options, &profile), PV_OK);
+    pv_profile_free(profile);
+    pv_merger_free(merger);
+    pv_context_free(context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(large_profiles_convert_alike),
         PVT_TEST(every_changed_byte_of_an_indexed_file_is_judged_alike),
         PVT_TEST(bytes_that_are_left_behind_are_not_looked_at_again),
+        PVT_TEST(an_input_that_try_add_declines_can_still_be_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,7 +129,7 @@ static uint64_t finish(pvf_session *session, pv_merger *merger) {
     pvf_forget(session);
     uint64_t digest = pv_merger_finish(merger, &sum);
     digest = pvf_mix(digest, session->digest);
-    for (pv_format format = PV_RAW; sum && format <= PV_SAMPLE_GCOV; format++) {
+    for (pv_format format = PV_RAW; sum && format <= PV_MEMPROF_YAML; format++) {
         if (pv_format_family(format) != pv_profile_family(sum)) continue;
         pvf_bytes output;
         pv_write_options options = {.format = format, .allow_loss = true, .plain_names = format == PV_RAW};

@@ -6,7 +6,8 @@
 
 /* Adding an input has two steps. Preparing reads and checks it, reuses what the merger's other inputs had in common
  * with it, and touches no sum. Committing adds it. pv_merger_add_input takes both steps, or the second for an input
- * that the caller has prepared on any thread. The findings and the sum depend only on the order of the commits. */
+ * that the caller has prepared on any thread. The findings and the sum depend only on the order of the commits, but
+ * the memory that an input needs also depends on those that were prepared before it. */
 typedef struct pv_prepared pv_prepared;
 
 /* The first of `prepared`, `path` and `bytes` that is set is the input. */

@@ -105,7 +105,7 @@ def test_a_fault_stops_the_check_and_is_placed(text, complaint):
 @pytest.mark.parametrize(
     ("written", "pattern"),
     [
-        (("x" * 49 + "|") * 100 + "y",) * 2,
+        ("|".join(["x" * 50] * 100), "|".join(["x" * 50] * 100)),
         ('"^Idle$"  # why', "^Idle$"),
         ("'x ; y'", "x ; y"),
         ("x # why", "x"),

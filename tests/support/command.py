@@ -61,8 +61,8 @@ def read_terminal(reader):
     with open(reader, "rb", buffering=0) as screen, contextlib.suppress(OSError):  # how a terminal ends
         while piece := screen.read(4096):
             text += piece
-    if SYSTEM == "Windows":  # wine's console hides the cursor while it draws, and adds a CR of its own
-        return re.sub(rb"\x1b\[\?25[hl]|\r(?=\r\n)", b"", text)
+    if SYSTEM == "Windows":  # wine's console hides the cursor, clears the ends of lines, and adds a CR of its own
+        return re.sub(rb"\x1b\[(\?25[hl]|K)|\r(?=\r\n)", b"", text)
     return text
 
 

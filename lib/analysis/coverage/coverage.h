@@ -122,7 +122,7 @@ PV_PREFETCHER pv_prefetch_functions_of(const pv_coverage *coverage, const pv_sou
     if (index + FAR >= file->file_ids.count) return;
     const pv_function_part *parts = file->file_ids.items + index;
     const pv_covered_function *functions = coverage->functions.items;
-    __builtin_prefetch(&functions[parts[FAR].function].shape);
+    __builtin_prefetch((const void *)&functions[parts[FAR].function].shape);
     __builtin_prefetch(functions[parts[NEAR].function].shape);
     __builtin_prefetch(functions[parts[NEAR].function].values);
     const pv_mapping *mapping = &functions[parts[NEXT].function].shape->mapping;

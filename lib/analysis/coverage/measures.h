@@ -17,7 +17,7 @@ void pv_measurer_free(pv_measurer *measurer);
 /* Deals the functions that have no measures yet out to the lanes. */
 PV_MUST_USE bool pv_begin_measuring(pv_measurer *measurer);
 /* Each lane must then be run once, on any thread. Functions may be added meanwhile, if that does not move them. */
-void pv_measure_lane(const pv_measurer *measurer, size_t lane);
+void pv_measure_lane(const pv_measurer *measurer, size_t index);
 
 /* Both steps at once. */
 PV_MUST_USE bool pv_measure_the_rest(pv_measurer *measurer);

@@ -104,6 +104,10 @@ static bool join(pv_decoder *d, pv_open_decision *decision, uint32_t region, con
     return number_vectors(d, decision, &whole.vector_count) && PV_PUSH(d->ps->ctx, &b->decisions, whole);
 }
 
+static bool lies_within(const pv_region *part, const pv_region *whole) {
+    return start_of(part) >= start_of(whole) && end_of(part) <= end_of(whole);
+}
+
 static bool have_same_range(const pv_region *a, const pv_region *b) {
     return start_of(a) == start_of(b) && end_of(a) == end_of(b);
 }
@@ -139,7 +143,7 @@ static bool place_condition(pv_decoder *d, uint32_t region, const pv_logic_field
         pv_open_decision *decision = &d->buffers->open_decisions.items[innermost];
         const pv_region *whole = region_of(d, decision);
         innermost = decision->outer;
-        if (start_of(part) < start_of(whole) || end_of(part) > end_of(whole)) continue;
+        if (!lies_within(part, whole)) continue;
         if (!has_room_for(d, decision, fields->id)) around = around ? around : decision;
         else if (part == condition && have_same_range(part, whole)) alike = alike ? alike : decision;
         else return join_first_alike(d, decision, region, fields);

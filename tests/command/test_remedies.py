@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import pytest
 from support.command import CORPUS, FIELD, ROOT, profvet, words_of, write
+from support.coverage import on_line
 from support.instr import counters_of
+from support.mapping import Unit
 from support.raw_module import Module
 from support.reports import only
 
@@ -58,6 +60,7 @@ def padded_module():
 TO_TEXT = "convert in --to text -o out"
 TO_INDEXED = "convert in --to indexed -o out"
 REPAIR = "repair in -o out"
+REPORT = "report --empty-profile in"
 DEBUG_INFO = file(CORRELATE / "debug-info.profraw")
 CASES = [
     Case("byte-order-mark", file(FIELD / "instr-bom.proftext"), TO_TEXT),
@@ -118,6 +121,13 @@ CASES = [
         "check . --exclude in --exclude hash-sign --exclude *.elf --exclude *.debug",
     ),
     Case("trailing-space", text("f\n1 \n1\n5\t\n"), TO_TEXT),
+    Case("bad-mapping", lambda: bytes(Unit({"f": on_line(1), "g": b"\0"})), f"{REPORT} --max-bad 1"),
+    Case(
+        "unknown-source",
+        lambda: bytes(Unit()),
+        f"{REPORT} /elsewhere/a.c --path-equivalence /project,/elsewhere",
+        f"{REPORT} /elsewhere/a.c",
+    ),
 ]
 
 

@@ -6,7 +6,7 @@
 source "$root/ci/parts/static-linux.sh"
 
 # shellcheck disable=SC2034 # for ci/release and the part above
-release_name=linux-$platform static=build-$platform/static
+release_name=linux-$platform static=build-$platform-static
 sysroot=$root/build-$platform/sysroot
 libraries=(zlib1g{,-dev} libmd{0,-dev} libelf{1,-dev} libdw{1,-dev} libyaml-{0-2,dev} libcmocka{0,-dev}
     libarchive{13,-dev} liblzma{5,-dev} libbz2-{1.0,dev} libzstd{1,-dev} libnettle8 nettle-dev

@@ -28,7 +28,7 @@ COMMANDS = ["check", "convert", "diff", "explain", "repair", "rules", *LLVM_COMM
         (("check", "--sample", "--instr", GOOD), 2, "exclude each other"),
         (("check", "--max-memory=1X", GOOD), 2, "K, M, G or T"),
         (("convert", GOOD, "-o", "out"), 2, "--to"),
-        (("convert", GOOD, "--to", "yaml", "-o", "out"), 2, "one of raw|indexed"),
+        (("convert", GOOD, "--to", "toml", "-o", "out"), 2, "one of raw|indexed"),
         (("convert", GOOD, "--to", "indexed"), 2, "-o OUT"),
         (("convert", GOOD, GOOD, "--to", "text", "-o", "out"), 2, "one input"),
         (("convert", GOOD, "--to", "text", "--byte-order", "big"), 2, "for --to raw"),

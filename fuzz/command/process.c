@@ -60,7 +60,7 @@ static void note_option(const option *row, const void *values) {
     pvf_option noted = {.row = *row};
     if (is_given(row, values)) {
         const word_list *words = member;
-        if (row->kind == OPTION_FLAG) noted.value = copy_text("true");
+        if (row->kind == OPTION_FLAG || row->kind == OPTION_NUMBER) noted.value = copy_text("true");
         if (row->kind == OPTION_CHOICE) noted.value = copy_choice(row->value_name, *(const int *)member);
         if (row->kind == OPTION_TEXT) noted.value = copy_text(*(const char *const *)member);
         for (size_t i = 0; row->kind == OPTION_WORDS && i < words->count; i++)

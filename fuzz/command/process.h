@@ -15,7 +15,7 @@ typedef struct pvf_surroundings {
 /* An option that the command's tables offered, and a value that it was given. */
 typedef struct pvf_option {
     option row;
-    char *value; /* NULL if it has none, or is a number */
+    char *value; /* NULL if it has none */
 } pvf_option;
 
 typedef struct pvf_outcome {
@@ -29,7 +29,7 @@ typedef struct pvf_outcome {
 pvf_outcome pvf_run_command(const word_list *words, pvf_surroundings surroundings);
 void pvf_free_outcome(pvf_outcome *outcome);
 
-/* The last value of an option. "" if it has none, and "true" for a flag that is set. */
+/* The last value of an option. "" if it has none, and "true" for a flag that is set, or a number. */
 const char *pvf_value_of(const pvf_outcome *outcome, const char *name);
 
 #endif

@@ -149,8 +149,17 @@ static const char *main_format(const trial *t) {
     return is_export && (!*format || strcmp(format, "text") == 0) ? "json" : format;
 }
 
+/* As in llvm-profdata, these print text after the JSON, or in its place. */
+static bool asks_for_text(const trial *t) {
+    static const char *const options[] = {"detailed-summary",   "hot-func-list",      "topn",
+                                          "show-prof-sym-list", "show-sec-info-only", "dump-input-file-list"};
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (*pvf_value_of(&t->outcome, options[i])) return true;
+    return t->outcome.showed_help;
+}
+
 static void require_documents_parse(const trial *t) {
-    if (t->outcome.showed_help || *pvf_value_of(&t->outcome, "dump-input-file-list")) return;
+    if (asks_for_text(t)) return;
     require_parses(t, main_format(t), pvf_value_of(&t->outcome, "output"));
     for (size_t i = 0; i < t->outcome.options.count; i++) {
         const pvf_option *given = &t->outcome.options.items[i];

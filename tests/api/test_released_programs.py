@@ -23,7 +23,12 @@ def program(request):
         compiler = [CACHE.get("CMAKE_C_COMPILER", "cc"), *shlex.split(CACHE["CMAKE_C_FLAGS"]), "-Wall", "-Werror"]
         if CACHE["PROFVET_SANITIZE"]:
             compiler.append(f"-fsanitize={CACHE['PROFVET_SANITIZE']}")
-        linking = [*shlex.split(CACHE["CMAKE_EXE_LINKER_FLAGS"]), f"-L{LIBRARIES}", f"-Wl,-rpath,{LIBRARIES}", "-lprofvet"]
+        linking = [
+            *shlex.split(CACHE["CMAKE_EXE_LINKER_FLAGS"]),
+            f"-L{LIBRARIES}",
+            f"-Wl,-rpath,{LIBRARIES}",
+            "-lprofvet",
+        ]
         run(*compiler, f"-I{request.param}", source, "-o", name, *linking)
         return [*CACHE.get("CMAKE_CROSSCOMPILING_EMULATOR", "").replace(";", " ").split(), f"./{name}"]
 

@@ -69,6 +69,18 @@ def test_each_kind_of_debug_info_gives_the_frames_that_llvm_finds(flags):
     expect_same_listing(22, *build_and_record(22, flags))
 
 
+def test_folded_functions_have_the_lines_of_the_one_that_is_kept():
+    twins = [f"__attribute__((noinline)) void {name}() {{\n kept = new char[9];\n}}" for name in ("a", "b", "c")]
+    write("twins.cpp", "\n".join(["void *volatile kept;", *twins, "int main() { c(); b(); a(); kept = 0; }", ""]))
+    flags = "-O2 -g -ffunction-sections -fuse-ld=lld -Wl,--build-id,--icf=all"
+    llvm(22, "clang++", "-fmemory-profile", *WHOLE_STACKS, *flags.split(), "twins.cpp", "-o", "app")
+    record("app")
+    words = ("run.raw", "--profiled-binary=app")
+    listing = profvet("show", "--memory", *words).stdout
+    assert set(re.findall(r"SymbolName: (_Z1[abc]v)\s+LineOffset: (\d+)", listing)) == {("_Z1av", "1")}
+    expect_same_listing(22, *words)
+
+
 def test_a_library_gives_its_own_frames():
     flags = ("-fmemory-profile", *WHOLE_STACKS, *USUAL.split(), "-Wl,--build-id")
     llvm(22, "clang++", *flags, "-shared", "-fPIC", "-Dmain=enter", SOURCE, "-o", "libdepot.so")

@@ -20,6 +20,8 @@ typedef struct debug_unit {
     Dwarf_Die root;
     bool is_read;
     range_map scopes;
+    Dwarf_Lines *rows;
+    range_map folded_rows; /* see find_folded_rows */
 } debug_unit;
 
 struct source_map {
@@ -65,6 +67,40 @@ static bool read_entry(debug_walk *walk, Dwarf_Die *path, size_t depth) {
     return true;
 }
 
+typedef struct row_place {
+    Dwarf_Addr address;
+    bool ends_sequence;
+} row_place;
+
+static row_place place_of(Dwarf_Lines *rows, size_t index) {
+    Dwarf_Line *row = dwarf_onesrcline(rows, index);
+    row_place place = {0};
+    dwarf_lineaddr(row, &place.address);
+    dwarf_lineendsequence(row, &place.ends_sequence);
+    return place;
+}
+
+static bool same_place(row_place a, row_place b) {
+    return a.address == b.address && a.ends_sequence == b.ends_sequence;
+}
+
+/* A linker that folds identical functions keeps the first, but lld points the rows of all of them at its code. libdw
+ * sorts them together and would answer with the last copy's line, which no compiler matches. So where several
+ * sequences end at one address, each run of rows with one address is cut to the first copy's share. */
+static void find_folded_rows(debug_unit *unit, size_t count) {
+    size_t copies = 1;
+    Dwarf_Addr next_address = 0;
+    for (size_t end = count, first; end > 0; end = first) {
+        row_place place = place_of(unit->rows, end - 1);
+        for (first = end - 1; first > 0 && same_place(place_of(unit->rows, first - 1), place);) first--;
+        size_t tied = end - first;
+        if (place.ends_sequence) copies = tied;
+        else if (copies > 1) add_range(&unit->folded_rows, place.address, next_address, first + ((tied - 1) / copies));
+        next_address = place.address;
+    }
+    finish_range_map(&unit->folded_rows);
+}
+
 static bool read_unit(source_map *map, debug_unit *unit) {
     debug_walk *walk = &map->walk;
     map->unit = unit;
@@ -73,14 +109,15 @@ static bool read_unit(source_map *map, debug_unit *unit) {
     if (!walk_debug_unit(walk, &unit->root) || (walk->missing_unit && !unit_is_missing(walk))) return false;
     finish_range_map(&unit->scopes);
 
-    Dwarf_Lines *rows;
     size_t count;
     text_of(walk, &unit->root, DW_AT_comp_dir); /* libdw is about to measure it */
     if (walk->guard.failed) return false;
     if (!dwarf_hasattr(&unit->root, DW_AT_stmt_list)) return true;
-    if (dwarf_getsrclines(&unit->root, &rows, &count) != 0) return debug_info_is_damaged(walk, dwarf_errmsg(-1));
+    if (dwarf_getsrclines(&unit->root, &unit->rows, &count) != 0) return debug_info_is_damaged(walk, dwarf_errmsg(-1));
     /* Any number of units can share one long table. */
-    return pay_for_name(&walk->guard.budget, count * sizeof(uint64_t));
+    if (!pay_for_name(&walk->guard.budget, count * sizeof(uint64_t))) return false;
+    find_folded_rows(unit, count);
+    return true;
 }
 
 static bool list_unit(debug_walk *walk, Dwarf_Die *root) {
@@ -119,7 +156,10 @@ source_map *open_source_map(const binary_file *file) {
 void close_source_map(source_map *map) {
     if (!map) return;
     close_debug_info(&map->walk);
-    for (size_t i = 0; i < map->units.count; i++) free_range_map(&map->units.items[i].scopes);
+    for (size_t i = 0; i < map->units.count; i++) {
+        free_range_map(&map->units.items[i].scopes);
+        free_range_map(&map->units.items[i].folded_rows);
+    }
     free_range_map(&map->units_by_address);
     free(map->walk.missing_unit);
     free(map->line_tables);
@@ -149,7 +189,9 @@ static bool describe(source_map *map, scope *found) {
 
 /* Without a row for the address, all stays 0. */
 static void find_line(debug_unit *unit, uint64_t address, pv_source_frame *frame, pv_string *file) {
-    Dwarf_Line *row = dwarf_getsrc_die(&unit->root, address);
+    size_t folded = find_range(&unit->folded_rows, address);
+    Dwarf_Line *row =
+        folded == NO_RANGE ? dwarf_getsrc_die(&unit->root, address) : dwarf_onesrcline(unit->rows, folded);
     int number;
     if (dwarf_lineno(row, &number) == 0) frame->line = (uint32_t)number;
     if (dwarf_linecol(row, &number) == 0) frame->column = (uint32_t)number;

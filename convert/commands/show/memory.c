@@ -26,6 +26,8 @@ static pv_status list_as_yaml(job *run, output *file, const pv_profile *profile)
 bool show_memory(job *run, const show_request *request, const shown_profile *shown) {
     pv_memprof_outline outline = pv_memprof_outline_of(shown->profile);
     if (!outline.present) return give_up("--memory needs a memory profile, and this profile holds none");
+    if (request->report.json)
+        return give_up("show prints JSON only for sample profiles; use profvet convert --to json");
     warn_of_count_options(run, request);
     flush_findings(run, PV_OK);
     output file = output_at(request->output);

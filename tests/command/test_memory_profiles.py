@@ -105,6 +105,27 @@ def test_clang_16_needs_more_than_the_four_statistics():
     assert "as cold" not in profvet("merge", TABLES, "--llvm=17", "-o", "out").stderr
 
 
+@pytest.mark.parametrize(
+    ("options", "warns"),
+    [("", True), ("--llvm=15", False), ("--llvm=16", False), ("--llvm=17", True), ("--llvm=22", True)],
+)
+@pytest.mark.parametrize("command", ["merge", "convert --to=indexed"])
+def test_a_missing_density_is_warned_of_where_the_compiler_judges_by_it(command, options, warns):
+    frame = "{Function: f, LineOffset: 1, Column: 1, IsInlineFrame: false}"
+    block = "{AllocCount: 1, TotalSize: 8, MinSize: 8, TotalLifetime: 900000, MinLifetime: 900000}"
+    site = f"{{Callstack: [{frame}], MemInfoBlock: {block}}}"
+    write("old.yaml", f"---\nHeapProfileRecords: [{{GUID: f, AllocSites: [{site}]}}]\n")
+    said = profvet(*command.split(), "old.yaml", *options.split(), "-o", "out").stderr
+    assert ("will take them as cold" in said) == warns
+
+
+@pytest.mark.parametrize("option", ["--json", "--show-format=json"])
+def test_show_does_not_answer_a_request_for_json_with_yaml(option):
+    done = profvet("show", "--memory", option, ALONE, status=1)
+    assert done.stdout == ""
+    assert "convert --to json" in done.stderr
+
+
 def test_options_without_a_memory_profile_are_warned_of():
     counts = CORPUS / "raw" / "v10-ir.profraw"
     assert "[ignored-option]" in profvet("merge", "--memprof-version=4", counts, "-o", "out").stderr

@@ -113,11 +113,15 @@ static void report_lost_fields(const pv_mem_plan *plan, const pv_write_options *
                      pv_memprof_field_name((pv_memprof_field)__builtin_ctzll(lost)));
 }
 
-/* A density that is written as 0 says that the allocation is never accessed. */
-static bool turns_cold(const pv_mem_block *block, uint64_t fields) {
-    return (fields & ~(uint64_t)block->fields & PV_MEM_BIT(PV_MEM_TOTAL_LIFETIME_ACCESS_DENSITY)) &&
-           pv_mem_block_is_cold(block);
+#define DENSITY PV_MEM_BIT(PV_MEM_TOTAL_LIFETIME_ACCESS_DENSITY)
+
+/* Clang does since 17. With no release named, version 0 without that field is meant for clang 15. */
+static bool is_judged_by_density(pv_mem_target target, uint32_t release) {
+    return release ? release >= 17 : target.row->version > 0 || (target.fields & DENSITY);
 }
+
+/* A missing density reads as 0, whether or not the schema lists it, and 0 says that nothing was accessed. */
+static bool turns_cold(const pv_mem_block *block) { return !(block->fields & DENSITY) && pv_mem_block_is_cold(block); }
 
 /* Clang 16 judges by other fields than its successors, and with those at 0 takes nothing as cold. */
 static bool turns_warm(const pv_mem_block *block, uint32_t release) {
@@ -140,7 +144,7 @@ static void report_losses(const pv_mem_plan *plan, const pv_write_options *optio
         for (size_t k = 0; k < record->allocations.count; k++) {
             pv_mem_prefetch_block(record, k);
             has_histograms |= record->allocations.items[k].block->histogram != NULL;
-            some_turn_cold |= turns_cold(record->allocations.items[k].block, plan->target.fields);
+            some_turn_cold |= turns_cold(record->allocations.items[k].block);
             some_turn_warm |= turns_warm(record->allocations.items[k].block, options->llvm_release);
         }
     }
@@ -149,10 +153,10 @@ static void report_losses(const pv_mem_plan *plan, const pv_write_options *optio
                      pv_plural(with_callees));
     if (!pv_mem_has(plan->target.row, M_DATA_ACCESSES) && !pv_mem_data_is_empty(&memprof->data))
         pv_lose_data(memprof->ctx, options, target, "the data accesses");
-    if (some_turn_cold)
+    if (some_turn_cold && is_judged_by_density(plan->target, options->llvm_release))
         pv_report(
             memprof->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
-            "some long-lived allocations have no TotalLifetimeAccessDensity, which is written as 0, so a compiler "
+            "some long-lived allocations have no TotalLifetimeAccessDensity, which then counts as 0, so a compiler "
             "will take them as cold; collect the profile with clang 16 or later");
     if (some_turn_warm)
         pv_report(memprof->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,

@@ -19,6 +19,7 @@ void pv_memprof_free(pv_memprof *memprof) {
     PV_VEC_FREE(ctx, &memprof->records);
     PV_VEC_FREE(ctx, &memprof->frames);
     PV_VEC_FREE(ctx, &memprof->stacks);
+    PV_VEC_FREE(ctx, &memprof->listed_from);
     pv_map_free(ctx, &memprof->frame_ids);
     pv_map_free(ctx, &memprof->stack_ids);
     pv_map_free(ctx, &memprof->record_ids);
@@ -67,8 +68,9 @@ bool pv_mem_add_stack(pv_memprof *memprof, const uint32_t *frames, size_t depth,
     }
     pv_memprof_stack fresh = {pv_arena_copy(&memprof->arena, frames, depth, sizeof *frames), depth};
     *id = (uint32_t)memprof->stacks.count;
-    return fresh.frames && PV_RESERVE(ctx, &memprof->stacks, 1) && pv_map_add(ctx, &memprof->stack_ids, hash, *id) &&
-           PV_PUSH(ctx, &memprof->stacks, fresh);
+    return fresh.frames && PV_RESERVE(ctx, &memprof->stacks, 1) && PV_RESERVE(ctx, &memprof->listed_from, 1) &&
+           pv_map_add(ctx, &memprof->stack_ids, hash, *id) && PV_PUSH(ctx, &memprof->stacks, fresh) &&
+           PV_PUSH(ctx, &memprof->listed_from, UINT32_MAX);
 }
 
 const pv_mem_block *pv_mem_add_block(pv_memprof *memprof, const pv_memprof_block *block) {
@@ -95,6 +97,10 @@ pv_mem_record *pv_mem_record_of(pv_memprof *memprof, uint64_t guid) {
 }
 
 bool pv_mem_add_allocation(pv_memprof *memprof, pv_mem_record *record, uint32_t stack, const pv_mem_block *block) {
+    pv_memprof_stack frames = memprof->stacks.items[stack];
+    uint32_t *listed_from = &memprof->listed_from.items[stack];
+    for (uint32_t level = 0; level < *listed_from && level < frames.depth; level++)
+        if (pv_mem_frame_in(memprof, frames, level)->guid == record->guid) *listed_from = level;
     return PV_PUSH(memprof->ctx, &record->allocations, (pv_mem_allocation){.block = block, .stack = stack});
 }
 

@@ -34,6 +34,7 @@ typedef struct pv_memprof {
     pv_names names; /* of the functions whose names an input gave; no file stores them */
     PV_VEC(pv_memprof_frame) frames;
     PV_VEC(pv_memprof_stack) stacks;
+    PV_VEC(uint32_t) listed_from; /* by stack: no function below this level lists it as an allocation site */
     PV_VEC(pv_mem_record) records;
     pv_map frame_ids, stack_ids, record_ids;
     pv_mem_data data;

@@ -45,7 +45,8 @@ bool pv_mem_summarize(const pv_memprof *memprof, pv_memprof_summary *summary) {
 
 /* A site belongs to the innermost function that lists it. One that is inlined in itself lists it several times in a
  * row. Returns how many, or 0 if the site belongs to another record. */
-static size_t own_copies(const pv_memprof *memprof, const pv_mem_record *record, pv_memprof_stack stack) {
+static size_t own_copies(const pv_memprof *memprof, const pv_mem_record *record, uint32_t id) {
+    pv_memprof_stack stack = memprof->stacks.items[id];
     size_t copies = 0;
     bool listed_further_in = false;
     for (size_t level = 0; level < stack.depth; level++) {
@@ -53,7 +54,7 @@ static size_t own_copies(const pv_memprof *memprof, const pv_mem_record *record,
         if (frame->guid == record->guid) {
             if (listed_further_in) return 0;
             copies++;
-        } else if (copies == 0 && !listed_further_in) {
+        } else if (copies == 0 && !listed_further_in && level >= memprof->listed_from.items[id]) {
             const pv_mem_record *other = pv_mem_find_record(memprof, frame->guid);
             listed_further_in = other && other->allocations.count > 0;
         }
@@ -68,7 +69,7 @@ const pv_mem_allocation *pv_mem_next_own_site(const pv_memprof *memprof, const p
         pv_mem_prefetch_sites(memprof, record, *next);
         pv_mem_prefetch_block(record, *next);
         const pv_mem_allocation *site = &sites[(*next)++];
-        size_t copies = own_copies(memprof, record, memprof->stacks.items[site->stack]);
+        size_t copies = own_copies(memprof, record, site->stack);
         if (copies == 0) continue;
         while (--copies > 0 && *next < record->allocations.count && sites[*next].stack == site->stack) ++*next;
         return site;

@@ -119,6 +119,27 @@ def test_a_missing_density_is_warned_of_where_the_compiler_judges_by_it(command,
     assert ("will take them as cold" in said) == warns
 
 
+def test_a_site_that_only_the_outer_function_lists_counts_once():
+    def site(size, *names):
+        inlined = [name != names[-1] for name in names]
+        frames = [
+            {"Function": name, "LineOffset": 1, "Column": 1, "IsInlineFrame": flag}
+            for name, flag in zip(names, inlined, strict=True)
+        ]
+        return {"Callstack": frames, "MemInfoBlock": {"AllocCount": 1, "TotalSize": size}}
+
+    repeated = site(20, "inner", "main")
+    records = [
+        {"GUID": "main", "AllocSites": [repeated]},
+        {"GUID": "inner", "AllocSites": [site(1, "inner"), repeated]},
+        {"GUID": "outer", "AllocSites": [site(300, "inner", "outer")]},
+    ]
+    write("heap.yaml", f"---\n{json.dumps({'HeapProfileRecords': records})}\n")
+    assert profvet("convert", "heap.yaml", "--to=folded").stdout == "inner 1\nmain;inner 20\nouter;inner 300\n"
+    profvet("merge", "heap.yaml", "-o", "out")
+    assert memory_of("out")["total_bytes"] == "321"
+
+
 @pytest.mark.parametrize("option", ["--json", "--show-format=json"])
 def test_show_does_not_answer_a_request_for_json_with_yaml(option):
     done = profvet("show", "--memory", option, ALONE, status=1)

@@ -97,11 +97,25 @@ def test_a_later_binary_keeps_the_place_of_a_placeholder_that_an_earlier_one_had
     assert values(lcov(profile({"f": [3], "g": [4]}), [placeholder, linked]), "FNDA")[-2:] == ["3,f", "4,g"]
 
 
+def lines_of_instantiations(content, counts):
+    """The total and the missed lines for each list of counts. Many take turns, so that a thread meets each."""
+    functions = {f"f{number}": each for number, each in enumerate(counts * 100)}
+    done = cover("report", profile(functions), [Unit(dict.fromkeys(functions, content))], "--show-functions")
+    rows = [tuple(map(int, line.split()[4:6])) for line in done.stdout.splitlines() if line.startswith("f")]
+    assert rows == rows[: len(counts)] * 100
+    return rows[: len(counts)]
+
+
+def test_instantiations_with_equal_and_unequal_counts_are_measured_apart():
+    """Line 3 begins with skipped text only if the count stays the same where the second region ends."""
+    nested = [region(counter(0), spanned=4), region(counter(1), 0, 2, 2, 2), region(counter(2)), region(SKIPPED, 1, 5)]
+    assert lines_of_instantiations(mapping(nested), [[1, 1, 1], [2, 1, 1]]) == [(4, 0), (5, 0)]
+
+
 def test_instantiations_whose_counts_cancel_out_are_measured_apart():
     """Two regions with one range add up, and 2^63 twice is 0."""
     twice = mapping([region(counter(0)), region(counter(1), 0)])
-    done = lcov(profile({"f": [2**63, 2**63], "g": [1, 1]}), [Unit({"f": twice, "g": twice})])
-    assert values(done, "LH") == ["1"]
+    assert lines_of_instantiations(twice, [[2**63, 2**63], [1, 1]]) == [(1, 1), (1, 0)]
 
 
 def test_cobertura_lists_a_branch_on_a_line_without_a_count():

@@ -58,8 +58,8 @@ static void measure_function(pv_function_measures *measures, const pv_covered_fu
         measure_conditions(measures, function, &function->decisions[i]);
 }
 
-/* Which of a function's counts are not 0, as bits. With its shape, that decides its measures. False if it does not,
- * because of decisions or of counts whose sum could wrap, or if there are too many. */
+/* Which of a function's counts are not 0, as bits. With its shape, that mostly decides its measures. False if it
+ * cannot, because of decisions or of counts whose sum could wrap, or if there are too many. */
 static bool pattern_of(const pv_covered_function *function, uint64_t *pattern) {
     const pv_mapping *mapping = &function->shape->mapping;
     *pattern = 0;
@@ -134,10 +134,12 @@ void pv_measure_lane(const pv_measurer *measurer, size_t index) {
         if (i + AHEAD < own->to) __builtin_prefetch(functions[i + AHEAD].shape);
         bool has_pattern = pattern_of(&functions[i], &next.pattern);
         measured *alike = &own->recent[pv_hash_more((uintptr_t)next.shape, next.pattern) % REMEMBERED];
-        if (has_pattern && alike->shape == next.shape && alike->pattern == next.pattern)
+        if (has_pattern && alike->shape == next.shape && alike->pattern == next.pattern) {
             measures[i] = measures[alike->function];
-        else measure_function(&measures[i], &functions[i], &own->segmenter);
-        if (has_pattern) *alike = next;
+            continue;
+        }
+        measure_function(&measures[i], &functions[i], &own->segmenter);
+        if (has_pattern && !own->segmenter.lines_depend_on_equal_counts) *alike = next;
     }
 }
 

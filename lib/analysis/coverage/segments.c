@@ -93,7 +93,9 @@ static void add_segment(pv_segmenter *s, const pv_span *span, uint64_t place, bo
         segment.has_count = true;
         segment.is_gap = span->kind == PV_REGION_GAP;
     }
+    s->lines_depend_on_equal_counts |= is_entry && !segment.has_count && segment.line == s->line_of_last_optional;
     if (span && !is_entry && s->segments.count > 0) {
+        s->line_of_last_optional = segment.line;
         const pv_segment *last = &s->segments.items[s->segments.count - 1];
         if (!last->is_entry && last->has_count == segment.has_count && last->count == segment.count) return;
     }
@@ -134,7 +136,8 @@ static void add_span(pv_segmenter *s, uint32_t index) {
 void pv_make_segments(pv_segmenter *segmenter) {
     sort_spans(segmenter->spans.items, segmenter->spans.count, segmenter->sort_room.items);
     segmenter->spans.count = combine_equal_ranges(segmenter->spans.items, segmenter->spans.count);
-    segmenter->segments.count = 0;
+    segmenter->segments.count = segmenter->line_of_last_optional = 0;
+    segmenter->lines_depend_on_equal_counts = false;
     for (uint32_t index = 0; index < segmenter->spans.count; index++) add_span(segmenter, index);
     const pv_span *ended = take_ended(segmenter, UINT64_MAX);
     if (ended) add_segment(segmenter, NULL, close_spans(segmenter, ended, UINT64_MAX), false);

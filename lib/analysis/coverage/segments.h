@@ -32,6 +32,10 @@ typedef struct pv_segmenter {
     PV_VEC(pv_span) spans, sort_room;
     PV_VEC(uint32_t) open, by_end; /* indexes of spans: a stack, and a heap of those that end first */
     PV_VEC(pv_segment) segments;
+    /* A segment that repeats a count is left out. If skipped text comes next on its line, the line then begins with
+     * that and has no code. So it matters which counts are equal, and not only which are 0. */
+    bool lines_depend_on_equal_counts;
+    uint32_t line_of_last_optional; /* of the last segment that could be left out */
 } pv_segmenter;
 
 /* Makes room for this many spans in all, and for their segments. */

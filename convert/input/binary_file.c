@@ -99,6 +99,7 @@ bool open_binary(const pv_context *context, const char *path, char **fault, bina
         .size = sizeof options, .source = path, .load_member = load_thin_member, .user = &file->mapped};
     pv_status status = pv_objects_open(reader->context, bytes.data, bytes.size, &options, &reader->objects);
     file->foreign = has_finding(&reader->findings, PV_R_UNKNOWN_FORMAT);
+    file->damaged = status == PV_INVALID && !file->foreign;
     if (!succeeded(file, status)) return false;
     describe_objects(file);
     return file->object_count > 0 || binary_fault(file, "the archive has no object files");

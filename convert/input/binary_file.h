@@ -10,6 +10,7 @@ typedef struct binary_file {
     mapped_binary mapped;
     pv_container container; /* of the whole file */
     bool foreign;           /* it did not open because it is some other kind of file */
+    bool damaged;           /* or because it breaks its container's rules */
     size_t object_count;
     pv_object_info info; /* of the first object; but it is instrumented if any is, and an archive has no build ID */
     char **fault;        /* takes the first complaint, for the caller to free; NULL prints it */

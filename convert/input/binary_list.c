@@ -12,6 +12,7 @@ typedef struct binary_search {
     binary_list *binaries;
     sightings listed; /* by device and inode */
     bool found_some;  /* in the folder in hand */
+    bool for_coverage;
 } binary_search;
 
 const named_binary *binary_with_id(const binary_list *binaries, pv_string build_id) {
@@ -28,18 +29,24 @@ static void add_binary(binary_search *search, const binary_file *file, file_stat
 }
 
 static bool add_named_file(binary_search *search, const char *path, file_status status) {
+    char *fault = NULL;
     binary_file file;
-    bool ok = open_binary(search->context, path, NULL, &file);
+    bool ok = open_binary(search->context, path, search->for_coverage ? &fault : NULL, &file) || search->for_coverage;
     if (ok) add_binary(search, &file, status);
     close_binary(&file);
+    free(fault);
     return ok;
 }
 
-/* It lies beside its program, and has only the headers of that one's sections. */
-static bool is_dsym(const binary_file *file) {
-    pv_section_content counters;
-    return file->info.container == PV_MACH_O && read_section(file, PV_COUNTERS_SECTION, &counters) && counters.size &&
-           !counters.bytes.size;
+static bool has_only_header_of(const binary_file *file, pv_section_role role) {
+    pv_section_content section;
+    return read_section(file, role, &section) && section.size && !section.bytes.size;
+}
+
+/* A dSYM or a debug file lies beside its program, and lacks the bytes of the sections that are loaded. */
+static bool is_useless_debug_file(const binary_search *search, const binary_file *file) {
+    if (file->info.container == PV_MACH_O) return has_only_header_of(file, PV_COUNTERS_SECTION);
+    return search->for_coverage && has_only_header_of(file, PV_NAMES_SECTION);
 }
 
 /* So that no archive or object file is read in vain. A file that cannot be read may be one. */
@@ -58,12 +65,14 @@ static bool add_if_instrumented(void *user, const directory_entry *entry) {
     char *fault = NULL;
     binary_file file;
     bool opened = open_binary(search->context, entry->path, &fault, &file);
-    if (opened && file.info.instrumented && file.info.linked && !is_dsym(&file)) {
+    if (opened ? file.info.instrumented && file.info.linked && !is_useless_debug_file(search, &file)
+               : file.damaged && search->for_coverage) {
         search->found_some = true;
         add_binary(search, &file, entry->status);
+    } else if (!opened && !file.foreign && file.container != PV_WASM) {
+        /* Most wasm files in a build folder are objects, which are refused. */
+        caution("%s; it is passed over", fault);
     }
-    /* Most wasm files in a build folder are objects, which are refused. */
-    if (!opened && !file.foreign && file.container != PV_WASM) caution("%s; it is passed over", fault);
     close_binary(&file);
     free(fault);
     return true;
@@ -75,8 +84,7 @@ static bool add_folder(binary_search *search, const char *path) {
            (search->found_some || give_up("%s: the folder holds no instrumented program or library", path));
 }
 
-bool list_binaries(const pv_context *context, const word_list *paths, binary_list *binaries) {
-    binary_search search = {.context = context, .binaries = binaries};
+static bool search_paths(binary_search search, const word_list *paths) {
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *path = paths->items[i];
@@ -86,6 +94,14 @@ bool list_binaries(const pv_context *context, const word_list *paths, binary_lis
     }
     free_sightings(&search.listed);
     return ok;
+}
+
+bool list_binaries(const pv_context *context, const word_list *paths, binary_list *binaries) {
+    return search_paths((binary_search){.context = context, .binaries = binaries}, paths);
+}
+
+bool list_binaries_to_cover(const pv_context *context, const word_list *paths, binary_list *binaries) {
+    return search_paths((binary_search){.context = context, .binaries = binaries, .for_coverage = true}, paths);
 }
 
 void free_binaries(binary_list *binaries) {

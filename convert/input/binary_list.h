@@ -18,6 +18,9 @@ typedef LIST(named_binary) binary_list;
  * Complains and returns false if a named file is no binary, if a folder cannot be read, or if one holds no
  * instrumented binary. Free the list either way. */
 bool list_binaries(const pv_context *context, const word_list *paths, binary_list *binaries);
+/* The same for a caller that reads coverage mappings, and judges damage itself. What is damaged is listed in silence,
+ * as is any named file that does not open. A folder's debug files are not, since they lack the functions' names. */
+bool list_binaries_to_cover(const pv_context *context, const word_list *paths, binary_list *binaries);
 void free_binaries(binary_list *binaries);
 
 /* NULL if none has this ID, or if it is empty. */

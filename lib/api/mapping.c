@@ -95,10 +95,11 @@ static bool check_binary(validation *v, pv_string bytes, const pv_objects_option
         return false;
     v->ps.ctx->status = v->verdict;
     if (v->verdict != PV_OK || v->info.objects) return v->verdict == PV_OK;
-    return pv_refuse(v->ps.ctx, PV_R_NO_MAPPING, PV_NO_NAME,
-                     "this is a binary (%s) with no coverage mapping, and not a profile; was it built with "
-                     "-fcoverage-mapping, and not stripped? A dSYM or a debug file has none",
-                     pv_container_name(pv_container_of(bytes.data, bytes.size)));
+    return pv_refuse(
+        v->ps.ctx, PV_R_NO_MAPPING, PV_NO_NAME,
+        "this is a binary (%s) with no coverage mapping, and not a profile; was it built with "
+        "-fcoverage-mapping, and not stripped? A dSYM has none, and -profile-correlate=debug-info leaves out its names",
+        pv_container_name(pv_container_of(bytes.data, bytes.size)));
 }
 
 pv_status pv_mapping_validate(pv_context *context, const void *data, size_t size, const pv_objects_options *options,

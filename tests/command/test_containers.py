@@ -115,8 +115,8 @@ def test_check_takes_a_dsym_bundle_too():
 def test_a_dsym_is_refused_by_name_for_coverage():
     within = f"{bundle('app.dSYM')}/Contents/Resources/DWARF/app"
     assert "a dSYM has no coverage mapping" in profvet("report", "--empty-profile", "app.dSYM", status=2).stderr
-    assert "A dSYM or a debug file has none" in profvet("report", "--empty-profile", within, status=1).stderr
-    assert "A dSYM or a debug file has none" in profvet("check", "app.dSYM", status=1).stdout
+    assert "A dSYM has none" in profvet("report", "--empty-profile", within, status=1).stderr
+    assert "A dSYM has none" in profvet("check", "app.dSYM", status=1).stdout
 
 
 @pytest.mark.parametrize("name", ["macho-correlated.dwarf", "pe64-dwarf.exe"])

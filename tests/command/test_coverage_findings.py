@@ -91,7 +91,10 @@ def test_verbose_lists_every_stale_function():
     done = lcov(stale, [unit])
     assert named(done, "stale-function") == names[:10]
     assert done.stderr.endswith("25 functions have mismatched data; --verbose lists all\n")
-    assert re.findall(r"note\[stale-function\]: (\w+): ", lcov(stale, [unit], "--verbose").stderr) == names
+    assert (
+        re.findall(r"note\[stale-function\]: (\w+): the profile does not fit", lcov(stale, [unit], "--verbose").stderr)
+        == names
+    )
     assert lcov(stale, [unit], "--no-warn").stderr == ""
 
 

@@ -2,12 +2,13 @@
 
 import os
 import re
+import struct
 import tarfile
 from pathlib import Path
 
 import pytest
 from support.command import CORPUS, PROFVET, profvet, run, write
-from support.mapping import MAPPINGS, RUNS
+from support.mapping import MAPPINGS, RUNS, Unit, elf
 
 APP = MAPPINGS / "llvm22.elf"
 RAW = RUNS / "llvm22.profraw"
@@ -80,6 +81,57 @@ def test_a_folder_stands_for_its_programs():
     write("build/gate.o", (MAPPINGS / "llvm12.o").read_bytes())
     write("build/Makefile", "all:\n")
     assert lcov(*DICE, "build") == lcov(*DICE, "build/tests/dice")
+
+
+def program(sections, left_out=()):
+    """An instrumented ELF program, with only the headers of the sections in `left_out`."""
+    sections = {"__llvm_prf_cnts": bytes(8)} | sections
+    data = bytearray(elf(sections))
+    struct.pack_into("<H", data, 16, 2)  # ET_EXEC
+    (table,) = struct.unpack_from("<Q", data, 40)
+    for name in left_out:
+        struct.pack_into("<I", data, table + 64 * (1 + list(sections).index(name)) + 4, 8)  # SHT_NOBITS
+    return bytes(data)
+
+
+def test_a_debug_file_is_refused_as_one_and_passed_over_in_a_folder():
+    write("build/app", program(Unit().sections()))
+    debug = write("build/a.debug", program(Unit().sections(), ["__llvm_prf_names", "__llvm_prf_cnts"]))
+    for done in (profvet("report", "--empty-profile", debug, status=1), profvet("check", debug, status=1)):
+        assert "error[unsupported-binary]: this is a debug file" in done.stdout + done.stderr
+        assert "damaged" not in done.stdout + done.stderr
+    done = profvet("export", "--format=lcov", "--empty-profile", "build")
+    assert (paths_in(done.stdout), done.stderr) == (["/project/a.c"], "")
+
+
+@pytest.mark.parametrize("words", [["build"], ["build/app", "--object=build/cut", "--debug-file-directory=absent"]])
+def test_a_cut_binary_needs_a_budget_however_it_is_found(words):
+    write("build/app", (OBJECTS / "elf64.elf").read_bytes())
+    write("build/cut", APP.read_bytes()[:-100])
+    assert "build/cut:0x" in profvet("report", *DICE, *words, status=1).stderr
+    done = profvet("export", "--format=lcov", *DICE, *words, "--max-bad=1")
+    assert done.stdout == lcov(*DICE, "build/app")
+    assert "left out: 1 of 2 objects" in done.stderr
+
+
+@pytest.mark.parametrize("kept", [["__llvm_prf_names"], ["__llvm_covmap", "__llvm_covfun"], []])
+def test_only_an_instrumented_binary_without_a_mapping_is_warned_of(kept):
+    write("stripped", program({name: Unit().sections()[name] for name in kept}))
+    write("runtime-only", program({"__llvm_prf_cnts": b""}))
+    done = profvet("export", "--format=lcov", *GATE, "--object=stripped", "--object=runtime-only")
+    assert done.stdout == lcov(*GATE)
+    assert re.findall(r"^(.*): warning\[(.*?)\]", done.stderr, re.MULTILINE) == [("stripped", "no-mapping")]
+
+
+def test_a_binary_among_the_sources_is_pointed_out():
+    done = profvet("report", *GATE, "/project/gate.c", OBJECTS / "elf64.elf")
+    assert "elf64.elf: warning[unknown-source]: this is a binary" in done.stderr
+    assert profvet("report", *GATE, "/project/gate.c", "--object", OBJECTS / "elf64.elf", "-W").stdout == done.stdout
+
+
+def test_sources_keep_their_order_when_the_option_is_repeated():
+    paths = ["/project/gate.h", "/project/gate.c"]
+    assert paths_in(lcov(*GATE, "--sources", paths[0], "--sources", paths[1])) == paths
 
 
 def test_paths_are_changed_at_whole_folders():

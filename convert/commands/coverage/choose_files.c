@@ -1,5 +1,6 @@
 #include "commands/coverage/choose_files.h"
 
+#include "input/binary_bytes.h"
 #include "input/plain_path.h"
 #include "os/paths.h"
 #include "util/numbers.h"
@@ -133,8 +134,21 @@ static bool choose_source(source_search *search, const char *source) {
     return is_known;
 }
 
+static bool is_binary(const char *path) {
+    mapped_binary mapped;
+    bool found = !map_binary(path, &mapped) && pv_container_of(mapped.bytes.data, mapped.bytes.size) != PV_NO_CONTAINER;
+    unmap_binary(&mapped);
+    return found;
+}
+
 /* Callers name every file that a change touched, so one without code is worth only a note. */
 static void tell_of_unknown_source(job *run, const char *source, bool is_in_vain) {
+    if (is_binary(source)) {
+        add_finding(
+            &run->findings, PV_R_UNKNOWN_SOURCE, source,
+            "this is a binary, but what follows the first binary is taken for a source; put --object before it");
+        return;
+    }
     add_finding(&run->findings, PV_R_UNKNOWN_SOURCE, source, "no function of the binaries lies here%s",
                 is_in_vain ? "; if they were built elsewhere, see --path-equivalence" : "");
     if (!is_in_vain) run->findings.items[run->findings.count - 1].severity = PV_NOTE;

@@ -13,7 +13,7 @@ static const char *architecture_of(const coverage_inputs *inputs, size_t index) 
 }
 
 static bool list_one(const job *run, char *path, binary_list *found) {
-    return list_binaries(run->context, &(word_list){.items = &path, .count = 1}, found);
+    return list_binaries_to_cover(run->context, &(word_list){.items = &path, .count = 1}, found);
 }
 
 static bool add_folder(const job *run, char *path, const char *architecture, covered_binaries *list) {

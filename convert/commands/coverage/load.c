@@ -2,7 +2,7 @@
 
 #include "commands/coverage/list_objects.h"
 #include "commands/merge/add_inputs.h"
-#include "input/binary_bytes.h"
+#include "input/binary_file.h"
 #include "job/bad_budget.h"
 #include "job/idle_options.h"
 #include "job/load_sum.h"
@@ -76,7 +76,23 @@ static int load_profiles(loader *self) {
     return EXIT_FINDING;
 }
 
-static int add_binary(loader *self, const covered_binary *binary) {
+/* Clients name every binary of a build, so one that counts nothing is passed over in silence. One that does count is
+ * code that the report lacks. */
+static void warn_if_it_counts(job *run, const char *path) {
+    char *fault = NULL;
+    binary_file file;
+    pv_section_content counters;
+    if (open_binary(run->context, path, &fault, &file) && file.info.linked &&
+        read_section(&file, PV_COUNTERS_SECTION, &counters) && counters.bytes.size)
+        add_finding(&run->findings, PV_R_NO_MAPPING, path,
+                    "the binary is instrumented but has no coverage mapping, so the report lacks its code; was it "
+                    "stripped, or built without -fcoverage-mapping or with -profile-correlate=debug-info?");
+    close_binary(&file);
+    free(fault);
+}
+
+static int add_binary(loader *self, const covered_binary *binary, bool is_one_of_several) {
+    uint64_t objects_before = pv_coverage_tally_of(self->coverage).objects;
     mapped_binary mapped;
     const char *fault = map_binary(binary->path, &mapped);
     pv_status status = PV_IO_ERROR;
@@ -88,6 +104,8 @@ static int add_binary(loader *self, const covered_binary *binary) {
     if (fault) add_finding(&self->run->findings, PV_R_IO, binary->path, "cannot read: %s", fault);
     else status = pv_coverage_add(self->coverage, mapped.bytes.data, mapped.bytes.size, &about);
     unmap_binary(&mapped);
+    if (status == PV_OK && is_one_of_several && pv_coverage_tally_of(self->coverage).objects == objects_before)
+        warn_if_it_counts(self->run, binary->path);
     bool is_damaged = status == PV_INVALID || status == PV_UNSUPPORTED;
     bool has_other_remedy = has_finding(&self->run->findings, PV_R_WRONG_ARCHITECTURE);
     int code = exit_code_for(flush_findings(self->run, is_damaged && self->inputs->max_bad ? PV_OK : status));
@@ -115,6 +133,11 @@ static bool is_within_budget(loader *self, const pv_coverage_tally *tally) {
            is_within(self, tally->bad_records, tally->records, "mapping records");
 }
 
+static const char *describe_omission(pv_omission_kind kind) {
+    if (kind == PV_STALE_FUNCTION) return "the profile does not fit the function";
+    return kind == PV_BAD_OBJECT ? "the object is left out of the report" : "the function is left out of the report";
+}
+
 /* The library's findings stop at a few of each rule. This list is whole with --verbose. */
 static void list_omissions(loader *self, bool stale) {
     pv_coverage_omission left_out;
@@ -127,8 +150,7 @@ static void list_omissions(loader *self, bool stale) {
                                    .source = left_out.source,
                                    .place = is_object ? (pv_place){0} : (pv_place){PV_AT_OFFSET, left_out.offset, 0},
                                    .function = left_out.function,
-                                   .message = is_object ? "the object is left out of the report"
-                                                        : "the function is left out of the report"});
+                                   .message = describe_omission(left_out.kind)});
         flush_findings(self->run, PV_OK);
     }
 }
@@ -179,7 +201,8 @@ static int add_binaries(loader *self) {
     covered_binaries list = {0};
     int code = list_covered_binaries(self->run, self->inputs, self->profile, &list);
     if (code == EXIT_DONE) code = begin(self, list.count);
-    for (size_t i = 0; code == EXIT_DONE && i < list.count; i++) code = add_binary(self, &list.items[i]);
+    for (size_t i = 0; code == EXIT_DONE && i < list.count; i++)
+        code = add_binary(self, &list.items[i], list.count > 1);
     free_covered_binaries(&list);
     return code;
 }

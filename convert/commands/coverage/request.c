@@ -324,6 +324,11 @@ static void put_first(word_list *words, const char *word) {
     words->items[0] = copy;
 }
 
+static size_t find_sources_option(char *const *words, size_t from, size_t count) {
+    while (from < count && !is_option_word(words[from], "sources")) from++;
+    return from;
+}
+
 parse_result parse_coverage_request(coverage_request *request, job *run, char *const *words, size_t count) {
     if (asks_for_html(words, count)) {
         refuse_annotated_source();
@@ -334,15 +339,17 @@ parse_result parse_coverage_request(coverage_request *request, job *run, char *c
     request->in_colour = terminal_has_colour;
 
     /* The first operand is a binary, unless --sources comes before it. */
-    size_t before = 0;
-    while (before < count && !is_option_word(words[before], "sources")) before++;
+    size_t end = find_sources_option(words, 0, count);
     word_list operands = {0};
     syntax known;
     describe_syntax(request, run, &operands, &known);
-    parse_result parsed = parse_command_line(&known.line, words, before);
+    parse_result parsed = parse_command_line(&known.line, words, end);
     size_t binaries = operands.count > 0;
-    if (parsed == PARSED && before < count)
-        parsed = parse_command_line(&known.line, words + before + 1, count - before - 1);
+    while (parsed == PARSED && end < count) {
+        size_t start = end + 1;
+        end = find_sources_option(words, start, count);
+        parsed = parse_command_line(&known.line, words + start, end - start);
+    }
     if (binaries) put_first(&request->inputs.objects, operands.items[0]);
     for (size_t i = binaries; i < operands.count; i++) APPEND(&request->files.sources, copy_text(operands.items[i]));
     free_words(&operands);

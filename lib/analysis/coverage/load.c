@@ -267,7 +267,8 @@ static bool refuse_without_mapping(const loader *l) {
     ctx->source = l->binaries == 1 ? l->first_source : NULL;
     return pv_refuse(ctx, PV_R_NO_MAPPING, PV_NO_NAME,
                      "%s coverage mapping; build with -fprofile-instr-generate -fcoverage-mapping, or with rustc -C "
-                     "instrument-coverage, and do not strip the result. A dSYM or a debug file has none",
+                     "instrument-coverage, and do not strip the result. A dSYM has none, and "
+                     "-profile-correlate=debug-info leaves out its names",
                      l->binaries == 1 ? "the binary has no" : "no binary has a");
 }
 

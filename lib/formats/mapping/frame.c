@@ -167,8 +167,14 @@ bool pv_frame_mapping(pv_parse *ps, const pv_object *object, pv_mapping_frame *f
 }
 
 static bool read_names(const pv_object_section *section, pv_names *names) {
-    for (pv_cur c; section; section = section->next)
-        if (!pv_open_section(section, &c) || !pv_read_new_name_chunks(c, names)) return false;
+    for (pv_cur c; section; section = section->next) {
+        if (!pv_open_section(section, &c)) return false;
+        if (section->size && pv_at_end(&c))
+            return pv_refuse(c.ps->ctx, PV_R_UNSUPPORTED_BINARY, PV_NO_NAME,
+                             "this is a debug file, which has the coverage records but not their names; name the "
+                             "program or library as it was before it was stripped");
+        if (!pv_read_new_name_chunks(c, names)) return false;
+    }
     return true;
 }
 

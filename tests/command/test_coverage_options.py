@@ -197,6 +197,12 @@ def test_an_output_does_not_replace_an_input():
     assert [path.read_bytes() for path in inputs] == [APP.read_bytes(), RAW.read_bytes()]
 
 
+def test_an_output_does_not_replace_a_named_source():
+    source = write("app.c", "int main;")
+    assert "it is an input" in profvet("export", f"--instr-profile={RAW}", APP, source, "-o", source, status=2).stderr
+    assert source.read_text() == "int main;"
+
+
 @pytest.mark.parametrize("name", ["llvm-cov", "llvm-cov-22"])
 def test_a_link_named_llvm_cov(name):
     os.symlink(PROFVET, name)

@@ -2,6 +2,7 @@
 
 #include "input/binary_bytes.h"
 #include "input/plain_path.h"
+#include "os/output.h"
 #include "os/paths.h"
 #include "util/numbers.h"
 #include "util/sort.h"
@@ -162,6 +163,7 @@ static file_indexes named_files(job *run, const file_chooser *chooser, const pv_
     LIST(const char *) unknown = {0};
     for (size_t i = 0; i < sources->count; i++) {
         char *source = path_from(here, string_of(sources->items[i]));
+        protect_input_at(source, false);
         if (!choose_source(&search, source)) APPEND(&unknown, sources->items[i]);
         free(source);
     }

@@ -90,6 +90,7 @@ void share_work(thread_pool *pool, work_scale scale, pv_task_fn task, void *work
     pool->open[scale] = &own;
     announce(pool);
     take_part(pool, scale, &own);
+    /* NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): whoever finishes first withdraws the offer */
     for (size_t left; (left = own.helpers) > 0;) await_change_from(pool, &own.helpers, left);
 }
 

@@ -15,12 +15,8 @@ static bool spend(json_stream *out, uint64_t cost) {
     return !out->over;
 }
 
-static void pass_on(json_stream *out, const char *bytes, size_t size) {
-    if (spend(out, size)) (void)fwrite(bytes, 1, size, out->file);
-}
-
 void stream_flush(json_stream *out) {
-    pass_on(out, out->buffer, out->size);
+    if (spend(out, out->size)) (void)fwrite(out->buffer, 1, out->size, out->file);
     out->size = 0;
 }
 
@@ -39,10 +35,14 @@ void end_llvm_json(json_stream *out, printer *listing) {
 }
 
 static inline void put(json_stream *out, const char *bytes, size_t size) {
-    if (size > sizeof out->buffer - out->size) stream_flush(out);
-    if (size > sizeof out->buffer) {
-        pass_on(out, bytes, size);
-        return;
+    while (size > sizeof out->buffer - out->size) {
+        if (out->over) return;
+        size_t room = sizeof out->buffer - out->size;
+        memcpy(out->buffer + out->size, bytes, room);
+        out->size += room;
+        bytes += room;
+        size -= room;
+        stream_flush(out);
     }
     memcpy(out->buffer + out->size, bytes, size);
     out->size += size;
@@ -108,7 +108,7 @@ void stream_real(json_stream *out, const char *key, double value) {
     if (exponent)
         snprintf(exponent + 1, sizeof "-308", "%hd", (short)strtol(exponent + 1, NULL, 10)); /* 1e-5, not 1e-05 */
     start_value(out, key);
-    put(out, text, before_nul((pv_string){text, sizeof text}).size);
+    put(out, text, strlen(text));
     if (!strpbrk(text, ".e")) put(out, ".0", 2);
 }
 

@@ -20,6 +20,7 @@ wrap_calls(fuzz_scratch stat64 lstat64 access opendir mkdir unlink remove rename
 add_library(fuzz_main OBJECT ${PROJECT_SOURCE_DIR}/convert/main.c)
 target_compile_definitions(fuzz_main PRIVATE main=pvf_command_main)
 target_compile_options(fuzz_main PRIVATE -Wno-missing-prototypes)
+set_target_properties(fuzz_main PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # the linter sees main.c as the command has it
 target_link_libraries(fuzz_main PUBLIC profvet_command)
 
 add_library(fuzz_process OBJECT command/printed.c command/process.c command/script.c command/vocabulary.c)

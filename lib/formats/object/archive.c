@@ -59,11 +59,11 @@ static bool check_index(const archive_reader *archive, const struct index_layout
     size_t width = layout->width;
     size_t step = layout->is_bsd ? 2 * width : width;
     uint64_t first = pv_uint_in(index, 0, width, !layout->is_bsd);
-    uint64_t count = layout->is_bsd ? first / step : first;
-    if (count > index.size / step) return true; /* it has the byte order of another host */
+    uint64_t list_size = layout->is_bsd ? first : pv_mul_sat(first, width);
+    if (list_size > index.size) return true; /* it has the byte order of another host */
     uint64_t last_member = 0;
-    for (size_t i = 1; i <= count; i++)
-        last_member = pv_max(last_member, pv_uint_in(index, i * step, width, !layout->is_bsd));
+    for (size_t at = step; at <= list_size; at += step)
+        last_member = pv_max(last_member, pv_uint_in(index, at, width, !layout->is_bsd));
     pv_cur header;
     return pv_part_at(archive->file, last_member, 1, 1, "the last member that the index lists", &header);
 }

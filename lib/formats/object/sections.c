@@ -26,10 +26,10 @@ const char *pv_section_name(pv_container container, pv_section_role role) {
 }
 
 /* PV_SECTION_ROLES if sections of this name have none. */
-static int role_of(pv_container container, pv_string name) {
+static unsigned role_of(pv_container container, pv_string name) {
     pv_string suffix;
     if (is_for_windows(container)) (void)pv_str_split(name, '$', &name, &suffix);
-    for (int role = 0; role < PV_PUBLIC_ROLES; role++)
+    for (unsigned role = 0; role < PV_PUBLIC_ROLES; role++)
         if (pv_str_equal(name, pv_str(pv_section_name(container, (pv_section_role)role)))) return role;
     if (pv_str_starts(name, pv_str(container == PV_MACH_O ? "__debug_" : ".debug_"))) return PV_DWARF_SECTION;
     return container == PV_PE && pv_str_equal(name, pv_str(".data")) ? PV_PE_DATA_SECTION : PV_SECTION_ROLES;
@@ -39,26 +39,26 @@ bool pv_has_role(const pv_object *object, pv_string name) {
     return role_of(object->container, name) < PV_SECTION_ROLES;
 }
 
-static const char *lasting_name(const pv_object *object, int role, pv_string name) {
+static const char *lasting_name(const pv_object *object, unsigned role, pv_string name) {
     if (role < PV_PUBLIC_ROLES) return pv_section_name(object->container, (pv_section_role)role);
     char *copy = pv_arena_zeroed(&object->ps->scratch, (uint64_t)name.size + 1, 1);
     return copy ? memcpy(copy, name.data, name.size) : NULL;
 }
 
 /* The reader of coverage mappings lists the fields of these. */
-static bool holds_mapping(int role) {
+static bool holds_mapping(unsigned role) {
     return role == PV_FILE_TABLES_SECTION || role == PV_MAPPINGS_SECTION || role == PV_NAMES_SECTION ||
            role == PV_CORRELATED_NAMES_SECTION;
 }
 
 void pv_explain_mapping_sections(const pv_object *object) {
-    for (int role = 0; pv_explaining(object->ps) && role < PV_PUBLIC_ROLES; role++)
+    for (unsigned role = 0; pv_explaining(object->ps) && role < PV_PUBLIC_ROLES; role++)
         for (const pv_object_section *each = object->sections[role]; each && holds_mapping(role); each = each->next)
             pv_explain_section(&each->stored, pv_str(each->name));
 }
 
 bool pv_add_section(pv_object *object, pv_string name, pv_object_section section) {
-    int role = role_of(object->container, name);
+    unsigned role = role_of(object->container, name);
     if (!holds_mapping(role)) pv_explain_section(&section.stored, name);
     if (role == PV_SECTION_ROLES) return true;
     /* Any number of headers can point to the same bytes. */

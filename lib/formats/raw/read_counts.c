@@ -22,7 +22,7 @@ typedef struct payload_reader {
 /* The layout has checked every offset, so a failure here would be a fault of ours; an empty cursor reports it. */
 static inline pv_cur section_from(const payload_reader *reader, pv_raw_section section, uint64_t offset) {
     pv_cur c;
-    return pv_ahead(&reader->frame->sections[section], offset, &c) ? c : pv_cur_open(reader->ps, NULL, 0);
+    return pv_ahead(&reader->frame->sections[section], offset, &c) ? c : pv_cur_open(reader->ps, "", 0);
 }
 
 bool pv_raw_note_first_call(pv_raw_file *raw, uint64_t timestamp, uint64_t name_hash) {

@@ -60,7 +60,8 @@ def test_the_command_uses_only_public_functions():
 def variables(path):
     rows = [line.split("|") for line in run("nm", "--format=sysv", path).stdout.splitlines() if "|" in line]
     writable = r"\.t?(data|bss)(?!\.rel\.ro)|\*COM\*"
-    return [row[0].strip() for row in rows if re.match(writable, row[-1]) and not row[0].startswith(("__", "."))]
+    not_ours = ("__", ".", "$")  # the compiler's own, and ARM's marks for the start of data
+    return [row[0].strip() for row in rows if re.match(writable, row[-1]) and not row[0].startswith(not_ours)]
 
 
 def test_the_library_has_no_writable_data():

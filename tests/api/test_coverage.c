@@ -281,6 +281,7 @@ static void files_are_written_in_the_order_given(void **state) {
 
 static void unknown_options_are_refused_before_any_byte(void **state) {
     const pv_coverage_write_options cases[] = {
+        /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the mistake under test */
         {.format = PV_COVERAGE_FUNCTION_TABLE + 1},
         {.flags = 2 * PV_COVERAGE_DEMANGLE},
         {.files = (const size_t[]){GATE_C, FILE_COUNT}, .file_count = 2},

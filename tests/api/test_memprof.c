@@ -75,7 +75,8 @@ static void what_is_drafted_can_be_looked_at(void **state) {
     pv_memprof_allocation site;
     pv_memprof_frame frame;
     assert_true(pv_memprof_allocation_at(profile, index_of(profile, "make"), 0, &site));
-    assert_true(site.stack.depth == 3 && pv_memprof_frame_at(profile, site.stack.frames[0], &frame));
+    assert_int_equal(site.stack.depth, 3);
+    assert_true(pv_memprof_frame_at(profile, site.stack.frames[0], &frame));
     assert_true(frame.guid == guid_of("alloc") && frame.line_offset == 1 && frame.inlined);
     assert_int_equal(site.block.values[PV_MEM_TOTAL_LIFETIME_ACCESS_DENSITY], 900);
     assert_string_equal(pv_memprof_field_name(PV_MEM_TOTAL_SIZE), "TotalSize");

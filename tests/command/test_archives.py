@@ -221,6 +221,8 @@ def test_a_sparse_member_gets_its_holes_back(dialect):
 
 @pytest.mark.parametrize("kind", ["tar", "zip"])
 def test_names(kind):
+    if kind == "zip" and b"exec qemu-s390x" in PROFVET.read_bytes()[:1000]:
+        pytest.skip("a big-endian C library cannot load this machine's C.UTF-8 locale, which a zip's names need")
     assert errors(write("in", pack(kind, [("größe", b"?"), ("../\x1b", text(1))]))) == [("in(größe)", "unknown-format")]
 
 

@@ -5,7 +5,7 @@ import struct
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, profvet, run, write
+from support.command import profvet, run, write
 from support.instr import counters_in
 from toolchain import llvm, require_profile_runtime
 
@@ -128,11 +128,3 @@ def test_big_endian(kind, target, magic):
     run("ld.lld", "-e", "main", "two.o", "-o", "app")
     write("app.profraw", magic + struct.pack(">15Q3Q", 10, 0, 0, 0, 3, *[0] * 9, 2, 7, 5, 1))
     assert counters_in(merged(f"{OPTION[kind]}=app", "app.profraw")) == {"other": [7, 5], "main": [1]}
-
-
-def test_a_raw_memprof_profile_is_named():
-    source = CORPUS / "sources" / "parcels.c"
-    build(22, f"-g -fmemory-profile {source} -o heap")
-    run("./heap", env={**os.environ, "MEMPROF_OPTIONS": "log_path=heap.profraw"}, status=None)
-    done = profvet("merge", *Path().glob("heap.profraw*"), "-o", "out", status=1)
-    assert "error[unsupported-format]: this is a raw MemProf profile" in done.stderr

@@ -64,7 +64,8 @@ def test_fetch_content(url):
     cmake_build(project(finding, "profvet::profvet", checks), "build", "-GUnix Makefiles", "-DCMAKE_BUILD_TYPE=")
     use_examples("build", shared=False)
 
-    assert set(re.findall(r"^PROFVET_(\w+)_LIBRARY:", Path("build/CMakeCache.txt").read_text(), re.M)) == {"z", "md"}
+    sought = re.findall(r"^PROFVET_(\w+)_LIBRARY:", Path("build/CMakeCache.txt").read_text(), re.M)
+    assert set(sought) == {"z", "md", "yaml"}
     flags = dict(re.findall(r"^C_(\w+) =(.*)", Path("build/CMakeFiles/validate.dir/flags.make").read_text(), re.M))
     assert (flags["FLAGS"].split(), flags["DEFINES"].split()) == (["-O0"], [])
     assert not list(Path("build").rglob("CTestTestfile.cmake"))

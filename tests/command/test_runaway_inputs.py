@@ -13,6 +13,8 @@ MIB = 1 << 20
 
 def little_memory():
     """Options for run that refuse large blocks. A sanitizer needs the address space, and has a limit of its own."""
+    if b"exec qemu-" in PROFVET.read_bytes()[:1000]:
+        pytest.skip("qemu cannot start within a limit on its address space")
     if b"__asan_init" in PROFVET.read_bytes() or b"__tsan_init" in PROFVET.read_bytes():
         limit = ":allocator_may_return_null=1:max_allocation_size_mb=100"
         return {

@@ -87,5 +87,6 @@ void pv_explain_meaning(pv_parse *ps, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(meaning, sizeof meaning, format, arguments);
     va_end(arguments);
-    pv_explain(ps, (pv_field){.kind = PV_FIELD_MEANING, .name = meaning});
+    /* The meaning may be a name from the input, and that may be empty. */
+    if (meaning[0]) pv_explain(ps, (pv_field){.kind = PV_FIELD_MEANING, .name = meaning});
 }

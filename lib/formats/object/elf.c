@@ -200,7 +200,7 @@ static bool read_section(elf_reader *elf, pv_cur *table) {
     if (!pv_uint(table, 4, "sh_name", &name_at) ||
         !pv_table_string(&elf->section_names, name_at, PV_LONGEST_SECTION_NAME, place, &name))
         return false;
-    if (name.size) PV_MEANS(elf->ps, "%.*s", PV_QUOTE(name));
+    PV_MEANS(elf->ps, "%.*s", PV_QUOTE(name));
     uint64_t header[SECTION_FIELDS];
     if (!pv_read_fields(table, section_fields, SECTION_FIELDS, elf->is_64_bit, header)) return false;
     return header[SH_TYPE] == SHT_NULL || read_content(elf, name, header, place);

@@ -21,8 +21,10 @@ def with_colour_on_each_word(run):
 
 
 def pieces_of(report):
-    """The two differ in the digits of JSON's percentages, and in how often they repeat a colour."""
+    """The two differ in the digits of JSON's percentages, and in how often they repeat a colour. llvm-cov also cuts
+    lcov's branch counts to 32 bits, which shows when threads have raced a count below zero."""
     if not report.startswith("{"):
+        report = re.sub(r"(?m)^(BRDA:.*,)(\d{10,})$", lambda arm: f"{arm[1]}{int(arm[2]) % 2**32}", report)
         return re.sub(r"\x1b\[0;(\d+)m(.*?)\x1b\[0m", with_colour_on_each_word, report).splitlines()
     return json.dumps(json.loads(report, parse_float=lambda digits: round(float(digits), 6))).split("]")
 

@@ -95,5 +95,5 @@ bool pv_open_section(const pv_object_section *section, pv_cur *content) {
 void pv_explain_section(const pv_cur *content, pv_string name) {
     if (!pv_explaining(content->ps) || pv_at_end(content)) return;
     pv_explain_span(content, PV_FIELD_BYTES, "section", 0);
-    if (pv_str_at(name, 0) > 0) PV_MEANS(content->ps, "%.*s", PV_QUOTE(name));
+    PV_MEANS(content->ps, "%.*s", PV_QUOTE(name));
 }

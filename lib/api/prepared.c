@@ -2,13 +2,21 @@
 
 #include "api/input_file.h"
 
+/* Without a finding or a mark, every count that was read is in the profile, so that needs no second walk. */
+static uint64_t total_of(const pv_reading *reading) {
+    const pv_parse *ps = &reading->ps;
+    if (reading->raw.whole) return reading->raw.total;
+    bool all_kept = ps->counted <= PV_LARGEST_PLAUSIBLE && pv_count_findings(ps->ctx) == 0;
+    return ps->counted && all_kept ? ps->counted : pv_profile_total_count(reading->profile);
+}
+
 static pv_input_outline outline_of(const pv_reading *reading) {
     const pv_profile *profile = reading->profile;
     const pv_raw_file *raw = &reading->raw;
     return (pv_input_outline){
         .kind = pv_profile_kind(profile),
         .function_count = raw->whole ? pv_raw_function_count(raw) : pv_profile_function_count(profile),
-        .total_count = raw->whole ? raw->total : pv_profile_total_count(profile),
+        .total_count = total_of(reading),
         .instr_flags = profile->instr.flags,
         .memory_records = profile->family == PV_INSTR ? profile->memprof.records.count : 0,
         .known_modules = raw->whole ? raw->runs.count : 0,

@@ -22,32 +22,38 @@ bool pv_copy_columns(const pv_cur *table, size_t rows, const pv_columns *columns
     return true;
 }
 
-static inline bool same_rows(const uint8_t *row, size_t rows, const pv_columns *columns, size_t plain, bool address,
-                             const uint64_t *values) {
-    uint64_t differences = 0;
-    for (size_t i = 0; i < rows; i++, row += columns->row_size) {
-        enum { ROWS_AHEAD = 32 };
-        if (i + ROWS_AHEAD < rows) {
-            __builtin_prefetch(row + (ROWS_AHEAD * columns->row_size));
+/* The masks are applied once, at the end, which leaves the registers to the loop. */
+PV_ALWAYS_INLINE bool same_rows(const uint8_t *row, size_t rows, const pv_columns *columns, size_t plain, bool biased,
+                                bool address, const uint64_t *values) {
+    enum { ROWS_AHEAD = 32 };
+    uint64_t differences[PV_MOST_COLUMNS] = {0};
+    size_t row_size = columns->row_size;
+    for (; rows > 0; rows--, row += row_size) {
+        if (rows > ROWS_AHEAD) {
+            __builtin_prefetch(row + (ROWS_AHEAD * row_size));
             __builtin_prefetch(values + (ROWS_AHEAD * plain));
         }
-        for (size_t j = 0; j < plain; j++) differences |= value_in(row, columns, j) ^ *values++;
+        for (size_t j = 0; j < plain; j++)
+            differences[j] |= (word_at(row + columns->offset[j]) - (biased ? columns->bias[j] : 0)) ^ *values++;
         if (!address) continue;
         uint64_t was = *values++;
-        uint64_t moved = was + (columns->bias[plain] & (0 - (uint64_t)(was != 0)));
-        differences |= (word_at(row + columns->offset[plain]) ^ moved) & columns->mask[plain];
+        differences[plain] |= word_at(row + columns->offset[plain]) ^ (was + (was ? columns->bias[plain] : 0));
     }
-    return differences == 0;
+    uint64_t any = 0;
+    for (size_t j = 0; j < plain + address; j++) any |= differences[j] & columns->mask[j];
+    return any == 0;
 }
 
 bool pv_same_columns(const pv_cur *table, size_t rows, const pv_columns *columns, const uint64_t *values) {
     if (!holds_rows(table, rows, columns)) return false;
     bool address = columns->ends_with_address;
     size_t plain = columns->count - address;
-    /* The usual width as a constant, so that the compiler unrolls a row. */
-    if (plain != 5) return same_rows(table->p, rows, columns, plain, address, values);
-    return address ? same_rows(table->p, rows, columns, 5, true, values)
-                   : same_rows(table->p, rows, columns, 5, false, values);
+    bool biased = false;
+    for (size_t j = 0; j < plain; j++) biased |= columns->bias[j] != 0;
+    /* The usual case as constants, so that the compiler unrolls a row. */
+    if (plain != 5 || biased) return same_rows(table->p, rows, columns, plain, true, address, values);
+    return address ? same_rows(table->p, rows, columns, 5, false, true, values)
+                   : same_rows(table->p, rows, columns, 5, false, false, values);
 }
 
 /* The loops below are plain C that compilers turn into vector instructions. Each is compiled once more in a PV_WIDE

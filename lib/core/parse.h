@@ -14,6 +14,7 @@ typedef struct pv_parse {
     uint64_t input_size; /* the file's, and what a correlated binary supplies; the budgets follow it */
     uint64_t inflated;   /* bytes so far */
     uint64_t work_left;
+    uint64_t counted; /* the sum of the counts so far, by a reader that has it in hand; else 0. It stops at 2^64-1 */
     bool big_endian;
     bool release_reported;
     uint32_t version;       /* set by the reader as soon as it is known */

@@ -23,7 +23,7 @@ static inline pv_string pv_str_drop(pv_string s, size_t size) {
 }
 
 static inline bool pv_str_equal(pv_string a, pv_string b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+    return a.size == b.size && (a.size == 0 || a.data == b.data || memcmp(a.data, b.data, a.size) == 0);
 }
 
 static inline bool pv_str_starts(pv_string s, pv_string prefix) {

@@ -108,12 +108,21 @@ static bool add_names(pv_names *names, const pv_names *added, uint32_t *ids) {
         pv_name name = added->all.items[i];
         id = pv_names_find_after(names, id, name.hash);
         pv_string kept = id == PV_NO_ID ? PV_NO_NAME : pv_name_at(names, id)->text;
-        bool known =
-            kept.size && kept.size == name.text.size && (kept.data == name.text.data || pv_str_equal(kept, name.text));
+        bool known = kept.size && pv_str_equal(kept, name.text);
         if (!known && !(cached ? pv_names_add_lasting : pv_names_add)(names, name, &id)) return false;
         ids[i] = id;
     }
     return true;
+}
+
+/* An input's records, and with luck the sum's, lie in the order in which they are walked, but in another processor's
+ * cache. */
+PV_PREFETCHER prefetch_following(const pv_instr *instr, const pv_record *record) {
+    enum { AHEAD = 16 };
+    if ((size_t)(record - instr->records.items) + AHEAD + AHEAD >= instr->records.count) return;
+    __builtin_prefetch(record + AHEAD + AHEAD);
+    __builtin_prefetch(record[AHEAD].counters);
+    __builtin_prefetch(record[AHEAD].counters + record[AHEAD].counter_count);
 }
 
 static bool add_records(pv_instr_merger *merger, pv_instr *input, uint64_t weight) {
@@ -123,8 +132,10 @@ static bool add_records(pv_instr_merger *merger, pv_instr *input, uint64_t weigh
     for (size_t i = 0; i < input->records.count; i++) {
         pv_record *record = &input->records.items[i];
         uint32_t name = ids[record->name];
-        if (!add_record(merger, pv_instr_find_named(&merger->sum, name, record->hash), record, name, weight))
-            return false;
+        pv_record *kept = pv_instr_find_named(&merger->sum, name, record->hash);
+        prefetch_following(input, record);
+        if (kept) prefetch_following(&merger->sum, kept);
+        if (!add_record(merger, kept, record, name, weight)) return false;
     }
     return true;
 }

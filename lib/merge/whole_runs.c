@@ -7,6 +7,7 @@ typedef struct pv_layout_sum {
     uint64_t flags;
     uint32_t *kept; /* for each record, the sum's; PV_NO_ID if the two conflict */
     size_t conflicts;
+    pv_extras **kept_sites; /* for each site record, the sum's; NULL if the two conflict */
     pv_section_sums sections;
     bool has_runs;
 } pv_layout_sum;
@@ -47,8 +48,10 @@ static bool pair_records(pv_layout_sum *pairs, const pv_raw_run *run, const pv_i
         name = pv_names_find_after(&sum->names, name, record->name.hash);
         const pv_record *kept = pv_instr_find_named(sum, name, record->hash);
         if (!kept || !pv_str_equal(pv_record_name(sum, kept)->text, record->name.text)) return false;
-        pairs->kept[i] = same_shape(&run->frame, record, kept) ? (uint32_t)(kept - sum->records.items) : PV_NO_ID;
-        pairs->conflicts += pairs->kept[i] == PV_NO_ID;
+        bool adds = same_shape(&run->frame, record, kept);
+        pairs->kept[i] = adds ? (uint32_t)(kept - sum->records.items) : PV_NO_ID;
+        pairs->conflicts += !adds;
+        if (pv_raw_has_sites(record)) pairs->kept_sites[record->site_record] = adds ? kept->extras : NULL;
     }
     return true;
 }
@@ -59,7 +62,9 @@ static bool start_layout(pv_whole_runs *whole, const pv_instr *sum, const pv_raw
     pv_arena memory = pv_arena_exact(ctx);
     pv_layout_sum fresh = {.layout = run->layout, .flags = run->frame.flags};
     fresh.kept = pv_arena_alloc(&memory, run->layout->count, sizeof *fresh.kept);
-    bool ok = fresh.kept != NULL;
+    if (fresh.kept)
+        fresh.kept_sites = (pv_extras **)pv_arena_alloc(&memory, run->layout->site_record_count, sizeof(pv_extras *));
+    bool ok = fresh.kept_sites != NULL;
     if (ok && pair_records(&fresh, run, sum)) {
         ok = pv_section_sums_init(&fresh.sections, run, &memory) && PV_RESERVE(ctx, &whole->layouts, 1) &&
              pv_map_add(ctx, &whole->by_layout, hash_of(whole, run->layout), whole->layouts.count) &&
@@ -84,18 +89,33 @@ bool pv_whole_runs_match(pv_whole_runs *whole, const pv_instr *sum, pv_raw_file 
     return true;
 }
 
-/* The sum's sites for a site record of the run, or NULL if there is nothing to add to them. */
-static pv_extras *sites_for(const pv_layout_sum *known, const pv_instr *sum, const pv_raw_run *run, size_t index) {
-    if (index >= run->sites_read || !run->sites[index]) return NULL;
-    uint32_t kept = known->kept[run->layout->site_records[index].record];
-    return kept == PV_NO_ID ? NULL : sum->records.items[kept].extras;
+PV_PREFETCHER prefetch_sites(const pv_extras *extras) {
+    for (int kind = 0; kind < PV_VALUE_KINDS; kind++)
+        __builtin_prefetch(extras->sites[kind] ? (const void *)extras->sites[kind] : extras);
 }
 
+PV_PREFETCHER prefetch_values(const pv_extras *extras) {
+    for (int kind = 0; kind < PV_VALUE_KINDS; kind++)
+        for (uint32_t i = 0; i < extras->site_count[kind]; i++) __builtin_prefetch(extras->sites[kind][i].values);
+}
+
+/* The sum's values lie three pointers deep, and mostly in another processor's cache. So each step is taken for a batch
+ * of functions at once. */
 static bool add_sites(const pv_layout_sum *known, pv_instr *sum, const pv_raw_run *run, uint64_t weight) {
+    enum { BATCH = 32 };
     unsigned met = 0;
-    for (size_t i = 0; i < run->sites_read; i++) {
-        pv_extras *sites = sites_for(known, sum, run, i);
-        if (sites && !pv_add_sites(&sum->arena, sites, run->sites[i], weight, &met)) return false;
+    for (size_t next = 0; next < run->sites_read;) {
+        size_t batch[BATCH];
+        size_t count = 0;
+        for (; count < BATCH && next < run->sites_read; next++) {
+            batch[count] = next;
+            count += (run->sites[next] != NULL) & (known->kept_sites[next] != NULL);
+        }
+        for (size_t i = 0; i < count; i++) prefetch_sites(known->kept_sites[batch[i]]);
+        for (size_t i = 0; i < count; i++) prefetch_values(known->kept_sites[batch[i]]);
+        for (size_t i = 0; i < count; i++)
+            if (!pv_add_sites(&sum->arena, known->kept_sites[batch[i]], run->sites[batch[i]], weight, &met))
+                return false;
     }
     return true;
 }

@@ -67,7 +67,10 @@ PV_MUST_USE static inline bool pv_instr_append_named(pv_instr *instr, pv_name na
     if (!pv_names_append(&instr->names, name, &record->name)) return false;
     size_t id = instr->records.count;
     if (instr->first_record.count != record->name || id >= PV_MOST_ITEMS) return pv_instr_append(instr, record);
-    return PV_RESERVE(instr->ctx, &instr->first_record, 1) && PV_PUSH(instr->ctx, &instr->records, *record) &&
+    /* Member by member: one wide load of what was just stored in parts would stall the processor. */
+    pv_record copy = {record->hash, record->counters, record->extras, record->counter_count,
+                      (uint32_t)instr->first_record.count};
+    return PV_RESERVE(instr->ctx, &instr->first_record, 1) && PV_PUSH(instr->ctx, &instr->records, copy) &&
            PV_PUSH(instr->ctx, &instr->first_record, (uint32_t)id);
 }
 

@@ -51,26 +51,35 @@ bool pv_mem_add_frame(pv_memprof *memprof, pv_memprof_frame frame, uint32_t *id)
            PV_PUSH(ctx, &memprof->frames, frame);
 }
 
-static uint64_t hash_of_stack(const pv_context *ctx, const uint32_t *frames, size_t depth) {
-    uint64_t hash = pv_hash(ctx, depth);
-    for (size_t i = 0; i + 1 < depth; i += 2) hash = pv_hash_more(hash, (uint64_t)frames[i] << 32 | frames[i + 1]);
-    return depth % 2 ? pv_hash_more(hash, frames[depth - 1]) : hash;
+/* A sum, so that no pair of frames waits for the one before. Each place has a seed of its own. */
+uint64_t pv_mem_hash_stack(const pv_memprof *memprof, const uint32_t *frames, size_t depth) {
+    uint64_t seed = pv_hash(memprof->ctx, depth);
+    uint64_t sum = depth % 2 ? frames[depth - 1] : 0;
+    for (size_t i = 0; i + 1 < depth; i += 2)
+        sum += pv_hash_more(seed * (i + 1), (uint64_t)frames[i] << 32 | frames[i + 1]);
+    return pv_hash_more(seed, sum);
+}
+
+bool pv_mem_add_hashed_stack(pv_memprof *memprof, const pv_mem_hashed_stack *stack, uint32_t *id) {
+    pv_context *ctx = memprof->ctx;
+    size_t depth = stack->depth;
+    pv_probe probe = pv_map_probe(&memprof->stack_ids, stack->hash);
+    while (pv_map_next(&memprof->stack_ids, &probe, id)) {
+        pv_memprof_stack known = memprof->stacks.items[*id];
+        if (known.depth == depth &&
+            (depth == 0 || memcmp(known.frames, stack->frames, depth * sizeof *known.frames) == 0))
+            return true;
+    }
+    pv_memprof_stack fresh = {pv_arena_copy(&memprof->arena, stack->frames, depth, sizeof *stack->frames), depth};
+    *id = (uint32_t)memprof->stacks.count;
+    return fresh.frames && PV_RESERVE(ctx, &memprof->stacks, 1) && PV_RESERVE(ctx, &memprof->listed_from, 1) &&
+           pv_map_add(ctx, &memprof->stack_ids, stack->hash, *id) && PV_PUSH(ctx, &memprof->stacks, fresh) &&
+           PV_PUSH(ctx, &memprof->listed_from, UINT32_MAX);
 }
 
 bool pv_mem_add_stack(pv_memprof *memprof, const uint32_t *frames, size_t depth, uint32_t *id) {
-    pv_context *ctx = memprof->ctx;
-    uint64_t hash = hash_of_stack(ctx, frames, depth);
-    pv_probe probe = pv_map_probe(&memprof->stack_ids, hash);
-    while (pv_map_next(&memprof->stack_ids, &probe, id)) {
-        pv_memprof_stack known = memprof->stacks.items[*id];
-        if (known.depth == depth && (depth == 0 || memcmp(known.frames, frames, depth * sizeof *frames) == 0))
-            return true;
-    }
-    pv_memprof_stack fresh = {pv_arena_copy(&memprof->arena, frames, depth, sizeof *frames), depth};
-    *id = (uint32_t)memprof->stacks.count;
-    return fresh.frames && PV_RESERVE(ctx, &memprof->stacks, 1) && PV_RESERVE(ctx, &memprof->listed_from, 1) &&
-           pv_map_add(ctx, &memprof->stack_ids, hash, *id) && PV_PUSH(ctx, &memprof->stacks, fresh) &&
-           PV_PUSH(ctx, &memprof->listed_from, UINT32_MAX);
+    pv_mem_hashed_stack stack = {frames, depth, pv_mem_hash_stack(memprof, frames, depth)};
+    return pv_mem_add_hashed_stack(memprof, &stack, id);
 }
 
 const pv_mem_block *pv_mem_add_block(pv_memprof *memprof, const pv_memprof_block *block) {

@@ -68,6 +68,12 @@ static inline const pv_memprof_frame *pv_mem_frame_in(const pv_memprof *memprof,
     return &memprof->frames.items[stack.frames[level]];
 }
 
+PV_PREFETCHER pv_mem_prefetch_frames(pv_memprof_stack stack) {
+    enum { FRAMES_IN_A_LINE = 16, LINES = 5 };
+    for (size_t line = 0; stack.depth && line < LINES; line++)
+        __builtin_prefetch(&stack.frames[pv_min(line * FRAMES_IN_A_LINE, stack.depth - 1)]);
+}
+
 /* These two are for a walk over a record's allocation sites that has come to `index`. Their stacks and blocks lie all
  * over memory, and a block with all its fields takes three cache lines. */
 PV_PREFETCHER pv_mem_prefetch_block(const pv_mem_record *record, size_t index) {
@@ -82,7 +88,7 @@ PV_PREFETCHER pv_mem_prefetch_sites(const pv_memprof *memprof, const pv_mem_reco
     const pv_mem_allocation *sites = record->allocations.items;
     if (index + AHEAD + AHEAD >= record->allocations.count) return;
     __builtin_prefetch(&memprof->stacks.items[sites[index + AHEAD + AHEAD].stack]);
-    __builtin_prefetch(memprof->stacks.items[sites[index + AHEAD].stack].frames);
+    pv_mem_prefetch_frames(memprof->stacks.items[sites[index + AHEAD].stack]);
 }
 
 /* NULL if absent. */
@@ -94,6 +100,17 @@ pv_mem_record *pv_mem_find_record(const pv_memprof *memprof, uint64_t guid);
 PV_MUST_USE bool pv_mem_add_frame(pv_memprof *memprof, pv_memprof_frame frame, uint32_t *id);
 /* Finds or adds a stack, copying its frame ids. */
 PV_MUST_USE bool pv_mem_add_stack(pv_memprof *memprof, const uint32_t *frames, size_t depth, uint32_t *id);
+
+typedef struct pv_mem_hashed_stack {
+    const uint32_t *frames;
+    size_t depth;
+    uint64_t hash;
+} pv_mem_hashed_stack;
+
+/* Its two steps, of which any thread may take the first. */
+uint64_t pv_mem_hash_stack(const pv_memprof *memprof, const uint32_t *frames, size_t depth);
+PV_MUST_USE bool pv_mem_add_hashed_stack(pv_memprof *memprof, const pv_mem_hashed_stack *stack, uint32_t *id);
+
 /* Stores a block, for one site or several. */
 PV_MUST_USE const pv_mem_block *pv_mem_add_block(pv_memprof *memprof, const pv_memprof_block *block);
 /* Finds or adds a record. The pointer lasts until the next is added. */

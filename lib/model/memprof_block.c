@@ -1,7 +1,6 @@
 #include "model/memprof_block.h"
 
 #include "core/cur.h"
-#include "core/out.h"
 
 const char *pv_memprof_field_name(pv_memprof_field field) {
     static const char *const names[PV_MEM_FIELD_END] = {
@@ -57,6 +56,7 @@ const pv_mem_block *pv_mem_block_pack(pv_arena *arena, const pv_memprof_block *b
     stored->fields = (uint32_t)block->fields;
     stored->histogram = NULL;
     uint8_t *next = stored->packed;
+#pragma GCC unroll 32
     for (unsigned field = 1; field < PV_MEM_FIELD_END; field++) {
         if (!(block->fields & PV_MEM_BIT(field))) continue;
         uint64_t value = field == PV_MEM_ACCESS_HISTOGRAM ? 0 : block->values[field];
@@ -79,6 +79,21 @@ void pv_mem_block_unpack(const pv_mem_block *stored, pv_memprof_block *block) {
         next += pv_mem_field_width(field);
     }
     if (stored->histogram) block->histogram_size = (size_t)block->values[PV_MEM_ACCESS_HISTOGRAM_SIZE];
+}
+
+void pv_mem_put_block(pv_out *out, const pv_mem_block *block, uint64_t fields) {
+    if (block->fields == fields) {
+        pv_put(out, block->packed, pv_mem_fields_size(fields));
+        return;
+    }
+    const uint8_t *next = block->packed;
+#pragma GCC unroll 32
+    for (unsigned field = 1; field < PV_MEM_FIELD_END; field++) {
+        size_t width = pv_mem_field_width(field);
+        bool has = block->fields & PV_MEM_BIT(field);
+        if (fields & PV_MEM_BIT(field)) pv_put_uint(out, width, has ? pv_load(next, width, false) : 0);
+        next += has ? width : 0;
+    }
 }
 
 uint64_t pv_mem_block_value(const pv_mem_block *block, unsigned field) {

@@ -3,6 +3,7 @@
 #define PV_MODEL_MEMPROF_BLOCK_H
 
 #include "core/arena.h"
+#include "core/out.h"
 
 /* The set of fields 1 to `last`. */
 #define PV_MEM_FIELDS_UP_TO(last) (PV_MEM_BIT((last) + 1) - 2)
@@ -35,6 +36,8 @@ PV_MUST_USE const pv_mem_block *pv_mem_block_pack(pv_arena *arena, const pv_memp
 /* The same for a block of another profile, without its histogram. */
 PV_MUST_USE const pv_mem_block *pv_mem_block_copy(pv_arena *arena, const pv_mem_block *block);
 void pv_mem_block_unpack(const pv_mem_block *stored, pv_memprof_block *block);
+/* Appends these fields in rising order, with 0 for those that the block lacks. */
+void pv_mem_put_block(pv_out *out, const pv_mem_block *block, uint64_t fields);
 /* 0 for a field that the block lacks. */
 uint64_t pv_mem_block_value(const pv_mem_block *block, unsigned field);
 

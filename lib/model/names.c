@@ -54,7 +54,7 @@ static inline bool add(pv_names *names, pv_name name, bool lasts, uint32_t *id) 
 
     pv_string *known = &names->all.items[*id].text;
     if (known->data)
-        return (known->data == name.text.data && known->size == name.text.size) || pv_str_equal(*known, name.text) ||
+        return pv_str_equal(*known, name.text) ||
                pv_refuse(ctx, PV_R_NAME_HASH, name.text,
                          "has the same name hash as %.*s, so no tool can tell them apart", PV_QUOTE(*known));
     const char *copy = lasts ? name.text.data : pv_arena_copy(&names->text, name.text.data, name.text.size, 1);

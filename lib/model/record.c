@@ -108,7 +108,9 @@ static uint64_t add_counter(uint64_t base, uint64_t count, uint64_t weight, bool
 
 static void add_counters(uint64_t *to, const uint64_t *from, uint32_t count, uint64_t weight, bool *overflow) {
     bool overflowed = false;
-    for (uint32_t i = 0; i < count; i++) to[i] = add_counter(to[i], from[i], weight, &overflowed);
+    uint32_t i = 0;
+    for (; weight == 1 && i < count && (to[i] | from[i]) <= PV_LARGEST_PLAUSIBLE; i++) to[i] += from[i];
+    for (; i < count; i++) to[i] = add_counter(to[i], from[i], weight, &overflowed);
     *overflow |= overflowed;
 }
 

@@ -19,6 +19,7 @@ PV_MUST_USE static inline bool pv_read_counters(pv_cur *c, pv_arena *arena, pv_r
     uint64_t first = c->offset;
     uint64_t sum;
     if (!pv_count_array(c, record->counter_count, "counter", arena, &record->counters, &sum)) return false;
+    ps->counted = pv_add_sat(ps->counted, sum);
     for (uint32_t i = 0; PV_UNLIKELY(sum > PV_LARGEST_PLAUSIBLE) && i < record->counter_count; i++)
         *implausible |= pv_flag_large_counter(ps, record, i, pv_offset_place(first + (8 * (uint64_t)i)), raw);
     return true;

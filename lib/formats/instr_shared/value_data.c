@@ -2,7 +2,7 @@
 
 #include "formats/instr_shared/accept_record.h"
 
-enum { BLOCK_HEADER = 8, KIND_HEADER = 8, VALUE_SIZE = 16 };
+enum { BLOCK_HEADER = PV_VALUE_BLOCK_HEADER, KIND_HEADER = 8, VALUE_SIZE = 16 };
 
 static bool read_site(pv_cur *block, pv_value_kind kind, const pv_value_map *map, pv_arena *arena, pv_site *site) {
     pv_place place = pv_here(block);
@@ -55,15 +55,9 @@ static bool read_kind(pv_cur *block, unsigned kinds, const pv_value_map *map, pv
     return true;
 }
 
-bool pv_read_value_block(pv_cur *c, unsigned kinds, const pv_value_map *map, pv_arena *arena, pv_record *record) {
-    uint64_t at = c->offset;
-    uint32_t size;
-    uint32_t kind_count;
-    if (!pv_need(c, BLOCK_HEADER, 1, "the value data") || !pv_u32(c, "TotalSize", &size) ||
-        !pv_u32(c, "NumValueKinds", &kind_count))
-        return false;
-    if (size == BLOCK_HEADER && kind_count == 0) return true;
-    pv_place place = pv_offset_place(at);
+bool pv_read_value_kinds(pv_cur *c, uint32_t size, uint32_t kind_count, unsigned kinds, const pv_value_map *map,
+                         pv_arena *arena, pv_record *record) {
+    pv_place place = pv_offset_place(c->offset - BLOCK_HEADER);
     if (size < BLOCK_HEADER || size % 8 != 0)
         return pv_fail(c->ps, PV_R_VALUE_DATA, place,
                        "a value block has size %" PRIu32 ", expected a multiple of 8 from 8 up; %s", size,
@@ -81,24 +75,26 @@ bool pv_read_value_block(pv_cur *c, unsigned kinds, const pv_value_map *map, pv_
     return pv_expect_end(&block);
 }
 
-static bool pair_stands_at(const pv_cur *c, uint64_t distance, uint64_t first, uint64_t second) {
-    uint64_t found[2];
-    return pv_peek(c, distance, 4, &found[0]) && pv_peek(c, distance + 4, 4, &found[1]) && found[0] == first &&
-           found[1] == second;
+/* The bits in which the word at `distance` differs from two 32-bit numbers. */
+static inline uint64_t differences_at(const pv_cur *c, uint64_t distance, uint64_t first, uint64_t second) {
+    uint64_t word;
+    if (!pv_peek(c, distance, 8, &word)) return 1;
+    return word ^ (c->ps->big_endian ? first << 32 | second : second << 32 | first);
 }
 
 bool pv_pass_empty_value_block(pv_cur *c, const uint16_t site_count[PV_VALUE_KINDS]) {
     uint64_t size = BLOCK_HEADER;
     uint64_t kinds = 0;
+    uint64_t differences = 0;
     for (unsigned kind = 0; kind < PV_VALUE_KINDS; kind++) {
         if (site_count[kind] == 0) continue;
         kinds++;
-        if (!pair_stands_at(c, size, kind, site_count[kind])) return false;
+        differences |= differences_at(c, size, kind, site_count[kind]);
         size += KIND_HEADER;
         for (uint64_t end = size + site_count[kind]; size < end; size += 8)
-            if (!pair_stands_at(c, size, 0, 0)) return false;
+            differences |= differences_at(c, size, 0, 0);
     }
-    return kinds == 0 || (pair_stands_at(c, 0, size, kinds) && pv_ahead(c, size, c));
+    return kinds == 0 || (!(differences | differences_at(c, 0, size, kinds)) && pv_ahead(c, size, c));
 }
 
 uint64_t pv_value_block_size(const pv_plan *plan, const pv_record *record) {

@@ -1,5 +1,7 @@
 #include "formats/memprof/hash_table.h"
 
+#include "core/parallel.h"
+
 static uint64_t bucket_of(const pv_mem_table_plan *table, size_t item) {
     return table->items[item].key & (table->bucket_count - 1);
 }
@@ -45,19 +47,30 @@ uint64_t pv_mem_place_table(const pv_mem_plan *plan, pv_mem_table_plan *table, c
     return buckets_at;
 }
 
+typedef struct table_writer {
+    const pv_mem_plan *plan;
+    const pv_mem_table_plan *table;
+    const pv_mem_item_writer *item;
+} table_writer;
+
+static void put_items(void *user, pv_out *out, size_t lane, size_t from, size_t to) {
+    const table_writer *writer = user;
+    const pv_mem_table_plan *table = writer->table;
+    (void)lane;
+    for (size_t i = from; i < to && !out->failed; i++) {
+        if (i == 0 || bucket_of(table, i) != bucket_of(table, i - 1))
+            pv_put_uint(out, sizeof(uint16_t), end_of_chain(table, i) - i);
+        pv_put_u64(out, table->items[i].key);
+        if (writer->item->has_key_size) pv_put_u64(out, 8);
+        pv_put_u64(out, writer->item->size(writer->plan, table->items[i].index));
+        pv_put_u64(out, table->items[i].key);
+        writer->item->put(out, writer->plan, table->items[i].index);
+    }
+}
+
 void pv_mem_put_table(pv_out *out, const pv_mem_plan *plan, const pv_mem_table_plan *table,
                       const pv_mem_item_writer *item) {
-    for (size_t i = 0, end = 0; i < table->count && !out->failed; i++) {
-        if (i == end) {
-            end = end_of_chain(table, i);
-            pv_put_uint(out, sizeof(uint16_t), end - i);
-        }
-        pv_put_u64(out, table->items[i].key);
-        if (item->has_key_size) pv_put_u64(out, 8);
-        pv_put_u64(out, item->size(plan, table->items[i].index));
-        pv_put_u64(out, table->items[i].key);
-        item->put(out, plan, table->items[i].index);
-    }
+    pv_put_in_slices(out, table->count, put_items, &(table_writer){plan, table, item});
     pv_put_zeros(out, pv_pad8(pv_out_offset(out)));
     pv_put_u64(out, table->bucket_count);
     pv_put_u64(out, table->count);

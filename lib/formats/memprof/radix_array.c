@@ -2,10 +2,11 @@
  * Sorted by their outer frames, stacks that can share stand together, and each needs comparing only with the last. */
 #include "formats/memprof/radix_array.h"
 
+#include "core/parallel.h"
 #include "core/sort.h"
 
 /* Sorted, the stacks lie all over memory, so each walk fetches ahead. */
-enum { AHEAD = 6, FRAMES_IN_A_LINE = 16, MOST_FETCHED = 4 * FRAMES_IN_A_LINE };
+enum { AHEAD = 6, FRAMES_IN_A_LINE = 16, STACKS_OF_A_SLICE = 256 };
 
 /* Stacks that have their outer `level` frames in common, and are still to be sorted by the rest. */
 typedef struct group {
@@ -17,6 +18,7 @@ typedef struct builder {
     pv_keyed *order;     /* the profile's stack ids */
     unsigned frame_bits; /* that hold any frame's number plus 1 */
     unsigned frames_in_a_key;
+    group in_hand;
     PV_VEC(group) groups;
     PV_VEC(uint32_t) positions; /* of the last stack's frames, outermost first */
 } builder;
@@ -56,13 +58,20 @@ static bool sort_by_key(pv_context *ctx, pv_keyed *items, size_t count) {
     return true;
 }
 
+static void set_keys(void *user, size_t from, size_t to) {
+    const builder *b = user;
+    group whole = b->in_hand;
+    for (size_t i = whole.first + from; i < whole.first + to; i++) {
+        prefetch_outer_frames(b, i, whole.first + to, whole.level);
+        b->order[i].key = key_at(b, stack_at(b, i), whole.level);
+    }
+}
+
 static bool split_group(builder *b, group whole) {
     pv_context *ctx = b->plan->scratch.ctx;
     pv_keyed *items = b->order + whole.first;
-    for (size_t i = 0; i < whole.count; i++) {
-        prefetch_outer_frames(b, whole.first + i, whole.first + whole.count, whole.level);
-        items[i].key = key_at(b, stack_at(b, whole.first + i), whole.level);
-    }
+    b->in_hand = whole;
+    pv_in_slices(ctx, whole.count, STACKS_OF_A_SLICE, set_keys, b);
     size_t level = whole.level + b->frames_in_a_key;
     if (!sort_by_key(ctx, items, whole.count)) return false;
     /* No two stacks are the same, so those with one key have further frames. */
@@ -81,16 +90,26 @@ static bool sort_stacks(builder *b) {
     return true;
 }
 
-/* Leaves in the stack's key how many outer frames it shares with the last, and the jump to them. */
+/* Leaves in each stack's key how many outer frames it shares with the last. */
+static void count_shared_frames(void *user, size_t from, size_t to) {
+    const builder *b = user;
+    for (size_t i = from; i < to; i++) {
+        prefetch_outer_frames(b, i, to, 0);
+        pv_memprof_stack stack = stack_at(b, i);
+        pv_memprof_stack last = i ? stack_at(b, i - 1) : (pv_memprof_stack){0};
+        size_t shared = 0;
+        while (shared < last.depth && shared < stack.depth && outer_frame(last, shared) == outer_frame(stack, shared))
+            shared++;
+        b->order[i].key = shared;
+    }
+}
+
+/* Moves that number to the key's high half, and puts the jump to those frames in the low one. */
 static bool place_stack(builder *b, size_t index) {
     pv_mem_plan *plan = b->plan;
     pv_context *ctx = plan->scratch.ctx;
-    prefetch_outer_frames(b, index, plan->stacks.count, 0);
     pv_memprof_stack stack = stack_at(b, index);
-    pv_memprof_stack last = index ? stack_at(b, index - 1) : (pv_memprof_stack){0};
-    size_t shared = 0;
-    while (shared < last.depth && shared < stack.depth && outer_frame(last, shared) == outer_frame(stack, shared))
-        shared++;
+    size_t shared = (size_t)b->order[index].key;
     if (pv_max((uint64_t)plan->radix_words + stack.depth + 2, plan->frames.count) > INT32_MAX)
         return pv_refuse(ctx, PV_R_CANNOT_WRITE, PV_NO_NAME, "the stacks need more than 2^31 words of radix array");
     if (!PV_RESERVE(ctx, &b->positions, stack.depth)) return false;
@@ -110,6 +129,7 @@ bool pv_mem_plan_radix_array(pv_mem_plan *plan) {
     b.frames_in_a_key = 64 / b.frame_bits;
     for (size_t i = 0; b.order && i < count; i++) b.order[i].index = plan->stacks.items[i];
     bool ok = b.order && sort_stacks(&b);
+    if (ok) pv_in_slices(plan->scratch.ctx, count, STACKS_OF_A_SLICE, count_shared_frames, &b);
     for (size_t i = 0; ok && i < count; i++) ok = place_stack(&b, i);
     for (size_t i = 0; ok && i < count; i++) {
         uint32_t *position = &plan->stack_numbers[plan->stacks.items[i]];
@@ -128,16 +148,20 @@ static void put_stack(pv_out *out, const pv_mem_plan *plan, pv_keyed placed) {
     if (shared) pv_put_u32(out, (uint32_t)placed.key);
 }
 
-void pv_mem_put_radix_array(pv_out *out, const pv_mem_plan *plan) {
+static void put_stacks(void *user, pv_out *out, size_t lane, size_t from, size_t to) {
+    const pv_mem_plan *plan = user;
     const pv_memprof_stack *stacks = plan->memprof->stacks.items;
     const pv_keyed *order = plan->radix_order;
-    for (size_t i = plan->stacks.count; i-- > 0;) {
+    (void)lane;
+    for (size_t i = plan->stacks.count - from; i-- > plan->stacks.count - to;) {
         if (i >= AHEAD + AHEAD) {
             __builtin_prefetch(&stacks[order[i - AHEAD - AHEAD].index]);
-            pv_memprof_stack coming = stacks[order[i - AHEAD].index];
-            for (size_t k = 0; k < coming.depth && k < MOST_FETCHED; k += FRAMES_IN_A_LINE)
-                __builtin_prefetch(&coming.frames[k]);
+            pv_mem_prefetch_frames(stacks[order[i - AHEAD].index]);
         }
         put_stack(out, plan, order[i]);
     }
+}
+
+void pv_mem_put_radix_array(pv_out *out, const pv_mem_plan *plan) {
+    pv_put_in_slices(out, plan->stacks.count, put_stacks, (void *)plan);
 }

@@ -1,10 +1,12 @@
 /* Writes the section. Its header and the file's hold offsets, so all sizes are worked out first. */
 #include "core/loss.h"
+#include "core/parallel.h"
 #include "formats/memprof/data_accesses.h"
 #include "formats/memprof/hash_table.h"
 #include "formats/memprof/radix_array.h"
 #include "model/memprof_summary.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 /* ---- The items of the three tables. ---- */
@@ -68,24 +70,13 @@ static uint64_t record_size(const pv_mem_plan *plan, uint32_t index) {
     return size;
 }
 
-static void put_block(pv_out *out, const pv_mem_block *block, uint64_t fields) {
-    if (block->fields == fields) {
-        pv_put(out, block->packed, pv_mem_fields_size(fields));
-        return;
-    }
-    for (; fields; fields &= fields - 1) {
-        unsigned field = (unsigned)__builtin_ctzll(fields);
-        pv_put_uint(out, pv_mem_field_width(field), pv_mem_block_value(block, field));
-    }
-}
-
 static void put_record(pv_out *out, const pv_mem_plan *plan, uint32_t index) {
     const pv_mem_record *record = &plan->memprof->records.items[index];
     pv_put_u64(out, record->allocations.count);
     for (size_t i = 0; i < record->allocations.count && !out->failed; i++) {
         pv_mem_prefetch_block(record, i);
         put_reference(out, plan, record->allocations.items[i].stack);
-        put_block(out, record->allocations.items[i].block, plan->target.fields);
+        pv_mem_put_block(out, record->allocations.items[i].block, plan->target.fields);
     }
     pv_put_u64(out, record->call_sites.count);
     for (size_t i = 0; i < record->call_sites.count && !out->failed; i++) {
@@ -129,40 +120,54 @@ static bool turns_warm(const pv_mem_block *block, uint32_t release) {
     return release == 16 && (judged_by & ~(uint64_t)block->fields) && pv_mem_block_is_cold(block);
 }
 
-static void report_losses(const pv_mem_plan *plan, const pv_write_options *options) {
-    const pv_memprof *memprof = plan->memprof;
-    char target[32];
-    snprintf(target, sizeof target, "MemProf version %d", plan->target.row->version);
-    uint64_t with_callees = 0;
-    bool has_histograms = false;
-    bool some_turn_cold = false;
-    bool some_turn_warm = false;
-    for (size_t i = 0; i < memprof->records.count; i++) {
-        const pv_mem_record *record = &memprof->records.items[i];
+/* What the sites have that a target may lose. */
+typedef struct site_census {
+    const pv_memprof *memprof;
+    uint32_t release;
+    atomic_size_t with_callees;
+    atomic_bool has_histograms, some_turn_cold, some_turn_warm;
+} site_census;
+
+static void count_sites(void *user, size_t from, size_t to) {
+    site_census *census = user;
+    size_t with_callees = 0;
+    for (size_t i = from; i < to; i++) {
+        const pv_mem_record *record = &census->memprof->records.items[i];
         for (size_t k = 0; k < record->call_sites.count; k++)
             with_callees += record->call_sites.items[k].callees.count > 0;
         for (size_t k = 0; k < record->allocations.count; k++) {
-            pv_mem_prefetch_block(record, k);
-            has_histograms |= record->allocations.items[k].block->histogram != NULL;
-            some_turn_cold |= turns_cold(record->allocations.items[k].block);
-            some_turn_warm |= turns_warm(record->allocations.items[k].block, options->llvm_release);
+            const pv_mem_block *block = record->allocations.items[k].block;
+            if (!census->has_histograms && block->histogram) census->has_histograms = true;
+            if (!census->some_turn_cold && turns_cold(block)) census->some_turn_cold = true;
+            if (!census->some_turn_warm && turns_warm(block, census->release)) census->some_turn_warm = true;
         }
     }
+    census->with_callees += with_callees;
+}
+
+static void report_losses(const pv_mem_plan *plan, const pv_write_options *options) {
+    enum { RECORDS_OF_A_SLICE = 64 };
+    const pv_memprof *memprof = plan->memprof;
+    char target[32];
+    snprintf(target, sizeof target, "MemProf version %d", plan->target.row->version);
+    site_census census = {.memprof = memprof, .release = options->llvm_release};
+    pv_in_slices(memprof->ctx, memprof->records.count, RECORDS_OF_A_SLICE, count_sites, &census);
+    uint64_t with_callees = census.with_callees;
     if (with_callees && !plan->target.row->callees)
         pv_lose_data(memprof->ctx, options, target, "the callees of %" PRIu64 " call site%s", with_callees,
                      pv_plural(with_callees));
     if (!pv_mem_has(plan->target.row, M_DATA_ACCESSES) && !pv_mem_data_is_empty(&memprof->data))
         pv_lose_data(memprof->ctx, options, target, "the data accesses");
-    if (some_turn_cold && is_judged_by_density(plan->target, options->llvm_release))
+    if (census.some_turn_cold && is_judged_by_density(plan->target, options->llvm_release))
         pv_report(
             memprof->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
             "some long-lived allocations have no TotalLifetimeAccessDensity, which then counts as 0, so a compiler "
             "will take them as cold; collect the profile with clang 16 or later");
-    if (some_turn_warm)
+    if (census.some_turn_warm)
         pv_report(memprof->ctx, PV_R_LOST_DESCRIPTION, PV_NO_NAME,
                   "some cold allocations have no MinSize or MinLifetime, without which clang 16 takes none as cold; "
                   "start from the raw profile, or from a file with all statistics");
-    if (has_histograms)
+    if (census.has_histograms)
         pv_note(memprof->ctx, PV_R_LOST_DATA, PV_NO_PLACE, PV_NO_NAME,
                 "no indexed file holds access histograms; left out, as in LLVM");
     report_lost_fields(plan, options, target);

@@ -33,7 +33,9 @@ static const uint8_t combinations[PV_MEM_FIELD_END] = {
 
 static void load_fields(const pv_dump_version *version, pv_string bytes, uint64_t *values) {
     size_t offset = 0;
-    for (unsigned field = 1; field <= version->last_field; field++) {
+#pragma GCC unroll 32
+    for (unsigned field = 1; field < PV_MEM_FIELD_END; field++) {
+        if (field > version->last_field) break;
         size_t width = pv_mem_field_width(field);
         values[field] = width == 8 ? pv_uint_in(bytes, offset, 8, false) : pv_uint_in(bytes, offset, 4, false);
         offset += width;

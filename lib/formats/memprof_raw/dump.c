@@ -191,6 +191,10 @@ static bool read_blocks(dump_reader *r) {
         !make_room(r, count))
         return false;
     for (uint64_t i = 0; i < count; i++) {
+        enum { AHEAD = 8 };
+        uint64_t later_id; /* unless there are histograms */
+        if (pv_peek(c, AHEAD * (8 + r->fields_size), 8, &later_id))
+            pv_map_prefetch(&r->by_id, pv_hash(r->ps->ctx, later_id));
         pv_place place = pv_here(c);
         pv_dump_entry entry;
         if (!read_block(r, &entry) || !add_entry(r, entry, place)) return false;
@@ -210,6 +214,7 @@ static bool read_stacks(dump_reader *r) {
     for (uint64_t i = 0; i < count; i++) {
         uint64_t id;
         place = pv_here(c);
+        pv_prefetch_input(c);
         if (!pv_u64(c, "StackId", &id)) return false;
         /* The runtime writes blocks and stacks in one order. */
         pv_dump_entry *entry = r->dump->entries[i].id == id ? &r->dump->entries[i] : find_entry(r, id);

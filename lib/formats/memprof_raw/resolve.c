@@ -1,44 +1,38 @@
-/* Turns a run's addresses into frames, and its stacks into records. A large run has millions of addresses but only
- * thousands of distinct ones, so the binary is asked once about each. */
+/* Turns a run's stacks into records. */
+#include "core/parallel.h"
 #include "formats/instr_shared/binary_ids.h"
-#include "formats/memprof_raw/run.h"
-#include "model/canonical_names.h"
+#include "formats/memprof_raw/code_places.h"
 
-/* An address of link time, and the chain of functions that are inlined there. */
-typedef struct code_place {
-    uint64_t address;
-    const uint32_t *frames;
-    uint32_t depth; /* 0 if the address is dropped from every stack */
-    bool is_call;   /* it stands in some stack after the first place, which is the allocation itself */
-} code_place;
+enum { USUAL_DEPTH = 160, STACKS_OF_A_BATCH = 256, STACKS_OF_A_SLICE = 16 };
 
+typedef struct waiting_stack {
+    const pv_dump_entry *entry;
+    bool is_listed; /* in `frames` */
+    uint64_t depth, hash;
+    uint32_t frames[USUAL_DEPTH + PV_SHORT_CHAIN];
+} waiting_stack;
+
+typedef struct stack_batch {
+    waiting_stack *stacks;
+    size_t count;
+} stack_batch;
+
+/* While the other threads list the frames of one batch, this one adds the batch before it. */
 typedef struct resolver {
     pv_parse *ps;
     pv_memprof *memprof;
-    pv_profiled_binary binary;
-    PV_VEC(pv_memory_segment) code; /* the binary's segments in the dump in hand */
-    PV_VEC(code_place) places;
-    pv_map by_address;
-    PV_VEC(uint32_t) stack; /* the frames of the entry in hand */
-    bool saw_function_line;
+    const pv_dump_version *version;
+    pv_code_places places;
+    size_t batch_size;
+    stack_batch listing, adding;
+    PV_VEC(uint32_t) frames; /* of a stack that was not listed ahead */
+    uint64_t kept;
+    bool ok;
 } resolver;
-
-/* ---- Where the binary was loaded ---- */
-
-static bool find_code(resolver *r, const pv_dump *dump) {
-    pv_context *ctx = r->ps->ctx;
-    r->code.count = 0;
-    /* Without IDs, addresses are taken as they are. */
-    if (!dump->version->has_build_ids) return PV_PUSH(ctx, &r->code, (pv_memory_segment){.end = UINT64_MAX});
-    for (size_t i = 0; i < dump->segment_count; i++)
-        if (pv_str_equal(dump->segments[i].build_id, r->binary.build_id) && !PV_PUSH(ctx, &r->code, dump->segments[i]))
-            return false;
-    return true;
-}
 
 static bool check_binary(resolver *r, const pv_memprof_run *run) {
     pv_parse *ps = r->ps;
-    const pv_profiled_binary *binary = &r->binary;
+    const pv_profiled_binary *binary = &r->places.binary;
     pv_place place = pv_offset_place(PV_DUMP_HEADER_SIZE);
     if (!run->version->has_build_ids)
         return !binary->position_independent ||
@@ -51,8 +45,8 @@ static bool check_binary(resolver *r, const pv_memprof_run *run) {
                        "%s has no build ID to find it by in the profile; link it with -Wl,--build-id, and run it again",
                        binary->source);
     for (size_t i = 0; i < run->dump_count; i++) {
-        if (!find_code(r, &run->dumps[i])) return false;
-        if (r->code.count) return true;
+        if (!pv_find_code(&r->places, &run->dumps[i])) return false;
+        if (r->places.code.count) return true;
     }
     pv_string program = run->segment_count ? run->segments[0].build_id : PV_NO_NAME;
     return pv_fail(
@@ -62,103 +56,25 @@ static bool check_binary(resolver *r, const pv_memprof_run *run) {
         pv_id_in_hex(program).text);
 }
 
-/* ---- Addresses ---- */
-
-/* The allocator's entry points would otherwise start every stack, in a program that has the runtime's debug info. */
-static bool is_in_runtime(pv_string path) {
-    static const char *const files[] = {"memprof_malloc_linux.cpp", "memprof_interceptors.cpp",
-                                        "memprof_new_delete.cpp"};
-    pv_string folder;
-    (void)pv_str_split_last(path, '/', &folder, &path);
-    for (size_t i = 0; i < PV_COUNT_OF(files); i++)
-        if (pv_str_equal(path, pv_str(files[i]))) return true;
-    return false;
-}
-
-static bool look_up(resolver *r, code_place *place, pv_place in_file) {
-    pv_parse *ps = r->ps;
-    pv_source_chain chain = {0};
-    const char *reason = r->binary.look_up(r->binary.user, place->address, &chain);
-    if (reason) return pv_fail(ps, PV_R_BAD_BINARY, PV_NO_PLACE, "%s", reason);
-    if (chain.depth == 0 || chain.frames[0].function.size == 0 || is_in_runtime(chain.file)) return true;
-    uint32_t *ids = pv_check_depth(ps, chain.depth, in_file) ? pv_arena_alloc(&ps->scratch, chain.depth, 4) : NULL;
-    if (!ids) return false;
-    for (size_t i = 0; i < chain.depth; i++) {
-        const pv_source_frame *source = &chain.frames[i];
-        pv_memprof_frame frame = {.line_offset = source->line - source->function_line,
-                                  .column = source->column,
-                                  .inlined = i + 1 < chain.depth};
-        r->saw_function_line |= source->function_line != 0;
-        /* With -gmlt alone a function that the compiler made up has no name, and LLVM gives it this one. */
-        pv_string name = source->function.size ? source->function : PV_LITERAL("<invalid>");
-        if (!pv_spend(ps, sizeof frame + name.size, in_file) ||
-            !pv_mem_add_function_name(r->memprof, name, &frame.guid) || !pv_mem_add_frame(r->memprof, frame, &ids[i]))
-            return false;
-    }
-    place->frames = ids;
-    place->depth = (uint32_t)chain.depth;
-    return true;
-}
-
-/* NULL after a reported failure. The pointer lasts until the next call. */
-static code_place *place_at(resolver *r, uint64_t address, const pv_dump_entry *entry) {
-    pv_context *ctx = r->ps->ctx;
-    uint64_t hash = pv_hash(ctx, address);
-    pv_probe probe = pv_map_probe(&r->by_address, hash);
-    for (uint32_t id; pv_map_next(&r->by_address, &probe, &id);)
-        if (r->places.items[id].address == address) return &r->places.items[id];
-    code_place fresh = {.address = address};
-    /* In a map that is mostly empty the first slot is nearly always the right one, so the branch is foreseen. */
-    bool added = look_up(r, &fresh, pv_offset_place(entry->stack_at)) &&
-                 pv_map_reserve(ctx, &r->by_address, 3 * (uint64_t)r->places.count) &&
-                 pv_map_add(ctx, &r->by_address, hash, r->places.count) && PV_PUSH(ctx, &r->places, fresh);
-    return added ? &r->places.items[r->places.count - 1] : NULL;
-}
-
-/* An address is a return address less 1, so it is never a segment's first byte. */
-static const pv_memory_segment *segment_with(const resolver *r, uint64_t address) {
-    for (size_t i = 0; i < r->code.count; i++)
-        if (address > r->code.items[i].start && address <= r->code.items[i].end) return &r->code.items[i];
-    return NULL;
-}
-
-static bool resolve_stack(resolver *r, const pv_dump_entry *entry) {
-    pv_place in_file = pv_offset_place(entry->stack_at);
-    if (!pv_spend(r->ps, pv_mul_sat(entry->addresses.size, r->code.count), in_file)) return false;
-    r->stack.count = 0;
-    for (size_t at = 0; at < entry->addresses.size; at += 8) {
-        uint64_t address = pv_uint_in(entry->addresses, at, 8, false);
-        const pv_memory_segment *segment = segment_with(r, address);
-        if (!segment) continue;
-        code_place *place = place_at(r, address - segment->offset, entry);
-        if (!place || !PV_RESERVE(r->ps->ctx, &r->stack, place->depth)) return false;
-        place->is_call |= r->stack.count > 0;
-        uint32_t *next = r->stack.items;
-        for (size_t i = 0, count = r->stack.count; i < place->depth; i++) next[count + i] = place->frames[i];
-        r->stack.count += place->depth;
-    }
-    return pv_spend(r->ps, (uint64_t)r->stack.count * 4, in_file);
-}
-
-/* ---- Records ---- */
-
-static const pv_mem_block *store_block(resolver *r, const pv_dump_version *version, const pv_dump_entry *entry) {
+static const pv_mem_block *store_block(resolver *r, const pv_dump_entry *entry) {
     pv_arena scratch = pv_arena_exact(r->ps->ctx);
     pv_memprof_block block;
     const pv_mem_block *stored =
-        pv_combine_blocks(version, entry, &scratch, &block) ? pv_mem_add_block(r->memprof, &block) : NULL;
+        pv_combine_blocks(r->version, entry, &scratch, &block) ? pv_mem_add_block(r->memprof, &block) : NULL;
+    r->ps->counted = pv_add_sat(r->ps->counted, block.values[PV_MEM_TOTAL_SIZE]);
     pv_arena_free(&scratch);
     return stored;
 }
 
 /* A compiler may meet the allocation in any of the functions that it was inlined in, so each gets the site. */
-static bool add_allocation(resolver *r, const pv_dump_version *version, const pv_dump_entry *entry) {
+static bool add_allocation(resolver *r, const pv_dump_entry *entry, const pv_mem_hashed_stack *frames) {
     pv_memprof *memprof = r->memprof;
-    const pv_mem_block *block = store_block(r, version, entry);
+    r->kept++;
+    const pv_mem_block *block = store_block(r, entry);
     uint32_t stack;
-    if (!block || !pv_mem_add_stack(memprof, r->stack.items, r->stack.count, &stack)) return false;
+    if (!block || !pv_mem_add_hashed_stack(memprof, frames, &stack)) return false;
     for (size_t i = 0;; i++) {
-        pv_memprof_frame frame = memprof->frames.items[r->stack.items[i]];
+        pv_memprof_frame frame = memprof->frames.items[frames->frames[i]];
         pv_mem_record *record = pv_mem_record_of(memprof, frame.guid);
         if (!record || !pv_mem_add_allocation(memprof, record, stack, block)) return false;
         if (!frame.inlined) return true;
@@ -170,13 +86,15 @@ static bool add_call_sites(resolver *r) {
     pv_memprof *memprof = r->memprof;
     /* By record, of which there are no more than frames. */
     size_t *last_place = pv_arena_zeroed(&r->ps->scratch, memprof->frames.count, sizeof *last_place);
-    for (size_t number = 1; last_place && number <= r->places.count; number++) {
-        const code_place *place = &r->places.items[number - 1];
+    for (size_t number = 1; last_place && number <= r->places.all.count; number++) {
+        const pv_code_place *place = &r->places.all.items[number - 1];
         size_t first = place->is_call ? 0 : 1;
-        uint32_t stack = 0;
-        if (first < place->depth && !pv_mem_add_stack(memprof, place->frames, place->depth, &stack)) return false;
+        if (first >= place->depth) continue;
+        const uint32_t *chain = r->places.chains.items + place->first_frame;
+        uint32_t stack;
+        if (!pv_mem_add_stack(memprof, chain, place->depth, &stack)) return false;
         for (size_t i = first; i < place->depth; i++) {
-            pv_mem_record *record = pv_mem_record_of(memprof, memprof->frames.items[place->frames[i]].guid);
+            pv_mem_record *record = pv_mem_record_of(memprof, memprof->frames.items[chain[i]].guid);
             if (!record) return false;
             size_t *last = &last_place[record - memprof->records.items];
             if (*last != number && !pv_mem_add_call_site(memprof, record, stack, NULL, 0)) return false;
@@ -186,25 +104,92 @@ static bool add_call_sites(resolver *r) {
     return last_place != NULL;
 }
 
-static bool add_allocations(resolver *r, const pv_memprof_run *run, uint64_t *kept) {
-    if (!pv_map_reserve(r->ps->ctx, &r->memprof->stack_ids, run->stack_count)) return false;
-    for (size_t i = 0; i < run->dump_count; i++) {
-        const pv_dump *dump = &run->dumps[i];
-        if (!find_code(r, dump)) return false;
-        for (size_t j = 0; j < dump->entry_count; j++) {
-            const pv_dump_entry *entry = &dump->entries[j];
-            if (entry->repeats) continue;
-            if (!resolve_stack(r, entry) || (r->stack.count && !add_allocation(r, run->version, entry))) return false;
-            *kept += r->stack.count > 0;
+static void list_stacks(void *user, size_t from, size_t to) {
+    const resolver *r = user;
+    for (waiting_stack *stack = r->listing.stacks + from; stack < r->listing.stacks + to; stack++) {
+        size_t depth = 0;
+        stack->is_listed = pv_list_frames(&r->places, stack->entry, stack->frames, USUAL_DEPTH, &depth);
+        stack->depth = depth;
+        stack->hash = pv_mem_hash_stack(r->memprof, stack->frames, depth);
+    }
+}
+
+static bool add_stack(resolver *r, const waiting_stack *stack) {
+    if (!pv_spend(r->ps, stack->depth * 4, pv_offset_place(stack->entry->stack_at))) return false;
+    if (stack->depth == 0) return true;
+    pv_mem_hashed_stack frames = {stack->frames, (size_t)stack->depth, stack->hash};
+    if (!stack->is_listed) {
+        if (!PV_RESERVE(r->ps->ctx, &r->frames, stack->depth + PV_SHORT_CHAIN) ||
+            !pv_list_frames(&r->places, stack->entry, r->frames.items, frames.depth, &frames.depth))
+            return false;
+        frames.frames = r->frames.items;
+        frames.hash = pv_mem_hash_stack(r->memprof, frames.frames, frames.depth);
+    }
+    return add_allocation(r, stack->entry, &frames);
+}
+
+static void add_stacks(void *user) {
+    enum { AHEAD = 4 };
+    resolver *r = user;
+    const waiting_stack *stacks = r->adding.stacks;
+    size_t count = r->adding.count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        if (i + AHEAD + AHEAD < count) __builtin_prefetch(&stacks[i + AHEAD + AHEAD]);
+        if (i + AHEAD < count) {
+            const waiting_stack *later = &stacks[i + AHEAD];
+            pv_map_prefetch(&r->memprof->stack_ids, later->hash);
+            pv_mem_prefetch_frames((pv_memprof_stack){later->frames, later->is_listed ? (size_t)later->depth : 0});
         }
+        ok = add_stack(r, &stacks[i]);
+    }
+    r->ok = ok;
+}
+
+/* Takes the entries from `*next` on, and pays for finding each address's segment. */
+static bool fill_batch(resolver *r, const pv_dump *dump, size_t *next) {
+    for (r->listing.count = 0; *next < dump->entry_count && r->listing.count < r->batch_size; ++*next) {
+        const pv_dump_entry *entry = &dump->entries[*next];
+        if (entry->repeats) continue;
+        if (!pv_spend(r->ps, pv_mul_sat(entry->addresses.size, r->places.code.count), pv_offset_place(entry->stack_at)))
+            return false;
+        r->listing.stacks[r->listing.count++].entry = entry;
     }
     return true;
 }
 
-static bool judge_outcome(const resolver *r, const pv_memprof_run *run, uint64_t kept) {
+static bool add_dump(resolver *r, const pv_dump *dump) {
+    size_t next = 0;
+    if (!pv_find_code(&r->places, dump)) return false;
+    do {
+        if (!fill_batch(r, dump, &next)) return false;
+        pv_in_slices_beside(r->ps->ctx, r->listing.count, STACKS_OF_A_SLICE, list_stacks, add_stacks, r);
+        if (!r->ok) return false;
+        stack_batch listed = r->listing;
+        r->listing = r->adding;
+        r->adding = listed;
+        /* Only now may the places change. */
+        for (waiting_stack *stack = listed.stacks; stack < listed.stacks + listed.count; stack++)
+            if (!stack->is_listed && !pv_learn_addresses(&r->places, stack->entry, &stack->depth)) return false;
+    } while (r->adding.count > 0);
+    return true;
+}
+
+static bool add_allocations(resolver *r, const pv_memprof_run *run) {
+    r->batch_size = (size_t)pv_min(run->stack_count, STACKS_OF_A_BATCH);
+    r->listing.stacks = pv_arena_alloc(&r->ps->scratch, 2 * (uint64_t)r->batch_size, sizeof(waiting_stack));
+    if (!r->listing.stacks || !pv_map_reserve(r->ps->ctx, &r->memprof->stack_ids, run->stack_count)) return false;
+    r->adding.stacks = r->listing.stacks + r->batch_size;
+    for (size_t i = 0; i < run->dump_count; i++)
+        if (!add_dump(r, &run->dumps[i])) return false;
+    return true;
+}
+
+static bool judge_outcome(const resolver *r, const pv_memprof_run *run) {
+    uint64_t kept = r->kept;
     pv_parse *ps = r->ps;
     uint64_t stacks = run->stack_count;
-    const char *source = r->binary.source;
+    const char *source = r->places.binary.source;
     if (stacks && !kept)
         return pv_fail(ps, PV_R_NEEDS_PROFILED_BINARY, PV_NO_PLACE,
                        "no address of the profile's %" PRIu64 " stack%s lies in a function of the debug info of %s; "
@@ -215,7 +200,7 @@ static bool judge_outcome(const resolver *r, const pv_memprof_run *run, uint64_t
         pv_note(ps->ctx, PV_R_LOST_DATA, PV_NO_PLACE, PV_NO_NAME,
                 "left out %" PRIu64 " of %" PRIu64 " stacks, which have no frame in the debug info of %s",
                 stacks - kept, stacks, source);
-    if (kept && !r->saw_function_line)
+    if (kept && !r->places.saw_function_line)
         pv_note(ps->ctx, PV_R_LOST_DESCRIPTION, PV_NO_PLACE, PV_NO_NAME,
                 "the debug info of %s gives no function's first line, so the frames have lines in place of offsets; "
                 "-fdebug-info-for-profiling adds them",
@@ -225,22 +210,18 @@ static bool judge_outcome(const resolver *r, const pv_memprof_run *run, uint64_t
 
 bool pv_resolve_run(pv_parse *ps, pv_memprof_run *run, pv_memprof *memprof) {
     pv_context *ctx = ps->ctx;
-    resolver r = {.ps = ps, .memprof = memprof};
-    if (!pv_copy_options(&r.binary, offsetof(pv_profiled_binary, reserved), ps->options.profiled_binary) ||
-        !r.binary.look_up)
+    resolver r = {.ps = ps, .memprof = memprof, .version = run->version, .places = {.ps = ps, .memprof = memprof}};
+    if (!pv_copy_options(&r.places.binary, offsetof(pv_profiled_binary, reserved), ps->options.profiled_binary) ||
+        !r.places.binary.look_up)
         return pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,
                          "the profiled binary lacks its size or its look_up, or sets a member that this library does "
                          "not know");
-    if (!r.binary.source) r.binary.source = "the profiled binary";
-    uint64_t kept = 0;
-    bool ok =
-        check_binary(&r, run) && add_allocations(&r, run, &kept) && add_call_sites(&r) && judge_outcome(&r, run, kept);
-    run->stack_count = kept;
+    if (!r.places.binary.source) r.places.binary.source = "the profiled binary";
+    bool ok = check_binary(&r, run) && add_allocations(&r, run) && add_call_sites(&r) && judge_outcome(&r, run);
+    run->stack_count = r.kept;
     run->dumps = NULL;
     run->dump_count = 0;
-    PV_VEC_FREE(ctx, &r.code);
-    PV_VEC_FREE(ctx, &r.places);
-    PV_VEC_FREE(ctx, &r.stack);
-    pv_map_free(ctx, &r.by_address);
+    pv_code_places_free(&r.places);
+    PV_VEC_FREE(ctx, &r.frames);
     return ok;
 }

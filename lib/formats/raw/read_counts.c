@@ -39,6 +39,7 @@ static void decode_bytes(pv_parse *ps, pv_record *record, pv_place first) {
     for (uint32_t i = 0; i < record->counter_count; i++) {
         uint64_t byte = record->counters[i];
         record->counters[i] = byte == BYTE_COVERED;
+        ps->counted += byte == BYTE_COVERED;
         if (byte == BYTE_COVERED || byte == BYTE_NOT_COVERED) continue;
         ps->record_spoilt = true;
         pv_flag(ps, PV_R_IMPLAUSIBLE_COUNT, pv_offset_place(first.position + i),

@@ -92,7 +92,7 @@ static bool read_sites(pv_raw_file *raw, pv_raw_run *run, const pv_raw_values *v
         pv_record record = {0};
         uint64_t start = file->offset;
         if (!pv_pass_empty_value_block(file, declared->site_count)) {
-            file->ps->function = layout->records[declared->record].name.text;
+            file->ps->function = declared->name;
             if (!pv_raw_read_block(run, values, declared->site_count, &raw->instr->arena, &record)) return false;
             raw->value_total = pv_add_sat(raw->value_total, pv_value_total(record.extras));
             raw->value_bytes += file->offset - start;

@@ -236,6 +236,7 @@ static bool list_site_records(pv_raw_layout *layout, pv_arena *arena) {
         const pv_raw_record *record = &layout->records[i];
         if (!pv_raw_has_sites(record)) continue;
         pv_site_record *listed = &layout->site_records[record->site_record];
+        listed->name = record->name.text;
         listed->record = (uint32_t)i;
         memcpy(listed->site_count, record->site_count, sizeof listed->site_count);
     }

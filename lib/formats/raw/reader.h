@@ -95,6 +95,7 @@ typedef struct pv_raw_addresses {
 
 /* A record that has a block of value data. */
 typedef struct pv_site_record {
+    pv_string name;
     uint32_t record;
     uint16_t site_count[PV_VALUE_KINDS];
 } pv_site_record;

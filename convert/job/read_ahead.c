@@ -16,8 +16,9 @@ typedef struct waiting_input {
 /* What is loaded and taken in order: the files, or the members of one archive while the files wait. */
 typedef struct input_queue {
     struct crew *team;
-    open_archive *archive;           /* NULL for the files */
-    waiting_input *waiting;          /* item N is in place N % places */
+    open_archive *archive;  /* NULL for the files */
+    waiting_input *waiting; /* item N is in place N % places */
+    size_t places;
     atomic_size_t next, turn, count; /* to be loaded, to be taken, and in all: SIZE_MAX until an archive's end */
     atomic_size_t next_member;       /* to be prepared */
     atomic_size_t events;            /* that may give a waiting thread work */
@@ -32,7 +33,6 @@ typedef struct crew {
     input_taker taker;
     load_rules rules;
     progress bar;
-    size_t places;
     atomic_size_t taken;
     atomic_bool ended;
 } crew;
@@ -43,9 +43,7 @@ static void exchange(file_buffer *a, file_buffer *b) {
     *b = held;
 }
 
-static waiting_input *place_of(input_queue *queue, size_t number) {
-    return &queue->waiting[number % queue->team->places];
-}
+static waiting_input *place_of(input_queue *queue, size_t number) { return &queue->waiting[number % queue->places]; }
 
 static void prepare(const crew *team, waiting_input *place) {
     const loaded_input *loaded = &place->loaded;
@@ -74,7 +72,7 @@ static void drop_prepared(waiting_input *place) {
 
 /* The first input goes alone, with every thread's help, so that the others find its layout in the cache. */
 static bool has_room_for(const input_queue *queue, size_t number) {
-    size_t room = queue->team->taken ? queue->team->places : 1;
+    size_t room = queue->team->taken ? queue->places : 1;
     return number < queue->count && number < queue->turn + room && queue->turn >= queue->held_until;
 }
 
@@ -219,22 +217,36 @@ static void work_through(input_queue *queue) {
 }
 
 static void free_queue(input_queue *queue) {
-    for (size_t i = 0; i < queue->team->places; i++) {
+    for (size_t i = 0; i < queue->places; i++) {
         drop_prepared(&queue->waiting[i]);
         free_input(&queue->waiting[i].loaded);
     }
     free(queue->waiting);
 }
 
-static waiting_input *new_places(const crew *team) { return allocated(calloc(team->places, sizeof(waiting_input))); }
+static void make_places(input_queue *queue, size_t places) {
+    queue->places = places;
+    queue->waiting = allocated(calloc(places, sizeof *queue->waiting));
+}
 
 static void take_members(crew *team, loaded_input *holder) {
-    input_queue members = {.team = team, .archive = holder->archive, .waiting = new_places(team), .count = SIZE_MAX};
+    input_queue members = {.team = team, .archive = holder->archive, .count = SIZE_MAX};
+    make_places(&members, count_threads(team->run->pool));
     work_through(&members);
     free_queue(&members);
     if (team->taker.on_unchosen && has_unchosen_members(holder->archive))
         team->taker.on_unchosen(team->taker.user, holder->file);
     reset_input(holder);
+}
+
+/* With one place each, a thread that had a small input would wait for the large one before it. */
+static size_t count_places(size_t threads, const path_list *inputs) {
+    enum { SPARE_BYTES = 8 << 20 };
+    uint64_t largest = 1;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (inputs->items[i].size > largest) largest = inputs->items[i].size;
+    size_t spare = (size_t)(SPARE_BYTES / largest);
+    return threads + (spare < threads / 2 ? spare : threads / 2);
 }
 
 bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
@@ -244,9 +256,9 @@ bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
                  .first_naming = find_repeated_paths(inputs),
                  .taker = taker,
                  .rules = {pv_context_limits(run->context)->input_size, taker.skips_bad_inputs, run->pool},
-                 .places = count_threads(run->pool),
                  .bar = start_progress(taker.doing, inputs->count)};
-    input_queue files = {.team = &team, .waiting = new_places(&team), .count = inputs->count};
+    input_queue files = {.team = &team, .count = inputs->count};
+    make_places(&files, count_places(count_threads(run->pool), inputs));
     for (work_through(&files); files.paused; work_through(&files)) {
         take_members(&team, &place_of(&files, files.turn)->loaded);
         files.paused = false;

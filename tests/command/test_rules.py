@@ -12,7 +12,7 @@ def test_the_page_is_current():
 
 
 def test_every_rule_of_the_header_is_listed():
-    header = (ROOT / "lib/include/profvet.h").read_text()
+    header = (ROOT / "lib/include/profvet/findings.h").read_text()
     expected = [name.lower().replace("_", "-") for name in re.findall(r"PV_R_(\w+) = \d+", header)]
     assert [rule["rule"] for rule in json.loads(profvet("rules", "--format", "json").stdout)["rules"]] == expected
     assert re.findall(r"^(\S+) \((?:error|warning)\)$", profvet("rules").stdout, re.MULTILINE) == expected

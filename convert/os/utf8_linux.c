@@ -1,6 +1,7 @@
 #include "os/posix_text.h"
 
 #include <iconv.h>
+#include <langinfo.h>
 #include <locale.h>
 #include <pthread.h>
 #include <wchar.h>
@@ -16,6 +17,14 @@ void *enter_utf8_locale(void) {
 }
 
 void leave_utf8_locale(void *entered) { uselocale(entered); }
+
+/* Replaces the C library's function for the whole command. libarchive converts a zip's names to the encoding that this
+ * states, drops those that do not fit, and has no option for it. Small containers have no C.UTF-8 to make it say UTF-8.
+ * For other items the answer stays the same, since the command never leaves the C locale. */
+__attribute__((visibility("default"))) char *nl_langinfo(nl_item item) {
+    if (item == CODESET) return (char *)"UTF-8";
+    return nl_langinfo_l(item, newlocale(LC_ALL_MASK, "C", (locale_t)0)); /* which is built in, and not allocated */
+}
 
 size_t decode_utf8(utf8_decoder *decoder, pv_string text, uint32_t *character) {
     if (!decoder->state) {

@@ -12,7 +12,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support.command import CORPUS, PROFVET, profvet, run, write
+from support.command import CORPUS, PROFVET, not_on_windows, profvet, run, write
 
 MIB = 1 << 20
 PACKERS = {
@@ -221,9 +221,22 @@ def test_a_sparse_member_gets_its_holes_back(dialect):
 
 @pytest.mark.parametrize("kind", ["tar", "zip"])
 def test_names(kind):
-    if kind == "zip" and b"exec qemu-s390x" in PROFVET.read_bytes()[:1000]:
-        pytest.skip("a big-endian C library cannot load this machine's C.UTF-8 locale, which a zip's names need")
     assert errors(write("in", pack(kind, [("größe", b"?"), ("../\x1b", text(1))]))) == [("in(größe)", "unknown-format")]
+
+
+@not_on_windows("it has no such locale")
+@pytest.mark.parametrize("kind", ["tar", "zip"])
+def test_names_without_a_utf8_locale(kind, monkeypatch):
+    usual = Path("/usr/lib/locale/C.utf8/LC_CTYPE")
+    if not usual.exists():
+        pytest.skip("this system has no file of glibc's C.UTF-8 to hide")
+    # glibc takes the first locale of a name that it finds, and then refuses one that states another encoding.
+    write("locales/C.UTF-8/LC_CTYPE", usual.read_bytes().replace(b"UTF-8\0", b"UTF-7\0"))
+    monkeypatch.setenv("LOCPATH", str(Path("locales").resolve()))
+    assert run("locale", "charmap", env=os.environ | {"LC_ALL": "C.UTF-8"}).stdout == "ANSI_X3.4-1968\n"
+    write("in", pack(kind, [("größe/測", b"?"), ("größe/1", text(1))]))
+    assert errors("in") == [("in(größe/測)", "unknown-format")]
+    assert total("in", "--exclude", "*測") == 1
 
 
 def test_a_name_that_comes_twice_is_a_warning():

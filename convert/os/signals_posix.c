@@ -14,6 +14,9 @@ static void end_by_signal(int number) {
 }
 
 static bool ends_process(int number) {
+#ifdef __APPLE__
+    if (number == SIGINFO || number == SIGIO) return false; /* Ctrl+T sends the first */
+#endif
     static const int harmless[] = {SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
         if (number == harmless[i]) return false;

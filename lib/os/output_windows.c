@@ -74,14 +74,16 @@ static pv_io_cause create_beside(pv_output *out, const char *target, void *permi
     return cause;
 }
 
-/* For the caller to free. With NULL, a new file gets what its folder hands down. */
-static void *permissions_of(const wchar_t *full) {
+/* For the caller to free. With NULL, a new file gets what its folder hands down. A link has permissions of its own. */
+static void *permissions_of(const char *path) {
+    wchar_t *full = pv_win_path(path);
     DWORD size = 0;
-    GetFileSecurityW(full, DACL_SECURITY_INFORMATION, NULL, 0, &size);
+    if (full) GetFileSecurityW(full, DACL_SECURITY_INFORMATION, NULL, 0, &size);
     void *permissions = size ? malloc(size) : NULL;
-    if (permissions && GetFileSecurityW(full, DACL_SECURITY_INFORMATION, permissions, size, &size)) return permissions;
-    free(permissions);
-    return NULL;
+    bool is_read = permissions && GetFileSecurityW(full, DACL_SECURITY_INFORMATION, permissions, size, &size);
+    if (!is_read) free(permissions);
+    free(full);
+    return is_read ? permissions : NULL;
 }
 
 static pv_io_cause begin_replacing(pv_output *output, const char *path, const wchar_t *full, uint32_t flags) {
@@ -95,7 +97,7 @@ static pv_io_cause begin_replacing(pv_output *output, const char *path, const wc
     pv_io_cause cause = is_known && (target || !is_link) ? PV_IO_DONE : last_failure();
     CloseHandle(older);
     if (cause != PV_IO_DONE) return cause;
-    void *permissions = permissions_of(full);
+    void *permissions = permissions_of(target ? target : path);
     if (is_special) cause = flags ? adopt(output, pv_win_open(path, GENERIC_WRITE, 0)) : PV_IO_SPECIAL_FILE;
     else if (about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) cause = failure(EISDIR);
     else if (about.dwFileAttributes & FILE_ATTRIBUTE_READONLY) cause = failure(EACCES);

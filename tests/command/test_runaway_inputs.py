@@ -4,7 +4,7 @@ import os
 import resource
 
 import pytest
-from support.command import PROFVET, not_on_windows, profvet, run, write
+from support.command import PROFVET, is_built_with, not_on_windows, profvet, run, write
 from support.instr import as_text, counters_of, merged
 from support.reports import rules
 
@@ -15,7 +15,7 @@ def little_memory():
     """Options for run that refuse large blocks. A sanitizer needs the address space, and has a limit of its own."""
     if b"exec qemu-" in PROFVET.read_bytes()[:1000]:
         pytest.skip("qemu cannot start within a limit on its address space")
-    if b"__asan_init" in PROFVET.read_bytes() or b"__tsan_init" in PROFVET.read_bytes():
+    if is_built_with("asan", "tsan"):
         limit = ":allocator_may_return_null=1:max_allocation_size_mb=100"
         return {
             "env": os.environ | {name: os.environ.get(name, "") + limit for name in ("ASAN_OPTIONS", "TSAN_OPTIONS")}

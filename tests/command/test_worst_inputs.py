@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 
 import pytest
-from support.command import PROFVET, ROOT, run, write
+from support.command import PROFVET, ROOT, is_built_with, run, write
 
 sys.path.insert(0, str(ROOT / "fuzz" / "evidence"))
 from encoding import MIB, Budget, uleb
@@ -95,7 +95,7 @@ def test_a_stored_cutoff_is_charged_for_its_copies():
 
 def test_flattening_adds_up_very_many_callees_in_little_memory():
     write("input", extbinary(SMALL, {PROFILES: uleb(1) + fan(100, chain(1000))}))
-    most = "28M" if b"__asan_init" in PROFVET.read_bytes() else "24M"  # under ASan a gap follows each item of an arena
+    most = "28M" if is_built_with("asan") else "24M"  # under ASan a gap follows each item of an arena
     flat = profvet("merge", "--convert-sample-profile-layout=flat", "--max-memory", most, "--text", "input", "-o", "-")
     assert f" 1: {1 + 100 * 999} f:{1 + 100 * 999}\n" in flat.stdout
 

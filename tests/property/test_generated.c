@@ -1,19 +1,8 @@
 /* Properties of seeded profiles, in every format and version. */
-#include "generator.h"
+#include "current_profile.h"
 #include "support/harness.h"
 
 enum { SEEDS = 30 };
-
-/* A failure's message does not name the profile, so the teardown does. */
-static pvg_profile made;
-static const pvg_target *target;
-static uint64_t seed;
-
-static int name_the_profile(void **state) {
-    if (made.data) print_error("with %s, seed %d\n", target->name, (int)seed);
-    pvg_free(&made);
-    return pvt_teardown(state);
-}
 
 static void expect_no_finding_but(pvt_result result, pv_rule allowed) {
     pvt_expect_status(result, PV_OK);

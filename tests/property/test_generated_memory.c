@@ -1,19 +1,8 @@
 /* Properties of seeded memory profiles, in each version of the section and of the raw format, and in YAML. */
-#include "generator.h"
+#include "current_profile.h"
 #include "support/memory.h"
 
 enum { SEEDS = 40 };
-
-/* A failure's message does not name the profile, so the teardown does. */
-static pvg_profile made;
-static const pvg_target *target;
-static uint64_t seed;
-
-static int name_the_profile(void **state) {
-    if (made.data) print_error("with %s, seed %d\n", target->name, (int)seed);
-    pvg_free(&made);
-    return pvt_teardown(state);
-}
 
 static void for_each_of(const char *format, void (*visit)(pvt_file file)) {
     for (size_t i = 0; (target = pvg_target_at(i)) != NULL; i++) {

@@ -23,6 +23,11 @@ def not_on_windows(reason):
     return pytest.mark.skipif(SYSTEM == "Windows", reason=f"not on Windows: {reason}")
 
 
+def is_built_with(*sanitizers):
+    """Whether the command has one of these, such as "asan"."""
+    return any(f"__{name}_init".encode() in PROFVET.read_bytes() for name in sanitizers)
+
+
 def require_status(done, status):
     if status is not None and done.returncode != status:
         pytest.fail(f"exit {done.returncode}, not {status}: {' '.join(done.args)}\n{done.stdout}{done.stderr}")

@@ -116,6 +116,27 @@ def test_samples_are_held_to_lines(command):
     assert ": work (100%, " in only("stale-profile", "p", *built(LINES.replace("/* outer */", COMMENTS)))
 
 
+@pytest.mark.parametrize("linking", ["--icf=all", "--icf=all,--gc-sections"])
+def test_a_folded_function_has_only_its_own_lines(linking):
+    twins = [f"__attribute__((noinline)) void {name}(void) {{\n sink = 1;\n sink = 2;\n}}" for name in "abc"]
+    write("app.c", "\n".join(["volatile int sink;", *twins, "int main(void) { c(); b(); a(); }", ""]))
+    llvm(22, "clang", "-O2", "-g", "-ffunction-sections", "-fuse-ld=lld", f"-Wl,{linking}", "app.c", "-o", "app")
+    fresh = write("fresh", "a:20:1\n 1: 10\n 2: 10\n")
+    assert rules(fresh, "--binary", "app", *STRICT) == []
+    for offset in (5, 9):  # where b and c have code
+        stale = write("stale", f"a:10:1\n {offset}: 10\n")
+        assert f"code has left line offset {offset}" in only("stale-profile", stale, "--binary", "app", *STRICT)
+
+
+def test_a_discarded_function_lends_no_lines_to_the_code_at_low_addresses():
+    kept = "volatile int sink;\n__attribute__((noinline)) void a(void) {\n" + " sink = 1;\n" * 8 + "}\n"
+    write("app.c", kept + "void unused(void) {" + " sink++;" * 1500 + "}\nint main(void) { a(); }\n")
+    llvm(22, "clang", "-O2", "-g", "-ffunction-sections", "-fuse-ld=lld", "-Wl,--gc-sections", "app.c", "-o", "app")
+    assert rules(write("fresh", "a:20:1\n 1: 10\n 8: 10\n"), "--binary", "app", *STRICT) == []
+    stale = write("stale", "a:10:1\n 10: 10\n")
+    assert "code has left line offset 10" in only("stale-profile", stale, "--binary", "app", *STRICT)
+
+
 def test_a_unique_suffix_is_part_of_the_name():
     llvm(22, "clang", "-O2", "-g", "-funique-internal-linkage-names", write("app.c", LINES), "-o", "app")
     suffix = re.search(r"\.__uniq\.\d+", run("nm", "app").stdout)[0]

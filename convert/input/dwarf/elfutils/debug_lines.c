@@ -3,6 +3,7 @@
 #include "input/dwarf/debug_lines.h"
 
 #include "input/dwarf/elfutils/debug_walk.h"
+#include "input/dwarf/elfutils/line_rows.h"
 
 #include <dwarf.h>
 
@@ -182,27 +183,57 @@ static void read_empty_row(line_reader *reader, Dwarf_Addr address, Dwarf_Word l
     if (closest) visit_line(reader, closest, line, 0);
 }
 
+static size_t count_tied_rows(Dwarf_Lines *rows, size_t count, size_t first) {
+    row_place place = place_of(rows, first);
+    size_t end = first + 1;
+    while (end < count && same_place(place_of(rows, end), place)) end++;
+    return end - first;
+}
+
+/* A linker that folds identical functions keeps the first, but lld points the rows of all of them at its code. This
+ * counts them in the sequence that starts at `first`. Where the rows do not divide evenly it says 1, so that all are
+ * read: a line too few would be a false alarm. */
+static size_t count_copies(Dwarf_Lines *rows, size_t count, size_t first) {
+    size_t end = first;
+    while (end < count && !place_of(rows, end).ends_sequence) end++;
+    size_t copies = end < count ? count_tied_rows(rows, count, end) : 1;
+    for (size_t tied; copies > 1 && first < end; first += tied) {
+        tied = count_tied_rows(rows, count, first);
+        if (tied % copies) return 1;
+    }
+    return copies;
+}
+
+/* Of rows with one address, only the last has a length. */
+static bool read_tied_rows(debug_walk *walk, Dwarf_Lines *rows, size_t first, size_t tied, Dwarf_Addr end) {
+    Dwarf_Addr address = place_of(rows, first).address;
+    for (size_t i = 0; i < tied; i++) {
+        int line;
+        if (dwarf_lineno(dwarf_onesrcline(rows, first + i), &line) != 0)
+            return debug_info_is_damaged(walk, dwarf_errmsg(-1));
+        if (i + 1 < tied || address == end) read_empty_row(walk->user, address, (Dwarf_Word)line);
+        else read_row(walk->user, address, end, (Dwarf_Word)line);
+    }
+    return true;
+}
+
 static bool read_line_table(debug_walk *walk, Dwarf_Die *unit) {
-    line_reader *reader = walk->user;
     Dwarf_Lines *rows;
     size_t count;
     text_of(walk, unit, DW_AT_comp_dir); /* libdw is about to measure it */
     if (walk->guard.failed) return false;
     if (dwarf_getsrclines(unit, &rows, &count) != 0) return debug_info_is_damaged(walk, dwarf_errmsg(-1));
-    /* libdw has sorted the rows by address. */
-    for (size_t i = 0; i + 1 < count; i++) {
-        Dwarf_Line *row = dwarf_onesrcline(rows, i);
-        Dwarf_Addr address;
-        Dwarf_Addr end;
-        int line;
-        bool ends_sequence;
+    /* Any number of units can share one long table. */
+    for (size_t i = 1; i < count; i++)
         if (!pay_for_name(&walk->guard.budget, 0)) return false;
-        if (dwarf_lineaddr(row, &address) != 0 || dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &end) != 0 ||
-            dwarf_lineno(row, &line) != 0 || dwarf_lineendsequence(row, &ends_sequence) != 0)
-            return debug_info_is_damaged(walk, dwarf_errmsg(-1));
-        if (ends_sequence) continue;
-        if (address == end) read_empty_row(reader, address, (Dwarf_Word)line);
-        else read_row(reader, address, end, (Dwarf_Word)line);
+    for (size_t first = 0, tied, copies = 0; first < count; first += tied) {
+        tied = count_tied_rows(rows, count, first);
+        if (first + tied == count || place_of(rows, first).ends_sequence) {
+            copies = 0;
+            continue;
+        }
+        if (!copies) copies = count_copies(rows, count, first);
+        if (!read_tied_rows(walk, rows, first, tied / copies, place_of(rows, first + tied).address)) return false;
     }
     return true;
 }
@@ -222,7 +253,8 @@ bool read_debug_lines(const binary_file *file, const line_visitor *visitor) {
     /* libdw does not apply the relocations that an object's debug info needs. */
     if (!is_one_linked_object(file)) return false;
     line_reader reader = {.visitor = visitor};
-    debug_walk walk = {.file = file, .visit_entry = read_entry, .end_unit = end_unit, .user = &reader};
+    debug_walk walk = {
+        .file = file, .visit_entry = read_entry, .end_unit = end_unit, .user = &reader, .reads_lines = true};
     bool ok = walk_debug_info(&walk) &&
               (reader.found_lines || binary_fault(file, "its debug info does not give the first line of any function; "
                                                         "build it with -g, or add -fdebug-info-for-profiling"));

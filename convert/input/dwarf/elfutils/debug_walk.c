@@ -85,6 +85,21 @@ static bool lacks_debug_info(const binary_file *file) {
     return binary_fault(file, "it has no debug info; name the unstripped binary or its debug file");
 }
 
+/* The rows of a discarded function count up from address 0, and libdw sorts them among those of the code that really
+ * is there. So libdw gets a copy of the line tables in which such rows start far above all code. */
+static void move_discarded_lines(debug_walk *walk) {
+    static const char start_at_zero[] = {0, 9, DW_LNE_set_address, 0, 0, 0, 0, 0, 0, 0, 0};
+    enum { SIZE = sizeof start_at_zero };
+    section at = {0};
+    while (next_section(walk->view.elf, &at) && strcmp(at.name, ".debug_line") != 0) {}
+    Elf_Data *data = at.handle ? elf_getdata(at.handle, NULL) : NULL;
+    for (size_t i = 0; data && data->d_buf && i + SIZE <= data->d_size; i++) {
+        if (memcmp((const char *)data->d_buf + i, start_at_zero, SIZE) != 0) continue;
+        if (!walk->line_tables) data->d_buf = walk->line_tables = copy_bytes((pv_string){data->d_buf, data->d_size});
+        walk->line_tables[i + SIZE - 1] = 0x40;
+    }
+}
+
 bool open_debug_info(debug_walk *walk) {
     const elf_view *view = &walk->view;
     if (!open_elf_view(walk->file, &walk->view)) return false;
@@ -101,6 +116,7 @@ bool open_debug_info(debug_walk *walk) {
     if (!may_inflate(walk->file, view->size, view->inflated_size)) return false;
     walk->guard = guard_for(view);
     walk->dwarf = dwarf_begin_elf(view->elf, DWARF_C_READ, NULL);
+    if (walk->dwarf && walk->reads_lines) move_discarded_lines(walk);
     return walk->dwarf ? guard_dwarf(&walk->guard, walk->dwarf) : debug_info_is_damaged(walk, dwarf_errmsg(-1));
 }
 
@@ -108,6 +124,7 @@ void close_debug_info(debug_walk *walk) {
     dwarf_end(walk->dwarf);
     free_guard(&walk->guard);
     close_elf_view(&walk->view);
+    free(walk->line_tables);
 }
 
 bool walk_debug_info(debug_walk *walk) {

@@ -16,10 +16,12 @@ struct debug_walk {
     /* May be NULL. It gets the unit that has the line table, which for a split unit is its skeleton. */
     bool (*end_unit)(debug_walk *walk, Dwarf_Die *unit);
     void *user;
+    bool reads_lines;
 
     elf_view view;
     Dwarf *dwarf;
     debug_guard guard;
+    char *line_tables;  /* see move_discarded_lines */
     char *missing_unit; /* the first .dwo file that did not open, for the caller to free; the walk goes on without it */
 };
 

@@ -3,6 +3,7 @@
 #include "input/dwarf/source_map.h"
 
 #include "input/dwarf/elfutils/debug_walk.h"
+#include "input/dwarf/elfutils/line_rows.h"
 #include "util/range_map.h"
 
 #include <dwarf.h>
@@ -26,7 +27,6 @@ typedef struct debug_unit {
 
 struct source_map {
     debug_walk walk;
-    char *line_tables; /* see move_discarded_lines */
     LIST(debug_unit) units;
     range_map units_by_address;
     LIST(scope) scopes;
@@ -65,23 +65,6 @@ static bool read_entry(debug_walk *walk, Dwarf_Die *path, size_t depth) {
     map->enclosing[depth] = map->scopes.count;
     APPEND(&map->scopes, (scope){.entry = path[depth], .caller = outer});
     return true;
-}
-
-typedef struct row_place {
-    Dwarf_Addr address;
-    bool ends_sequence;
-} row_place;
-
-static row_place place_of(Dwarf_Lines *rows, size_t index) {
-    Dwarf_Line *row = dwarf_onesrcline(rows, index);
-    row_place place = {0};
-    dwarf_lineaddr(row, &place.address);
-    dwarf_lineendsequence(row, &place.ends_sequence);
-    return place;
-}
-
-static bool same_place(row_place a, row_place b) {
-    return a.address == b.address && a.ends_sequence == b.ends_sequence;
 }
 
 /* A linker that folds identical functions keeps the first, but lld points the rows of all of them at its code. libdw
@@ -126,30 +109,14 @@ static bool list_unit(debug_walk *walk, Dwarf_Die *root) {
     return add_ranges(walk, root, &map->units_by_address, map->units.count - 1);
 }
 
-/* The rows of a discarded function count up from address 0, and libdw sorts them among those of the code that really
- * is there. So libdw gets a copy of the line tables in which such rows start far above all code. */
-static void move_discarded_lines(source_map *map) {
-    static const char start_at_zero[] = {0, 9, DW_LNE_set_address, 0, 0, 0, 0, 0, 0, 0, 0};
-    enum { SIZE = sizeof start_at_zero };
-    section at = {0};
-    while (next_section(map->walk.view.elf, &at) && strcmp(at.name, ".debug_line") != 0) {}
-    Elf_Data *data = at.handle ? elf_getdata(at.handle, NULL) : NULL;
-    for (size_t i = 0; data && data->d_buf && i + SIZE <= data->d_size; i++) {
-        if (memcmp((const char *)data->d_buf + i, start_at_zero, SIZE) != 0) continue;
-        if (!map->line_tables) data->d_buf = map->line_tables = copy_bytes((pv_string){data->d_buf, data->d_size});
-        map->line_tables[i + SIZE - 1] = 0x40;
-    }
-}
-
 source_map *open_source_map(const binary_file *file) {
     source_map *map = allocated(calloc(1, sizeof *map));
-    map->walk = (debug_walk){.file = file, .visit_entry = read_entry, .user = map};
+    map->walk = (debug_walk){.file = file, .visit_entry = read_entry, .user = map, .reads_lines = true};
     if (!open_debug_info(&map->walk) || !visit_debug_units(&map->walk, list_unit)) {
         close_source_map(map);
         return NULL;
     }
     finish_range_map(&map->units_by_address);
-    move_discarded_lines(map);
     return map;
 }
 
@@ -162,7 +129,6 @@ void close_source_map(source_map *map) {
     }
     free_range_map(&map->units_by_address);
     free(map->walk.missing_unit);
-    free(map->line_tables);
     free(map->units.items);
     free(map->scopes.items);
     free(map->chain.items);

@@ -15,7 +15,6 @@ const option profiled_binary_option[] = {
 
 static const char *look_up(void *user, uint64_t address, pv_source_chain *chain) {
     profiled_binary *binary = user;
-    binary->needed = true;
     return !binary->fault && find_source_chain(binary->map, address, chain) ? NULL : binary->fault;
 }
 

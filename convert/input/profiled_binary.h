@@ -12,7 +12,7 @@ typedef struct profiled_binary {
     source_map *map; /* NULL until it is open */
     char *fault;
     pv_profiled_binary described; /* for the library */
-    bool needed;                  /* by some profile */
+    bool needed;                  /* some input was a raw memory profile */
 } profiled_binary;
 
 /* Its value is the profiled_binary. */

@@ -18,7 +18,7 @@ typedef struct input_queue {
     struct crew *team;
     open_archive *archive;  /* NULL for the files */
     waiting_input *waiting; /* item N is in place N % places */
-    size_t places;
+    atomic_size_t places;
     atomic_size_t next, turn, count; /* to be loaded, to be taken, and in all: SIZE_MAX until an archive's end */
     atomic_size_t next_member;       /* to be prepared */
     atomic_size_t events;            /* that may give a waiting thread work */
@@ -158,6 +158,7 @@ static void hand_over(crew *team, waiting_input *place) {
     if (taken.status == PV_OK) taken.status = report_input(team, place, &taken.outline);
     if (taken.status == PV_OK) taken.prepared = place->prepared;
     taken.info = place->info;
+    run->profiled.needed |= taken.info.format == PV_MEMPROF_RAW;
     exchange(&loaded->bytes, &run->buffer);
     if (!team->taker.take(team->taker.user, &taken)) team->ended = true;
     drop_prepared(place);
@@ -172,6 +173,18 @@ static void finish_turn(input_queue *queue) {
     count_up(team->run->pool, &queue->events);
 }
 
+/* With one place for each thread, one that had a small input would wait for the large one before it. So small inputs
+ * get spare places. A compressed file is larger than its size on disk, and the first input stands for those. */
+static size_t count_places(const crew *team, uint64_t size_of_first) {
+    enum { SPARE_BYTES = 8 << 20 };
+    size_t threads = count_threads(team->run->pool);
+    uint64_t largest = size_of_first ? size_of_first : 1;
+    for (size_t i = 0; i < team->inputs->count; i++)
+        if (team->inputs->items[i].size > largest) largest = team->inputs->items[i].size;
+    size_t spare = (size_t)(SPARE_BYTES / largest);
+    return threads + (spare < threads / 2 ? spare : threads / 2);
+}
+
 static void take_turn(input_queue *queue) {
     crew *team = queue->team;
     waiting_input *place = place_of(queue, queue->turn);
@@ -181,6 +194,8 @@ static void take_turn(input_queue *queue) {
         count_up(team->run->pool, &queue->events);
         return;
     }
+    /* No other place is in use yet, so some can be given up. */
+    if (!queue->archive && queue->turn == 0) queue->places = count_places(team, place->loaded.bytes.size);
     hand_over(team, place);
     finish_turn(queue);
 }
@@ -239,16 +254,6 @@ static void take_members(crew *team, loaded_input *holder) {
     reset_input(holder);
 }
 
-/* With one place each, a thread that had a small input would wait for the large one before it. */
-static size_t count_places(size_t threads, const path_list *inputs) {
-    enum { SPARE_BYTES = 8 << 20 };
-    uint64_t largest = 1;
-    for (size_t i = 0; i < inputs->count; i++)
-        if (inputs->items[i].size > largest) largest = inputs->items[i].size;
-    size_t spare = (size_t)(SPARE_BYTES / largest);
-    return threads + (spare < threads / 2 ? spare : threads / 2);
-}
-
 bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
     taker.options = complete_read_options(run, "", taker.options);
     crew team = {.run = run,
@@ -258,7 +263,7 @@ bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
                  .rules = {pv_context_limits(run->context)->input_size, taker.skips_bad_inputs, run->pool},
                  .bar = start_progress(taker.doing, inputs->count)};
     input_queue files = {.team = &team, .count = inputs->count};
-    make_places(&files, count_places(count_threads(run->pool), inputs));
+    make_places(&files, count_places(&team, 0));
     for (work_through(&files); files.paused; work_through(&files)) {
         take_members(&team, &place_of(&files, files.turn)->loaded);
         files.paused = false;

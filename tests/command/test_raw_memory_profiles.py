@@ -71,6 +71,22 @@ def test_a_binary_of_another_build_is_an_error(option):
     assert rules(RAW, option, BINARY) == []
 
 
+@pytest.mark.parametrize("command", ["merge -o out", "convert --to=indexed -o out", "show --memory", "diff empty"])
+def test_the_binary_of_a_run_without_stacks_is_not_called_ignored(command):
+    whole = RAW.read_bytes()
+    blocks_at = int.from_bytes(whole[32:40], "little")
+    dump = bytearray(whole[:blocks_at] + bytes(16))
+    dump[16:24] = len(dump).to_bytes(8, "little")
+    dump[40:48] = (blocks_at + 8).to_bytes(8, "little")
+    Path("empty").write_bytes(dump)
+    assert "ignored-option" not in profvet(*command.split(), "empty", WITH_BINARY).stderr
+
+
+def test_the_binary_is_called_ignored_without_a_raw_memory_profile():
+    profvet("merge", RAW, WITH_BINARY, "-o", "indexed")
+    assert "--profiled-binary is for raw memory" in profvet("merge", "indexed", WITH_BINARY, "-o", "out").stderr
+
+
 def test_what_a_binary_cannot_judge_is_warned_of():
     profvet("merge", RAW, WITH_BINARY, "-o", "indexed")
     for path in ("indexed", raw("v2")):

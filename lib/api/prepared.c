@@ -2,7 +2,8 @@
 
 #include "api/input_file.h"
 
-/* Without a finding or a mark, every count that was read is in the profile, so that needs no second walk. */
+/* A reader's own sum spares a walk over the profile. It holds unless a record was dropped, which gives a finding, or
+ * has a mark, which makes the sum implausible. */
 static uint64_t total_of(const pv_reading *reading) {
     const pv_parse *ps = &reading->ps;
     if (reading->raw.whole) return reading->raw.total;

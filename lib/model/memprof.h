@@ -107,7 +107,7 @@ typedef struct pv_mem_hashed_stack {
     uint64_t hash;
 } pv_mem_hashed_stack;
 
-/* Its two steps, of which any thread may take the first. */
+/* pv_mem_add_stack in two steps. Any thread may take the first. */
 uint64_t pv_mem_hash_stack(const pv_memprof *memprof, const uint32_t *frames, size_t depth);
 PV_MUST_USE bool pv_mem_add_hashed_stack(pv_memprof *memprof, const pv_mem_hashed_stack *stack, uint32_t *id);
 

@@ -168,7 +168,7 @@ static bool add_dump(resolver *r, const pv_dump *dump) {
         stack_batch listed = r->listing;
         r->listing = r->adding;
         r->adding = listed;
-        /* Only now may the places change. */
+        /* No slice is reading the places now, so they may change. */
         for (waiting_stack *stack = listed.stacks; stack < listed.stacks + listed.count; stack++)
             if (!stack->is_listed && !pv_learn_addresses(&r->places, stack->entry, &stack->depth)) return false;
     } while (r->adding.count > 0);

@@ -5,6 +5,17 @@
 
 #include <errno.h>
 
+/* A drafted profile has no limit on expansion. It must not lift that of the binaries, so its counters stand for it. */
+static uint64_t size_as_input(const pv_profile *profile) {
+    uint64_t size = pv_profile_input_size(profile);
+    if (size != UINT64_MAX) return size;
+    size = 0;
+    pv_instr_function function;
+    for (size_t i = 0; pv_instr_function_at(profile, i, &function); i++)
+        size += (sizeof *function.counters * (uint64_t)function.counter_count) + function.bitmap_size;
+    return size;
+}
+
 static bool check_profile(pv_context *ctx, const pv_profile *profile) {
     if (!profile || profile->family == PV_INSTR) return true;
     ctx->source = profile->source;
@@ -18,8 +29,8 @@ static pv_coverage *begin(pv_context *ctx, const pv_coverage_options *options) {
     const pv_profile *profile = options->profile;
     pv_coverage *coverage = pv_resize(ctx, NULL, 0, sizeof *coverage);
     if (!coverage) return NULL;
-    *coverage = (pv_coverage){
-        .ctx = ctx, .arena = pv_arena_new(ctx), .input_size = profile ? pv_profile_input_size(profile) : 0};
+    *coverage =
+        (pv_coverage){.ctx = ctx, .arena = pv_arena_new(ctx), .input_size = profile ? size_as_input(profile) : 0};
     if (pv_begin_loading(coverage, options, profile ? &profile->instr : NULL, profile ? profile->source : NULL))
         return coverage;
     pv_coverage_free(coverage);

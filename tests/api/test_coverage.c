@@ -307,6 +307,22 @@ static void a_sink_can_fail_in_every_format(void **state) {
     pv_coverage_free(coverage);
 }
 
+static void a_drafted_profile_does_not_lift_the_limit_of_a_binary(void **state) {
+    pv_draft *draft;
+    pv_profile *drafted;
+    assert_int_equal(pv_draft_new(pvt_context(), NULL, &draft), PV_OK);
+    pv_draft_add_record(draft, (pv_string){"other", 5}, 1, (uint64_t[]){1}, 1);
+    assert_int_equal(pv_draft_finish(draft, &drafted), PV_OK);
+    pv_draft_free(draft);
+    pv_coverage *coverage = begun((pv_coverage_options){.profile = drafted});
+    add(coverage, pvt_load("tests/data/millions-of-lines.o")); /* from the fuzzer: a region of 2^27 lines */
+    assert_int_equal(pv_coverage_finish(coverage), PV_OK);
+    pv_coverage_write_options options = {.size = sizeof options, .format = PV_COVERAGE_COBERTURA};
+    assert_int_equal(pv_coverage_write(coverage, &options, be_full, NULL), PV_OVER_LIMIT);
+    pv_coverage_free(coverage);
+    pv_profile_free(drafted);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(files_have_summaries_that_add_up),
@@ -322,6 +338,7 @@ int main(void) {
         PVT_TEST(files_are_written_in_the_order_given),
         PVT_TEST(unknown_options_are_refused_before_any_byte),
         PVT_TEST(a_sink_can_fail_in_every_format),
+        PVT_TEST(a_drafted_profile_does_not_lift_the_limit_of_a_binary),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -211,12 +211,16 @@ void raise_budget(name_budget *budget, uint64_t file_size) {
     budget->input_size = saturating_sum(budget->input_size, file_size);
 }
 
+bool pay_for(name_budget *budget, const char *what, uint64_t cost) {
+    const pv_context *context = budget->file->context;
+    budget->spent = saturating_sum(budget->spent, cost);
+    if (budget->spent > pv_expansion_allowance(context, budget->input_size))
+        return binary_fault(budget->file, "its %s take more than %" PRIu64 " times its size (limit max-expansion)",
+                            what, pv_context_limits(context)->expansion);
+    return true;
+}
+
 bool pay_for_name(name_budget *budget, size_t size) {
     enum { COST_OF_ENTRY = 128 }; /* even an empty name is hashed, kept and sorted */
-    const pv_context *context = budget->file->context;
-    budget->spent = saturating_sum(budget->spent, saturating_sum(size, COST_OF_ENTRY));
-    if (budget->spent > pv_expansion_allowance(context, budget->input_size))
-        return binary_fault(budget->file, "its names take more than %" PRIu64 " times its size (limit max-expansion)",
-                            pv_context_limits(context)->expansion);
-    return true;
+    return pay_for(budget, "names", saturating_sum(size, COST_OF_ENTRY));
 }

@@ -65,7 +65,8 @@ typedef struct name_budget {
 name_budget budget_for(const binary_file *file);
 /* Adds to it for another file that is read with the first. */
 void raise_budget(name_budget *budget, uint64_t file_size);
-/* Complains and returns false once it is spent. */
+/* These complain and return false once it is spent. `what` is a plural. */
+bool pay_for(name_budget *budget, const char *what, uint64_t cost);
 bool pay_for_name(name_budget *budget, size_t size);
 
 #endif

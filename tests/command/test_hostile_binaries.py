@@ -126,6 +126,13 @@ def test_one_long_string_cannot_name_everything():
     assert "limit max-expansion" in done.stderr
 
 
+@pytest.mark.parametrize(("depth", "count"), [(0, 3_000_000), (1000, 10_000)])
+def test_entries_are_charged_by_their_depth(depth, count):
+    entries = b"\1" * (1 + depth) + b"\2" * count + bytes(1 + depth)
+    abbreviations, (name, content, *_) = unit(entries, b"\1\x11\1\0\0" + b"\2\x34\0\0\0")
+    assert "entries of debug info take more" in show([abbreviations, compressed(name, content)], "--max-expansion=9")
+
+
 def test_sections_cannot_share_their_bytes():
     assert "sections overlap" in show([*counters(), section(".debug_str", bytes(10_000))], repeats=100)
 

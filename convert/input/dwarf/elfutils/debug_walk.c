@@ -25,6 +25,12 @@ const char *linkage_name_of(debug_walk *walk, Dwarf_Die *function) {
     return name ? name : text_of(walk, function, DW_AT_name);
 }
 
+/* Compressed, a thousand entries take a byte. To find a sibling, libdw may skip an entry again for each level above. */
+static bool pay_for_entry(debug_walk *walk, size_t depth) {
+    enum { COST_OF_A_VISIT = 12, COST_OF_A_SKIP = 4 };
+    return pay_for(&walk->guard.budget, "entries of debug info", COST_OF_A_VISIT + (COST_OF_A_SKIP * depth));
+}
+
 static bool walk_unit(debug_walk *walk, Dwarf_Die unit) {
     Dwarf_Die path[DEEPEST_ENTRY + 1];
     path[0] = unit;
@@ -40,7 +46,7 @@ static bool walk_unit(debug_walk *walk, Dwarf_Die unit) {
         if ((uintptr_t)path[depth].addr <= (uintptr_t)latest) return debug_info_is_damaged(walk, "its entries overlap");
         latest = path[depth].addr;
         if (depth == DEEPEST_ENTRY) return debug_info_is_damaged(walk, "its entries nest more than 1024 deep");
-        if (!walk->visit_entry(walk, path, depth)) return false;
+        if (!pay_for_entry(walk, depth) || !walk->visit_entry(walk, path, depth)) return false;
         end = dwarf_child(&path[depth], &path[depth + 1]);
         depth++;
     }

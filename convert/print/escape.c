@@ -62,12 +62,16 @@ char *escaped(pv_string text) {
 
 void print_replacing(FILE *stream, pv_string text, const replacement *table) {
     char *plain = escaped(text);
+    const char *unwritten = plain;
     for (const char *next = plain; *next; next++) {
         const replacement *row = table;
         while (row->character && row->character != *next) row++;
-        if (row->character) fputs(row->text, stream);
-        else fputc(*next, stream);
+        if (!row->character) continue;
+        fwrite(unwritten, 1, (size_t)(next - unwritten), stream);
+        fputs(row->text, stream);
+        unwritten = next + 1;
     }
+    fputs(unwritten, stream);
     free(plain);
 }
 

@@ -8,21 +8,24 @@
 /* For the caller to free. */
 static char *uri_of(const char *path) {
     static const char unreserved[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
-    text_builder uri;
-    FILE *stream = begin_text(&uri);
+    static const char digits[] = "0123456789ABCDEF";
     char *slashed = with_slashes(path);
-    const char *next = slashed;
-    if (is_rooted(slashed)) fputs("file://", stream);
-    if (is_rooted(slashed) && *slashed != '/') { /* a drive, as in file:///C:/ */
-        fprintf(stream, "/%.2s", slashed);
-        next += 2;
-    }
-    for (; *next; next++) {
-        if (strchr(unreserved, *next)) fputc(*next, stream);
-        else fprintf(stream, "%%%02X", (uint8_t)*next);
+    bool has_drive = is_rooted(slashed) && *slashed != '/'; /* as in file:///C:/ */
+    size_t room = sizeof "file:///" + (3 * strlen(slashed));
+    char *uri = allocated(calloc(room, 1));
+    if (is_rooted(slashed)) snprintf(uri, room, has_drive ? "file:///%.2s" : "file://%.0s", slashed);
+    char *end = uri + strlen(uri);
+    for (const char *next = slashed + (has_drive ? 2 : 0); *next; next++) {
+        if (strchr(unreserved, *next)) {
+            *end++ = *next;
+            continue;
+        }
+        *end++ = '%';
+        *end++ = digits[(uint8_t)*next >> 4];
+        *end++ = digits[(uint8_t)*next & 15];
     }
     free(slashed);
-    return end_text(&uri);
+    return uri;
 }
 
 /* An object whose one member is a string. Frees the string. */

@@ -6,7 +6,7 @@ target_include_directories(fuzz_steps PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_options(fuzz_steps PRIVATE -fno-sanitize=all)
 target_link_libraries(fuzz_steps PUBLIC fuzz_support)
 wrap_calls(fuzz_steps __sanitizer_cov_trace_pc memcpy memmove memset __asan_memcpy __asan_memmove __asan_memset strlen
-           memchr pv_demangle_symbol pv_vec_grow)
+           memchr pv_demangle_symbol pv_vec_grow pv_begin_trials pv_try_reading pv_may_write_lines gather_paths)
 
 function(count_steps program)
     target_compile_definitions(${program} PRIVATE LLVMFuzzerTestOneInput=pvf_counted_target)

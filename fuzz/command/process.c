@@ -30,12 +30,15 @@ PVF_WRAP(size_t, usable_processors, void) { return around.has_threads ? 3 : 1; }
 PVF_WRAP(uint64_t, usable_memory, void) { return UINT64_C(1) << 32; }
 PVF_WRAP(int64_t, milliseconds, void) { return now += 300; }
 
-/* Time rightly follows an archive's unpacked size, which a few bytes can make as large as the limit allows. */
+/* Time rightly follows an archive's unpacked size, which a few bytes can make as large as the limit allows. So does
+ * output, which the default ratio would let grow to 352 MiB. */
 PVF_WRAP(pv_context *, pv_context_new, const pv_context_options *options) {
-    enum { LARGEST_INPUT = 2 << 20 };
+    enum { LARGEST_INPUT = 2 << 20, MOST_EXPANSION = 64 };
     pv_context_options lowered = options ? *options : (pv_context_options){.size = sizeof lowered};
     if (!lowered.limits.input_size || lowered.limits.input_size > LARGEST_INPUT)
         lowered.limits.input_size = LARGEST_INPUT;
+    if (!lowered.limits.expansion || lowered.limits.expansion > MOST_EXPANSION)
+        lowered.limits.expansion = MOST_EXPANSION;
     return real_pv_context_new(&lowered);
 }
 

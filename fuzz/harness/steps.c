@@ -1,20 +1,27 @@
 #include "harness/steps.h"
 
+#include "analysis/coverage/write/report.h"
+#include "api/transfer_damage/trial_read.h"
 #include "demangle/symbol.h"
 #include "harness/session.h"
 #include "harness/wrap.h"
+#include "input/path_list.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { STEPS_BETWEEN_LOOKS = 1 << 16, BYTES_IN_A_STEP = 16, STEPS_PER_DEMANGLER_STEP = 32 };
+enum { STEPS_PER_TRIAL_BYTE = 128, TRIALS_OF_A_GUESS = 1100, STEPS_PER_SOURCE_LINE = 256 };
 
 /* Each thread may use the whole allowance. */
-static _Thread_local uint64_t steps, next_look, steps_for_symbols;
+static _Thread_local uint64_t steps, next_look, steps_for_symbols, trials_left;
 static atomic_bool counting;
 static FILE *messages; /* the real stderr, which the command target replaces for a while */
 static atomic_size_t input_size, heap_at_start, largest_growth;
+static _Atomic uint64_t earned;
+
+__attribute__((weak)) unsigned pvf_step_factor = 1;
 
 /* ASan's. Without it, memory earns nothing. */
 __attribute__((weak)) size_t heap_in_use(void) __asm__("__sanitizer_get_current_allocated_bytes");
@@ -22,8 +29,9 @@ __attribute__((weak)) size_t heap_in_use(void) __asm__("__sanitizer_get_current_
 static uint64_t allowance(void) {
     size_t heap = heap_in_use ? heap_in_use() : 0;
     if (heap > heap_at_start + largest_growth) largest_growth = heap - heap_at_start;
-    return PVF_STEPS_FOR_ANY_INPUT + ((uint64_t)PVF_STEPS_PER_INPUT_BYTE * input_size) +
-           ((uint64_t)PVF_STEPS_PER_HEAP_BYTE * largest_growth) + steps_for_symbols;
+    uint64_t for_one_use = PVF_STEPS_FOR_ANY_INPUT + ((uint64_t)PVF_STEPS_PER_INPUT_BYTE * input_size) +
+                           ((uint64_t)PVF_STEPS_PER_HEAP_BYTE * largest_growth);
+    return (pvf_step_factor * for_one_use) + steps_for_symbols + earned;
 }
 
 __attribute__((noinline)) static void look(void) {
@@ -78,9 +86,40 @@ PVF_WRAP(pv_symbol_status, pv_demangle_symbol, pv_symbol_reader *reader, pv_stri
     return status;
 }
 
+/* A guess at damage in transfer may read the file again, about a thousand times at most. */
+PVF_WRAP(pv_trials, pv_begin_trials, const pv_cur *file, const pv_format_row *row) {
+    trials_left = TRIALS_OF_A_GUESS;
+    return real_pv_begin_trials(file, row);
+}
+
+PVF_WRAP(pv_verdict, pv_try_reading, pv_trials *t, pv_string bytes) {
+    if (trials_left > 0) {
+        trials_left--;
+        earned += (uint64_t)STEPS_PER_TRIAL_BYTE * bytes.size;
+    }
+    return real_pv_try_reading(t, bytes);
+}
+
+/* One region can span millions of lines, which a report lists if the limit on expansion admits them. */
+PVF_WRAP(bool, pv_may_write_lines, const pv_coverage_report *report, uint64_t bytes_of_a_line) {
+    bool may = real_pv_may_write_lines(report, bytes_of_a_line);
+    for (size_t i = 0; may && i < report->file_count; i++)
+        earned += STEPS_PER_SOURCE_LINE * pv_min(report->files[i]->lines_spanned, report->files[i]->last_line);
+    return may;
+}
+
+/* A list or a folder can name one file many times, and the command rightly reads it each time. So each
+ * input after the first adds its bytes. */
+PVF_WRAP(bool, gather_paths, const path_options *options, path_list *inputs) {
+    bool ok = real_gather_paths(options, inputs);
+    for (size_t i = 1; i < inputs->count; i++) input_size += (size_t)inputs->items[i].size;
+    return ok;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     steps = next_look = steps_for_symbols = 0;
     largest_growth = 0;
+    earned = 0;
     input_size = size;
     heap_at_start = heap_in_use ? heap_in_use() : 0;
     messages = stderr;

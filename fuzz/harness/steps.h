@@ -10,6 +10,9 @@
  * properties bound that memory. */
 enum { PVF_STEPS_FOR_ANY_INPUT = 2000000, PVF_STEPS_PER_INPUT_BYTE = 1000, PVF_STEPS_PER_HEAP_BYTE = 64 };
 
+/* Multiplies that allowance. It is 1, unless a target that reads its input dozens of times defines it. */
+extern unsigned pvf_step_factor;
+
 /* The target's own LLVMFuzzerTestOneInput, which the build renames. */
 int pvf_counted_target(const uint8_t *data, size_t size);
 

@@ -93,6 +93,7 @@ static bool names_file(const char *path, const stored_file *file) {
 
 static bool is_profile(const stored_file *file) {
     pv_context *context = allocated(pv_context_new(NULL));
+    pv_context_enable_yaml(context);
     pv_profile *profile;
     pv_read(context, file->content.data, file->content.size, NULL, &profile);
     bool has_functions = profile && pv_profile_function_count(profile) > 0;
@@ -110,8 +111,12 @@ static void require_change_was_asked_for(const trial *t, const stored_file *file
         if (is_report(given)) return;
         is_output = true;
     }
-    require(t, is_output || *pvf_value_of(&t->outcome, "consume"), "only the outputs change");
-    require(t, t->outcome.exit_code == EXIT_DONE || !is_profile(file), "a failure changes no profile");
+    bool consumes = *pvf_value_of(&t->outcome, "consume");
+    require(t, is_output || consumes, "only the outputs change");
+    if (t->outcome.exit_code == EXIT_DONE) return;
+    /* A threshold is judged after the report is written, and --consume tidies up after an earlier run. */
+    if (consumes) require(t, !is_profile(file), "a failure changes no profile");
+    else require(t, *pvf_value_of(&t->outcome, "fail-under"), "a failure changes no output");
 }
 
 static void require_only_asked_changes(const trial *t) {

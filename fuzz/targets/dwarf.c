@@ -58,7 +58,7 @@ static bool describe_address(reading *r, source_map *map, uint64_t address, uint
     if (!find_source_chain(map, address, &chain)) return false;
     r->digest = pvf_mix_bytes(chain.depth, chain.file);
     for (size_t i = 0; i < chain.depth; i++) {
-        note_name(r, chain.frames[i].function);
+        r->digest = pvf_mix_bytes(r->digest, chain.frames[i].function); /* lent, and so not charged */
         r->digest = pvf_mix(pvf_mix(r->digest, chain.frames[i].line), chain.frames[i].column);
     }
     *digest = r->digest;
@@ -91,7 +91,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pvf_put_file("program", parts.items[0]);
     if (parts.count > 1) pvf_put_file("split.dwo", parts.items[1]);
     pvf_session session;
-    pvf_begin(&session, (pv_limits){.inflated_size = 1 << 20}, 1);
+    /* Only a ratio below the default goes by the input's true size. */
+    pvf_begin(&session, (pv_limits){.inflated_size = 1 << 20, .expansion = 16}, 1);
     const pv_limits *limits = pv_context_limits(session.context);
     bool is_binary = true;
     for (size_t i = 0; is_binary && i < COUNT_OF(readers); i++) {

@@ -3,11 +3,14 @@
  * cache gets hits and near misses. */
 #include "harness/parts.h"
 #include "harness/session.h"
+#include "harness/steps.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
 enum { WARMING_COPIES = 2, PATCHED_COPIES = 5, MOST_INPUTS = (WARMING_COPIES * PVF_MOST_PARTS) + PATCHED_COPIES + 1 };
+
+unsigned pvf_step_factor = 8; /* each of three ways reads eight copies of the first part */
 
 typedef struct input_list {
     pvf_bytes items[MOST_INPUTS];

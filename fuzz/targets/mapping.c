@@ -7,7 +7,8 @@
 enum { COUNTERS = 48, BITMAP_BYTES = 16, MOST_FUNCTIONS = 256 };
 
 /* Far below the defaults, so that a costly input is refused early. */
-static const pv_limits limits = {.memory = 64 << 20};
+/* At the default ratio, a report of a tiny mapping may list eight million lines. */
+static const pv_limits limits = {.memory = 64 << 20, .expansion = 64};
 
 static void hear_field(void *session, const pv_field *field) {
     const pvf_session *self = session;

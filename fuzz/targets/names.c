@@ -54,15 +54,15 @@ static void require_plain_meaning(const pv_profile *profile, char *text) {
     regfree(&plain);
 }
 
-static void require_names_are_found(const pv_profile *profile, pv_demangler *demangler) {
+static void require_names_are_found(const pvf_session *session, const pv_profile *profile, pv_demangler *demangler) {
     char room[512];
     pv_function function;
     for (size_t i = 0; i < MOST_NAMES && pv_function_peek(profile, i, room, sizeof room, &function); i++) {
         if (!function.name.data) continue;
         require_readable(demangler, function.name);
         size_t index;
-        if (pv_function_find(profile, function.name, i, &index))
-            pvf_require(NULL, index == i, "a function is found by its name");
+        bool found = pv_function_find(profile, function.name, i, &index);
+        pvf_require(session, found ? index == i : session->fired[PV_R_LIMIT], "a function is found by its name");
     }
 }
 
@@ -103,7 +103,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pv_profile *profiles[PV_SIDES] = {0};
     for (size_t i = 0; i < PV_SIDES && i < parts.count; i++) {
         if (pvf_read(&session, parts.items[i], (pv_read_options){0}, &profiles[i]) != PV_OK) continue;
-        require_names_are_found(profiles[i], demangler);
+        require_names_are_found(&session, profiles[i], demangler);
         require_plain_meaning(profiles[i], pattern);
     }
     if (profiles[PV_BASE]) require_sound_comparison(&session, profiles[PV_BASE], profiles[PV_BASE]);

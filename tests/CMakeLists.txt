@@ -33,8 +33,8 @@ if(PROFVET_SANITIZE OR CMAKE_CROSSCOMPILING)
     list(FILTER paths EXCLUDE REGEX "^install/") # they link this build's libraries into ordinary native programs
 endif()
 if(APPLE)
-    message(STATUS "Left out: the test api/allocation, since Apple's linker has no --wrap")
-    list(REMOVE_ITEM paths api/test_allocation.c)
+    message(STATUS "Left out: the tests api/allocation*, since Apple's linker has no --wrap")
+    list(FILTER paths EXCLUDE REGEX "^api/test_allocation")
 endif()
 if(NOT TARGET fuzz-command) # fuzz/command/command.cmake has said why
     list(REMOVE_ITEM paths fuzz/test_targets.py)
@@ -60,6 +60,8 @@ foreach(path IN LISTS paths)
 endforeach()
 
 if(TARGET test_api_allocation)
-    target_link_options(test_api_allocation PRIVATE
-                        LINKER:--wrap=pv_arena_alloc_slowly,--wrap=pv_arena_zeroed,--wrap=pv_arena_copy)
+    foreach(program test_api_allocation test_api_allocation_analysis)
+        target_link_options(${program} PRIVATE
+                            LINKER:--wrap=pv_arena_alloc_slowly,--wrap=pv_arena_zeroed,--wrap=pv_arena_copy)
+    endforeach()
 endif()

@@ -1,89 +1,24 @@
-/* Fails each allocation in turn: the call must say that memory ran out, and nothing may leak. */
+/* Reading, changing, merging and writing when memory runs out. */
+#include "allocation_sweep.h"
 #include "copy.h"
-#include "core/arena.h"
 #include "core/cur.h"
 #include "generator.h"
 #include "scratch.h"
 
 #include <stdio.h>
 
-typedef struct trial {
-    size_t failing; /* the allocation that fails, from 1 */
-    size_t allocations, bytes, reports;
-    pv_context *context;
-    bool finished;  /* later allocations are the test's own */
-    bool recovered; /* the task did without the memory, and its result is right */
-} trial;
-
-static size_t failures_tried, arena_calls, fast_additions, shares;
-static pv_share_fn lender;
+static size_t fast_additions, shares;
 static const char *ordinary_sum; /* of the file in hand, as text */
 
-/* An arena serves most requests from a block that it has. The linker sends them here first, where the rest of that
- * block is given up, so that each request reaches the allocator and can fail. */
-static pv_arena *exhausted(pv_arena *arena) {
-    arena->left = arena->block_size = 0;
-    arena_calls++;
-    return arena;
-}
-
-/* Or the next request would be served inline. */
-static void *spent(pv_arena *arena, void *block) {
-    arena->left = 0;
-    return block;
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage): the linker's names
- */
-typedef void *allocate_fn(pv_arena *arena, uint64_t count, size_t size);
-typedef void *copy_fn(pv_arena *arena, const void *items, uint64_t count, size_t size);
-allocate_fn __real_pv_arena_alloc_slowly, __wrap_pv_arena_alloc_slowly, __real_pv_arena_zeroed, __wrap_pv_arena_zeroed;
-copy_fn __real_pv_arena_copy, __wrap_pv_arena_copy;
-
-void *__wrap_pv_arena_alloc_slowly(pv_arena *arena, uint64_t count, size_t size) {
-    return spent(arena, __real_pv_arena_alloc_slowly(exhausted(arena), count, size));
-}
-
-void *__wrap_pv_arena_zeroed(pv_arena *arena, uint64_t count, size_t size) {
-    return spent(arena, __real_pv_arena_zeroed(exhausted(arena), count, size));
-}
-
-void *__wrap_pv_arena_copy(pv_arena *arena, const void *items, uint64_t count, size_t size) {
-    return spent(arena, __real_pv_arena_copy(exhausted(arena), items, count, size));
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage) */
-
-static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
-    trial *t = user;
-    if (new_size && !t->finished && ++t->allocations == t->failing) return NULL;
-    t->bytes += new_size - old_size;
-    if (new_size) return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
-static void count_report(void *user, const pv_finding *finding) {
-    ((trial *)user)->reports += finding->rule == PV_R_OUT_OF_MEMORY;
-}
-
 /* The library then takes the ways that it has for threads. */
-static void share_with_nobody(void *user, pv_task_fn task, void *work) {
+static void share_with_nobody(void *user, pv_task_fn run, void *work) {
     shares++;
-    task(work);
+    run(work);
 }
 
 static void ignore_field(void *user, const pv_field *field) {}
 static const char *discard(void *user, const void *bytes, size_t size) { return NULL; }
 static bool keep_odd(void *user, pv_string name) { return name.size % 2; }
-
-static pv_status read_file(const trial *t, pvt_file file, pv_read_options options, pv_profile **profile) {
-    options.size = sizeof options;
-    pv_status status = pv_read(t->context, file.data, file.size, &options, profile);
-    assert_int_equal(*profile == NULL, status != PV_OK);
-    return status;
-}
-
-typedef pv_status (*task)(trial *t, pvt_file file, pv_write_options options);
 
 static pv_status check_and_convert(trial *t, pvt_file file, pv_write_options options) {
     pv_profile *profile;
@@ -145,6 +80,49 @@ static pv_status merge_raw(trial *t, pvt_file file, pv_write_options options) {
     for (uint64_t weight = 1; weight <= 3 && status == PV_OK; weight++)
         status = pv_raw_merger_add(merger, file.data, file.size, NULL, weight, &outline);
     if (status == PV_OK) status = pv_raw_merger_write(merger, discard, NULL);
+    t->recovered = status == PV_OK && t->reports == 0; /* as in merge_fast */
+    pv_raw_merger_free(merger);
+    return status;
+}
+
+/* A prepared input that could not be started has no finding. */
+static pv_status report_prepared(trial *t, pv_prepared *prepared) {
+    pv_input_outline outline;
+    t->reports += !prepared;
+    return prepared ? pv_prepared_report(prepared, &outline) : PV_NO_MEMORY;
+}
+
+/* Takes the two steps in one call, then apart, and then only the first. */
+static pv_status merge_prepared(trial *t, pvt_file file, pv_write_options options) {
+    pv_merger *merger;
+    pv_profile *profile = NULL;
+    pv_input_outline outline;
+    pv_input input = {.size = sizeof input, .bytes = {(const char *)file.data, file.size}};
+    pv_status status = pv_merger_new(t->context, NULL, &merger);
+    if (status == PV_OK) status = pv_merger_add_input(merger, &input, &outline);
+    for (int round = 0; round < 2 && status == PV_OK; round++) {
+        input.prepared = pv_merger_prepare(merger, file.data, file.size, NULL);
+        status = report_prepared(t, input.prepared);
+        if (status == PV_OK && round == 0) status = pv_merger_add_input(merger, &input, &outline);
+        else if (status == PV_OK) status = pv_prepared_profile(input.prepared, &profile);
+        pv_prepared_free(input.prepared);
+    }
+    t->recovered = status == PV_OK && t->reports == 0; /* as in merge_fast */
+    pv_profile_free(profile);
+    pv_merger_free(merger);
+    return status;
+}
+
+static pv_status merge_raw_prepared(trial *t, pvt_file file, pv_write_options options) {
+    pv_raw_merger *merger;
+    pv_input_outline outline;
+    pv_status status = pv_raw_merger_new(t->context, &merger);
+    for (int round = 0; round < 2 && status == PV_OK; round++) {
+        pv_input input = {.size = sizeof input, .prepared = pv_raw_merger_prepare(merger, file.data, file.size, NULL)};
+        status = report_prepared(t, input.prepared);
+        if (status == PV_OK) status = pv_raw_merger_add_input(merger, &input, &outline);
+        pv_prepared_free(input.prepared);
+    }
     t->recovered = status == PV_OK && t->reports == 0; /* as in merge_fast */
     pv_raw_merger_free(merger);
     return status;
@@ -254,35 +232,6 @@ static pv_status use_files(trial *t, pvt_file file, pv_write_options options) {
     pv_merger_free(merger);
     pv_profile_free(profile);
     return status;
-}
-
-/* AddressSanitizer is ten times slower, so there each sweep tries a different fifth of all but the smallest files. */
-static size_t stride_for(pvt_file file) {
-#ifdef PV_HAS_ASAN
-    if (file.size > 256) return 5;
-#endif
-    return 1;
-}
-
-static void fail_each_allocation(task run, pvt_file file, pv_write_options options) {
-    size_t stride = stride_for(file);
-    for (size_t failing = 1 + (failures_tried % stride);; failing += stride, failures_tried++) {
-        trial t = {.failing = failing};
-        t.context = pv_context_new(&(pv_context_options){.size = sizeof(pv_context_options),
-                                                         .on_finding = count_report,
-                                                         .resize = resize,
-                                                         .share = lender,
-                                                         .user = &t});
-        if (t.context) pv_context_enable_yaml(t.context);
-        pv_status status = t.context ? run(&t, file, options) : PV_NO_MEMORY;
-        pv_context_free(t.context);
-        bool reached = t.allocations >= failing;
-        bool failed = reached && !t.recovered;
-        if (status != (failed ? PV_NO_MEMORY : PV_OK) || t.bytes || (failing > 1 && failed != (t.reports > 0)))
-            fail_msg("%s, allocation %zu of %zu: status %d, %zu reports, %zu bytes leaked", file.name, failing,
-                     t.allocations, (int)status, t.reports, t.bytes);
-        if (!reached) return;
-    }
 }
 
 static pv_status resolve(trial *t, pvt_file file, pv_write_options options) {
@@ -405,6 +354,25 @@ static void coverage_reports(void **state) {
     try_coverage(pvt_text("main\n7\n1\n1\n"), damaged);
 }
 
+static void prepared_inputs(void **state) {
+    static const char *const paths[] = {"raw/v10-vtables.profraw", "indexed/v13-ir.profdata", "sample-text/plain.txt",
+                                        "memprof-section/v4-data.profdata", "memprof-yaml/styles.yaml"};
+    for (size_t i = 0; i < PVT_COUNT_OF(paths); i++)
+        fail_each_allocation(merge_prepared, pvt_load(pvt_format("corpus/%s", paths[i])), (pv_write_options){0});
+    fail_each_allocation(merge_raw_prepared, pvt_load("corpus/raw/v10-vtables.profraw"), (pv_write_options){0});
+}
+
+static pv_status validate_and_load_file(trial *t, pvt_file binary, pv_write_options options) {
+    pv_coverage *coverage = NULL;
+    pv_status status = pv_mapping_validate(t->context, binary.data, binary.size, NULL, NULL);
+    if (status == PV_OK) status = pv_coverage_new(t->context, NULL, &coverage);
+    if (status == PV_OK) status = pv_coverage_add_file(coverage, "program", NULL);
+    if (status == PV_OK) assert_int_equal(pv_coverage_tally_of(coverage).records, 6);
+    t->recovered = status == PV_OK && t->reports == 0; /* as in report_coverage */
+    pv_coverage_free(coverage);
+    return status;
+}
+
 static void files_by_path(void **state) {
     save("in", pvt_load("corpus/raw/v10-ir.profraw"));
     fail_each_allocation(use_files, pvt_text(""),
@@ -412,6 +380,9 @@ static void files_by_path(void **state) {
     save("in", pvt_load("corpus/extbinary/llvm22-plain.prof"));
     fail_each_allocation(use_files, pvt_text(""),
                          (pv_write_options){.size = sizeof(pv_write_options), .format = PV_SAMPLE_TEXT});
+    pvt_file program = pvt_load("corpus/mapping/llvm22.elf");
+    save("program", program);
+    fail_each_allocation(validate_and_load_file, program, (pv_write_options){0});
     expect_nothing_unfinished();
 }
 
@@ -455,6 +426,7 @@ int main(void) {
         PVT_TEST(real_files_of_every_format),
         PVT_TEST(binaries),
         PVT_TEST(coverage_reports),
+        PVT_TEST(prepared_inputs),
         PVT_TEST(files_by_path),
         PVT_TEST(correlating_supplementing_and_reporting_an_overflow),
         PVT_TEST(with_lent_threads),

@@ -13,19 +13,27 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from encoding import MIB, Budget, Builder
+from encoding import MIB, Budget
 from tools import ROOT, argument_parser, keep
+from worst_archives import ARCHIVE_INPUTS
+from worst_binaries import BINARY_INPUTS, COUNTS, MAPPING_INPUTS, WEAKENED_FOR
 from worst_instr import INSTR_INPUTS
 from worst_memprof_raw import PROFILED_BINARY, RAW_MEMORY_INPUTS
 from worst_memprof_section import SECTION_INPUTS
 from worst_memprof_yaml import YAML_INPUTS
+from worst_names import NAME_INPUTS, NEW, OLD
 from worst_sample import SAMPLE_INPUTS
 
 MEMPROF_INPUTS = SECTION_INPUTS | RAW_MEMORY_INPUTS | YAML_INPUTS
-INPUTS = INSTR_INPUTS | SAMPLE_INPUTS | MEMPROF_INPUTS
+PROFILE_INPUTS = INSTR_INPUTS | NAME_INPUTS | SAMPLE_INPUTS | MEMPROF_INPUTS
+INPUTS = PROFILE_INPUTS | ARCHIVE_INPUTS | BINARY_INPUTS
+FIELD = ROOT / "tests" / "data" / "field"
+COVERED = ROOT / "corpus" / "mapping" / "llvm22.elf"
+HASHED = ROOT / "corpus" / "extbinary" / "llvm22-md5.prof"
 MOST_SECONDS, MOST_MIB = 3.0, 1024
 # A run that is far over the bounds is ended.
 CAPS = ("prlimit", "--cpu=10", f"--as={4 << 30}", "--core=0")
+UNUSABLE_BINARY = 2
 HALVINGS, REFINEMENTS = 20, 4
 
 
@@ -36,17 +44,54 @@ class Run:
     limit: str  # the one that refused the input, if any
     seconds: float
     mib: float
+    is_about_input: bool  # its last words name the input, as those about a wrong option would not
 
     @property
     def within_bounds(self) -> bool:
-        return self.status in (0, 1) and self.seconds <= MOST_SECONDS and self.mib <= MOST_MIB
+        ends_well = self.status in (0, 1) or (self.status == UNUSABLE_BINARY and self.is_about_input)
+        return ends_well and self.seconds <= MOST_SECONDS and self.mib <= MOST_MIB
 
 
-def commands_for(name: str, path: Path) -> dict[str, list[str]]:
-    """The input's path follows each."""
-    field = ROOT / "tests" / "data" / "field"
+def companion_of(path: Path) -> Path:
+    """The counts for a mapping, or a profile under other names."""
+    return path.with_suffix(".companion")
+
+
+def lines_for_binary(name: str, path: Path) -> dict[str, str]:
+    lines = {
+        "check": "check",
+        "explain": "explain",
+        "binary": f"check {FIELD / 'sample.prof'} --binary",
+        "stale": f"check {FIELD / 'sample.prof'} --max-stale=0 --binary",
+        "built by": f"merge -o OUT {FIELD / 'tally-ir.profraw'} --built-by",
+        "symbols": f"convert {HASHED} --to=text -o OUT --symbols",
+        "debug info": "show --show-format=yaml --debug-info",
+    }
+    if name in MAPPING_INPUTS:
+        counts = companion_of(path)
+        lines |= {to: f"export --instr-profile={counts} --format={to} -o OUT" for to in ("lcov", "cobertura")}
+        lines |= {
+            "export": f"export --instr-profile={counts} -o OUT",
+            "table": f"report --instr-profile={counts} --show-instantiation-summary --show-mcdc-summary",
+            "functions": f"report --instr-profile={counts} --show-functions --Xdemangler=any --sources /a.c --object",
+            "binary": f"check {counts} --binary",
+        }
+    return lines
+
+
+def lines_for_archive() -> dict[str, str]:
+    return {
+        "check": "check",
+        "report": "check --format=sarif --verbose --each",
+        "merge": "merge -o OUT --salvage --failure-mode=all",
+        "diff": f"diff {FIELD / 'tally-ir.profraw'}",
+        "export": f"export {COVERED} --max-bad=100% -o OUT --instr-profile",
+    }
+
+
+def lines_for_profile(name: str, path: Path) -> dict[str, str]:
     binary = ROOT / "tests" / "data" / "correlate" / "binary.elf"
-    healthy = field / ("tally-ir.profraw" if name not in SAMPLE_INPUTS else "sample.prof")
+    healthy = FIELD / ("tally-ir.profraw" if name not in SAMPLE_INPUTS else "sample.prof")
     lines = {
         "check": "check",
         "report": "check --format=sarif --verbose",
@@ -65,12 +110,13 @@ def commands_for(name: str, path: Path) -> dict[str, list[str]]:
         "text": "convert --to=text --allow-loss -o OUT",
         "json": "convert --to=json --allow-loss -o OUT",
     }
-    if name in INSTR_INPUTS:
+    if name in INSTR_INPUTS | NAME_INPUTS:
         lines |= {to: f"convert --to={to} --allow-loss -o OUT" for to in ("indexed", "raw")}
         lines |= {
             "raw sum": f"merge -o OUT --raw {path}",
             "order": "order",
-            "supplement": f"merge -o OUT --sparse --supplement-instr-with-sample={field / 'sample.prof'}",
+            "export": f"export {COVERED} -o OUT --instr-profile",
+            "supplement": f"merge -o OUT --sparse --supplement-instr-with-sample={FIELD / 'sample.prof'}",
         }
     elif name in MEMPROF_INPUTS:
         lines |= {to: f"convert --to={to} --allow-loss -o OUT" for to in ("yaml", "folded")}
@@ -84,13 +130,29 @@ def commands_for(name: str, path: Path) -> dict[str, list[str]]:
             "cold": "merge -o OUT --sample-merge-cold-context --use-md5",
             "fit": "merge -o OUT --compress-all-sections --output-size-limit=4000",
             "show json": "show --show-format=json",
-            "supplement": f"merge -o OUT {field / 'tally-ir.profraw'} --supplement-instr-with-sample",
+            "supplement": f"merge -o OUT {FIELD / 'tally-ir.profraw'} --supplement-instr-with-sample",
+        }
+    if name in NAME_INPUTS:
+        lines |= {
+            "renamed": f"diff --top=1000000 --write-remapping={os.devnull} {companion_of(path)}",
+            "stale": f"check --max-stale=0 --baseline={companion_of(path)}",
+            "folded": "convert --to=folded -o OUT",
+            "symbols": f"convert {HASHED} --to=text -o OUT --symbols",
         }
     if name in RAW_MEMORY_INPUTS:
         resolving = [
             command for command, line in lines.items() if line.startswith(("check", "convert", "merge", "show"))
         ]
         lines |= {command: f"{lines[command]} --profiled-binary={PROFILED_BINARY}" for command in resolving}
+    return lines
+
+
+def commands_for(name: str, path: Path) -> dict[str, list[str]]:
+    """The input's path follows each."""
+    if name in BINARY_INPUTS:
+        lines = lines_for_binary(name, path)
+    else:
+        lines = lines_for_archive() if name in ARCHIVE_INPUTS else lines_for_profile(name, path)
     return {command: line.replace("-o OUT", f"-o {os.devnull}").split() for command, line in lines.items()}
 
 
@@ -104,53 +166,57 @@ def measure(command: str, argv: list[str]) -> Run:
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     seconds = usage.ru_utime + usage.ru_stime
-    return Run(command, process.returncode, limit[1].decode() if limit else "", seconds, usage.ru_maxrss / 1024)
+    refused_by = limit[1].decode() if limit else ""
+    return Run(command, process.returncode, refused_by, seconds, usage.ru_maxrss / 1024, argv[-1].encode() in last)
 
 
 class Bench:
     def __init__(self, profvet: Path, folder: Path, meter: ProcessPoolExecutor) -> None:
         self.profvet, self.folder, self.meter = profvet, folder, meter
 
-    def write(self, label: str, build: Builder, strength: float) -> Path:
-        data = build(Budget(MIB, strength))
+    def write(self, label: str, name: str, strength: float) -> Path:
+        data = INPUTS[name](Budget(MIB, strength))
         if len(data) > MIB:
             sys.exit(f"{label} has {len(data)} bytes")
         path = self.folder / label
         path.write_bytes(data)
+        if name in MAPPING_INPUTS | NAME_INPUTS:
+            companion_of(path).write_bytes(data.replace(OLD, NEW) if name in NAME_INPUTS else COUNTS)
         return path
 
     def run(self, command: str, words: list[str], path: Path) -> Run:
         return self.meter.submit(measure, command, [str(self.profvet), *words, str(path)]).result()
 
     def limit_of(self, name: str, path: Path) -> str:
-        return self.run("check", commands_for(name, path)["check"], path).limit
+        command = WEAKENED_FOR.get(name, "check")
+        return self.run(command, commands_for(name, path)[command], path).limit
 
     def weakened(self, name: str) -> Path:
         """About the strongest form of the input that no limit refuses."""
 
         def is_refused(strength: float) -> bool:
-            return bool(self.limit_of(name, self.write("trial", INPUTS[name], strength)))
+            return bool(self.limit_of(name, self.write("trial", name, strength)))
 
         low = next((0.5**step for step in range(1, HALVINGS) if not is_refused(0.5**step)), 0.0)
         high = 2 * low
         for _ in range(REFINEMENTS):
             middle = (low + high) / 2
             low, high = (low, middle) if is_refused(middle) else (middle, high)
-        return self.write(f"{name}-weakened", INPUTS[name], low)
+        return self.write(f"{name}-weakened", name, low)
 
     def strongest(self, name: str) -> Path:
         """Weakening takes long, so an input that the folder has already is used again."""
         weakened = self.folder / f"{name}-weakened"
         if weakened.exists():
             return weakened
-        path = self.write(name, INPUTS[name], 1.0)
+        path = self.write(name, name, 1.0)
         return self.weakened(name) if self.limit_of(name, path) else path
 
     def report(self, name: str, path: Path, kept_in: Path | None) -> list[Run]:
         runs = [self.run(command, words, path) for command, words in commands_for(name, path).items()]
         slowest, largest = max(runs, key=lambda run: run.seconds), max(runs, key=lambda run: run.mib)
         cost = f"{slowest.seconds:.2f} s ({slowest.command}), {largest.mib:.0f} MiB ({largest.command})"
-        print(f"{path.name}: {runs[0].limit or 'read'}, at most {cost}", flush=True)
+        print(f"{path.name}: {runs[0].limit or f'check gives {runs[0].status}'}, at most {cost}", flush=True)
         for run in runs:
             if not run.within_bounds:
                 print(f"  OVER: {run.command}: status {run.status}, {run.seconds:.2f} s, {run.mib:.0f} MiB")

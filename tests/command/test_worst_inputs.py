@@ -11,7 +11,7 @@ from support.command import PROFVET, ROOT, is_built_with, run, write
 
 sys.path.insert(0, str(ROOT / "fuzz" / "evidence"))
 from encoding import MIB, Budget, uleb
-from worst import INPUTS
+from worst import INPUTS, PROFILE_INPUTS
 from worst_instr import plain_chunk, raw, raw_records
 from worst_memprof_raw import PROFILED_BINARY, RAW_MEMORY_INPUTS
 from worst_sample import PROFILES, SUMMARY, chain, extbinary, fan, summary
@@ -60,7 +60,7 @@ def test_cycles_and_nesting_are_refused_as_damage(name):
     assert re.search(rf"error\[{DAMAGED[name]}", profvet("check", "input", status=1).stdout)
 
 
-@pytest.mark.parametrize("name", [name for name in INPUTS if name not in DAMAGED])
+@pytest.mark.parametrize("name", [name for name in PROFILE_INPUTS if name not in DAMAGED])
 def test_it_is_read_or_meets_its_limit(name):
     limit = next((limit for limit, names in REFUSED_BY.items() if re.fullmatch(names, name)), None)
     write("input", INPUTS[name](SMALL))

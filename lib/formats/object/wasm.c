@@ -6,7 +6,8 @@ enum { CUSTOM_SECTION = 0, DATA_SECTION = 11 };
 
 typedef struct wasm_reader {
     pv_object *object;
-    pv_cur data, names; /* the content of those sections; with no parse if there is none */
+    pv_cur data, names; /* the content of those sections, or empty */
+    bool has_data, has_names;
 } wasm_reader;
 
 static bool read_name(pv_cur *c, pv_string *name) {
@@ -38,6 +39,7 @@ static bool read_custom_section(wasm_reader *wasm, pv_cur content) {
                pv_bytes(&content, size, "build ID", &wasm->object->build_id);
     if (!pv_str_equal(name, pv_str("name"))) return add_part(wasm->object, name, 0, &content);
     wasm->names = content;
+    wasm->has_names = true;
     return true;
 }
 
@@ -102,7 +104,7 @@ static bool read_segments(wasm_reader *wasm) {
     pv_cur list;
     uint64_t count = 0;
     uint64_t index = 0;
-    if (!find_segment_names(wasm->names, &list) || (wasm->data.ps && !pv_uleb(&wasm->data, "segment count", &count)))
+    if (!find_segment_names(wasm->names, &list) || (wasm->has_data && !pv_uleb(&wasm->data, "segment count", &count)))
         return false;
     while (!pv_at_end(&list)) {
         pv_place place = pv_here(&list);
@@ -132,7 +134,7 @@ static bool read_header(pv_cur *c) {
 }
 
 bool pv_read_wasm(const pv_cur *file, pv_object *object) {
-    wasm_reader wasm = {.object = object};
+    wasm_reader wasm = {.object = object, .data = pv_cur_open(file->ps, NULL, 0)};
     pv_cur c = *file;
     object->linked = true;
     object->pointer_size = 4;
@@ -141,11 +143,12 @@ bool pv_read_wasm(const pv_cur *file, pv_object *object) {
         uint64_t id;
         pv_cur content;
         if (!read_part(&c, "a section", &id, &content)) return false;
+        wasm.has_data |= id == DATA_SECTION;
         if (id == DATA_SECTION) wasm.data = content;
         else if (id != CUSTOM_SECTION) pv_explain_section(&content, pv_str("of the program"));
         else if (!read_custom_section(&wasm, content)) return false;
     }
-    if (!wasm.names.ps)
+    if (!wasm.has_names)
         return pv_fail(file->ps, PV_R_UNSUPPORTED_BINARY, pv_here(file),
                        "the wasm module has no name section, by which its profile data is found; do not let the "
                        "linker strip it, and run wasm-opt with -g");

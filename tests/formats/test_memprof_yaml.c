@@ -120,6 +120,8 @@ static void each_dialect_has_its_releases(void **state) {
                "AllocSites");
     pvt_expect(pvt_read(replaced(pvt_load(TABLES), "---\n", ""), (pv_read_options){.llvm_release = 22}),
                PV_R_LLVM_RELEASE, PVT_LINE(1), "---");
+    pvt_expect(pvt_read(pvt_text("---\nHeapProfileRecords: []\n"), (pv_read_options){.llvm_release = 22}),
+               PV_R_LLVM_RELEASE, PVT_LINE(1), "no records");
 
     pv_profile *tables = pvt_profile(pvt_load(TABLES));
     pvt_expect_clean(pvt_read(as_yaml(tables, 21).output, (pv_read_options){.llvm_release = 21}));

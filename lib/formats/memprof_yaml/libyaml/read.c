@@ -338,7 +338,11 @@ static bool read_text(yaml_reader *r, const pv_cur *file) {
     needs_release(r, PV_FIRST_YAML_RELEASE, start, "a memory profile in YAML");
     if (!pv_str_starts(pv_without_marks(pv_unread(file)), PV_LITERAL("---")))
         pv_read_only_by(r->ps, PV_NO_RELEASE, PV_NO_RELEASE, start, "YAML whose first three bytes are not ---");
-    if (pv_yaml_documents(&r->yaml, read_profile, r)) return true;
+    if (pv_yaml_documents(&r->yaml, read_profile, r)) {
+        if (pv_memprof_is_empty(r->memprof))
+            pv_read_only_by(r->ps, PV_NO_RELEASE, PV_NO_RELEASE, start, "YAML with no records or data accesses");
+        return true;
+    }
     if (!pv_survives(r->ps)) return false;
     pv_dropped(r->ps, r->ps->ctx->last_fault_place, "dropped the item that this line is in (%s), and all that follows",
                pv_last_fault(r->ps));

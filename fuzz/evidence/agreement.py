@@ -14,6 +14,8 @@ from tools import FORMATS, NOT_GENERATED, Tools, argument_parser, keep
 
 # profvet starts with this comment where LLVM would not recognise its own text.
 EXTRA_COMMENT = b"# Front-end profile\n"
+# Before version 4 these are computed from each stack's first site, and the tools take the records in other orders.
+FROM_FIRST_SITES = re.compile(rb"(?m)^#   (Total cold contexts|Maximum).*\n")
 MUTANTS_FOR_A_PROFILE = 10
 
 
@@ -36,9 +38,11 @@ def in_one_order(listing: bytes) -> list[list[bytes]]:
     return sorted(sorted(re.split(rb"(?m)^(?=      - Callstack:|      - Frames:|    CallSites:)", r)) for r in records)
 
 
-def are_same(format_name: str, ours: bytes, theirs: bytes) -> bool:
+def are_same(format_name: str, path: Path, ours: bytes, theirs: bytes) -> bool:
     if format_name in ("memprof-raw", "memprof-yaml"):
         return in_one_order(ours) == in_one_order(theirs)
+    if path.name.startswith(("memprof-section-v2", "memprof-section-v3")):
+        return FROM_FIRST_SITES.sub(b"", ours) == FROM_FIRST_SITES.sub(b"", theirs)
     if format_name == "mapping":  # llvm-cov cuts a branch's count to 32 bits
         return re.sub(rb"(?m)^(BRDA:.*,)(\d+)$", lambda arm: b"%s%d" % (arm[1], int(arm[2]) % 2**32), ours) == theirs
     return ours.removeprefix(EXTRA_COMMENT) == without_repeated_vtables(theirs)
@@ -64,7 +68,7 @@ def main() -> int:
             different = 0
             for path in paths:
                 ours, theirs = tools.read_with_profvet(name, path), tools.read_with_llvm(name, path)
-                if ours.status or theirs.status or not are_same(name, ours.text, theirs.text):
+                if ours.status or theirs.status or not are_same(name, path, ours.text, theirs.text):
                     different += 1
                     print(f"  {path.name} differs {theirs.complaint}")
                     keep(path, args.keep)

@@ -1,5 +1,6 @@
 #include "print/folded.h"
 
+#include "os/sightings.h"
 #include "print/escape.h"
 #include "print/readable_names.h"
 #include "util/numbers.h"
@@ -13,8 +14,9 @@ static bool take_allowance(folded_stacks *folded, uint64_t size) {
 
 /* A pv_stack_fn. A file stores a caller once for all its callees, so the frames alone can pass the allowance. */
 static bool collect_stack(void *user, const uint64_t *frames, size_t depth, uint64_t count) {
+    enum { COST_OF_A_FRAME = 24 }; /* to keep, look up and compare it; few names are shorter */
     folded_stacks *folded = user;
-    if (!take_allowance(folded, depth * sizeof *frames)) return false;
+    if (!take_allowance(folded, (uint64_t)depth * COST_OF_A_FRAME)) return false;
     APPEND(&folded->stacks, (folded_stack){folded->frames.count, depth, count});
     for (size_t i = 0; i < depth; i++) APPEND(&folded->frames, frames[i]);
     return true;
@@ -53,27 +55,22 @@ static int by_text(const void *left, const void *right) {
     return strcmp(((const named_frame *)left)->text, ((const named_frame *)right)->text);
 }
 
-static int by_value(const void *left, const void *right) {
-    return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 typedef LIST(named_frame) frame_list;
 
 /* Each name is demangled once, however many stacks it stands in. */
 static frame_list name_frames(const pv_profile *profile, const folded_stacks *folded) {
-    size_t count = folded->frames.count;
-    uint64_t *hashes = memcpy(allocated(calloc(count, sizeof *hashes)), folded->frames.items, count * sizeof *hashes);
-    sort_items(hashes, count, sizeof *hashes, by_value);
+    const uint64_t *hashes = folded->frames.items;
+    sightings seen = {0};
     name_reader reader = name_reader_for(pv_profile_input_size(profile));
     frame_list names = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && hashes[i] == hashes[i - 1]) continue;
+    for (size_t i = 0; i < folded->frames.count; i++) {
+        if (count_sighting(&seen, hashes[i], 0) > 1) continue;
         pv_string name = pv_profile_name(profile, hashes[i]);
         char *text = name.data ? frame_text(read_name(&reader, name).whole) : format_text("%" PRIu64, hashes[i]);
         APPEND(&names, (named_frame){hashes[i], text, 0});
     }
     free_name_reader(&reader);
-    free(hashes);
+    free_sightings(&seen);
     return names;
 }
 

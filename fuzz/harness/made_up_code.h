@@ -4,7 +4,7 @@
 
 #include "profvet.h"
 
-enum { PVF_DEEPEST_CHAIN = 3 };
+enum { PVF_USUAL_CHAIN = 3, PVF_DEEPEST_CHAIN = 48 };
 
 typedef struct pvf_code {
     pv_source_frame frames[PVF_DEEPEST_CHAIN];
@@ -16,7 +16,8 @@ static inline const char *pvf_look_up(void *user, uint64_t address, pv_source_ch
     static const char *const names[] = {"main", "grow", "_ZN5space4Type3newEv", "take.__uniq.42", "walk"};
     pvf_code *code = user;
     chain->frames = code->frames;
-    chain->depth = address % 7 ? 1 + (size_t)(address % PVF_DEEPEST_CHAIN) : 0;
+    chain->depth = address % 7 ? 1 + (size_t)(address % PVF_USUAL_CHAIN) : 0;
+    if (address % 128 == 77) chain->depth = PVF_DEEPEST_CHAIN;
     for (size_t i = 0; i < chain->depth; i++) {
         code->frames[i] = (pv_source_frame){.function = pv_string_of(names[(address >> i) % 5]),
                                             .function_line = 2,

@@ -16,13 +16,15 @@ typedef struct listing_check {
     bool totals_differ;
 } listing_check;
 
-static pvf_verdict check_with(pvf_session *session, pv_string input, pv_read_options options, pv_profile **profile) {
+pvf_verdict pvf_check_with(pvf_session *session, pv_string input, pv_read_options options, pv_profile **profile) {
     pvf_verdict verdict = {0};
     options.audit = true;
     options.llvm_release = pvf_choose_release(&(uint64_t){input.size});
     options.info = &verdict.info;
     size_t before = session->peak_memory = session->memory;
+    size_t allocations = session->allocations;
     verdict.status = pvf_read(session, input, options, profile);
+    verdict.allocations = session->allocations - allocations;
     const pv_limits *limits = pv_context_limits(session->context);
     uint64_t taken = session->peak_memory - before;
     pvf_require(session, taken <= limits->memory && taken <= MEMORY_FLOOR + limits->expansion * input.size,
@@ -33,7 +35,7 @@ static pvf_verdict check_with(pvf_session *session, pv_string input, pv_read_opt
 }
 
 pvf_verdict pvf_check(pvf_session *session, pv_string input, pv_profile **profile) {
-    return check_with(session, input, (pv_read_options){0}, profile);
+    return pvf_check_with(session, input, (pv_read_options){0}, profile);
 }
 
 static bool same_verdict(pvf_verdict a, pvf_verdict b) {
@@ -77,7 +79,7 @@ void pvf_require_same_when_explained(pv_string input, pvf_verdict expected) {
         .input = input, .format = expected.info.format, .covered = calloc(input.size + 1, sizeof(bool))};
     pvf_begin(&session, (pv_limits){0}, 2);
     pvf_verdict explained =
-        check_with(&session, input, (pv_read_options){.on_field = on_field, .user = &check}, &profile);
+        pvf_check_with(&session, input, (pv_read_options){.on_field = on_field, .user = &check}, &profile);
     pvf_require(&session, same_verdict(explained, expected), "explaining never changes a verdict");
     if (profile && !pvf_is_text(explained.info.format))
         pvf_require(&session, !memchr(check.covered, false, input.size),
@@ -122,7 +124,7 @@ void pvf_require_limits_hold(pv_string input, pvf_verdict expected) {
     pv_limits limits = tight_limits(input.size);
     pvf_begin(&session, limits, 1);
     pv_read_options options = {.on_field = limits.inflated_size ? on_limited_field : NULL, .user = &limits};
-    pvf_verdict limited = check_with(&session, input, options, &profile);
+    pvf_verdict limited = pvf_check_with(&session, input, options, &profile);
     pvf_require(&session, session.fired[PV_R_LIMIT] ? !profile : same_verdict(limited, expected),
                 "a limit refuses an input or changes nothing");
     pvf_require(&session, !profile || input.size <= pv_context_limits(session.context)->input_size,
@@ -130,6 +132,49 @@ void pvf_require_limits_hold(pv_string input, pvf_verdict expected) {
     pv_sample_body function;
     for (size_t i = 0; profile && limits.depth && pv_sample_function_at(profile, i, &function); i++)
         require_depth(profile, &function, function.caller_count + 1, limits.depth);
+    pv_profile_free(profile);
+    pvf_end(&session);
+}
+
+/* About half of the failures fall in the read. */
+void pvf_require_failed_allocation_shows(pv_string input, pv_read_options options, pvf_verdict expected) {
+    pvf_session session;
+    pv_profile *profile;
+    uint64_t pick = pvf_mix(expected.findings, expected.measurements + input.size);
+    pvf_begin(&session, (pv_limits){0}, 1 + (pick >> 63));
+    session.failing_allocation = 1 + (size_t)(pick % ((2 * expected.allocations) + 1));
+    pvf_verdict starved = pvf_check_with(&session, input, options, &profile);
+    pvf_require(&session, session.fired[PV_R_OUT_OF_MEMORY] ? !profile : same_verdict(starved, expected),
+                "a failed allocation is reported or changes nothing");
+    if (profile) {
+        pvf_bytes output;
+        pv_format format = options.profiled_binary ? PV_INDEXED : starved.info.format;
+        pvf_write(&session, profile, (pv_write_options){.format = format, .allow_loss = true}, &output);
+        free(output.data);
+    }
+    pv_profile_free(profile);
+    pvf_end(&session);
+}
+
+static bool use_some_modules(void *input_size, pv_string build_id) {
+    return pvf_mix_bytes(*(const size_t *)input_size, build_id) >> 63;
+}
+
+/* The bytes are pvf_read's own copy. */
+static void overwrite(void *user, pv_string start) {
+    (void)user;
+    if (start.size) memset((char *)start.data, 0xa5, start.size);
+}
+
+void pvf_require_parts_can_go(pv_string input, pvf_verdict expected) {
+    pvf_session session;
+    pv_profile *profile;
+    pvf_begin(&session, (pv_limits){0}, 2);
+    pv_read_options options = {.use_module = use_some_modules, .module_user = &input.size, .on_left_behind = overwrite};
+    pvf_verdict partial = pvf_check_with(&session, input, options, &profile);
+    if (partial.info.skipped_modules)
+        pvf_require(&session, profile || expected.status != PV_OK, "passing over a module spoils no file");
+    else pvf_require(&session, same_verdict(partial, expected), "what is left behind is not read again");
     pv_profile_free(profile);
     pvf_end(&session);
 }

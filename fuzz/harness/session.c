@@ -35,6 +35,7 @@ bool pvf_same_bytes(pv_string a, pv_string b) {
 
 static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
     pvf_session *session = user;
+    if (new_size > 0 && ++session->allocations == session->failing_allocation) return NULL;
     session->memory += new_size - old_size;
     if (session->memory > session->peak_memory) session->peak_memory = session->memory;
     if (new_size > 0) return realloc(block, new_size);
@@ -85,7 +86,7 @@ void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed) {
     session->context = pv_context_new(&options);
     pvf_require(session, session->context, "a context can be made");
     pv_context_enable_yaml(session->context);
-    session->peak_memory = 0;
+    session->peak_memory = session->allocations = 0;
 }
 
 /* fuzz/campaign compares these lines, to see whether a fault changes a result. */

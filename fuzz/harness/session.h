@@ -12,7 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 typedef struct pvf_session {
     pv_context *context;
     atomic_size_t memory, peak_memory; /* inputs may be prepared on several threads */
-    uint64_t input_size;               /* of the read under way, which bounds the places of findings */
+    atomic_size_t allocations;
+    size_t failing_allocation; /* from 1; or 0 */
+    uint64_t input_size;       /* of the read under way, which bounds the places of findings */
     pv_write_options last_write;
 
     /* Of the findings since pvf_forget. */
@@ -36,6 +38,9 @@ void pvf_require(const pvf_session *session, bool holds, const char *property);
 uint64_t pvf_mix(uint64_t digest, uint64_t value);
 uint64_t pvf_mix_bytes(uint64_t digest, pv_string bytes);
 bool pvf_same_bytes(pv_string a, pv_string b);
+
+/* See colliding_hashes.c. */
+enum { PVF_COLLIDING_SEED = 4 };
 
 /* An even seed also makes the library take the ways that it has for threads. */
 void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed);

@@ -1,10 +1,11 @@
-"""Usage: make_seeds.py PROFVET. Remakes corpus/commands, corpus/names and corpus/twins."""
+"""Usage: make_seeds.py PROFVET PROFVET_GENERATE. Remakes corpus/commands, names, twins and generated."""
 
 import bz2
 import codecs
 import gzip
 import io
 import lzma
+import math
 import re
 import shlex
 import shutil
@@ -13,11 +14,13 @@ import sys
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CORPUS = HERE.parents[1] / "corpus"
 SEPARATOR = b"\n=NEXT=\n"
+GENERATED_OF_A_FORMAT = 12
 
 
 def tar_of(members: dict[str, bytes]) -> bytes:
@@ -143,7 +146,18 @@ def twin_seeds(profvet: str) -> Iterator[tuple[str, bytes]]:
         yield f"{name}-second", first + SEPARATOR + twin
 
 
+def generate_seeds(generator: str) -> None:
+    """They have what compilers seldom write, such as odd names, deep stacks and uniform counters."""
+    shutil.rmtree(CORPUS / "generated", ignore_errors=True)
+    (CORPUS / "generated").mkdir()
+    targets = subprocess.run([generator, "--list"], stdout=subprocess.PIPE, text=True, check=True).stdout.split()
+    for kind, versions in groupby(targets, lambda target: target.rpartition("-")[0]):
+        count = math.ceil(GENERATED_OF_A_FORMAT / len([*versions]))
+        subprocess.run([generator, "--out", CORPUS / "generated" / kind, "--count", str(count), kind], check=True)
+
+
 def main() -> None:
+    generate_seeds(sys.argv[2])
     for folder, seeds in (("commands", command_seeds()), ("names", name_seeds()), ("twins", twin_seeds(sys.argv[1]))):
         shutil.rmtree(CORPUS / folder, ignore_errors=True)
         (CORPUS / folder).mkdir()

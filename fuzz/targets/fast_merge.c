@@ -149,7 +149,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     merge merges[WAYS] = {0};
     for (way how = 0; how < WAYS; how++) {
         merges[how].inputs = &inputs;
-        pvf_begin(&merges[how].session, (pv_limits){0}, 1 + how);
+        pvf_begin(&merges[how].session, (pv_limits){0}, how == TRYING ? PVF_COLLIDING_SEED : 1 + how);
         pv_merger_new(merges[how].session.context, NULL, &merges[how].merger);
     }
     bool ended = false;

@@ -20,16 +20,20 @@ static void require_summary_adds_up(pvf_session *session, const pv_profile *prof
     pv_summary_free(summary);
 }
 
-/* The made-up binary has the build ID of the first segment. */
+/* The made-up binary mostly has the build ID of the first segment. */
 static void require_same_frames_when_written(pvf_session *session, pv_string input, const pv_profile *addresses) {
     pvf_code code;
     pv_memory_segment program = {0};
     pv_memprof_segment_at(addresses, 0, &program);
-    pv_profiled_binary binary = {
-        .size = sizeof binary, .build_id = program.build_id, .look_up = pvf_look_up, .user = &code};
+    pv_profiled_binary binary = {.size = sizeof binary,
+                                 .build_id = input.size % 128 == 8 ? pv_string_of("other") : program.build_id,
+                                 .position_independent = input.size % 128 == 16,
+                                 .look_up = pvf_look_up,
+                                 .user = &code};
     pv_read_options options = {.profiled_binary = &binary};
     pv_profile *resolved;
-    if (pvf_read(session, input, options, &resolved) != PV_OK) return;
+    pvf_require_failed_allocation_shows(input, options, pvf_check_with(session, input, options, &resolved));
+    if (!resolved) return;
     pvf_require_some_round_trip(session, resolved);
     pvf_bytes output;
     pv_profile *again = NULL;
@@ -52,6 +56,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (is_ours) {
         pvf_require_same_when_explained(input, verdict);
         pvf_require_limits_hold(input, verdict);
+        /* Each takes another read, so they take turns. */
+        uint64_t turn = (pvf_mix_bytes(0, input) >> 32) % 4;
+        if (turn == 0) pvf_require_failed_allocation_shows(input, (pv_read_options){0}, verdict);
+        if (turn == 1) pvf_require_parts_can_go(input, verdict);
     }
     if (is_ours && profile) {
         require_summary_adds_up(&session, profile);

@@ -216,9 +216,7 @@ pv_status pvf_require_round_trip(pvf_session *session, const pv_profile *profile
     return status;
 }
 
-/* The counts pick, so that the choice survives while a finding is minimised. */
-void pvf_require_some_round_trip(pvf_session *session, const pv_profile *profile) {
-    uint64_t choices = pvf_mix(0, pv_profile_total_count(profile));
+static pv_status require_chosen_round_trip(pvf_session *session, const pv_profile *profile, uint64_t choices) {
     bool is_sample = pv_profile_family(profile) == PV_SAMPLE;
     pv_format format = is_sample ? PV_SAMPLE_TEXT + pvf_choose(&choices, 5) : PV_RAW + pvf_choose(&choices, 3);
     if (pv_memprof_outline_of(profile).present && pvf_choose(&choices, 4) > 0)
@@ -226,5 +224,15 @@ void pvf_require_some_round_trip(pvf_session *session, const pv_profile *profile
     bool allow_loss = pvf_choose(&choices, 4) > 0;
     pv_write_options options = pvf_choose_dialect(format, choices);
     options.allow_loss = allow_loss;
-    pvf_require_round_trip(session, profile, options);
+    return pvf_require_round_trip(session, profile, options);
+}
+
+/* The total picks first, since that choice survives while a finding is minimised. But few mutations change it, so the
+ * whole content picks too, until a writer accepts. */
+void pvf_require_some_round_trip(pvf_session *session, const pv_profile *profile) {
+    enum { MOST_REFUSALS = 3 };
+    require_chosen_round_trip(session, profile, pvf_mix(0, pv_profile_total_count(profile)));
+    uint64_t content = pvf_measurements(profile);
+    for (uint64_t i = 0; i < MOST_REFUSALS; i++)
+        if (require_chosen_round_trip(session, profile, pvf_mix(content, i)) == PV_OK) return;
 }

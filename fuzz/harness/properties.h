@@ -27,7 +27,7 @@ void pvf_require_parts_can_go(pv_string input, pvf_verdict expected);
 /* Unless the writer refuses, the output reads back, and holds the same where no loss was reported.
  * Returns the writer's status. */
 pv_status pvf_require_round_trip(pvf_session *session, const pv_profile *profile, pv_write_options options);
-/* The same for a format, version and layout that the profile's counts pick. */
+/* The same for formats, versions and layouts that the profile's content picks. */
 void pvf_require_some_round_trip(pvf_session *session, const pv_profile *profile);
 
 #endif

@@ -21,7 +21,8 @@ pvf_verdict pvf_check_with(pvf_session *session, pv_string input, pv_read_option
     options.audit = true;
     options.llvm_release = pvf_choose_release(&(uint64_t){input.size});
     options.info = &verdict.info;
-    size_t before = session->peak_memory = session->memory;
+    size_t before = session->memory;
+    session->peak_memory = before;
     size_t allocations = session->allocations;
     verdict.status = pvf_read(session, input, options, profile);
     verdict.allocations = session->allocations - allocations;

@@ -86,7 +86,8 @@ void pvf_begin(pvf_session *session, pv_limits limits, uint64_t hash_seed) {
     session->context = pv_context_new(&options);
     pvf_require(session, session->context, "a context can be made");
     pv_context_enable_yaml(session->context);
-    session->peak_memory = session->allocations = 0;
+    session->peak_memory = 0;
+    session->allocations = 0;
 }
 
 /* fuzz/campaign compares these lines, to see whether a fault changes a result. */

@@ -59,9 +59,9 @@ static char *copy_choice(const char *choices, int place) {
 }
 
 static void note_option(const option *row, const void *values) {
-    const void *member = (const char *)values + row->member;
     pvf_option noted = {.row = *row};
-    if (is_given(row, values)) {
+    if (values && is_given(row, values)) {
+        const void *member = (const char *)values + row->member;
         const word_list *words = member;
         if (row->kind == OPTION_FLAG || row->kind == OPTION_NUMBER) noted.value = copy_text("true");
         if (row->kind == OPTION_CHOICE) noted.value = copy_choice(row->value_name, *(const int *)member);

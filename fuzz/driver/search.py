@@ -55,6 +55,7 @@ class Search:
         self.tally = Tally(target.name, plan.engine.name)
         self.preparing = threading.Lock()
         self.prepared = False
+        self.is_blocked = False  # so many inputs fail that taking them out would empty the corpus
         self.claim = (self.folder / "lock").open("w")
         try:
             fcntl.flock(self.claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -87,10 +88,11 @@ class Search:
             if work.is_dir():
                 self.collect(work)
         store(self.target.seeds() if self.plan.seeds_only else self.target.corpus(), self.corpus)
-        for path in failing_inputs(self.findings.program, files_in(self.corpus)):
+        for failed, path in enumerate(failing_inputs(self.findings.program, files_in(self.corpus)), 1):
             self.announce(self.findings.add(path.read_bytes()))
             path.unlink()
-            if self.plan.stop.is_set():
+            self.is_blocked = failed == MOST_RESTARTS
+            if self.is_blocked or self.plan.stop.is_set():
                 return
 
     def used(self, tally: Tally) -> float:
@@ -142,7 +144,7 @@ class Search:
                 self.prepared = True
         left = plan.seconds
         seeds = random.Random(None if plan.seed is None else f"{plan.seed} {worker}")
-        for _ in range(MOST_RESTARTS):
+        for _ in range(0 if self.is_blocked else MOST_RESTARTS):
             if left <= 0 or plan.stop.is_set():
                 return
             run, ended_early = self.run_once(self.folder / f"worker-{worker}", seeds.randrange(1, 1 << 31), left)

@@ -180,13 +180,18 @@ void pvf_require_parts_can_go(pv_string input, pvf_verdict expected) {
     pvf_end(&session);
 }
 
-/* Before release 18, a static function of an IR-level profile is FILE:NAME and not FILE;NAME. */
-static bool is_renamed_for(uint32_t release, const pv_profile *profile) {
-    if (!release || release >= 18 || !(pv_instr_flags(profile) & PV_INSTR_IR)) return false;
+static bool some_name_has(const pv_profile *profile, char byte) {
     pv_string name;
     for (size_t i = 0; pv_profile_name_at(profile, i, &name); i++)
-        if (name.size && memchr(name.data, ';', name.size)) return true;
+        if (name.size && memchr(name.data, byte, name.size)) return true;
     return false;
+}
+
+/* Before release 18, a static function of an IR-level profile is FILE:NAME and not FILE;NAME. From then on, the first
+ * becomes the second if a profile has both. */
+static bool is_renamed_for(uint32_t release, const pv_profile *profile) {
+    return release && (pv_instr_flags(profile) & PV_INSTR_IR) && some_name_has(profile, ';') &&
+           (release < 18 || some_name_has(profile, ':'));
 }
 
 static void require_reads_back(pvf_session *session, const pv_profile *profile, uint32_t release, pv_string output) {

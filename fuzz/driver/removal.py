@@ -13,6 +13,7 @@ from driver.search import Plan, Search
 from driver.targets import CampaignError, Target
 
 PERCENT_TO_FIND = 90
+MOST_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,14 @@ class Find:
     execs: int  # none if a seed fails
 
 
-def hunt(fault: Fault, target: Target, workshop: Workshop, seconds: int, seed: int) -> Find | None:
+def first_proof(search: Search, intact: Path) -> str | None:
     """A finding counts only if its input fails again with the fault, and passes without it."""
+    repeatable = (finding for finding in search.findings.all() if finding.signature != UNREPRODUCED)
+    return next((finding.signature for finding in repeatable if not replay(intact, [finding.input])), None)
+
+
+def hunt(fault: Fault, target: Target, workshop: Workshop, seconds: int, seed: int) -> Find | None:
+    """After a finding that does not count, the search goes on for the rest of its time."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         objects = workshop.compile(fault, folder)
@@ -31,15 +38,16 @@ def hunt(fault: Fault, target: Target, workshop: Workshop, seconds: int, seed: i
         workshop.link(objects, target, folder)
         plan = Plan(LibFuzzer(), folder, folder / "out", seconds, counts_cpu=True, seed=seed)
         search = Search(replace(plan, fail_fast=True, minimises=False, seeds_only=True), target)
-        search.work(0)
-        search.claim.close()
-        for finding in search.findings.all():
-            signature = finding.signature
-            if signature != UNREPRODUCED and not replay(workshop.intact / target.program, [finding.input]):
-                find = Find(search.tally.cpu_seconds, search.tally.execs)
-                outcome = f"found in {find.cpu_seconds:.1f} s, {find.execs} execs: {signature}"
-                print(f"{fault.name} ({target.name}): {outcome}", flush=True)
-                return find
+        with search.claim:
+            for attempt in range(MOST_ATTEMPTS):
+                search.work(attempt)
+                if signature := first_proof(search, workshop.intact / target.program):
+                    find = Find(search.tally.cpu_seconds, search.tally.execs)
+                    outcome = f"found in {find.cpu_seconds:.1f} s, {find.execs} execs: {signature}"
+                    print(f"{fault.name} ({target.name}): {outcome}", flush=True)
+                    return find
+                plan.stop.clear()
+                search.plan = replace(search.plan, seconds=seconds - search.tally.cpu_seconds)
     print(f"{fault.name} ({target.name}): MISSED", flush=True)
     return None
 

@@ -233,6 +233,8 @@ def test_names_without_a_utf8_locale(kind, monkeypatch):
     # glibc takes the first locale of a name that it finds, and then refuses one that states another encoding.
     write("locales/C.UTF-8/LC_CTYPE", usual.read_bytes().replace(b"UTF-8\0", b"UTF-7\0"))
     monkeypatch.setenv("LOCPATH", str(Path("locales").resolve()))
+    write("leaks", "leak:argz_add_sep\n")  # glibc's newlocale never frees its copy of LOCPATH
+    monkeypatch.setenv("LSAN_OPTIONS", "suppressions=leaks:print_suppressions=0")
     assert run("locale", "charmap", env=os.environ | {"LC_ALL": "C.UTF-8"}).stdout == "ANSI_X3.4-1968\n"
     write("in", pack(kind, [("größe/測", b"?"), ("größe/1", text(1))]))
     assert errors("in") == [("in(größe/測)", "unknown-format")]

@@ -67,7 +67,7 @@ void print_replacing(FILE *stream, pv_string text, const replacement *table) {
         const replacement *row = table;
         while (row->character && row->character != *next) row++;
         if (!row->character) continue;
-        fwrite(unwritten, 1, (size_t)(next - unwritten), stream);
+        (void)fwrite(unwritten, 1, (size_t)(next - unwritten), stream);
         fputs(row->text, stream);
         unwritten = next + 1;
     }

@@ -26,7 +26,7 @@ packages_for() {
         echo gcc libc6-dev make cmake zlib1g-dev libmd-dev libyaml-dev
         echo libelf-dev libdw-dev libarchive-dev liblzma-dev libzstd-dev libbz2-dev nettle-dev
         ;;
-    test) packages_for fuzz-libraries && echo libcmocka-dev python3-pytest parallel g++ zstd xz-utils bzip2 zip strace ;;
+    test) packages_for fuzz-libraries && echo libcmocka-dev python3-pytest parallel g++ zstd xz-utils bzip2 zip strace time ;;
     lint) echo git clang-22 clang-format-22 clang-tidy-22 shellcheck mypy ;;
     fuzz) packages_for fuzz-libraries && echo python3 clang-22 llvm-22 libclang-rt-22-dev ;;
     fuzz-libraries) echo libjansson-dev libexpat1-dev ;;

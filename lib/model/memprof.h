@@ -2,6 +2,7 @@
 #ifndef PV_MODEL_MEMPROF_H
 #define PV_MODEL_MEMPROF_H
 
+#include "core/prefetch.h"
 #include "model/memprof_block.h"
 #include "model/memprof_data.h"
 
@@ -69,9 +70,7 @@ static inline const pv_memprof_frame *pv_mem_frame_in(const pv_memprof *memprof,
 }
 
 PV_PREFETCHER pv_mem_prefetch_frames(pv_memprof_stack stack) {
-    enum { FRAMES_IN_A_LINE = 16, LINES = 5 };
-    for (size_t line = 0; stack.depth && line < LINES; line++)
-        __builtin_prefetch(&stack.frames[pv_min(line * FRAMES_IN_A_LINE, stack.depth - 1)]);
+    pv_prefetch_bytes(stack.frames, stack.depth * sizeof *stack.frames);
 }
 
 /* These two are for a walk over a record's allocation sites that has come to `index`. Their stacks and blocks lie all

@@ -3,6 +3,7 @@
 #define PV_MODEL_SAMPLE_H
 
 #include "core/out.h"
+#include "core/prefetch.h"
 #include "model/names.h"
 #include "model/summary.h"
 
@@ -106,13 +107,6 @@ uint32_t pv_sample_find(const pv_sample *sample, pv_sample_key key);
 
 /* For a key that will be looked up or added soon. */
 void pv_sample_prefetch(const pv_sample *sample, pv_sample_key key);
-
-/* Fetches the start of what will be read soon. The processor follows a longer stretch by itself. */
-PV_PREFETCHER pv_prefetch_bytes(const void *start, size_t size) {
-    enum { CACHE_LINE = 64, MOST = 8 * CACHE_LINE };
-    for (size_t at = 0; at < size && at < MOST; at += CACHE_LINE) __builtin_prefetch((const char *)start + at);
-    if (size > 0) __builtin_prefetch((const char *)start + size - 1);
-}
 
 PV_PREFETCHER pv_prefetch_body(const pv_body *body) {
     pv_prefetch_bytes(body->entries, body->entry_count * sizeof *body->entries);

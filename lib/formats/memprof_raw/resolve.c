@@ -19,8 +19,6 @@ typedef struct stack_batch {
 
 /* While the other threads list the frames of one batch, this one adds the batch before it. */
 typedef struct resolver {
-    pv_parse *ps;
-    pv_memprof *memprof;
     const pv_dump_version *version;
     pv_code_places places;
     size_t batch_size;
@@ -31,7 +29,7 @@ typedef struct resolver {
 } resolver;
 
 static bool check_binary(resolver *r, const pv_memprof_run *run) {
-    pv_parse *ps = r->ps;
+    pv_parse *ps = r->places.ps;
     const pv_profiled_binary *binary = &r->places.binary;
     pv_place place = pv_offset_place(PV_DUMP_HEADER_SIZE);
     if (!run->version->has_build_ids)
@@ -57,18 +55,18 @@ static bool check_binary(resolver *r, const pv_memprof_run *run) {
 }
 
 static const pv_mem_block *store_block(resolver *r, const pv_dump_entry *entry) {
-    pv_arena scratch = pv_arena_exact(r->ps->ctx);
+    pv_arena scratch = pv_arena_exact(r->places.ps->ctx);
     pv_memprof_block block;
     const pv_mem_block *stored =
-        pv_combine_blocks(r->version, entry, &scratch, &block) ? pv_mem_add_block(r->memprof, &block) : NULL;
-    r->ps->counted = pv_add_sat(r->ps->counted, block.values[PV_MEM_TOTAL_SIZE]);
+        pv_combine_blocks(r->version, entry, &scratch, &block) ? pv_mem_add_block(r->places.memprof, &block) : NULL;
+    r->places.ps->counted = pv_add_sat(r->places.ps->counted, block.values[PV_MEM_TOTAL_SIZE]);
     pv_arena_free(&scratch);
     return stored;
 }
 
 /* A compiler may meet the allocation in any of the functions that it was inlined in, so each gets the site. */
 static bool add_allocation(resolver *r, const pv_dump_entry *entry, const pv_mem_hashed_stack *frames) {
-    pv_memprof *memprof = r->memprof;
+    pv_memprof *memprof = r->places.memprof;
     r->kept++;
     const pv_mem_block *block = store_block(r, entry);
     uint32_t stack;
@@ -83,9 +81,9 @@ static bool add_allocation(resolver *r, const pv_dump_entry *entry, const pv_mem
 
 /* Each function of a chain gets it as a call site, once even if it is inlined in itself. */
 static bool add_call_sites(resolver *r) {
-    pv_memprof *memprof = r->memprof;
+    pv_memprof *memprof = r->places.memprof;
     /* By record, of which there are no more than frames. */
-    size_t *last_place = pv_arena_zeroed(&r->ps->scratch, memprof->frames.count, sizeof *last_place);
+    size_t *last_place = pv_arena_zeroed(&r->places.ps->scratch, memprof->frames.count, sizeof *last_place);
     for (size_t number = 1; last_place && number <= r->places.all.count; number++) {
         const pv_code_place *place = &r->places.all.items[number - 1];
         size_t first = place->is_call ? 0 : 1;
@@ -110,20 +108,20 @@ static void list_stacks(void *user, size_t from, size_t to) {
         size_t depth = 0;
         stack->is_listed = pv_list_frames(&r->places, stack->entry, stack->frames, USUAL_DEPTH, &depth);
         stack->depth = depth;
-        stack->hash = pv_mem_hash_stack(r->memprof, stack->frames, depth);
+        stack->hash = pv_mem_hash_stack(r->places.memprof, stack->frames, depth);
     }
 }
 
 static bool add_stack(resolver *r, const waiting_stack *stack) {
-    if (!pv_spend(r->ps, stack->depth * 4, pv_offset_place(stack->entry->stack_at))) return false;
+    if (!pv_spend(r->places.ps, stack->depth * 4, pv_offset_place(stack->entry->stack_at))) return false;
     if (stack->depth == 0) return true;
     pv_mem_hashed_stack frames = {stack->frames, (size_t)stack->depth, stack->hash};
     if (!stack->is_listed) {
-        if (!PV_RESERVE(r->ps->ctx, &r->frames, stack->depth + PV_SHORT_CHAIN) ||
+        if (!PV_RESERVE(r->places.ps->ctx, &r->frames, stack->depth + PV_SHORT_CHAIN) ||
             !pv_list_frames(&r->places, stack->entry, r->frames.items, frames.depth, &frames.depth))
             return false;
         frames.frames = r->frames.items;
-        frames.hash = pv_mem_hash_stack(r->memprof, frames.frames, frames.depth);
+        frames.hash = pv_mem_hash_stack(r->places.memprof, frames.frames, frames.depth);
     }
     return add_allocation(r, stack->entry, &frames);
 }
@@ -138,8 +136,8 @@ static void add_stacks(void *user) {
         if (i + AHEAD + AHEAD < count) __builtin_prefetch(&stacks[i + AHEAD + AHEAD]);
         if (i + AHEAD < count) {
             const waiting_stack *later = &stacks[i + AHEAD];
-            pv_map_prefetch(&r->memprof->stack_ids, later->hash);
-            pv_mem_prefetch_frames((pv_memprof_stack){later->frames, later->is_listed ? (size_t)later->depth : 0});
+            pv_map_prefetch(&r->places.memprof->stack_ids, later->hash);
+            pv_prefetch_bytes(later->frames, later->is_listed ? (size_t)later->depth * sizeof *later->frames : 0);
         }
         ok = add_stack(r, &stacks[i]);
     }
@@ -151,7 +149,8 @@ static bool fill_batch(resolver *r, const pv_dump *dump, size_t *next) {
     for (r->listing.count = 0; *next < dump->entry_count && r->listing.count < r->batch_size; ++*next) {
         const pv_dump_entry *entry = &dump->entries[*next];
         if (entry->repeats) continue;
-        if (!pv_spend(r->ps, pv_mul_sat(entry->addresses.size, r->places.code.count), pv_offset_place(entry->stack_at)))
+        if (!pv_spend(r->places.ps, pv_mul_sat(entry->addresses.size, r->places.code.count),
+                      pv_offset_place(entry->stack_at)))
             return false;
         r->listing.stacks[r->listing.count++].entry = entry;
     }
@@ -163,7 +162,7 @@ static bool add_dump(resolver *r, const pv_dump *dump) {
     if (!pv_find_code(&r->places, dump)) return false;
     do {
         if (!fill_batch(r, dump, &next)) return false;
-        pv_in_slices_beside(r->ps->ctx, r->listing.count, STACKS_OF_A_SLICE, list_stacks, add_stacks, r);
+        pv_in_slices_beside(r->places.ps->ctx, r->listing.count, STACKS_OF_A_SLICE, list_stacks, add_stacks, r);
         if (!r->ok) return false;
         stack_batch listed = r->listing;
         r->listing = r->adding;
@@ -177,8 +176,9 @@ static bool add_dump(resolver *r, const pv_dump *dump) {
 
 static bool add_allocations(resolver *r, const pv_memprof_run *run) {
     r->batch_size = (size_t)pv_min(run->stack_count, STACKS_OF_A_BATCH);
-    r->listing.stacks = pv_arena_alloc(&r->ps->scratch, 2 * (uint64_t)r->batch_size, sizeof(waiting_stack));
-    if (!r->listing.stacks || !pv_map_reserve(r->ps->ctx, &r->memprof->stack_ids, run->stack_count)) return false;
+    r->listing.stacks = pv_arena_alloc(&r->places.ps->scratch, 2 * (uint64_t)r->batch_size, sizeof(waiting_stack));
+    if (!r->listing.stacks || !pv_map_reserve(r->places.ps->ctx, &r->places.memprof->stack_ids, run->stack_count))
+        return false;
     r->adding.stacks = r->listing.stacks + r->batch_size;
     for (size_t i = 0; i < run->dump_count; i++)
         if (!add_dump(r, &run->dumps[i])) return false;
@@ -187,7 +187,7 @@ static bool add_allocations(resolver *r, const pv_memprof_run *run) {
 
 static bool judge_outcome(const resolver *r, const pv_memprof_run *run) {
     uint64_t kept = r->kept;
-    pv_parse *ps = r->ps;
+    pv_parse *ps = r->places.ps;
     uint64_t stacks = run->stack_count;
     const char *source = r->places.binary.source;
     if (stacks && !kept)
@@ -210,7 +210,7 @@ static bool judge_outcome(const resolver *r, const pv_memprof_run *run) {
 
 bool pv_resolve_run(pv_parse *ps, pv_memprof_run *run, pv_memprof *memprof) {
     pv_context *ctx = ps->ctx;
-    resolver r = {.ps = ps, .memprof = memprof, .version = run->version, .places = {.ps = ps, .memprof = memprof}};
+    resolver r = {.version = run->version, .places = {.ps = ps, .memprof = memprof}};
     if (!pv_copy_options(&r.places.binary, offsetof(pv_profiled_binary, reserved), ps->options.profiled_binary) ||
         !r.places.binary.look_up)
         return pv_refuse(ctx, PV_R_BAD_ARGUMENT, PV_NO_NAME,

@@ -1,6 +1,7 @@
 #include "formats/sample/write_plan.h"
 
 #include "core/loss.h"
+#include "core/parallel.h"
 #include "formats/sample/builder.h"
 #include "formats/sample/constants.h"
 
@@ -41,11 +42,20 @@ static uint64_t sum_of_parts(const pv_body *body) {
 
 static bool is_wide(pv_location location) { return pv_discriminator_of(location) > UINT16_MAX; }
 
+/* The census of some of the functions, which one thread takes. */
+typedef struct district {
+    const pv_sample_plan *plan;
+    size_t first, end;
+    pv_sample_census census;
+    uint8_t *roles; /* by name, where it occurs */
+} district;
+
 /* Kinds of entry alternate at random, so this looks their roles up and does not branch on them. */
-static void count_entries(pv_sample_plan *plan, const pv_body *body, uint8_t *roles) {
+static void count_entries(district *part, const pv_body *body) {
+    uint8_t *roles = part->roles;
     const uint8_t role_of[] = {[PV_ENTRY_LINE] = 0,
                                [PV_ENTRY_TARGET] = PV_AS_TARGET,
-                               [PV_ENTRY_VTABLE] = plan->target.vtables ? PV_AS_VTABLE : 0};
+                               [PV_ENTRY_VTABLE] = part->plan->target.vtables ? PV_AS_VTABLE : 0};
     uint64_t vtable_counts = 0;
     uint64_t wide_lines = 0;
     for (size_t i = 0; i < body->entry_count; i++) {
@@ -54,35 +64,70 @@ static void count_entries(pv_sample_plan *plan, const pv_body *body, uint8_t *ro
         wide_lines += is_wide(entry.location) && entry.kind == PV_ENTRY_LINE;
         roles[entry.name] |= role_of[entry.kind];
     }
-    plan->census.vtable_counts += vtable_counts;
-    plan->census.wide_discriminators += wide_lines;
+    part->census.vtable_counts += vtable_counts;
+    part->census.wide_discriminators += wide_lines;
 }
 
-static void count_body(pv_sample_plan *plan, const pv_body *body, uint8_t *roles) {
-    pv_sample_census *census = &plan->census;
+static void count_body(district *part, const pv_body *body) {
+    pv_sample_census *census = &part->census;
     census->attributed += body->attributes != 0;
     census->should_inline |= (body->attributes & PV_SHOULD_BE_INLINED) != 0;
-    if (!plan->target.totals) census->odd_totals += sum_of_parts(body) != body->total;
-    count_entries(plan, body, roles);
+    if (!part->plan->target.totals) census->odd_totals += sum_of_parts(body) != body->total;
+    count_entries(part, body);
     for (size_t i = 0; i < body->callee_count; i++) {
         const pv_body *callee = &body->callees[i];
-        roles[callee->name] |= PV_AS_CALLEE;
+        part->roles[callee->name] |= PV_AS_CALLEE;
         census->wide_discriminators += is_wide(callee->location);
         census->described_callees += callee->checksum || callee->attributes;
-        count_body(plan, callee, roles);
+        count_body(part, callee);
     }
 }
 
-/* Counts what the functions use, and sets in `roles` where each name occurs. */
-static void take_census(pv_sample_plan *plan, uint8_t *roles) {
-    const pv_sample *view = &plan->view;
-    for (size_t i = 0; i < view->functions.count; i++) {
-        const pv_sample_function *function = &view->functions.items[i];
-        pv_prefetch_functions_after(view, i);
-        roles[function->body.name] |= PV_AS_FUNCTION;
-        for (size_t k = 0; k < function->caller_count; k++) roles[function->callers[k].name] |= PV_AS_CALLER;
-        count_body(plan, &function->body, roles);
+static void count_districts(void *user, size_t from, size_t to) {
+    for (district *all = user; from < to; from++) {
+        district part = all[from]; /* a copy, since neighbours share a cache line */
+        const pv_sample *view = &part.plan->view;
+        for (size_t i = part.first; i < part.end; i++) {
+            const pv_sample_function *function = &view->functions.items[i];
+            pv_prefetch_functions_after(view, i);
+            part.roles[function->body.name] |= PV_AS_FUNCTION;
+            for (size_t k = 0; k < function->caller_count; k++) part.roles[function->callers[k].name] |= PV_AS_CALLER;
+            count_body(&part, &function->body);
+        }
+        all[from] = part;
     }
+}
+
+static void add_district(pv_sample_plan *plan, uint8_t *roles, const district *part) {
+    pv_sample_census *census = &plan->census;
+    census->vtable_counts += part->census.vtable_counts;
+    census->wide_discriminators += part->census.wide_discriminators;
+    census->odd_totals += part->census.odd_totals;
+    census->attributed += part->census.attributed;
+    census->described_callees += part->census.described_callees;
+    census->should_inline |= part->census.should_inline;
+    const uint8_t *found = part->roles;
+    for (size_t id = 0, count = plan->view.names.all.count; id < count; id++) roles[id] |= found[id];
+}
+
+/* Counts what the functions use. Returns for each name where it occurs, or NULL. */
+static uint8_t *count_functions(pv_sample_plan *plan) {
+    enum { MOST_DISTRICTS = 4, FEWEST_SHARED_FUNCTIONS = 256 };
+    district parts[MOST_DISTRICTS];
+    size_t functions = plan->view.functions.count;
+    size_t count = pv_can_share(plan->ctx) ? MOST_DISTRICTS : 1;
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = (district){.plan = plan, .first = functions * i / count, .end = functions * (i + 1) / count};
+        parts[i].roles = pv_arena_zeroed(&plan->arena, plan->view.names.all.count, sizeof *parts[i].roles);
+        if (!parts[i].roles) return NULL;
+    }
+    pv_in_slices(plan->ctx, count, functions < FEWEST_SHARED_FUNCTIONS ? count : 1, count_districts, parts);
+    for (size_t i = 0; i < count; i++) add_district(plan, parts->roles, &parts[i]);
+    return parts->roles;
+}
+
+static void count_names(pv_sample_plan *plan, const uint8_t *roles) {
+    const pv_sample *view = &plan->view;
     pv_sample_census *census = &plan->census;
     for (size_t id = 0; id < view->names.all.count; id++) {
         if (!roles[id]) continue;
@@ -215,9 +260,9 @@ bool pv_sample_plan_make(pv_sample_plan *plan, const pv_sample *sample, const pv
                  options->llvm_release);
     if (sample->flags.contexts && !target.contexts && !drop_contexts(plan, sample)) return false;
 
-    uint8_t *roles = pv_arena_zeroed(&plan->arena, sample->names.all.count, sizeof *roles);
+    uint8_t *roles = count_functions(plan);
     if (!roles) return false;
-    take_census(plan, roles);
+    count_names(plan, roles);
     plan->hashed = target.hashes_names || (target.guid_tables && plan->census.guids > 0);
     if (target.narrow_discriminators && plan->census.wide_discriminators > 0 && !narrow_discriminators(plan))
         return false;

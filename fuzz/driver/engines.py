@@ -21,10 +21,6 @@ class Launch:
     work: Path  # of this run; the engine's output goes to work/log
     seed: int
 
-    def scratch(self) -> dict[str, str]:
-        """A target that is killed cannot remove its scratch folder, so that goes with the run's."""
-        return {"TMPDIR": str(self.work)}
-
 
 @dataclass(frozen=True)
 class Progress:
@@ -85,7 +81,7 @@ class LibFuzzer:
             "-close_fd_mask=3",
             str(launch.corpus),
         ]
-        return argv, sanitizer_environment(symbols=False, asan=FAST_ASAN) | launch.scratch()
+        return argv, sanitizer_environment(symbols=False, asan=FAST_ASAN)
 
     def progress(self, work: Path) -> Progress:
         log = text_of(work / "log")
@@ -114,7 +110,7 @@ class Afl:
         if launch.target.name not in ("lists", "demangle", "dwarf"):
             env["AFL_CUSTOM_MUTATOR_LIBRARY"] = str(self.mutator)
         sanitizers = sanitizer_environment(symbols=False, asan=f"{FAST_ASAN}:detect_leaks=0")
-        return [*argv, "--", str(launch.program)], sanitizers | env | launch.scratch()
+        return [*argv, "--", str(launch.program)], sanitizers | env
 
     def progress(self, work: Path) -> Progress:
         """The statistics are written once a minute and at the end, and the plot's rows in between."""

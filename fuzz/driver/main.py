@@ -4,6 +4,7 @@ import argparse
 import os
 import signal
 import sys
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
@@ -129,7 +130,10 @@ def run(options: argparse.Namespace, targets: list[Target]) -> bool:
 
 def main() -> NoReturn:
     try:
-        sys.exit(0 if run(*parse_arguments()) else 1)
+        # A target that is killed or fails cannot remove its scratch folder.
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["TMPDIR"] = scratch
+            sys.exit(0 if run(*parse_arguments()) else 1)
     except (CampaignError, OSError) as error:
         builds.say(f"fuzz/campaign: {error}")
         sys.exit(2)

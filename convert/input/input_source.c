@@ -3,12 +3,17 @@
 #include "input/containers/profile_start.h"
 #include "input/containers/unpack.h"
 #include "os/descriptor.h"
+#include "os/file_state.h"
+#include "os/mapped_file.h"
 #include "os/paths.h"
 #include "os/sightings.h"
+#include "print/terminal.h"
+#include "util/exit_codes.h"
 
 #include <errno.h>
 
-/* Up to this size a file is read before its kind is known, which spares each plain one a second opening. */
+/* Up to this size a file is read before its kind is known, which spares each plain one a second opening. Mapping
+ * it would cost more than the copy. */
 enum { LARGEST_READ_UNSEEN = 1 << 20 };
 
 /* A stream, with one compression taken off if it has one. */
@@ -114,6 +119,10 @@ static void load_opened(open_archive *opened, loaded_input *loaded) {
         if (start_reader(opened, start, &loaded->fault)) loaded->archive = opened;
     } else if (streams->outer_kind != NO_CONTAINER) {
         unpack(streams, "a compressed file", opened->rules.size_limit, loaded);
+    } else if (start == 0 && opened->rules.may_map &&
+               map_under_lease(opened->descriptor, opened->rules.size_limit, &loaded->mapped)) {
+        loaded->lease = opened->descriptor;
+        opened->descriptor = -1;
     } else if (is_regular) {
         move_to(opened->descriptor, start);
         read_plain_file(opened->file, opened->rules, loaded);
@@ -219,7 +228,22 @@ void load_sole_input(const input *file, load_rules rules, loaded_input *loaded) 
     close_archive(archive);
 }
 
+bool is_wanted_by_writer(const loaded_input *loaded) {
+    return loaded->mapped.data && !is_lease_undisputed(loaded->lease);
+}
+
+void end_reading(const loaded_input *loaded) {
+    if (loaded->mapped.data && !end_lease(loaded->lease)) {
+        complain(
+            "%s: another process opened the file for writing while it was read; was profvet stopped or kept waiting?",
+            name_of(loaded));
+        exit(EXIT_USAGE); /* NOLINT(concurrency-mt-unsafe): removes the unfinished output */
+    }
+}
+
 void reset_input(loaded_input *loaded) {
+    if (loaded->mapped.data) close_descriptor(loaded->lease);
+    unmap_bytes(loaded->mapped);
     close_archive(loaded->archive);
     clear_fault(&loaded->fault);
     free(loaded->member_name);

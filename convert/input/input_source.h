@@ -12,6 +12,7 @@ typedef struct load_rules {
     /* A compressed tar has its checksum after all its members. With this it is checked first, at the cost of unpacking
      * it twice, so that a damaged one is a single bad input. A pipe cannot be. */
     bool verifies_first;
+    bool may_map;      /* a large plain file, in place of copying it; end_reading must follow */
     thread_pool *pool; /* helps to read a large file */
 } load_rules;
 
@@ -22,6 +23,8 @@ typedef struct loaded_input {
     const input *file; /* that it is, or lies in; it has the weight */
     char *member_name; /* ARCHIVE(MEMBER), or NULL */
     file_buffer bytes;
+    pv_string mapped; /* in place of the bytes */
+    int lease;        /* while there is a mapping: the descriptor that keeps writers out */
     input_fault fault;
     bool repeats_member;   /* an earlier one of its archive has the same name */
     bool spoils_members;   /* by this fault, members that came before may hold wrong bytes */
@@ -30,6 +33,10 @@ typedef struct loaded_input {
 
 static inline const char *name_of(const loaded_input *loaded) {
     return loaded->member_name ? loaded->member_name : loaded->file->path;
+}
+
+static inline pv_string bytes_of(const loaded_input *loaded) {
+    return loaded->mapped.data ? loaded->mapped : (pv_string){loaded->bytes.data, loaded->bytes.size};
 }
 
 void load_input(const input *file, load_rules rules, loaded_input *loaded);
@@ -41,7 +48,11 @@ bool has_unchosen_members(const open_archive *archive);
 /* load_input for a command that takes one profile. An archive stands for its only member, and otherwise has a fault. */
 void load_sole_input(const input *file, load_rules rules, loaded_input *loaded);
 
-/* Closes its archive, and keeps only the buffer. */
+/* Whether it is mapped, and a writer waits for it or has got at it. */
+bool is_wanted_by_writer(const loaded_input *loaded);
+/* Lets writers at a mapped file again. If one got at it earlier, says so and exits: what was read is in doubt. */
+void end_reading(const loaded_input *loaded);
+/* Closes its archive or mapping, and keeps only the buffer. */
 void reset_input(loaded_input *loaded);
 void free_input(loaded_input *loaded);
 

@@ -165,12 +165,14 @@ pv_read_options complete_read_options(job *run, const char *path, pv_read_option
     return options;
 }
 
+void note_format(job *run, pv_format format) { run->profiled.needed |= format == PV_MEMPROF_RAW; }
+
 pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
     pv_file_info info = {0};
     options = complete_read_options(run, path, options);
     if (options.profiled_binary && !options.info) options.info = &info;
     pv_status status = pv_read(run->context, run->buffer.data, run->buffer.size, &options, profile);
-    run->profiled.needed |= options.info && options.info->format == PV_MEMPROF_RAW;
+    if (options.info) note_format(run, options.info->format);
     return status == PV_NO_MEMORY ? PV_OVER_LIMIT : status; /* a failed read touches no sum */
 }
 

@@ -52,6 +52,8 @@ bool take_default_release(job *run);
 pv_status load_file(job *run, const char *path);
 /* Makes the fault a finding, if there is one, and returns its status. */
 pv_status report_fault(job *run, const char *name, const input_fault *fault);
+/* For the warning of an option that no input had a use for. */
+void note_format(job *run, pv_format format);
 /* Reads the profile in the job's buffer. `options` need no size, source or family. */
 pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
 /* Gives the options their size, source and family, and the job's binaries. */

@@ -37,12 +37,6 @@ typedef struct crew {
     atomic_bool ended;
 } crew;
 
-static void exchange(file_buffer *a, file_buffer *b) {
-    file_buffer held = *a;
-    *a = *b;
-    *b = held;
-}
-
 static waiting_input *place_of(input_queue *queue, size_t number) { return &queue->waiting[number % queue->places]; }
 
 static void prepare(const crew *team, waiting_input *place) {
@@ -52,9 +46,10 @@ static void prepare(const crew *team, waiting_input *place) {
     pv_read_options options = taker->options;
     options.source = name_of(loaded);
     options.info = &place->info;
-    place->prepared = allocated(
-        taker->merger ? pv_merger_prepare(taker->merger, loaded->bytes.data, loaded->bytes.size, &options)
-                      : pv_raw_merger_prepare(taker->raw_merger, loaded->bytes.data, loaded->bytes.size, &options));
+    pv_string bytes = bytes_of(loaded);
+    place->prepared =
+        allocated(taker->merger ? pv_merger_prepare(taker->merger, bytes.data, bytes.size, &options)
+                                : pv_raw_merger_prepare(taker->raw_merger, bytes.data, bytes.size, &options));
 }
 
 /* Finding and reading binaries is for one thread at a time. Bytes that are discarded allow no second try. */
@@ -76,12 +71,15 @@ static bool has_room_for(const input_queue *queue, size_t number) {
     return number < queue->count && number < queue->turn + room && queue->turn >= queue->held_until;
 }
 
+static bool can_be_loaded_again(const input *file) { return file->inode && !file->stored_at; }
+
 /* Reading a pipe has effects, so that waits for its turn too. So does a compressed file that proves large, and one for
  * which memory was short beside the others. */
 static bool load_ahead(const crew *team, const input *file, loaded_input *loaded) {
     if (!file->inode || file->size > LARGEST_READ_AHEAD) return false;
     load_rules rules = team->rules;
     if (rules.size_limit > LARGEST_READ_AHEAD) rules.size_limit = LARGEST_READ_AHEAD;
+    rules.may_map = can_be_loaded_again(file);
     load_input(file, rules, loaded);
     if (loaded->archive) set_size_limit(loaded->archive, team->rules.size_limit);
     return loaded->fault.status != PV_OVER_LIMIT;
@@ -152,17 +150,18 @@ static void hand_over(crew *team, waiting_input *place) {
                          .name = name_of(loaded),
                          .file = loaded->file,
                          .is_member = loaded->member_name != NULL,
+                         .bytes = bytes_of(loaded),
+                         .only_copy = loaded->member_name || !can_be_loaded_again(loaded->file) ? &loaded->bytes : NULL,
                          .spoils_members = loaded->spoils_members,
                          .repeats = earlier_naming(team, loaded),
                          .status = report_fault(run, name_of(loaded), &loaded->fault)};
     if (taken.status == PV_OK) taken.status = report_input(team, place, &taken.outline);
     if (taken.status == PV_OK) taken.prepared = place->prepared;
     taken.info = place->info;
-    run->profiled.needed |= taken.info.format == PV_MEMPROF_RAW;
-    exchange(&loaded->bytes, &run->buffer);
+    note_format(run, taken.info.format);
     if (!team->taker.take(team->taker.user, &taken)) team->ended = true;
     drop_prepared(place);
-    exchange(&loaded->bytes, &run->buffer);
+    end_reading(loaded);
     if (loaded->bytes.capacity > LARGEST_READ_AHEAD) free_input(loaded); /* so that it does not starve the next */
 }
 
@@ -188,14 +187,17 @@ static size_t count_places(const crew *team, uint64_t size_of_first) {
 static void take_turn(input_queue *queue) {
     crew *team = queue->team;
     waiting_input *place = place_of(queue, queue->turn);
-    if (!place->is_loaded) load_input(&team->inputs->items[queue->turn], team->rules, &place->loaded);
+    if (!place->is_loaded || is_wanted_by_writer(&place->loaded)) {
+        drop_prepared(place);
+        load_input(&team->inputs->items[queue->turn], team->rules, &place->loaded);
+    }
     if (place->loaded.archive) {
         queue->paused = true;
         count_up(team->run->pool, &queue->events);
         return;
     }
     /* No other place is in use yet, so some can be given up. */
-    if (!queue->archive && queue->turn == 0) queue->places = count_places(team, place->loaded.bytes.size);
+    if (!queue->archive && queue->turn == 0) queue->places = count_places(team, bytes_of(&place->loaded).size);
     hand_over(team, place);
     finish_turn(queue);
 }
@@ -260,7 +262,9 @@ bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
                  .inputs = inputs,
                  .first_naming = find_repeated_paths(inputs),
                  .taker = taker,
-                 .rules = {pv_context_limits(run->context)->input_size, taker.skips_bad_inputs, run->pool},
+                 .rules = {.size_limit = pv_context_limits(run->context)->input_size,
+                           .verifies_first = taker.skips_bad_inputs,
+                           .pool = run->pool},
                  .bar = start_progress(taker.doing, inputs->count)};
     input_queue files = {.team = &team, .count = inputs->count};
     make_places(&files, count_places(&team, 0));

@@ -10,8 +10,10 @@
 typedef struct taken_input {
     size_t number; /* from 0, with each member counted */
     const char *name;
-    const input *file;   /* that it is, or lies in; it has the weight */
-    bool is_member;      /* and so cannot be loaded again */
+    const input *file; /* that it is, or lies in; it has the weight */
+    pv_string bytes;
+    file_buffer *only_copy; /* holds them if they cannot be loaded again by name, and may be taken over; or NULL */
+    bool is_member;
     bool spoils_members; /* this fault of an archive shows that members taken before may hold wrong bytes */
     const char *repeats; /* the name of an earlier input that is the same file; or NULL */
     pv_status status;    /* of loading and reading it, whose findings are the job's */
@@ -20,7 +22,7 @@ typedef struct taken_input {
     pv_prepared *prepared; /* NULL unless the status is PV_OK */
 } taken_input;
 
-/* Runs on any thread, but never beside another call. The job's buffer holds the input. False ends the run. */
+/* Runs on any thread, but never beside another call. False ends the run. */
 typedef bool (*take_input_fn)(void *user, const taken_input *taken);
 
 typedef struct input_taker {

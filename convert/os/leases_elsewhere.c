@@ -1,4 +1,5 @@
-/* Only Linux has leases, which tell whether a process still writes a file. Without them, --consume is refused. */
+/* Only Linux has leases, which tell whether a process still writes a file. Without them, --consume is refused
+ * and every profile is copied. */
 #include "os/durable.h"
 #include "os/file_state.h"
 
@@ -8,6 +9,9 @@
 /* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter): the headers fix the parameters */
 
 file_state state_of_file(const char *path, file_users users, file_stamp *stamp) { return FILE_WITHOUT_LEASES; }
+bool map_under_lease(int descriptor, uint64_t limit, pv_string *bytes) { return false; }
+bool is_lease_undisputed(int descriptor) { return false; }
+bool end_lease(int descriptor) { return false; }
 
 int resolve_output(const char *path, char **resolved) { return ENOSYS; }
 int open_locked(const char *path, int *descriptor) { return ENOSYS; }

@@ -1,4 +1,4 @@
-/* Large files of which only a few pages are read. */
+/* Large files, read where the system keeps them. */
 #ifndef PROFVET_OS_MAPPED_FILE_H
 #define PROFVET_OS_MAPPED_FILE_H
 

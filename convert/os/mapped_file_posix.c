@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 static void end_for_lost_page(int number) {
-    static const char message[] = "profvet: a binary shrank while it was read; is it being rebuilt?\n";
+    static const char message[] = "profvet: an input shrank while it was read; is it being written again?\n";
     (void)number;
     remove_unfinished(); /* NOLINT(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): it only unlinks */
     ssize_t unchecked = write(STDERR_FILENO, message, sizeof message - 1);

@@ -5,7 +5,7 @@
 bool is_binary_input(const job *run, const taken_input *taken) {
     /* A static library starts as a text profile may, so a format can have been tried. */
     return !run->family && taken->status == PV_INVALID &&
-           pv_container_of(run->buffer.data, run->buffer.size) != PV_NO_CONTAINER;
+           pv_container_of(taken->bytes.data, taken->bytes.size) != PV_NO_CONTAINER;
 }
 
 file_report *check_mapping(job *run, const taken_input *taken, report *found) {
@@ -16,7 +16,7 @@ file_report *check_mapping(job *run, const taken_input *taken, report *found) {
                                   .load_member = taken->is_member ? NULL : load_thin_member,
                                   .user = &members};
     pv_mapping_info info;
-    pv_status status = pv_mapping_validate(run->context, run->buffer.data, run->buffer.size, &options, &info);
+    pv_status status = pv_mapping_validate(run->context, taken->bytes.data, taken->bytes.size, &options, &info);
     unmap_binary(&members);
     pv_input_outline outline = {.kind = "coverage", .function_count = (size_t)info.records};
     file_report *file = add_file(found, taken->name, (pv_file_info){.version = info.version},

@@ -184,9 +184,9 @@ static void keep_for_salvage(merge_run *merge, const taken_input *taken) {
     job *run = merge->run;
     damaged_input damaged = {.taken = *taken};
     damaged.taken.name = copy_text(taken->name);
-    if (taken->is_member || !taken->file->inode || taken->file->stored_at) {
-        damaged.bytes = run->buffer;
-        run->buffer = (file_buffer){0};
+    if (taken->only_copy) {
+        damaged.bytes = *taken->only_copy;
+        *taken->only_copy = (file_buffer){0};
     }
     APPEND(&merge->damaged, damaged);
     free_findings(&run->findings);

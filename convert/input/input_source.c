@@ -7,8 +7,6 @@
 #include "os/mapped_file.h"
 #include "os/paths.h"
 #include "os/sightings.h"
-#include "print/terminal.h"
-#include "util/exit_codes.h"
 
 #include <errno.h>
 
@@ -228,17 +226,15 @@ void load_sole_input(const input *file, load_rules rules, loaded_input *loaded) 
     close_archive(archive);
 }
 
-bool is_wanted_by_writer(const loaded_input *loaded) {
-    return loaded->mapped.data && !is_lease_undisputed(loaded->lease);
-}
-
-void end_reading(const loaded_input *loaded) {
-    if (loaded->mapped.data && !end_lease(loaded->lease)) {
-        complain(
-            "%s: another process opened the file for writing while it was read; was profvet stopped or kept waiting?",
-            name_of(loaded));
-        exit(EXIT_USAGE); /* NOLINT(concurrency-mt-unsafe): removes the unfinished output */
-    }
+bool end_reading(loaded_input *loaded) {
+    if (!loaded->mapped.data) return true;
+    bool was_kept = end_lease(loaded->lease);
+    close_descriptor(loaded->lease);
+    loaded->lease = -1;
+    if (was_kept) return true;
+    reset_input(loaded);
+    return set_fault(&loaded->fault, PV_IO_ERROR, PV_R_IO,
+                     "another process got to write the file while it was read; was profvet stopped or kept waiting?");
 }
 
 void reset_input(loaded_input *loaded) {

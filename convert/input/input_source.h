@@ -24,7 +24,7 @@ typedef struct loaded_input {
     char *member_name; /* ARCHIVE(MEMBER), or NULL */
     file_buffer bytes;
     pv_string mapped; /* in place of the bytes */
-    int lease;        /* while there is a mapping: the descriptor that keeps writers out */
+    int lease;        /* while there is a mapping: the descriptor that keeps writers out, or -1 */
     input_fault fault;
     bool repeats_member;   /* an earlier one of its archive has the same name */
     bool spoils_members;   /* by this fault, members that came before may hold wrong bytes */
@@ -48,10 +48,8 @@ bool has_unchosen_members(const open_archive *archive);
 /* load_input for a command that takes one profile. An archive stands for its only member, and otherwise has a fault. */
 void load_sole_input(const input *file, load_rules rules, loaded_input *loaded);
 
-/* Whether it is mapped, and a writer waits for it or has got at it. */
-bool is_wanted_by_writer(const loaded_input *loaded);
-/* Lets writers at a mapped file again. If one got at it earlier, says so and exits: what was read is in doubt. */
-void end_reading(const loaded_input *loaded);
+/* Lets writers at a mapped file again. If one got at it earlier, the input has a fault, and this returns false. */
+bool end_reading(loaded_input *loaded);
 /* Closes its archive or mapping, and keeps only the buffer. */
 void reset_input(loaded_input *loaded);
 void free_input(loaded_input *loaded);

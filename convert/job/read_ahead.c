@@ -32,6 +32,7 @@ typedef struct crew {
     size_t *first_naming; /* for each file, the first that is the same */
     input_taker taker;
     load_rules rules;
+    bool is_brisk; /* no input waits for its turn to be loaded, so a mapped one keeps writers out only briefly */
     progress bar;
     atomic_size_t taken;
     atomic_bool ended;
@@ -73,13 +74,21 @@ static bool has_room_for(const input_queue *queue, size_t number) {
 
 static bool can_be_loaded_again(const input *file) { return file->inode && !file->stored_at; }
 
-/* Reading a pipe has effects, so that waits for its turn too. So does a compressed file that proves large, and one for
- * which memory was short beside the others. */
+/* Reading a pipe has effects, so that waits for its turn too. */
+static bool waits_for_turn(const input *file) { return !file->inode || file->size > LARGEST_READ_AHEAD; }
+
+static bool none_waits_for_turn(const path_list *inputs) {
+    for (size_t i = 0; i < inputs->count; i++)
+        if (waits_for_turn(&inputs->items[i])) return false;
+    return true;
+}
+
+/* False also for a compressed file that proves large, and for one for which memory was short beside the others. */
 static bool load_ahead(const crew *team, const input *file, loaded_input *loaded) {
-    if (!file->inode || file->size > LARGEST_READ_AHEAD) return false;
+    if (waits_for_turn(file)) return false;
     load_rules rules = team->rules;
     if (rules.size_limit > LARGEST_READ_AHEAD) rules.size_limit = LARGEST_READ_AHEAD;
-    rules.may_map = can_be_loaded_again(file);
+    rules.may_map = team->is_brisk && can_be_loaded_again(file);
     load_input(file, rules, loaded);
     if (loaded->archive) set_size_limit(loaded->archive, team->rules.size_limit);
     return loaded->fault.status != PV_OVER_LIMIT;
@@ -161,7 +170,6 @@ static void hand_over(crew *team, waiting_input *place) {
     note_format(run, taken.info.format);
     if (!team->taker.take(team->taker.user, &taken)) team->ended = true;
     drop_prepared(place);
-    end_reading(loaded);
     if (loaded->bytes.capacity > LARGEST_READ_AHEAD) free_input(loaded); /* so that it does not starve the next */
 }
 
@@ -187,10 +195,7 @@ static size_t count_places(const crew *team, uint64_t size_of_first) {
 static void take_turn(input_queue *queue) {
     crew *team = queue->team;
     waiting_input *place = place_of(queue, queue->turn);
-    if (!place->is_loaded || is_wanted_by_writer(&place->loaded)) {
-        drop_prepared(place);
-        load_input(&team->inputs->items[queue->turn], team->rules, &place->loaded);
-    }
+    if (!place->is_loaded) load_input(&team->inputs->items[queue->turn], team->rules, &place->loaded);
     if (place->loaded.archive) {
         queue->paused = true;
         count_up(team->run->pool, &queue->events);
@@ -199,6 +204,8 @@ static void take_turn(input_queue *queue) {
     /* No other place is in use yet, so some can be given up. */
     if (!queue->archive && queue->turn == 0) queue->places = count_places(team, bytes_of(&place->loaded).size);
     hand_over(team, place);
+    /* The taker has used bytes that are in doubt, and must hear of it. */
+    if (!end_reading(&place->loaded) && !team->ended) hand_over(team, place);
     finish_turn(queue);
 }
 
@@ -246,6 +253,16 @@ static void make_places(input_queue *queue, size_t places) {
     queue->waiting = allocated(calloc(places, sizeof *queue->waiting));
 }
 
+/* An archive can take long, and writers must not wait for that. The files are loaded again in their turn. */
+static void give_up_mappings(input_queue *files) {
+    for (waiting_input *place = files->waiting; place < files->waiting + files->places; place++) {
+        if (!place->loaded.mapped.data) continue;
+        drop_prepared(place);
+        reset_input(&place->loaded);
+        place->is_loaded = false;
+    }
+}
+
 static void take_members(crew *team, loaded_input *holder) {
     input_queue members = {.team = team, .archive = holder->archive, .count = SIZE_MAX};
     make_places(&members, count_threads(team->run->pool));
@@ -265,10 +282,12 @@ bool for_each_input(job *run, const path_list *inputs, input_taker taker) {
                  .rules = {.size_limit = pv_context_limits(run->context)->input_size,
                            .verifies_first = taker.skips_bad_inputs,
                            .pool = run->pool},
+                 .is_brisk = none_waits_for_turn(inputs),
                  .bar = start_progress(taker.doing, inputs->count)};
     input_queue files = {.team = &team, .count = inputs->count};
     make_places(&files, count_places(&team, 0));
     for (work_through(&files); files.paused; work_through(&files)) {
+        give_up_mappings(&files);
         take_members(&team, &place_of(&files, files.turn)->loaded);
         files.paused = false;
         finish_turn(&files);

@@ -30,8 +30,6 @@ file_state state_of_file(const char *path, file_users users, file_stamp *stamp);
 /* Maps a file of at most `limit` bytes and reads its pages in, if no one can write it. Whoever opens it for writing
  * then waits for end_lease, so the bytes are as steady as a copy. False, with nothing held, if that cannot be had. */
 bool map_under_lease(int descriptor, uint64_t limit, pv_string *bytes);
-/* Whether no writer has asked for the file since. */
-bool is_lease_undisputed(int descriptor);
 /* False if the system has ended it already, which it does for a writer that has waited too long. */
 bool end_lease(int descriptor);
 

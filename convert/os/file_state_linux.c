@@ -45,8 +45,6 @@ static file_state state_of_descriptor(int descriptor, file_users users, file_sta
     return file.st_size ? FILE_IDLE : FILE_EMPTY;
 }
 
-bool is_lease_undisputed(int descriptor) { return fcntl(descriptor, F_GETLEASE) == F_RDLCK; }
-
 bool end_lease(int descriptor) { return fcntl(descriptor, F_SETLEASE, F_UNLCK) == 0; }
 
 file_state state_of_file(const char *path, file_users users, file_stamp *stamp) {

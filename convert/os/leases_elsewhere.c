@@ -10,7 +10,6 @@
 
 file_state state_of_file(const char *path, file_users users, file_stamp *stamp) { return FILE_WITHOUT_LEASES; }
 bool map_under_lease(int descriptor, uint64_t limit, pv_string *bytes) { return false; }
-bool is_lease_undisputed(int descriptor) { return false; }
 bool end_lease(int descriptor) { return false; }
 
 int resolve_output(const char *path, char **resolved) { return ENOSYS; }

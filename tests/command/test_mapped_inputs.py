@@ -1,8 +1,10 @@
 """A large input is mapped under a lease, which must give the result of a copy."""
 
-import fcntl
+import json
 import os
+import signal
 import subprocess
+import tarfile
 import tempfile
 import time
 from pathlib import Path
@@ -24,70 +26,101 @@ def with_leases(neutral_environment, monkeypatch):
         yield
 
 
-def traced_merge(*options, status=0):
-    argv = ["strace", "-o", "log", "-e", "trace=fcntl,madvise", *options, PROFVET, "merge", "-j1", "large", "-o", "sum"]
-    return run(*argv, env=TRACED, status=status)
+MERGE = ("merge", "large", "-o", "sum")
 
 
-def failing(name, word, effect):
-    """Options of strace that disturb the first call of that name which has the word."""
-    traced_merge()
-    Path("sum").unlink()
-    calls = [line for line in Path("log").read_text().splitlines() if line.startswith(name)]
+def traced(*options, words=MERGE):
+    return ["strace", "-o", "log", "-e", "trace=fcntl,madvise", *options, PROFVET, *words, "-j1"]
+
+
+def log():
+    return Path("log").read_text()
+
+
+def disturbing(name, word, effect, words=MERGE):
+    """The command, with an effect on the first call of that name which has the word."""
+    run(*traced(words=words), env=TRACED)
+    Path("sum").unlink(missing_ok=True)
+    calls = [line for line in log().splitlines() if line.startswith(name)]
     number = next(number for number, line in enumerate(calls, 1) if word in line)
-    return "-e", f"inject={name}:{effect}:when={number}"
+    write("log", "")
+    return traced("-e", f"inject={name}:{effect}:when={number}", words=words)
 
 
-def is_leased(path):
+def wait_until(condition, process):
+    while not condition():
+        assert process.poll() is None
+        time.sleep(0.001)
+
+
+def is_awaited(path):
     inode = f":{Path(path).stat().st_ino} "
-    return any("LEASE" in line and inode in line for line in Path("/proc/locks").read_text().splitlines())
+    return any("BREAKING" in line and inode in line for line in Path("/proc/locks").read_text().splitlines())
 
 
 def test_it_is_not_copied():
-    traced_merge()
+    run(*traced(), env=TRACED)
     assert runs_in("sum") == RUNS
-    assert "MADV_POPULATE_READ) = 0" in Path("log").read_text()
+    assert "MADV_POPULATE_READ) = 0" in log()
 
 
 def test_one_that_is_open_for_writing_is_copied():
     with Path("large").open("ab"):
-        traced_merge()
+        run(*traced(), env=TRACED)
     assert runs_in("sum") == RUNS
-    assert "MADV_POPULATE_READ" not in Path("log").read_text()
+    assert "MADV_POPULATE_READ" not in log()
+
+
+def test_no_writer_has_to_wait_for_a_pipe():
+    run(*traced(words=(*MERGE, "-")), env=TRACED, stdin=RUN)
+    assert runs_in("sum") == RUNS + 1
+    assert "F_SETLEASE" not in log()
 
 
 @pytest.mark.parametrize(
-    "fault",
+    "fault", [("fcntl", "F_SETLEASE, F_RDLCK", "error=EACCES"), ("madvise", "POPULATE_READ", "error=EFAULT")]
+)
+def test_it_is_copied_without_a_lease_or_its_pages(fault):
+    run(*disturbing(*fault), env=TRACED)
+    assert runs_in("sum") == RUNS
+    assert "F_OFD_SETLK" in log().partition("INJECTED")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
     [
-        ("fcntl", "F_SETLEASE, F_RDLCK", "error=EACCES"),
-        ("madvise", "POPULATE_READ", "error=EFAULT"),
-        ("fcntl", "F_GETLEASE", f"retval={fcntl.F_UNLCK}"),
+        ((*MERGE, "--report=report"), 1),
+        ((*MERGE, "--max-bad=9", "--salvage", "--report=report"), 1),
+        (("check", "large", "--report=json=report"), 2),
+        (("diff", "large", "large"), 2),
     ],
 )
-def test_it_is_copied_if_the_mapping_cannot_be_trusted(fault):
-    traced_merge(*failing(*fault))
-    assert runs_in("sum") == RUNS
-    assert "F_OFD_SETLK" in Path("log").read_text().partition("INJECTED")[2]
+def test_a_lease_that_was_lost_fails_the_command(words, status):
+    done = run(*disturbing("fcntl", "F_SETLEASE, F_UNLCK", "error=EAGAIN", words), env=TRACED, status=status)
+    assert "large: error[io]: another process got to write the file while it was read" in done.stderr
+    assert not Path("sum").exists()
+    assert words[0] == "diff" or not json.loads(Path("report").read_text())["passed"]
 
 
-def test_a_lease_that_was_lost_during_the_sum_leaves_no_output():
-    done = traced_merge(*failing("fcntl", "F_SETLEASE, F_UNLCK", "error=EAGAIN"), status=2)
-    assert "large: another process opened the file for writing while it was read" in done.stderr
-    assert sorted(os.listdir()) == ["large", "log"]
+def test_a_writer_waits_and_the_earlier_content_counts():
+    argv = disturbing("madvise", "POPULATE_READ", "signal=STOP")
+    with subprocess.Popen(argv, env=TRACED, start_new_session=True) as merge:
+        try:
+            wait_until(lambda: "stopped by SIGSTOP" in log(), merge)
+            writer = subprocess.Popen(["sh", "-c", ": >large"])
+            wait_until(lambda: is_awaited("large"), writer)
+        finally:
+            os.killpg(merge.pid, signal.SIGCONT)
+    assert (merge.returncode, writer.wait(), runs_in("sum"), Path("large").stat().st_size) == (0, 0, RUNS, 0)
 
 
-def test_a_writer_is_kept_out_while_it_waits_for_its_turn():
-    add_runs("first")
-    os.mkfifo("slow")
-    argv = [PROFVET, "merge", "-j2", "first", "slow", "large", "-o", "sum"]
-    with subprocess.Popen(argv) as merge, Path("slow").open("wb") as slow:
-        while not is_leased("large"):
-            assert merge.poll() is None
-            time.sleep(0.001)
-        with pytest.raises(BlockingIOError):
-            os.open("large", os.O_WRONLY | os.O_TRUNC | os.O_NONBLOCK)
-        slow.write(RUN)
-    assert (merge.returncode, runs_in("sum")) == (0, RUNS + 2)
+def test_those_around_an_archive_count_once():
+    add_runs("member")
+    with tarfile.open("runs.tar", "w") as archive:
+        archive.add("member")
+    others = [write(f"other-{number}", RUN * RUNS) for number in range(4)]
+    profvet("merge", "-j4", "large", "runs.tar", *others, "-o", "sum")
+    assert runs_in("sum") == (5 * RUNS) + 1
 
 
 def test_a_damaged_one_is_salvaged():

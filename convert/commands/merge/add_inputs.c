@@ -184,6 +184,8 @@ static void keep_for_salvage(merge_run *merge, const taken_input *taken) {
     job *run = merge->run;
     damaged_input damaged = {.taken = *taken};
     damaged.taken.name = copy_text(taken->name);
+    damaged.taken.bytes = (pv_string){0};
+    damaged.taken.only_copy = NULL;
     if (taken->only_copy) {
         damaged.bytes = *taken->only_copy;
         *taken->only_copy = (file_buffer){0};

@@ -1,5 +1,6 @@
 """Inputs that are larger than memory, and folders that links lead to again and again."""
 
+import functools
 import os
 import resource
 
@@ -31,8 +32,10 @@ def sparse(name, size):
 @not_on_windows("wine cannot start within a limit on its address space")
 @pytest.mark.parametrize("threads", [1, 4])
 @pytest.mark.parametrize("size", [200 * MIB, 1024 * MIB], ids=["read ahead", "read in turn"])
-def test_an_input_too_large_for_memory_is_a_bad_input(size, threads):
+def test_an_input_too_large_for_memory_is_a_bad_input(size, threads, request):
     inputs = [write("a", as_text({"f": [1]})), sparse("huge", size), write("b", as_text({"f": [2]})), "-j", threads]
+    if is_built_with("asan", "tsan"):  # their limit leaves out mappings, and a file that has a writer is copied
+        request.addfinalizer(functools.partial(os.close, os.open("huge", os.O_WRONLY)))
     assert "error[out-of-memory]" in profvet("merge", *inputs, "-o", "out", status=1, **little_memory()).stderr
     for policy in ("--max-bad=1", "--failure-mode=all"):
         assert (

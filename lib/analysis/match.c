@@ -32,6 +32,7 @@ static bool key_static_names(pv_arena *scratch, const pv_profile *base, uint32_t
     const bool *defined = pv_instr_defined_names(instr, scratch);
     if (!defined) return false;
     for (pv_candidate *function = code->items; function < code->items + code->count; function++) {
+        if (!function->function.name.data) continue;
         char separator = pv_file_separator(function->function.name);
         if (!separator) continue;
         uint64_t respelled;

@@ -49,6 +49,32 @@ static void kinds_that_do_not_mix_are_compared_only_on_request(void **state) {
     pv_comparison_free(compared);
 }
 
+static void any_kind_can_be_compared_with_any_other(void **state) {
+    static const struct {
+        const char *text;
+        uint64_t total;
+    } kinds[] = {{":ir\n", 0},
+                 {":fe\n", 0},
+                 {":ir\na.c;f\n1\n1\n5\n", 5},
+                 {"a.c:f\n1\n1\n6\n", 6},
+                 {"f:7:1\n 2: 7\n", 7},
+                 {"[m:6 @ f]:8:5\n 1: 8\n", 8}};
+    const pv_compare_options options = {.size = sizeof options, .allow_mixed_kinds = true};
+    const size_t count = sizeof kinds / sizeof *kinds;
+    for (size_t i = 0; i < count * count; i++) {
+        pv_comparison *compared;
+        pv_renames *renames;
+        assert_int_equal(
+            pv_compare(profile_of(kinds[i / count].text), profile_of(kinds[i % count].text), &options, &compared),
+            PV_OK);
+        assert_int_equal(compared->total[PV_BASE], kinds[i / count].total);
+        assert_int_equal(compared->total[PV_NEW], kinds[i % count].total);
+        assert_int_equal(pv_find_renames(compared, &renames), PV_OK);
+        pv_renames_free(renames);
+        pv_comparison_free(compared);
+    }
+}
+
 static void each_threshold_holds_at_its_edge(void **state) {
     pv_policy policy = {.min_functions = 3, .min_total_count = 80, .min_overlap = 50, .min_total = 80};
     policy.baseline = profile_of(before);
@@ -160,6 +186,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(a_comparison_lists_the_stale_functions),
         PVT_TEST(kinds_that_do_not_mix_are_compared_only_on_request),
+        PVT_TEST(any_kind_can_be_compared_with_any_other),
         PVT_TEST(each_threshold_holds_at_its_edge),
         PVT_TEST(every_pattern_must_match_a_hot_function),
         PVT_TEST(a_build_is_compared_by_hashes_symbols_and_id),

@@ -2,6 +2,7 @@
 #include "commands/commands.h"
 #include "commands/transform/remapping_file.h"
 #include "job/profile_pair.h"
+#include "print/terminal.h"
 #include "util/exit_codes.h"
 
 static const char usage[] =
@@ -50,9 +51,18 @@ static const option own_options[] = {
     {0},
 };
 
+static bool prints_remapping(const diff_options *options) {
+    return options->remapping_path && strcmp(options->remapping_path, "-") == 0;
+}
+
+static bool prints_one_thing(const diff_options *options) {
+    return options->format <= AS_TEXT || !prints_remapping(options) ||
+           give_up("--format and --write-remapping - both need standard output; give the remapping a file");
+}
+
 static pv_status report(const diff_options *options, profile_pair *pair, const diff_view *view) {
     const char *remapping_path = options->remapping_path;
-    if (remapping_path && strcmp(remapping_path, "-") == 0) return save_remapping(&pair->run, "-", view->renames);
+    if (prints_remapping(options)) return save_remapping(&pair->run, "-", view->renames);
     if (options->format == AS_JSON &&
         !json_names_fit(view, pv_expansion_allowance(pair->run.context, pair->input_size)))
         return refuse_large_output(&pair->run);
@@ -96,7 +106,7 @@ int run_diff(char *const *words, size_t count) {
     diff_options options = {0};
     profile_pair pair = {0};
     parse_result parsed = parse_pair(&command, &options, words, count, &pair);
-    if (parsed == PARSED && !settle_release(&options)) parsed = BAD_USAGE;
+    if (parsed == PARSED && !(prints_one_thing(&options) && settle_release(&options))) parsed = BAD_USAGE;
     int code = parsed == SHOWED_HELP ? EXIT_DONE : EXIT_USAGE;
     /* Kinds of one family still share their names, so they are compared, with a warning. */
     if (parsed == PARSED) code = load_pair(&pair, ANY_KIND_OF_ONE_FAMILY);

@@ -159,6 +159,13 @@ def test_a_name_that_the_file_cannot_hold_is_reported():
     assert re.search(r"warning\[lost-data\].*holds a tab", done.stderr)
 
 
+@pytest.mark.parametrize("form", ["json", "markdown"])
+def test_a_report_that_was_asked_for_is_not_displaced(form):
+    of_names(["a.c;f"], ["f"])
+    done = profvet("diff", "a", "b", "--format", form, "--write-remapping", "-", status=2)
+    assert (done.stdout, "both need standard output" in done.stderr) == ("", True)
+
+
 def test_the_file_replaces_no_input():
     of_names(["a.c;f"], ["f"])
     before = Path("a").read_bytes()

@@ -46,7 +46,7 @@ def seconds_left(out: Path, target: Target, engine: str, of_revision: str) -> in
 def fulfil(plan: Plan, target: Target) -> bool:
     """Ends at a finding, since its fix will be another revision. Returns whether none stands."""
     search = Search(plan, target)
-    if seconds_left(plan.out, target, plan.engine.name, plan.revision):
+    if not plan.stop.is_set() and seconds_left(plan.out, target, plan.engine.name, plan.revision):
         search.prepare()
         search.prepared = True
     while not (plan.stop.is_set() or search.findings.all()):

@@ -38,6 +38,9 @@ static bool may_leave_part_out(const pv_format_row *row, const pv_profile *profi
                      pv_plural(instr->records.count));
     else if (instr->traces.count || instr->uncorrelated_counters)
         pv_lose_data(ctx, options, row->name, "%s", instr->traces.count ? "temporal traces" : "counters");
+    else if ((instr->flags & ~PV_INSTR_MEMPROF) || instr->binary_ids.all.count)
+        pv_lose_description(ctx, row->name,
+                            "the kind and any binary IDs of an instrumentation profile with no functions");
     return ctx->status == PV_OK;
 }
 

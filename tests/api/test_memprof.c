@@ -104,6 +104,27 @@ static void real_profiles_can_be_rebuilt_beside_counts(void **state) {
     pvt_each("corpus/memprof-section/*", copy_real_file);
 }
 
+static void yaml_reports_the_kind_and_ids_that_it_leaves_out(void **state) {
+    const pv_memprof_frame frame = frame_in("f", 1, false);
+    const pv_memprof_block block = block_of(1, 1, 1);
+    enum { HAS_KIND = 1, HAS_ID = 2 };
+    for (int has = 0; has <= (HAS_KIND | HAS_ID); has++) {
+        pv_draft *draft;
+        pv_profile *profile;
+        pv_draft_options options = {
+            .size = sizeof options, .family = PV_INSTR, .flags = has & HAS_KIND ? PV_INSTR_IR : 0};
+        assert_int_equal(pv_draft_new(pvt_context(), &options, &draft), PV_OK);
+        assert_int_equal(pv_draft_add_allocation(draft, frame.guid, &frame, 1, &block), PV_OK);
+        if (has & HAS_ID) assert_int_equal(pv_draft_add_binary_id(draft, NAME("id")), PV_OK);
+        pvt_expect_clean(pvt_outcome(pv_draft_finish(draft, &profile)));
+        pvt_result written = pvt_write(profile, (pv_write_options){.format = PV_MEMPROF_YAML});
+        pvt_expect_status(written, PV_OK);
+        assert_int_equal(pvt_finding_of(written, PV_R_LOST_DESCRIPTION) != NULL, has != 0);
+        pv_profile_free(profile);
+        pv_draft_free(draft);
+    }
+}
+
 static void expect_refused(pv_draft *draft, pv_status status, const char *words) {
     pvt_expect(pvt_outcome(status), PV_R_BAD_ARGUMENT, PVT_NOWHERE, words);
     pv_draft_free(draft);
@@ -219,6 +240,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PVT_TEST(what_is_drafted_can_be_looked_at),
         PVT_TEST(real_profiles_can_be_rebuilt_beside_counts),
+        PVT_TEST(yaml_reports_the_kind_and_ids_that_it_leaves_out),
         PVT_TEST(a_draft_refuses_what_no_file_holds),
         PVT_TEST(cold_starts_at_llvms_thresholds),
         PVT_TEST(a_merge_lists_allocations_and_unites_the_rest),

@@ -11,7 +11,7 @@
 #include <errno.h>
 
 /* Up to this size a file is read before its kind is known, which spares each plain one a second opening. Mapping
- * it would cost more than the copy. */
+ * it would gain nothing. */
 enum { LARGEST_READ_UNSEEN = 1 << 20 };
 
 /* A stream, with one compression taken off if it has one. */

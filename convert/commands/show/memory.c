@@ -19,7 +19,9 @@ static pv_status list_raw(job *run, output *file, const shown_profile *shown) {
 static pv_status list_as_yaml(job *run, output *file, const pv_profile *profile) {
     pv_write_options options = {.size = sizeof options, .format = PV_MEMPROF_YAML, .allow_loss = true};
     pv_status status = pv_write(profile, &options, output_write, file);
-    drop_findings(&run->findings, PV_R_LOST_DATA); /* the counts were not asked for */
+    /* The counts and what describes them were not asked for. */
+    drop_findings(&run->findings, PV_R_LOST_DATA);
+    drop_findings(&run->findings, PV_R_LOST_DESCRIPTION);
     return status;
 }
 

@@ -152,16 +152,17 @@ static pv_status report_input(const crew *team, waiting_input *place, pv_input_o
     return status == PV_NO_MEMORY ? PV_OVER_LIMIT : status; /* a bad input like any other */
 }
 
-static void hand_over(crew *team, waiting_input *place) {
+static void hand_over(crew *team, waiting_input *place, bool retracts) {
     job *run = team->run;
     loaded_input *loaded = &place->loaded;
-    taken_input taken = {.number = team->taken++,
+    taken_input taken = {.number = retracts ? team->taken - 1 : team->taken++,
                          .name = name_of(loaded),
                          .file = loaded->file,
                          .is_member = loaded->member_name != NULL,
                          .bytes = bytes_of(loaded),
                          .only_copy = loaded->member_name || !can_be_loaded_again(loaded->file) ? &loaded->bytes : NULL,
                          .spoils_members = loaded->spoils_members,
+                         .retracts = retracts,
                          .repeats = earlier_naming(team, loaded),
                          .status = report_fault(run, name_of(loaded), &loaded->fault)};
     if (taken.status == PV_OK) taken.status = report_input(team, place, &taken.outline);
@@ -203,9 +204,8 @@ static void take_turn(input_queue *queue) {
     }
     /* No other place is in use yet, so some can be given up. */
     if (!queue->archive && queue->turn == 0) queue->places = count_places(team, bytes_of(&place->loaded).size);
-    hand_over(team, place);
-    /* The taker has used bytes that are in doubt, and must hear of it. */
-    if (!end_reading(&place->loaded) && !team->ended) hand_over(team, place);
+    hand_over(team, place, false);
+    if (!end_reading(&place->loaded) && !team->ended) hand_over(team, place, true);
     finish_turn(queue);
 }
 

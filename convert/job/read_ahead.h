@@ -15,6 +15,7 @@ typedef struct taken_input {
     file_buffer *only_copy; /* holds them if they cannot be loaded again by name, and may be taken over; or NULL */
     bool is_member;
     bool spoils_members; /* this fault of an archive shows that members taken before may hold wrong bytes */
+    bool retracts;       /* it is the last input once more, with a fault that showed only after its bytes were used */
     const char *repeats; /* the name of an earlier input that is the same file; or NULL */
     pv_status status;    /* of loading and reading it, whose findings are the job's */
     pv_file_info info;
@@ -35,7 +36,7 @@ typedef struct input_taker {
     /* One of these two prepares the inputs. */
     const pv_merger *merger;
     const pv_raw_merger *raw_merger;
-    pv_read_options options; /* as for read_profile, and without `info` */
+    pv_read_options options; /* as for load_profile, and without `info` */
 } input_taker;
 
 /* False if `take` ended the run. */

@@ -99,7 +99,10 @@ def test_a_lease_that_was_lost_fails_the_command(words, status):
     done = run(*disturbing("fcntl", "F_SETLEASE, F_UNLCK", "error=EAGAIN", words), env=TRACED, status=status)
     assert "large: error[io]: another process got to write the file while it was read" in done.stderr
     assert not Path("sum").exists()
-    assert words[0] == "diff" or not json.loads(Path("report").read_text())["passed"]
+    if words[0] != "diff":
+        report = json.loads(Path("report").read_text())
+        assert not report["passed"]
+        assert [(file["path"], file["valid"]) for file in report["files"]] == [("large", False)]
 
 
 def test_a_writer_waits_and_the_earlier_content_counts():

@@ -126,15 +126,23 @@ static void check_binary_input(check_run *check, const taken_input *taken) {
     check->valid_mappings += file->sound;
 }
 
+static void retract_verdict(check_run *check, file_report *file) {
+    print_finding(stderr, &check->run.findings.items[0]);
+    move_findings(&file->findings, &check->run.findings);
+    file->unopened = check->unopened = true;
+}
+
 static bool take_file(void *user, const taken_input *taken) {
     check_run *check = user;
     check->spoilt |= taken->spoils_members;
-    if (is_binary_input(&check->run, taken)) {
+    if (taken->retracts) {
+        retract_verdict(check, &check->found.files.items[taken->number]);
+    } else if (is_binary_input(&check->run, taken)) {
         check_binary_input(check, taken);
-        return true;
+    } else {
+        announce_to_set(&check->set, taken);
+        check_file(check, taken);
     }
-    announce_to_set(&check->set, taken);
-    check_file(check, taken);
     return true;
 }
 

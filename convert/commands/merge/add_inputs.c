@@ -78,6 +78,7 @@ static bool is_own_output(const merge_run *merge, const input *file) {
 }
 
 static void announce_input(merge_run *merge, const taken_input *taken) {
+    if (taken->retracts) return;
     merge->count++;
     merge->files_reached = index_of(merge, taken->file) + 1;
     list_input(merge->report, taken->name);

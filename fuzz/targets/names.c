@@ -82,10 +82,14 @@ static void require_sound_pairs(pvf_session *session, const pv_comparison *compa
 }
 
 static void require_sound_comparison(pvf_session *session, const pv_profile *base, const pv_profile *current) {
-    const pv_compare_options any_kinds = {.size = sizeof any_kinds, .allow_mixed_kinds = true};
+    pv_compare_options options = {.size = sizeof options};
     pv_comparison *comparison;
     pvf_forget(session);
-    if (pvf_explained(session, pv_compare(base, current, &any_kinds, &comparison)) != PV_OK) return;
+    if (pvf_explained(session, pv_compare(base, current, &options, &comparison)) != PV_OK) {
+        options.allow_mixed_kinds = true;
+        pvf_forget(session);
+        if (pvf_explained(session, pv_compare(base, current, &options, &comparison)) != PV_OK) return;
+    }
     pvf_require(session, comparison->stale_count <= comparison->total[PV_BASE], "no more is stale than there is");
     pvf_require(session, comparison->overlap >= 0 && comparison->overlap <= 100.001, "an overlap is a percentage");
     pvf_require(session, base != current || pv_change_count(comparison, PV_GAINED) == 0,

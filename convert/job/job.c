@@ -167,7 +167,7 @@ pv_read_options complete_read_options(job *run, const char *path, pv_read_option
 
 void note_format(job *run, pv_format format) { run->profiled.needed |= format == PV_MEMPROF_RAW; }
 
-pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
+static pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile) {
     pv_file_info info = {0};
     options = complete_read_options(run, path, options);
     if (options.profiled_binary && !options.info) options.info = &info;

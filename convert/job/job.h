@@ -54,11 +54,9 @@ pv_status load_file(job *run, const char *path);
 pv_status report_fault(job *run, const char *name, const input_fault *fault);
 /* For the warning of an option that no input had a use for. */
 void note_format(job *run, pv_format format);
-/* Reads the profile in the job's buffer. `options` need no size, source or family. */
-pv_status read_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
 /* Gives the options their size, source and family, and the job's binaries. */
 pv_read_options complete_read_options(job *run, const char *path, pv_read_options options);
-/* load_file, then read_profile. */
+/* Calls load_file, and reads the profile. `options` need no size, source or family. */
 pv_status load_profile(job *run, const char *path, pv_read_options options, pv_profile **profile);
 /* An `on_left_behind` for a file that is read once, so that it and its profile are never both whole in memory. */
 void discard_read_bytes(void *user, pv_string start);

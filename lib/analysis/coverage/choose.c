@@ -1,6 +1,7 @@
 #include "analysis/coverage/choose.h"
 
 #include "core/parallel.h"
+#include "core/prefetch.h"
 #include "core/str.h"
 #include "formats/object/object.h"
 
@@ -51,7 +52,7 @@ static name_state *find_state(pv_chooser *chooser, uint64_t name_hash) {
     name_state *states = chooser->states.items;
     size_t next = (uint32_t)(chooser->last_state + 1);
     if (next + STATES_AHEAD < chooser->states.count)
-        pv_prefetch_mapping(states[next + STATES_AHEAD].bytes, states[next + STATES_AHEAD].size);
+        pv_prefetch_bytes(states[next + STATES_AHEAD].bytes, states[next + STATES_AHEAD].size);
     if (next < chooser->states.count && states[next].name_hash == name_hash) return &states[++chooser->last_state];
 
     uint32_t last_name = chooser->last_state == PV_NO_ID ? PV_NO_ID : states[chooser->last_state].name;

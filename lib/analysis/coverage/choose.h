@@ -35,11 +35,4 @@ PV_MUST_USE bool pv_choose_records(pv_chooser *chooser, const struct pv_object *
 /* Later objects will not have this record chosen again. `bytes` is a copy of its mapping that lasts. */
 void pv_mark_as_joined(pv_chooser *chooser, const pv_chosen_record *record, const char *bytes);
 
-PV_PREFETCHER pv_prefetch_mapping(const char *bytes, size_t size) {
-    if (size == 0) return;
-    __builtin_prefetch(bytes);
-    __builtin_prefetch(bytes + (size / 2));
-    __builtin_prefetch(bytes + size - 1);
-}
-
 #endif

@@ -6,6 +6,7 @@
 #include "analysis/coverage/negative.h"
 #include "core/cache.h"
 #include "core/parallel.h"
+#include "core/prefetch.h"
 #include "formats/object/object.h"
 
 /* It must not move. */
@@ -170,7 +171,7 @@ static bool find_shape(batch *b, size_t index) {
 static void find_shapes(batch *b) {
     for (size_t i = 0; b->ok && i < b->count; i++) {
         const pv_stored_record *soon = record_at(b, (size_t)pv_min(i + PV_LOOK_AHEAD, b->count - 1));
-        pv_prefetch_mapping(soon->bytes.data, soon->bytes.size);
+        pv_prefetch_bytes(soon->bytes.data, soon->bytes.size);
         if (find_shape(b, i)) continue;
         b->shaped[i].shape = NULL;
         b->ok = omit_record(b->loader, record_at(b, i));

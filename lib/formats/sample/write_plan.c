@@ -107,6 +107,7 @@ static void add_district(pv_sample_plan *plan, uint8_t *roles, const district *p
     census->described_callees += part->census.described_callees;
     census->should_inline |= part->census.should_inline;
     const uint8_t *found = part->roles;
+    if (found == roles) return;
     for (size_t id = 0, count = plan->view.names.all.count; id < count; id++) roles[id] |= found[id];
 }
 
@@ -115,13 +116,13 @@ static uint8_t *count_functions(pv_sample_plan *plan) {
     enum { MOST_DISTRICTS = 4, FEWEST_SHARED_FUNCTIONS = 256 };
     district parts[MOST_DISTRICTS];
     size_t functions = plan->view.functions.count;
-    size_t count = pv_can_share(plan->ctx) ? MOST_DISTRICTS : 1;
+    size_t count = pv_can_share(plan->ctx) && functions >= FEWEST_SHARED_FUNCTIONS ? MOST_DISTRICTS : 1;
     for (size_t i = 0; i < count; i++) {
         parts[i] = (district){.plan = plan, .first = functions * i / count, .end = functions * (i + 1) / count};
         parts[i].roles = pv_arena_zeroed(&plan->arena, plan->view.names.all.count, sizeof *parts[i].roles);
         if (!parts[i].roles) return NULL;
     }
-    pv_in_slices(plan->ctx, count, functions < FEWEST_SHARED_FUNCTIONS ? count : 1, count_districts, parts);
+    pv_in_slices(plan->ctx, count, 1, count_districts, parts);
     for (size_t i = 0; i < count; i++) add_district(plan, parts->roles, &parts[i]);
     return parts->roles;
 }

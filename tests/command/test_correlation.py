@@ -180,3 +180,12 @@ def test_a_build_without_elfutils_says_what_it_lacks():
 def test_a_contextual_profile_is_named():
     """LLVM 22's writer of such profiles made the file, from one context with one counter."""
     assert "this is a contextual profile" in only("unsupported-format", ROOT / "tests" / "data" / "tree.ctxprof")
+
+
+@pytest.mark.parametrize("name", ["zlib.elf", "zdebug.elf"])
+def test_compressed_debug_info_gives_the_same_records(name):
+    plain, packed = (
+        profvet("show", "--debug-info", CORPUS / "dwarf" / file, "--show-format=yaml") for file in ("records.elf", name)
+    )
+    assert "count_wins" in plain.stdout
+    assert (packed.stdout, packed.stderr) == (plain.stdout, "")

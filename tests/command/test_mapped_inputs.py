@@ -37,14 +37,18 @@ def log():
     return Path("log").read_text()
 
 
-def disturbing(name, word, effect, words=MERGE):
-    """The command, with an effect on the first call of that name which has the word."""
+def injection(name, word, effect, words=MERGE):
+    """The options for an effect on the first call of that name which has the word."""
     run(*traced(words=words), env=TRACED)
     Path("sum").unlink(missing_ok=True)
     calls = [line for line in log().splitlines() if line.startswith(name)]
     number = next(number for number, line in enumerate(calls, 1) if word in line)
     write("log", "")
-    return traced("-e", f"inject={name}:{effect}:when={number}", words=words)
+    return "-e", f"inject={name}:{effect}:when={number}"
+
+
+def disturbing(name, word, effect, words=MERGE):
+    return traced(*injection(name, word, effect, words), words=words)
 
 
 def wait_until(condition, process):
@@ -115,6 +119,19 @@ def test_a_writer_waits_and_the_earlier_content_counts():
         finally:
             os.killpg(merge.pid, signal.SIGCONT)
     assert (merge.returncode, writer.wait(), runs_in("sum"), Path("large").stat().st_size) == (0, 0, RUNS, 0)
+
+
+def test_a_file_that_is_emptied_after_the_lease_ends_the_command():
+    no_lease = injection("fcntl", "F_SETLEASE, F_RDLCK", "retval=0")
+    argv = traced(*no_lease, *injection("madvise", "POPULATE_READ", "signal=STOP"))
+    with subprocess.Popen(argv, env=TRACED, start_new_session=True, stderr=subprocess.PIPE, text=True) as merge:
+        try:
+            wait_until(lambda: "stopped by SIGSTOP" in log(), merge)
+            os.truncate("large", 0)
+        finally:
+            os.killpg(merge.pid, signal.SIGCONT)
+        assert "an input shrank while it was read" in merge.stderr.read()
+    assert (merge.returncode, sorted(os.listdir())) == (2, ["large", "log"])
 
 
 def test_those_around_an_archive_count_once():

@@ -147,6 +147,12 @@ def test_show_does_not_answer_a_request_for_json_with_yaml(option):
     assert "convert --to json" in done.stderr
 
 
+def test_show_does_not_warn_of_the_counts_that_it_leaves_out():
+    done = profvet("show", "--memory", WITH_COUNTS)
+    assert "HeapProfileRecords" in done.stdout
+    assert done.stderr == ""
+
+
 def test_options_without_a_memory_profile_are_warned_of():
     counts = CORPUS / "raw" / "v10-ir.profraw"
     assert "[ignored-option]" in profvet("merge", "--memprof-version=4", counts, "-o", "out").stderr

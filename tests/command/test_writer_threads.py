@@ -51,6 +51,26 @@ def test_the_output_is_the_same_and_reads_back(text, options):
     assert "f2999" in expected
 
 
+@pytest.mark.parametrize("place", [0, 999])
+@pytest.mark.parametrize(
+    ("rare", "target"),
+    [
+        (" 2: vtables v:1\n", "--extbinary"),
+        (" 2: vtables v:1\n", "--binary"),
+        (" 2.70000: 1\n", "--gcc"),
+        (" 2: 9\n", "--gcc"),
+        (" !Attributes: 2\n", "--extbinary"),
+        (" !Attributes: 2\n", "--binary"),
+        (" 2: g:0\n  1: 0\n  !Attributes: 1\n", "--extbinary --llvm=13"),
+    ],
+)
+def test_what_only_one_function_has_is_written_or_reported(rare, target, place):
+    functions = (f"f{i:03}:1:0\n 1: 1\n" + rare * (i == place) for i in range(1000))
+    words = ["merge", "--sample", "--allow-loss", *target.split(), write("source", "".join(functions)), "-o", "-"]
+    one, several = (profvet(*words, "-j", threads, binary=True) for threads in (1, 5))
+    assert (one.stdout, one.stderr) == (several.stdout, several.stderr)
+
+
 @pytest.mark.parametrize(("byte", "cause"), [("\0", "a NUL byte"), ("\r", "a CR that no LF follows")])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_stray_byte_is_found_at_the_end_of_a_large_text(byte, cause, threads):

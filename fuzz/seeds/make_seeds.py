@@ -61,6 +61,9 @@ FILTERS: dict[str, Callable[[bytes], bytes]] = {
     "zst": zstd_of,
     "bz2": lambda content: bz2.compress(content, 1),
     "cut": lambda content: content[: len(content) * 7 // 8],
+    "long": lambda content: content + b"#" * 2**20,
+    "twice": lambda content: content * 2,
+    "padded": lambda content: content + bytes(8),
     "damaged": lambda content: content[:-24] + b"\xff" * 24,
 }
 

@@ -103,7 +103,7 @@ def measure(options: argparse.Namespace, targets: list[Target], out: Path) -> bo
     if options.mode == "full":
         passed, figures = fuzz_fully(options, targets, out)
     elif options.mode == "coverage":
-        passed, figures = True, upkeep.report_coverage(targets, out, options.jobs)
+        passed, figures = upkeep.report_coverage(targets, out, options.jobs)
     else:
         listed = faults.read_faults(options.faults)
         passed, figures = removal.try_all(listed, targets, options.time, options.seed or 1, options.jobs)

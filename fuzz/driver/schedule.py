@@ -32,7 +32,7 @@ SECONDS_IN_A_RUN = 200
 
 def revision() -> str:
     """The last commit that changed the code under test, or its tests' own."""
-    code = ["--", "lib", "convert", "fuzz", ":!fuzz/checks.ini", ":!fuzz/driver", ":!fuzz/evidence", ":!fuzz/seeds"]
+    code = ["--", "lib", "convert", "fuzz", ":!fuzz/*.ini", ":!fuzz/driver", ":!fuzz/evidence", ":!fuzz/seeds"]
     if run_tool("git", "-C", ROOT, "status", "--porcelain", *code):
         raise CampaignError("lib, convert or fuzz has changes that are not committed, so no revision stands for it")
     return run_tool("git", "-C", ROOT, "log", "-1", "--format=%h", "--abbrev=10", *code).strip()

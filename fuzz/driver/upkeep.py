@@ -10,14 +10,21 @@ from pathlib import Path
 
 from driver import builds
 from driver.builds import run_tool, say
-from driver.targets import READERS, ROOT, Target, contents, pack, store
+from driver.targets import READERS, ROOT, Target, all_targets, contents, pack, store
 
+DWARF_AND_ARCHIVES = "convert/input/(dwarf|containers)/.*"
+ALL_READERS = f"{READERS.pattern}|{DWARF_AND_ARCHIVES}"
 PARTS = {
-    "the readers and the cursor": READERS.pattern,
+    "all readers, and the cursor": ALL_READERS,
+    "of those, DWARF and archives": DWARF_AND_ARCHIVES,
     "the demangler": "lib/demangle/.*",
     "the whole library": "lib/.*",
     "the command": "convert/.*",
 }
+LEAST_PERCENT = {("all readers, and the cursor", "lines"): 95, ("all readers, and the cursor", "branches"): 90}
+LEAST_PERCENT |= {("the command", "lines"): 85}
+
+Summary = dict[str, dict[str, int]]
 
 
 def programs_of(build: builds.Build, targets: list[Target], out: Path, jobs: int) -> dict[Target, Path]:
@@ -40,13 +47,30 @@ def minimise_corpus(targets: list[Target], out: Path, jobs: int) -> bool:
     return True
 
 
-def share(summaries: list[dict[str, dict[str, int]]], kind: str) -> str:
-    covered, total = (sum(summary[kind][key] for summary in summaries) for key in ("covered", "count"))
+def covered_of(summaries: list[Summary], kind: str) -> tuple[int, int]:
+    return sum(each[kind]["covered"] for each in summaries), sum(each[kind]["count"] for each in summaries)
+
+
+def share(summaries: list[Summary], kind: str) -> str:
+    covered, total = covered_of(summaries, kind)
     return f"{100 * covered / max(total, 1):.1f}% ({covered:,} of {total:,})"
 
 
-def report_coverage(targets: list[Target], out: Path, jobs: int) -> str:
-    """Lists each reader, and returns the totals as a table."""
+def judge_coverage(summaries: dict[str, Summary]) -> tuple[bool, str]:
+    """Returns whether enough of the files is covered, and the totals as a table."""
+    parts = {name: [s for path, s in summaries.items() if re.fullmatch(files, path)] for name, files in PARTS.items()}
+    enough = True
+    for (name, kind), percent in LEAST_PERCENT.items():
+        covered, total = covered_of(parts[name], kind)
+        if 100 * covered < percent * total:
+            say(f"Under {percent}% of the {kind} are covered in {name}")
+            enough = False
+    rows = [f"| {name} | {share(part, 'lines')} | {share(part, 'branches')} |" for name, part in parts.items()]
+    return enough, "\n".join(["| code | lines | branches |", "| --- | ---: | ---: |", *rows])
+
+
+def report_coverage(targets: list[Target], out: Path, jobs: int) -> tuple[bool, str]:
+    """Lists each reader. Only all targets together must cover enough."""
     programs = programs_of(builds.COVERAGE, targets, out, jobs)
     profvet = builds.make_command(out, jobs)
     report = store([], out / "coverage")
@@ -63,14 +87,11 @@ def report_coverage(targets: list[Target], out: Path, jobs: int) -> str:
     run_tool("genhtml", "--branch-coverage", lcov, "--output-directory", report)
     files = json.loads(run_tool(profvet, "export", "-summary-only", *what))["data"][0]["files"]
     summaries = {os.path.relpath(file["filename"], ROOT): file["summary"] for file in files}
-    for path in filter(READERS.fullmatch, summaries):
+    for path in filter(re.compile(ALL_READERS).fullmatch, summaries):
         print(f"{path}: lines {share([summaries[path]], 'lines')}, branches {share([summaries[path]], 'branches')}")
     say(f"The report is {report / 'index.html'}")
-    rows = ["| code | lines | branches |", "| --- | ---: | ---: |"]
-    for name, pattern in PARTS.items():
-        part = [summary for path, summary in summaries.items() if re.fullmatch(pattern, path)]
-        rows.append(f"| {name} | {share(part, 'lines')} | {share(part, 'branches')} |")
-    return "\n".join(rows)
+    enough, table = judge_coverage(summaries)
+    return enough or len(targets) < len(all_targets()), table
 
 
 def memcheck(targets: list[Target], out: Path, jobs: int) -> bool:

@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -10,9 +11,9 @@ import pytest
 from support.command import CORPUS, ROOT, run, write
 
 sys.path.insert(0, str(ROOT / "fuzz"))
-document, engines, findings, schedule, search, targets = (
+document, engines, findings, main, schedule, search, targets, upkeep = (
     importlib.import_module(f"driver.{name}")
-    for name in ("document", "engines", "findings", "schedule", "search", "targets")
+    for name in ("document", "engines", "findings", "main", "schedule", "search", "targets", "upkeep")
 )
 
 # Fails in one way on an input with X and Y, and in another on one with Z.
@@ -177,10 +178,12 @@ def full_campaign(campaign, tmp_path, monkeypatch):
     monkeypatch.setattr(schedule, "SECONDS_IN_A_RUN", 150)
     toy = [targets.Target("toy", Path("unused"), (tmp_path / "seeds",))]
 
-    def go(name, revision, *crashes):
+    def go(name, revision, *crashes, stopped=False):
         engine = ScriptedEngine(*crashes)
         engine.name = name
         plan = search.Plan(engine, tmp_path / "bin", tmp_path / "out", 0, counts_cpu=True, revision=revision)
+        if stopped:
+            plan.stop.set()
         return schedule.run_schedule(plan, toy, 1)
 
     return go, lambda revision: schedule.table(tmp_path / "out", toy, revision)
@@ -203,6 +206,45 @@ def test_a_finding_ends_a_full_campaign_until_it_is_fixed(full_campaign):
     assert not go("afl", "old")
     write("bin/fuzz-toy", "#!/bin/sh\n")
     assert go("afl", "new")
+
+
+def test_a_full_campaign_that_was_stopped_replays_nothing_more(full_campaign):
+    go, _ = full_campaign
+    write("seeds/bad", "Z")
+    go("afl", "new", stopped=True)
+    assert kept_inputs() == []
+    go("afl", "new")
+    assert kept_inputs() == ["Z"]
+
+
+def test_what_a_target_leaves_in_its_scratch_folder_is_removed(monkeypatch):
+    left = []
+
+    def leave_a_folder(*_):
+        left.append(Path(subprocess.check_output(["mktemp", "-d"], text=True).strip()))
+        raise KeyboardInterrupt
+
+    monkeypatch.setenv("TMPDIR", str(Path.cwd()))
+    monkeypatch.setattr(sys, "argv", ["campaign"])
+    monkeypatch.setattr(main, "run", leave_a_folder)
+    with pytest.raises(SystemExit):
+        main.main()
+    assert [folder.exists() for folder in left] == [False]
+
+
+@pytest.mark.parametrize(
+    ("path", "lines", "branches", "enough"),
+    [
+        ("lib/core/cur.c", 95, 90, True),
+        ("lib/core/cur.c", 94, 90, False),
+        ("convert/input/dwarf/elfutils/elf_view.c", 95, 89, False),
+        ("convert/main.c", 85, 0, True),
+        ("convert/main.c", 84, 0, False),
+    ],
+)
+def test_coverage_has_floors(path, lines, branches, enough):
+    summary = {"lines": {"covered": lines, "count": 100}, "branches": {"covered": branches, "count": 100}}
+    assert upkeep.judge_coverage({path: summary})[0] == enough
 
 
 @pytest.mark.parametrize("options", ["--full", "--coverage", "--remove-checks", "--remove-checks --faults FILE"])

@@ -1,6 +1,6 @@
 #include "job/write_profile.h"
 
-#include "print/escape.h"
+#include "job/text_output.h"
 #include "print/terminal.h"
 
 const option save_option_table[] = {
@@ -56,28 +56,6 @@ pv_write_options complete_write_options(const job *run, const save_options *save
     options.llvm_release = (uint32_t)run->llvm_release;
     options.format_version = (uint32_t)save->format_version;
     return options;
-}
-
-typedef struct text_output {
-    output file;
-    LIST(char) line; /* on a terminal, the one that has not ended yet */
-} text_output;
-
-/* A pv_sink_fn. A terminal gets whole lines, escaped, since a piece can end within a character. */
-static const char *write_text(void *user, const void *bytes, size_t size) {
-    text_output *out = user;
-    FILE *stream = output_stream(&out->file);
-    if (!stream || !is_terminal(stream)) return output_write(&out->file, bytes, size);
-    for (const char *next = bytes; size > 0; next++, size--) {
-        if (*next != '\n') {
-            APPEND(&out->line, *next);
-            continue;
-        }
-        print_escaped(stream, (pv_string){out->line.items, out->line.count});
-        fputc('\n', stream);
-        out->line.count = 0;
-    }
-    return NULL;
 }
 
 pv_status save_profile(job *run, const pv_profile *profile, const save_options *save, pv_write_options options) {

@@ -204,7 +204,7 @@ static void put_encoded(json_stream *out, utf8_decoder *decoder, pv_string text)
     uint32_t character;
     for (const char *start = text.data; text.size && take_character(decoder, &text, &character); start = text.data) {
         bool is_reserved = character < ' ' || character == '"' || character == '\\';
-        if (is_reserved || (character > 0x7f && !out->keeps_utf8)) put_escape(out, character);
+        if (is_reserved || (character > '~' && !out->keeps_utf8)) put_escape(out, character);
         else put(out, start, (size_t)(text.data - start));
     }
 }

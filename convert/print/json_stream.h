@@ -10,7 +10,7 @@ typedef struct json_stream {
     FILE *file;
     uint64_t allowance; /* bytes of output; escapes, and objects unless `indented`, cost extra for their time */
     bool indented;      /* llvm-profdata's layout: each value on its own line */
-    bool keeps_utf8;    /* otherwise the output is ASCII, so that no name can act on a terminal */
+    bool keeps_utf8;    /* otherwise the output is printable ASCII, so that no name can act on a terminal */
     bool over;          /* the allowance ran out, and nothing more is printed */
     bool after_value;
     size_t depth, size;

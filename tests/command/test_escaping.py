@@ -1,5 +1,6 @@
 """Text from a profile, and the names of files, cannot act on a terminal or a shell."""
 
+import json
 import os
 import pty
 import re
@@ -7,6 +8,8 @@ import subprocess
 
 import pytest
 from support.command import CORPUS, PROFVET, not_on_windows, profvet, read_terminal, run, write
+from support.coverage import on_line
+from support.mapping import Unit, file_table
 
 COMMANDS = [("check",), ("convert", "--to", "indexed", "-o", "out"), ("merge", "-o", "out")]
 
@@ -65,6 +68,38 @@ def test_colour_only_on_a_terminal():
     assert b"\x1b[" in on_terminal("check", "in")
     assert b"\x1b[" not in on_terminal("check", "in", NO_COLOR="1")
     assert "\x1b[" not in printed("check", "in")
+
+
+ACTIVE = "\x7f\x9b\u202e"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "convert in --to json",
+        "show --sample --json in",
+        "diff in in --format json",
+        "check in --format json",
+        "check in --format sarif",
+        "merge in -o out --report -",
+        "export app --empty-profile",
+        "export app --empty-profile --format lcov",
+        "export app --empty-profile --format cobertura",
+    ],
+)
+def test_no_document_acts_on_a_terminal(command):
+    source = write(f"in{ACTIVE}", f"f{ACTIVE}:9:1\n 1: 9\n")
+    write("app", bytes(Unit({f"f{ACTIVE}": on_line(1)}, file_table(b"/project", f"a{ACTIVE}.c".encode()))))
+    words = [source if word == "in" else word for word in command.split()]
+    shown = on_terminal(*words, NO_COLOR="1", TERM="dumb").decode()
+    assert "\\u202e" in shown.lower() or r"\xe2\x80\xae" in shown
+    assert not set(ACTIVE) & set(shown)
+
+
+def test_json_keeps_the_characters_that_it_escapes():
+    write("app", bytes(Unit({f"f{ACTIVE}": on_line(1)})))
+    (function,) = json.loads(profvet("export", "app", "--empty-profile").stdout)["data"][0]["functions"]
+    assert function["name"] == f"f{ACTIVE}"
 
 
 def test_a_binary_profile_is_not_written_to_a_terminal():

@@ -4,6 +4,7 @@
 #include "commands/coverage/load.h"
 #include "commands/coverage/thresholds.h"
 #include "input/plain_path.h"
+#include "job/text_output.h"
 #include "job/write_profile.h"
 #include "util/exit_codes.h"
 
@@ -16,9 +17,14 @@ static pv_status write_coverage(job *run, const coverage_request *request, const
     options.files = files->count ? files->items : no_files;
     options.file_count = files->count;
     options.source_root = string_of(root);
-    output out = output_at(request->output_path);
-    (void)output_stream(&out); /* a report of no files may have no bytes, and still replaces an older one */
-    pv_status status = finish_output(run, &out, pv_coverage_write(coverage, &options, output_write, &out));
+    text_output out = {.file = output_at(request->output_path)};
+    (void)output_stream(&out.file); /* a report of no files may have no bytes, and still replaces an older one */
+    /* The other formats escape all that could act on a terminal. */
+    pv_status status = options.format == PV_COVERAGE_LCOV
+                           ? pv_coverage_write(coverage, &options, write_text, &out)
+                           : pv_coverage_write(coverage, &options, output_write, &out.file);
+    status = finish_output(run, &out.file, status);
+    free(out.line.items);
     free(root);
     free(here);
     return status;

@@ -100,6 +100,12 @@ static void put_for_xml(pv_out *out, uint32_t character, pv_string bytes) {
     }
 }
 
+/* All that is not printable has four hexadecimal digits. */
+static void put_json_escape(pv_out *out, uint32_t character) {
+    PV_PUT_LITERAL(out, "\\u");
+    put_hex(out, "", (pv_string){(char[]){(char)(character >> 8), (char)character}, 2});
+}
+
 static void put_for_json(pv_out *out, uint32_t character, pv_string bytes) {
     switch (character) {
     case '"': PV_PUT_LITERAL(out, "\\\""); break;
@@ -109,8 +115,8 @@ static void put_for_json(pv_out *out, uint32_t character, pv_string bytes) {
     case '\r': PV_PUT_LITERAL(out, "\\r"); break;
     case NO_CHARACTER: PV_PUT_LITERAL(out, "\xef\xbf\xbd"); break;
     default:
-        if (character < ' ') put_hex(out, "\\u00", bytes);
-        else pv_put_string(out, bytes);
+        if (is_printable(character)) pv_put_string(out, bytes);
+        else put_json_escape(out, character);
     }
 }
 

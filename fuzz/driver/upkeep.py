@@ -14,15 +14,14 @@ from driver.targets import READERS, ROOT, Target, all_targets, contents, pack, s
 
 DWARF_AND_ARCHIVES = "convert/input/(dwarf|containers)/.*"
 ALL_READERS = f"{READERS.pattern}|{DWARF_AND_ARCHIVES}"
-PARTS = {
-    "all readers, and the cursor": ALL_READERS,
-    "of those, DWARF and archives": DWARF_AND_ARCHIVES,
-    "the demangler": "lib/demangle/.*",
-    "the whole library": "lib/.*",
-    "the command": "convert/.*",
+# Each row of the table: its files, and the least percentage of their lines or branches that must be covered.
+PARTS: dict[str, tuple[str, dict[str, int]]] = {
+    "all readers, and the cursor": (ALL_READERS, {"lines": 95, "branches": 90}),
+    "of those, DWARF and archives": (DWARF_AND_ARCHIVES, {}),
+    "the demangler": ("lib/demangle/.*", {}),
+    "the whole library": ("lib/.*", {}),
+    "the command": ("convert/.*", {"lines": 85}),
 }
-LEAST_PERCENT = {("all readers, and the cursor", "lines"): 95, ("all readers, and the cursor", "branches"): 90}
-LEAST_PERCENT |= {("the command", "lines"): 85}
 
 Summary = dict[str, dict[str, int]]
 
@@ -58,14 +57,16 @@ def share(summaries: list[Summary], kind: str) -> str:
 
 def judge_coverage(summaries: dict[str, Summary]) -> tuple[bool, str]:
     """Returns whether enough of the files is covered, and the totals as a table."""
-    parts = {name: [s for path, s in summaries.items() if re.fullmatch(files, path)] for name, files in PARTS.items()}
     enough = True
-    for (name, kind), percent in LEAST_PERCENT.items():
-        covered, total = covered_of(parts[name], kind)
-        if 100 * covered < percent * total:
-            say(f"Under {percent}% of the {kind} are covered in {name}")
-            enough = False
-    rows = [f"| {name} | {share(part, 'lines')} | {share(part, 'branches')} |" for name, part in parts.items()]
+    rows = []
+    for name, (files, floors) in PARTS.items():
+        part = [summary for path, summary in summaries.items() if re.fullmatch(files, path)]
+        for kind, percent in floors.items():
+            covered, total = covered_of(part, kind)
+            if 100 * covered < percent * total:
+                say(f"Under {percent}% of the {kind} are covered in {name}")
+                enough = False
+        rows.append(f"| {name} | {share(part, 'lines')} | {share(part, 'branches')} |")
     return enough, "\n".join(["| code | lines | branches |", "| --- | ---: | ---: |", *rows])
 
 

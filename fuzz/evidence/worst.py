@@ -236,7 +236,9 @@ def main() -> int:
     # A child's peak memory starts at its parent's, so runs start from a process that is forked while it is small.
     with ProcessPoolExecutor(1) as meter, tempfile.TemporaryDirectory() as folder:
         meter.submit(int).result()
-        bench = Bench(args.build / "profvet", args.inputs or Path(folder), meter)
+        inputs = args.inputs or Path(folder)
+        inputs.mkdir(parents=True, exist_ok=True)
+        bench = Bench(args.build / "profvet", inputs, meter)
         for name in chosen:
             runs += bench.report(name, bench.strongest(name), args.keep)
     over = sum(not run.within_bounds for run in runs)

@@ -14,18 +14,7 @@ ENGINES = ("libfuzzer", "afl")
 CPU_MINUTES = {"libfuzzer": 10, "afl": 3}
 CPU_MINUTES_IF_SETTLED = {"libfuzzer": 3, "afl": 1}
 # Their code is neither new nor rewritten since a release's campaign gave them the full time.
-SETTLED = {
-    "binary",
-    "compact",
-    "detect",
-    "gcov",
-    "instr-text",
-    "lists",
-    "repair",
-    "sample-text",
-    "supplement",
-    "transform",
-}
+SETTLED = {"binary", "compact", "gcov", "lists", "supplement"}
 # The most that is lost if the machine stops.
 SECONDS_IN_A_RUN = 200
 
